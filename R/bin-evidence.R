@@ -1,0 +1,112 @@
+# From a binning to its weights of evidence, its table and its operations.
+
+fewest_rows_apart <- 20
+
+# Matrices `woe`, `iv` and `events` with a row for each row of `sums` and a column for each result,
+# and a `flag` for each row. Rows after the first `n_bins` are special or missing.
+weigh_bins <- function(sums, n_bins, outcome, smoothing) {
+  n <- sums_weight(sums, outcome)
+  flag <- rep(NA_character_, length(n))
+  if (outcome$type == "numeric") {
+    totals <- colSums(sums)
+    excess <- sums[, 2] - n * totals[[2]] / totals[[1]]
+    woe <- cbind(excess / (n + smoothing))
+    gap <- excess / (totals[[3]] - totals[[2]]^2 / totals[[1]])
+    events <- woe * NA
+  } else {
+    events <- if (outcome$type == "binary") sums[, 2, drop = FALSE] else sums
+    others <- if (outcome$type == "binary") sums[, 1, drop = FALSE] else n - sums
+    n_events <- rep(colSums(events), each = length(n))
+    n_others <- rep(colSums(others), each = length(n))
+    is_pure <- smoothing == 0 & (events == 0 | others <= 0)
+    added <- (smoothing + 0.5 * is_pure) / pmin(n_events, n_others)
+    woe <- log((events / n_events + added) / (others / n_others + added))
+    gap <- events / n_events - others / n_others
+    flag[rowSums(is_pure) > 0] <- "one class"
+  }
+  is_neutral <- n == 0 | (seq_along(n) > n_bins & n < fewest_rows_apart * (1 - 1e-12))
+  flag[is_neutral] <- ifelse(n[is_neutral] == 0, "empty", "too few rows")
+  woe[is_neutral, ] <- 0
+  list(n = n, events = events, woe = woe, gap = gap, iv = gap * woe, flag = flag)
+}
+
+# A distinct label for each row of a binning's sums.
+bin_labels <- function(binning) {
+  labels <- if (is.null(binning$keys)) {
+    c(interval_labels(binning$cuts), distinct_numbers(binning$special))
+  } else {
+    group_labels(binning$keys, binning$rows, most = 30)
+  }
+  c(labels, missing_label(labels))
+}
+
+woe_result <- function(column, binning, outcome, options) {
+  n_bins <- binning$n_bins
+  weighed <- weigh_bins(binning$sums, n_bins, outcome, options$smoothing)
+  n <- weighed$n
+  if (isTRUE(binning$kept_rare)) weighed$flag[[which.min(n[seq_len(n_bins)])]] <- "rare but distinct"
+  labels <- bin_labels(binning)
+  # Bins that nobody asked for are listed only if they have rows.
+  is_implied <- seq_along(n) == length(n) | (seq_along(n) == 1 & n_bins == 1)
+  listed <- which(n > 0 | !is_implied)
+  ends <- if (is.null(binning$keys)) {
+    list(c(-Inf, binning$cuts, binning$special, NA), c(binning$cuts, Inf, binning$special, NA))
+  }
+  classes <- if (outcome$type == "multiclass") outcome$classes
+  events <- weighed$events[listed, , drop = FALSE]
+  rate <- if (is.null(classes)) sums_rate(binning$sums, outcome)[listed] else events / n[listed]
+  table <- new_table(
+    column = column, number = seq_along(listed), bin = labels[listed],
+    class = if (!is.null(classes)) rep(classes, each = length(listed)),
+    lower = ends[[1]][listed] %||% NA_real_, upper = ends[[2]][listed] %||% NA_real_,
+    n = n[listed], share = n[listed] / sum(n), events = c(events), rate = c(rate),
+    woe = c(weighed$woe[listed, ]), iv = c(weighed$iv[listed, ]), flag = weighed$flag[listed]
+  )
+  list(
+    ops = bin_ops(column, binning, weighed, listed, labels, classes, options),
+    table = table,
+    overview = new_table(
+      column = column, bins = length(listed), shape = if (n_bins > 1) binning$shape else "flat",
+      iv = sum(weighed$iv) / ncol(weighed$woe)
+    ),
+    levels = new_table(
+      column = column, level = as.character(binning$keys), number = match(binning$rows, listed),
+      is_special = binning$rows %||% integer() > n_bins
+    )
+  )
+}
+
+# Rows that are not `listed` had no training rows, and follow the rule for unseen values.
+bin_ops <- function(column, binning, weighed, listed, labels, classes, options) {
+  woe <- weighed$woe[listed, , drop = FALSE]
+  n <- weighed$n[listed]
+  fallback <- switch(options$unseen,
+    riskiest = which.max(ifelse(n > 0, woe[, 1], -Inf)),
+    commonest = which.max(n),
+    if (options$output == "woe") length(listed) + 1 else which.min(rowSums(woe^2) / (n > 0))
+  )
+  numbers <- c(match(seq_along(weighed$n), listed, nomatch = fallback), fallback)
+  new_op <- function(values, ...) {
+    binning_op(
+      column, binning, values, ...,
+      missing_is_new = !length(weighed$n) %in% listed, strict = options$unseen == "error"
+    )
+  }
+  switch(options$output,
+    number = list(new_op(numbers)),
+    label = list(new_op(numbers, levels = labels[listed])),
+    woe = lapply(seq_len(ncol(woe)), function(k) {
+      new_op(c(woe[, k], 0)[numbers], output = paste(c(column, classes[k]), collapse = "_"))
+    })
+  )
+}
+
+# `values` has one entry for each row of the binning's sums, then one for unseen levels.
+binning_op <- function(column, binning, values, ...) {
+  size <- length(values)
+  if (is.null(binning$keys)) {
+    return(op_cut(column, binning$cuts, values[-size], special = binning$special, ...))
+  }
+  sorted <- order(binning$keys, method = "radix")
+  op_lookup(column, binning$keys[sorted], values[c(binning$rows[sorted], size - 1, size)], ...)
+}

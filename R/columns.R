@@ -1,0 +1,65 @@
+# Every column has a kind: one of these, "number", "time", or "other" for lists and matrices.
+category_kinds <- c("text", "factor", "ordered", "logical")
+
+column_kinds <- function(columns) rlang::set_names(column_kinds_cpp(columns), names(columns))
+
+is_category <- function(kinds) kinds %in% category_kinds
+
+describe_kind <- function(kind) {
+  switch(kind,
+    number = "numeric",
+    text = "text",
+    factor = ,
+    ordered = "a factor",
+    logical = "logical",
+    time = "a date or time",
+    "a list, a matrix or of another special type"
+  )
+}
+
+# The columns as a plain list, which shares their memory.
+as_columns <- function(data, which = seq_along(data)) .subset(data, which)
+
+# Columns of new data, checked against the kinds that they had in training.
+conform_columns <- function(data, kinds, arg = "newdata") {
+  have <- names(data)
+  check_has_columns(have, names(kinds), arg)
+  if (anyDuplicated(have)) check_distinct_names(have[have %in% names(kinds)], arg)
+  columns <- as_columns(data, match(names(kinds), have))
+  given <- column_kinds_cpp(columns)
+  for (i in which(given != kinds)) {
+    columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]])
+  }
+  columns
+}
+
+conform_column <- function(x, column, given, trained) {
+  if (given != "other" && !(is_category(given) && is_category(trained)) && all(is.na(x))) {
+    return(rep(if (is_category(trained)) NA_character_ else NA_real_, length(x)))
+  }
+  if (is_category(given) && is_category(trained)) {
+    return(x)
+  }
+  fix <- if (is_category(trained)) "as.character" else if (trained == "number") "as.numeric"
+  stop_prepline("type", column = column, c(
+    "Column {.var {column}} was {describe_kind(trained)} in training,
+     but is {describe_kind(given)} now.",
+    i = if (is.null(fix)) "Give it the same type." else "Convert it, for example with {.fn {fix}}."
+  ))
+}
+
+# A list of columns as a table of the same sort as `template`.
+rebuild_table <- function(columns, template) {
+  n_rows <- .row_names_info(template, 2L)
+  if (inherits(template, "data.table")) {
+    return(data.table::setDT(columns))
+  }
+  if (inherits(template, "tbl_df")) {
+    class <- c("tbl_df", "tbl", "data.frame")
+    return(structure(columns, class = class, row.names = .set_row_names(n_rows)))
+  }
+  attributes(columns) <- list(
+    names = names(columns), class = "data.frame", row.names = .row_names_info(template, 0L)
+  )
+  columns
+}

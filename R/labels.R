@@ -1,0 +1,54 @@
+# Text for people: numbers, lists and the names of bins.
+
+format_number <- function(x) sprintf("%.15g", x + 0)
+
+format_count <- function(x) formatC(round(x), format = "f", digits = 0, big.mark = ",")
+
+format_percent <- function(x) sprintf("%.3g%%", 100 * x)
+
+count_of <- function(n, noun) paste0(format_count(n), " ", noun, ifelse(round(n) == 1, "", "s"))
+
+list_some <- function(x, most = 4) {
+  if (length(x) <= most + 1) {
+    return(paste(x, collapse = ", "))
+  }
+  paste(paste(x[seq_len(most)], collapse = ", "), "and", format_count(length(x) - most), "more")
+}
+
+# "a (3 groups), b (2 groups)"
+list_columns <- function(columns, details, most = 4) {
+  list_some(paste0(columns, " (", details, ")"), most)
+}
+
+# Numbers that are too close for 15 digits get all 17.
+distinct_numbers <- function(x) {
+  labels <- format_number(x)
+  if (anyDuplicated(labels)) sprintf("%.17g", x) else labels
+}
+
+interval_labels <- function(cuts) {
+  edges <- distinct_numbers(cuts)
+  paste0("(", c("-Inf", edges), ", ", c(sprintf("%s]", edges), "Inf)"))
+}
+
+# A label of our own that no level of the user's has.
+unused_label <- function(label, taken) {
+  while (label %in% taken) label <- paste0(label, "_")
+  label
+}
+
+missing_label <- function(levels) unused_label("(missing)", levels)
+
+# A distinct label for each group, from its members.
+group_labels <- function(members, groups, most) {
+  labels <- vapply(split(members, groups), list_some, "", most = most, USE.NAMES = FALSE)
+  make.unique(labels, sep = " #")
+}
+
+shorten <- function(x, width) {
+  long <- which(nchar(x) > width)
+  x[long] <- paste0(substr(x[long], 1, width - 3), "...")
+  x
+}
+
+sort_bytes <- function(x) sort(enc2utf8(x), method = "radix")

@@ -1,0 +1,91 @@
+# The primitive operations that every fitted step is made of. Each is plain data that turns named
+# input columns into one output column of a known kind; src/ops.cpp gives each its kernel.
+
+new_op <- function(type, input, output, kind, ...) {
+  fields <- list(type = type, input = input, output = output, kind = kind, ...)
+  fields[!vapply(fields, is.null, TRUE)]
+}
+
+# Values are numbers or, with `levels`, positions in them. `missing_is_new` says that training had
+# no missing value, and `strict` that whatever training did not have is an error.
+new_table_op <- function(type, input, output, values, ..., levels = NULL, ordered = FALSE,
+                         missing_is_new = FALSE, strict = FALSE) {
+  kind <- if (is.null(levels)) "number" else if (ordered) "ordered" else "factor"
+  values <- if (is.null(levels)) as.double(values) else as.integer(values)
+  new_op(
+    type, input, output, kind, ...,
+    values = values, levels = levels, missing_is_new = missing_is_new, strict = strict
+  )
+}
+
+# A value for each key, then for missing, then for any other level. Keys are sorted by their bytes.
+# `fold_values` holds one such set for each fold, for the training rows.
+op_lookup <- function(input, keys, values, ..., fold_values = NULL, output = input) {
+  new_table_op("lookup", input, output, values, keys = keys, fold_values = fold_values, ...)
+}
+
+# A value for each interval (a, b], then for each special number, then for missing.
+op_cut <- function(input, cuts, values, ..., special = double(), output = input) {
+  cuts <- as.double(cuts)
+  new_table_op("cut", input, output, values, cuts = cuts, special = as.double(special), ...)
+}
+
+# Each row's position in `values`, as a factor; NA for anything else, or `otherwise`.
+op_position <- function(input, values, otherwise = NA) {
+  sorted <- order(values, method = "radix")
+  levels <- as.character(seq_along(values))
+  if (is.character(values)) {
+    op_lookup(input, values[sorted], c(sorted, otherwise, otherwise), levels = levels)
+  } else {
+    positions <- c(otherwise, sorted, otherwise)
+    op_cut(input, double(), positions, special = values[sorted], levels = levels)
+  }
+}
+
+# A category keeps its kind. A factor gets `levels`, followed by any others that it brings.
+op_fill <- function(input, value, kind = "number", levels = NULL) {
+  new_op("fill", input, input, kind, value = value, levels = levels)
+}
+
+op_affine <- function(input, center, scale) {
+  new_op("affine", input, input, "number", center = center, scale = scale)
+}
+
+op_indicator <- function(input, output, level) {
+  new_op("indicator", input, output, "number", level = level)
+}
+
+op_linear <- function(input, output, weights, intercept = 0) {
+  new_op("linear", input, output, "number", weights = as.double(weights), intercept = intercept)
+}
+
+# The operations that `outputs` need, and the columns that those read from the table.
+prune_ops <- function(ops, outputs) {
+  inputs <- lapply(ops, `[[`, "input")
+  made <- pluck_all(ops, "output", "")
+  names <- unique(c(outputs, made, unlist(inputs)))
+  made <- match(made, names)
+  reads <- split(match(unlist(inputs), names), rep(seq_along(ops), lengths(inputs)))
+  needed <- names %in% outputs
+  kept <- logical(length(ops))
+  for (i in rev(seq_along(ops))) {
+    kept[[i]] <- needed[[made[[i]]]]
+    if (kept[[i]]) {
+      needed[[made[[i]]]] <- FALSE
+      needed[reads[[i]]] <- TRUE
+    }
+  }
+  list(ops = ops[kept], inputs = names[needed])
+}
+
+# What the C++ side reads: columns, and operations that define further ones.
+bound_table <- function(columns, n_rows, ops = list(), folds = NULL) {
+  list(columns = columns, n_rows = n_rows, ops = ops, folds = folds, threads = thread_count())
+}
+
+run_ops <- function(table, wanted) {
+  withCallingHandlers(
+    run_ops_cpp(table, wanted),
+    `std::invalid_argument` = function(error) stop_damaged(conditionMessage(error))
+  )
+}

@@ -1,0 +1,84 @@
+# What the package's plots share.
+
+inks <- c(main = "#1F5C99", accent = "#D1600A", muted = "#B9C4CF")
+most_panels <- 12
+most_bars <- 30
+
+plot_theme <- function() {
+  ggplot2::theme_minimal() + ggplot2::theme(
+    panel.grid.minor = ggplot2::element_blank(),
+    strip.text = ggplot2::element_text(face = "bold", hjust = 0),
+    plot.title.position = "plot",
+    legend.position = "bottom"
+  )
+}
+
+percent_labels <- function(x) ifelse(is.na(x), NA, format_percent(x))
+
+# A position for each row, from the top down. Labels may repeat, so they cannot be the positions.
+row_axis <- function(labels, width = 30) {
+  ggplot2::scale_y_discrete(labels = function(row) shorten(labels[as.integer(row)], width))
+}
+
+row_positions <- function(table) factor(seq_len(nrow(table)), rev(seq_len(nrow(table))))
+
+# Keeps the rows of the first few columns, and adds their `panel`.
+in_panels <- function(table) {
+  columns <- unique(table$column)
+  shown <- utils::head(columns, most_panels)
+  table <- take_rows(table, table$column %in% shown)
+  table$panel <- factor(table$column, shown, make.unique(shorten(shown, 40)))
+  structure(table, caption = if (length(columns) > most_panels) {
+    sprintf("The first %d of %d columns; choose others with `columns`.", most_panels, length(columns))
+  })
+}
+
+marked_fill <- function(labels) {
+  list(
+    ggplot2::scale_fill_manual(
+      NULL,
+      values = c(`FALSE` = inks[["main"]], `TRUE` = inks[["accent"]]),
+      labels = function(key) labels[1 + as.logical(key)]
+    ),
+    if (is.null(labels)) ggplot2::guides(fill = "none")
+  )
+}
+
+# A bar for each column, the longest first.
+plot_columns <- function(table, value, title, marked = FALSE, legend = NULL) {
+  table <- new_table(column = table$column, value = ifelse(is.na(value), 0, value), marked = marked)
+  shown <- take_rows(table, utils::head(order(-table$value), most_bars))
+  shown$row <- row_positions(shown)
+  caption <- if (nrow(table) > most_bars) {
+    sprintf("The top %d of %d columns.", most_bars, nrow(table))
+  }
+  ggplot2::ggplot(shown, ggplot2::aes(.data$value, .data$row, fill = .data$marked)) +
+    ggplot2::geom_col(orientation = "y") +
+    row_axis(shown$column) +
+    marked_fill(legend) +
+    ggplot2::labs(x = title, y = NULL, caption = caption) +
+    plot_theme()
+}
+
+# A panel for each column, with a point for each of its largest levels, in the table's order.
+plot_levels <- function(table, value, title, group = NULL) {
+  table <- new_table(
+    column = table$column, level = table$level, n = table$n, value = value, group = group %||% ""
+  )
+  rank <- stats::ave(-table$n, table$column, FUN = function(n) rank(n, ties.method = "first"))
+  shown <- in_panels(take_rows(table, rank <= 20))
+  shown$row <- row_positions(shown)
+  caption <- c(attr(shown, "caption"), if (any(rank > 20)) "The 20 largest levels of each column.")
+  ggplot2::ggplot(shown, ggplot2::aes(.data$value, .data$row, colour = .data$group)) +
+    ggplot2::geom_point(ggplot2::aes(size = .data$n), na.rm = TRUE) +
+    ggplot2::facet_wrap("panel", scales = "free_y") +
+    row_axis(ifelse(is.na(shown$level), "(missing)", shown$level)) +
+    ggplot2::scale_size(range = c(1, 4), guide = "none") +
+    (if (is.null(group)) ggplot2::scale_colour_manual(values = inks[["main"]], guide = "none")) +
+    ggplot2::labs(x = title, y = NULL, colour = NULL, caption = paste(caption, collapse = " ")) +
+    plot_theme()
+}
+
+rate_title <- function(outcome) {
+  if (outcome$type == "numeric") paste("Mean of", outcome$column) else "Event rate"
+}

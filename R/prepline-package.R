@@ -1,0 +1,33 @@
+#' @section Threads:
+#' Large jobs run on two threads. Set `options(prepline.threads = )` for more or fewer; results are
+#' the same at every count. A forked process, as in [parallel::mclapply()], uses one.
+#'
+#' @section Conditions:
+#' Errors have the class `prepline_error` and a more specific one, such as `prepline_error_type`,
+#' and carry the columns concerned in the field `column`. Warnings and messages likewise have the
+#' classes `prepline_warning` and `prepline_message`.
+#'
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2.
+#' @keywords internal
+#' @useDynLib prepline, .registration = TRUE
+#' @importFrom Rcpp evalCpp
+#' @importFrom rlang %||% .data
+#' @importFrom stats predict update
+"_PACKAGE"
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+process <- new.env(parent = emptyenv())
+
+.onLoad <- function(libname, pkgname) {
+  process$id <- Sys.getpid()
+}
+
+# OpenMP's threads do not survive a fork, and waiting for them would hang.
+thread_count <- function() {
+  threads <- getOption("prepline.threads", 2L)
+  check_number(threads, min = 1, max = 1024, whole = TRUE, arg = "options(prepline.threads)")
+  if (identical(Sys.getpid(), process$id)) threads else 1L
+}

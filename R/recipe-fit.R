@@ -1,0 +1,194 @@
+format_version <- 1L
+
+#' Fit a recipe
+#'
+#' Fits steps in order, each on the columns as the earlier ones leave them. The result is plain
+#' data that [predict()][predict.prepline_recipe] applies to any rows, also after [saveRDS()].
+#'
+#' @section Steps and columns:
+#' A step takes [tidyselect][tidyselect::language] columns, and with none it takes every predictor
+#' that it suits. A column that an earlier filter dropped may still be named, and is passed over.
+#' No step drops rows or changes the outcome. Rows with a missing outcome are left out of whatever
+#' is learned from the outcome.
+#'
+#' @section The event:
+#' For a two-valued outcome the event is 1, `TRUE`, or the second level of a factor, as in [glm()].
+#' Text, and numbers other than 0 and 1, need `event`. Only levels that have rows count. An outcome
+#' with more values is numeric, or has up to 1,000 classes.
+#'
+#' @param formula Names the outcome and the predictors: `y ~ .`, `y ~ . - id`, `y ~ a + b`, or
+#'   `~ .` without an outcome. Weight, fold and group columns never belong to the dot.
+#' @param data A data frame.
+#' @param ... Steps, or lists of steps. A name given to a step can address it later.
+#' @param weights Frequency weights, as a vector or a column's name: whole numbers act as repeated
+#'   rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.
+#' @param event The value of a two-valued outcome that counts as the event.
+#' @return A `prepline_recipe`.
+#' @seealso [predict.prepline_recipe()] to apply it, and [tidy.prepline_recipe()] to see what it
+#'   learned.
+#' @examples
+#' cars <- transform(mtcars, cyl = factor(cyl))
+#' rec <- fit_recipe(am ~ wt + hp + cyl, cars, scale_columns(), encode_dummy())
+#' rec
+#' head(predict(rec, cars))
+#'
+#' update(rec, data = cars[1:20, ])
+#' @export
+fit_recipe <- function(formula, data, ..., weights = NULL, event = NULL) {
+  plan <- start_fit(formula, data, rlang::list2(...), rlang::enquo(weights), event)
+  finish_recipe(fit_steps(plan$source, plan$steps))
+}
+
+# Checks the arguments that every fit shares, and opens the source.
+start_fit <- function(formula, data, steps, weights, event) {
+  if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
+  steps <- flatten_steps(steps)
+  source <- open_source(data, weights)
+  columns <- names(source$kinds)
+  steps <- lapply(steps, function(step) {
+    step$options <- settle_names(step$options, columns)
+    step
+  })
+  roles <- unlist(lapply(steps, function(step) fold_columns(step$options)), use.names = FALSE)
+  check_has_columns(columns, roles, "data")
+  terms <- parse_formula(formula, columns, c(roles, source$weights_column))
+  if (any(terms$outcome %in% roles)) {
+    stop_prepline("leak", column = terms$outcome, c(
+      "Folds cannot come from the outcome {.var {terms$outcome}}.",
+      i = "Give {.arg folds} a number, or another column."
+    ))
+  }
+  if (!is.null(terms$outcome)) {
+    source$outcome <- describe_outcome(source, terms$outcome, event)
+    if (!is.null(source$outcome$type)) source <- source_with_outcome(source)
+  } else if (!is.null(event)) {
+    check_outcome(NULL, "event =")
+  }
+  source$role_kinds <- source$kinds[unique(roles)]
+  source$predictors <- source$kinds <- source$kinds[terms$predictors]
+  list(source = source, steps = steps)
+}
+
+open_source <- function(data, weights) {
+  check_data_frame(data)
+  names <- names(data)
+  if (!all(!is.na(names) & nzchar(names) & validUTF8(enc2utf8(names)))) {
+    stop_prepline("names", c(
+      "Some columns of {.arg data} have no name, or one that is not valid text.",
+      i = "Name them, for example with {.fn make.names}."
+    ))
+  }
+  check_distinct_names(names, "data")
+  if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to learn from.")
+  weights <- settle_weights(weights, data)
+  source <- memory_source(data, weights$values)
+  source$weights_column <- weights$column
+  source$is_weighted <- !is.null(weights$values)
+  source
+}
+
+settle_weights <- function(quosure, data) {
+  expression <- rlang::quo_get_expr(quosure)
+  values <- rlang::eval_tidy(quosure, if (!is.null(expression)) as_columns(data))
+  column <- if (rlang::is_string(values)) {
+    check_has_columns(names(data), values, "data")
+    values
+  } else {
+    # `w` and `train$w` name a column too, which must not stay among the predictors.
+    if (rlang::is_call(expression, c("$", "[["), n = 2)) expression <- expression[[3]]
+    name <- if (is.symbol(expression) || rlang::is_string(expression)) as.character(expression)
+    if (!is.null(name) && !is.null(values) && identical(.subset2(data, name), values)) name
+  }
+  if (!is.null(column)) values <- .subset2(data, column)
+  if (!is.null(values)) values <- as_weights(values, nrow(data), column %||% "weights")
+  list(values = values, column = column)
+}
+
+# The source after the steps, with each fitted step added to its `steps`.
+fit_steps <- function(source, steps) {
+  for (i in seq_along(steps)) {
+    source <- fit_step(source, steps[[i]], rlang::names2(steps)[[i]])
+  }
+  source
+}
+
+fit_step <- function(source, step, name) {
+  method <- step_method(step$type)
+  if (isTRUE(method$needs_outcome)) check_outcome(source$outcome, step$type)
+  chosen <- select_columns(step, method, source)
+  result <- if (length(chosen$columns) > 0) {
+    method$fit(source, chosen$columns, step$options)
+  } else {
+    list(table = list2DF(method$fields()), summary = "found no columns to take")
+  }
+  fitted <- list(
+    type = step$type, name = name, selection = chosen$selection, options = step$options,
+    columns = chosen$columns, summary = result$summary, table = result$table,
+    details = result$details, folds = result$folds
+  )
+  add_step(source, fitted, result, isTRUE(method$derives))
+}
+
+add_step <- function(source, fitted, result, derives) {
+  number <- length(source$steps) + 1L
+  source$steps[[number]] <- fitted
+  source$folds[number] <- list(result$folds)
+  source$dropped <- c(source$dropped, result$dropped)
+  ops <- lapply(unname(result$ops), c, step = number)
+  source <- source_with_ops(source, ops)
+
+  outputs <- pluck_all(ops, "output", "")
+  origins <- vapply(ops, function(op) op$input[[1]], "")
+  is_new <- outputs != origins
+  check_new_names(outputs[is_new], origins[is_new], source, fitted$type)
+  place <- c(seq_along(source$kinds), match(origins[is_new], names(source$kinds)))
+  source$kinds[outputs] <- pluck_all(ops, "kind", "")
+  source$kinds <- source$kinds[order(place)]
+  source$kinds <- source$kinds[!names(source$kinds) %in% result$replaced]
+  source$levels[outputs] <- lapply(ops, `[[`, "levels")
+  source$derived <- union(source$derived, outputs[derives | origins %in% source$derived])
+  source$indicators <- c(source$indicators, outputs[pluck_all(ops, "type", "") == "indicator"])
+  source
+}
+
+check_new_names <- function(names, origins, source, type) {
+  taken <- c(names(source$kinds), source$outcome$column)
+  clash <- which(names %in% taken | duplicated(names))
+  if (length(clash) > 0) {
+    column <- names[[clash[[1]]]]
+    stop_prepline("names", column = column, c(
+      "{.fn {type}} would make a column {.var {column}}, but that name is taken.",
+      i = "Rename that column, or {.var {origins[[clash[[1]]]]}}."
+    ))
+  }
+}
+
+finish_recipe <- function(source) {
+  outputs <- setdiff(names(source$kinds), source$dropped)
+  needed <- prune_ops(source$ops, outputs)
+  inputs <- source$predictors[names(source$predictors) %in% needed$inputs]
+  is_cross_fitted <- any(vapply(needed$ops, function(op) !is.null(op$fold_values), TRUE))
+  structure(class = "prepline_recipe", list(
+    version = format_version,
+    predictors = names(source$predictors),
+    outcome = source$outcome,
+    weights = source$weights_column %||% source$is_weighted,
+    n_rows = as.double(source$n_rows),
+    steps = source$steps %||% list(),
+    inputs = inputs,
+    ops = needed$ops,
+    computed = intersect(outputs, pluck_all(needed$ops, "output", "")),
+    outputs = outputs,
+    fingerprint = if (is_cross_fitted) source_fingerprint(source, names(inputs))
+  ))
+}
+
+check_version <- function(x) {
+  version <- if (is.list(x)) x$version
+  if (!is.numeric(version) || length(version) != 1 || !isTRUE(version == format_version)) {
+    stop_prepline("version", c(
+      "This fit is not in format {format_version}, which this version of prepline reads.",
+      i = "If a newer prepline made it, upgrade the package. Otherwise fit it again."
+    ))
+  }
+}

@@ -1,0 +1,103 @@
+#' See what a recipe learned
+#'
+#' Printing gives a line for each step. `tidy()` gives a row for each step, or one step's own
+#' table, which its help page describes. `plot()` draws that table.
+#'
+#' @param x A fitted recipe.
+#' @param step A step's position, its function's name, or the name that it was given. For `plot()`
+#'   it may be left out if there is only one.
+#' @param ... Not used.
+#' @param detail The name of a further table, for steps that have one.
+#' @param columns The columns to draw. Plots with a panel for each column show 12 at most.
+#' @return `tidy()` returns a data frame, and `plot()` a ggplot.
+#' @examples
+#' rec <- fit_recipe(am ~ wt + hp, mtcars, drop_nzv(), bins = bin_woe())
+#' tidy(rec)
+#' tidy(rec, "bins")
+#' plot(rec, "bins")
+#' @export
+tidy.prepline_recipe <- function(x, step = NULL, ..., detail = NULL) {
+  check_no_dots(...)
+  check_version(x)
+  if (is.null(step)) {
+    return(new_table(
+      number = seq_along(x$steps),
+      name = step_names(x),
+      step = pluck_all(x$steps, "type", ""),
+      n_columns = lengths(lapply(x$steps, `[[`, "columns")),
+      summary = pluck_all(x$steps, "summary", "")
+    ))
+  }
+  step <- x$steps[[find_step(x, step)]]
+  if (is.null(detail)) {
+    return(step$table)
+  }
+  if (length(step$details) == 0) stop_argument("detail", "NULL for this step", detail)
+  check_choice(detail, names(step$details))
+  step$details[[detail]]
+}
+
+#' @rdname tidy.prepline_recipe
+#' @export
+plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL) {
+  check_no_dots(...)
+  check_version(x)
+  step <- x$steps[[find_step(x, step %||% if (length(x$steps) == 1) 1)]]
+  table <- step$table
+  if (!is.null(columns)) {
+    check_has_columns(step$columns, columns, "step")
+    table <- take_rows(table, table$column %in% columns)
+  }
+  if (nrow(table) == 0) stop_prepline("empty", "{.fn {step$type}} took no columns to draw.")
+  step_method(step$type)$plot(table, x$outcome)
+}
+
+#' @export
+format.prepline_recipe <- function(x, ...) {
+  check_version(x)
+  c(
+    paste0("<prepline recipe> ", format_training(x)),
+    paste("Outcome:   ", format_outcome(x$outcome)),
+    paste("Predictors:", length(x$predictors), "in,", length(x$outputs), "out"),
+    format_steps(x)
+  )
+}
+
+#' @export
+print.prepline_recipe <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}
+
+format_training <- function(recipe) {
+  paste0("fitted on ", count_of(recipe$n_rows, "row"), if (!isFALSE(recipe$weights)) ", weighted")
+}
+
+format_steps <- function(recipe) {
+  summaries <- gsub("[[:cntrl:]]", " ", pluck_all(recipe$steps, "summary", ""))
+  sprintf("%s. %s  %s", format(seq_along(summaries)), format(step_names(recipe)), summaries)
+}
+
+step_names <- function(recipe) {
+  vapply(recipe$steps, function(step) if (nzchar(step$name)) step$name else step$type, "")
+}
+
+find_step <- function(recipe, step) {
+  names <- step_names(recipe)
+  found <- if (rlang::is_string(step)) {
+    which(names == step | pluck_all(recipe$steps, "type", "") == step)
+  } else if (is.numeric(step) && length(step) == 1) {
+    which(seq_along(names) == step)
+  }
+  if (length(found) == 1) {
+    return(found)
+  }
+  stop_prepline("step", c(
+    if (length(found) > 1) {
+      "{.val {step}} could mean steps {found}."
+    } else {
+      "{.arg step} must be the position or name of one of the steps."
+    },
+    i = "The steps are: {toString(paste(seq_along(names), names))}."
+  ))
+}

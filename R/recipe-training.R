@@ -1,0 +1,91 @@
+# Knowing the training table again, so that its rows get out-of-fold values.
+
+sampled_rows <- 256
+fewest_matches <- 10
+
+# A hash of the `inputs`, and a sample of row hashes if rows are distinct enough for a match to mean
+# something. Where the inputs alone are not, the rest of the table may tell rows apart.
+take_fingerprint <- function(columns, n_rows, inputs) {
+  hashes <- hash_rows(columns, n_rows, inputs)
+  fingerprint <- list(table = hashes$table)
+  readable <- names(columns)[column_kinds(columns) != "other"]
+  sampled <- inputs
+  if (chance_of_match(hashes) > 0.2 && length(readable) > length(inputs)) {
+    sampled <- readable
+    hashes <- hash_rows(columns, n_rows, sampled)
+  }
+  if (chance_of_match(hashes) > 0.2) {
+    return(fingerprint)
+  }
+  c(fingerprint, list(columns = sampled, sample = hashes$least))
+}
+
+hash_rows <- function(columns, n_rows, names) {
+  hash_rows_cpp(bound_table(columns, n_rows), names, sampled_rows)
+}
+
+# Good and Turing's estimate of the chance that a fresh row equals one of the table's.
+chance_of_match <- function(hashes) 1 - sum(hashes$copies == 1) / sum(hashes$copies)
+
+# Each step's fold numbers if these are the training rows, otherwise NULL.
+training_folds <- function(recipe, newdata, inputs, n_rows, training) {
+  fingerprint <- recipe$fingerprint
+  if (is.null(fingerprint) || isFALSE(training)) {
+    return(NULL)
+  }
+  plans <- lapply(recipe$steps, `[[`, "folds")
+  may_match <- n_rows == recipe$n_rows || n_rows >= fewest_matches
+  hashes <- if (may_match) hash_rows(inputs, n_rows, names(inputs))
+  is_same <- n_rows == recipe$n_rows && identical(hashes$table, fingerprint$table)
+  if (is.null(training)) {
+    if (!is_same) {
+      if (may_match) check_not_training_part(fingerprint, newdata, n_rows, names(inputs), hashes)
+      return(NULL)
+    }
+    inform_prepline("training", c(
+      "These are the training rows, so they get out-of-fold codes.",
+      i = "Set {.code training = FALSE} for the full fit, or {.code TRUE} to hide this message."
+    ))
+  } else if (!is_same && any(lengths(lapply(plans, `[[`, "seed")) > 0)) {
+    stop_prepline("training", c(
+      "{.code training = TRUE} needs the training table itself, with its rows in the same order.",
+      i = "To fold any of its rows, fit with a fold column: {.code folds = \"name\"}."
+    ))
+  }
+  lapply(plans, function(plan) if (!is.null(plan)) folds_in(newdata, plan, n_rows))
+}
+
+folds_in <- function(newdata, plan, n_rows) {
+  column <- plan$column %||% plan$group
+  if (!all(column %in% names(newdata))) {
+    stop_prepline("absent", column = column, c(
+      "Out-of-fold codes need the column {.var {column}}, which {.arg newdata} lacks.",
+      i = "Add it, or set {.code training = FALSE} if no model will be trained on the result."
+    ))
+  }
+  assign_folds(plan, as_columns(newdata, column), n_rows)
+}
+
+check_not_training_part <- function(fingerprint, newdata, n_rows, inputs, hashes) {
+  columns <- fingerprint$columns
+  if (is.null(columns) || !all(columns %in% names(newdata))) {
+    return(invisible())
+  }
+  if (!identical(columns, inputs)) {
+    given <- as_columns(newdata, columns)
+    hashes <- if (all(column_kinds(given) != "other")) hash_rows(given, n_rows, columns)
+  }
+  # The sample holds every training hash up to its greatest, so those hashes can be judged.
+  sample <- fingerprint$sample
+  judged <- hashes$least[hashes$least <= max(sample) | length(sample) < sampled_rows]
+  matches <- sum(judged %in% sample)
+  if (matches >= fewest_matches && matches >= 0.95 * length(judged)) {
+    stop_prepline("training", c(
+      "{.arg newdata} looks like the training table, reordered, trimmed or slightly changed.",
+      i = "To train a model, predict on the unchanged table, which gets out-of-fold codes, and
+           reorder or trim the result.",
+      i = "For the full fit, whose codes hold these rows' own outcomes, set
+           {.code training = FALSE}."
+    ))
+  }
+}

@@ -1,0 +1,43 @@
+#' @rdname fit_recipe
+#' @section Refitting:
+#' `update()` fits the same steps on the same columns of other `data`. A step that was given no
+#' columns again takes all that it suits. A column of weights is used again; a vector is not kept,
+#' so give `weights` anew, or `NULL` for none.
+#' @param object A fitted recipe.
+#' @export
+update.prepline_recipe <- function(object, data, ..., weights) {
+  check_no_dots(...)
+  weights <- if (!missing(weights)) rlang::enquo(weights)
+  plan <- start_refit(object, data, stored_steps(object), weights)
+  finish_recipe(fit_steps(plan$source, plan$steps))
+}
+
+start_refit <- function(recipe, data, steps, weights) {
+  check_version(recipe)
+  if (missing(data)) {
+    stop_prepline("argument", "{.arg data} is needed: a fit keeps no copy of its rows.")
+  }
+  if (is.null(weights) && isTRUE(recipe$weights)) {
+    stop_prepline("weights", c(
+      "The fit used a vector of weights, which it did not keep.",
+      i = "Give {.arg weights} for these rows, or {.code weights = NULL} for none."
+    ))
+  }
+  weights <- weights %||% rlang::quo(!!(if (is.character(recipe$weights)) recipe$weights))
+  # Strings stand for columns here, so that even one named "." is not the dot.
+  right <- Reduce(function(sum, name) call("+", sum, name), recipe$predictors, quote(. - .))
+  formula <- rlang::new_formula(recipe$outcome$column, right, baseenv())
+  start_fit(formula, data, steps, weights, stored_event(recipe))
+}
+
+# The event stays the same value even if a factor's levels now come in another order.
+stored_event <- function(recipe) {
+  if (identical(recipe$outcome$type, "binary")) recipe$outcome$classes[[2]]
+}
+
+stored_steps <- function(recipe) {
+  steps <- lapply(recipe$steps, function(step) {
+    structure(step[c("type", "selection", "options")], class = "prepline_step")
+  })
+  rlang::set_names(steps, pluck_all(recipe$steps, "name", ""))
+}

@@ -1,0 +1,90 @@
+# Summaries that follow from the basic ones, and so serve every source.
+
+# For each column, `sums` with a row for each interval between its cuts, each special value, and
+# missing.
+source_histograms <- function(source, columns, cuts, special, by_outcome = FALSE) {
+  ops <- Map(function(column, cuts, special) {
+    bins <- seq_len(length(cuts) + 1 + length(special))
+    op_cut(column, cuts, c(bins, NA), special = special, levels = as.character(bins))
+  }, columns, cuts, special, USE.NAMES = FALSE)
+  Map(function(op, summary) {
+    size <- length(op$values)
+    sum_by_group(summary$sums, c(as.integer(summary$levels), size), size)
+  }, ops, source_levels(source_with_ops(source, ops), columns, by_outcome))
+}
+
+# The quantile of type 7 from cells that were asked for that probability. Its two order statistics
+# are the pivot or its neighbours, which are the ends of cells.
+cell_quantile <- function(cells, probability) {
+  if (length(cells$lower) == 0) {
+    return(NA_real_)
+  }
+  reached <- cumsum(cells$sums[, 1])
+  total <- reached[[length(reached)]]
+  pivot <- which(reached >= probability * total * (1 - 1e-13))[[1]]
+  rank <- 1 + max(total - 1, 0) * probability
+  ranks <- pmin(floor(rank) + 0:1, total)
+  cell <- findInterval(ranks * (1 - 1e-13), reached, left.open = TRUE) + 1
+  ends <- ifelse(cell < pivot, cells$upper[cell], cells$lower[cell])
+  share <- rank - floor(rank)
+  if (share == 0 || ends[[1]] == ends[[2]]) ends[[1]] else sum(c(1 - share, share) * ends)
+}
+
+# The values that one column takes, in its own order, with their `weights` and that of `missing`.
+# Numbers are listed only if there are at most `most`; otherwise `values` is NULL.
+source_values <- function(source, column, kind, levels, most) {
+  if (kind == "number") {
+    cells <- source_cells(source, column, 0.5, max_distinct = most)[[1]]
+    is_whole <- length(cells$lower) <= most && all(cells$lower == cells$upper)
+    return(list(
+      values = if (is_whole) cells$lower, weights = cells$sums[, 1], missing = cells$apart[[1]],
+      median = cell_quantile(cells, 0.5), is_finite = all(is.finite(c(cells$lower, cells$upper)))
+    ))
+  }
+  summary <- source_levels(source, column)[[1]]
+  order <- level_order(summary$levels, levels)
+  list(
+    values = summary$levels[order], weights = summary$sums[order, 1],
+    missing = summary$sums[[nrow(summary$sums)]]
+  )
+}
+
+# Puts levels that are sorted by their bytes into a factor's own order, if it has one.
+level_order <- function(keys, declared) order(match(keys, declared))
+
+# The Pearson correlation of each pair of columns over the rows where both are finite. It is NA
+# where it is undefined, or rests on a handful of rows.
+source_correlations <- function(source, columns, moments = source_moments(source, columns)) {
+  size <- length(columns)
+  each <- seq_len(size)
+  has_gaps <- moments$missing + moments$infinite > 0
+  if (!any(has_gaps)) {
+    products <- source_products(source, columns, new_terms(each, 1, moments$mean))
+    return(products / tcrossprod(sqrt(diag(products))))
+  }
+  # All the complete columns share one term for being present.
+  stand_in <- ifelse(has_gaps, each, which.min(has_gaps))
+  marked <- unique(stand_in)
+  column <- c(each, each, marked)
+  terms <- new_terms(column, rep(c(1, 2, 0), c(size, size, length(marked))), moments$mean[column])
+  products <- source_products(source, columns, terms)
+  present <- 2 * size + match(stand_in, marked)
+  n <- products[present, present, drop = FALSE]
+  sums <- products[each, present, drop = FALSE]
+  squares <- products[size + each, present, drop = FALSE]
+  spread <- squares - sums^2 / n
+  spread[!(spread > 1e-12 * squares) | n < min(10, source$weight / 2)] <- NA
+  (products[each, each, drop = FALSE] - sums * t(sums) / n) / sqrt(spread) / sqrt(t(spread))
+}
+
+new_terms <- function(column, power, center) {
+  new_table(column = as.integer(column), power = as.integer(power), center = center)
+}
+
+# For each column, the distinct quantiles that have rows above them, to use as cuts.
+source_quantile_cuts <- function(source, columns, probabilities) {
+  lapply(source_cells(source, columns, probabilities), function(cells) {
+    cuts <- sort(unique(vapply(probabilities, cell_quantile, 0, cells = cells)))
+    cuts[is.finite(cuts) & cuts < max(cells$upper, -Inf)]
+  })
+}

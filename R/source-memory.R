@@ -1,0 +1,107 @@
+# The source for a data frame. C++ reads the columns in place and applies earlier steps' operations
+# block by block, so fitting makes no copy of the table.
+
+memory_source <- function(data, weights) {
+  columns <- as_columns(data)
+  n_rows <- nrow(data)
+  kinds <- column_kinds(columns)
+  new_source(
+    "prepline_memory_source",
+    kinds = kinds,
+    levels = lapply(columns[kinds %in% c("factor", "ordered")], known_levels),
+    n_rows = n_rows,
+    weight = if (is.null(weights)) as.double(n_rows) else sum(weights),
+    columns = columns,
+    weights = weights,
+    has_zero_weights = !is.null(weights) && min(weights) == 0,
+    fold_cache = new.env(parent = emptyenv())
+  )
+}
+
+known_levels <- function(x) unique(enc2utf8(levels(x)[!is.na(levels(x))]))
+
+memory_table <- function(source) {
+  folds <- lapply(source$folds, memory_folds, source = source)
+  bound_table(source$columns, source$n_rows, source$ops, folds)
+}
+
+memory_folds <- function(source, folds) {
+  if (is.null(folds)) {
+    return(NULL)
+  }
+  key <- rlang::hash(folds)
+  source$fold_cache[[key]] <- source$fold_cache[[key]] %||%
+    assign_folds(folds, source$columns, source$n_rows)
+}
+
+# What each row adds to a summary; see src/core/summaries/target.h.
+memory_target <- function(source, by_outcome = FALSE, folds = NULL) {
+  outcome <- if (by_outcome) source$outcome
+  c(
+    list(
+      measure = outcome_measure(outcome), width = outcome_width(outcome),
+      n_folds = folds$count %||% 1, folds = memory_folds(source, folds), weights = source$weights,
+      has_idle_rows = source$has_zero_weights || isTRUE(outcome$n_missing > 0)
+    ),
+    if (by_outcome) source$encoded_outcome
+  )
+}
+
+#' @export
+source_with_outcome.prepline_memory_source <- function(source) {
+  outcome <- source$outcome
+  table <- bound_table(source$columns, source$n_rows, list(outcome_op(outcome)))
+  encoded <- run_ops(table, outcome$column)$columns
+  names(encoded) <- if (outcome$type == "numeric") "values" else "classes"
+  source$encoded_outcome <- encoded
+  source
+}
+
+#' @export
+fetch_levels.prepline_memory_source <- function(source, columns, by_outcome, folds) {
+  sum_levels_cpp(memory_table(source), columns, memory_target(source, by_outcome, folds))
+}
+
+#' @export
+fetch_cells.prepline_memory_source <- function(source, columns, probabilities, max_distinct,
+                                               special, by_outcome, folds) {
+  target <- memory_target(source, by_outcome, folds)
+  sum_cells_cpp(memory_table(source), columns, target, probabilities, max_distinct, special)
+}
+
+#' @export
+source_moments.prepline_memory_source <- function(source, columns) {
+  moments <- sum_moments_cpp(memory_table(source), columns, memory_target(source))
+  rows_to_table(moments, c("n", "mean", "squares", "missing", "infinite"))
+}
+
+#' @export
+source_frequencies.prepline_memory_source <- function(source, columns) {
+  counts <- count_frequencies_cpp(memory_table(source), columns, memory_target(source))
+  rows_to_table(counts, c("distinct", "first", "second"))
+}
+
+rows_to_table <- function(rows, fields) {
+  values <- matrix(as.double(unlist(rows)), length(fields))
+  list2DF(lapply(rlang::set_names(seq_along(fields), fields), function(k) values[k, ]))
+}
+
+#' @export
+source_products.prepline_memory_source <- function(source, columns, terms, complete_rows = FALSE) {
+  target <- memory_target(source)
+  products <- sum_products_cpp(memory_table(source), columns, target, terms, complete_rows)
+  structure(products, precision = 2e-14)
+}
+
+#' @export
+source_rows.prepline_memory_source <- function(source, columns) {
+  made <- intersect(columns, pluck_all(source$ops, "output", ""))
+  rows <- source$columns
+  rows[made] <- run_ops(memory_table(source), made)$columns
+  rows[columns]
+}
+
+#' @export
+source_fingerprint.prepline_memory_source <- function(source, columns) {
+  take_fingerprint(source$columns, source$n_rows, columns)
+}

@@ -1,0 +1,90 @@
+# A step is its options and a selection of columns. What it does is in a list named
+# `<type>_method`, beside its function:
+#
+#   accepts        function(options), which gives the kinds of column that it takes
+#   skips          which of the source's lists of columns it leaves alone unless they are named
+#   needs_outcome  whether it learns from the outcome
+#   derives        whether its results carry the outcome's information
+#   cross_fitted   whether it works fold by fold, and so would be fooled by derived columns
+#   fields         function(), which gives the empty columns of its table
+#   fit            function(source, columns, options), which returns `table`, `summary` and any of
+#                  `ops`, `dropped`, `replaced`, `folds`, and `details`, a list of further tables
+#   plot           function(table, outcome), which returns a ggplot
+new_step <- function(type, selection, options) {
+  named <- setdiff(names(selection), "")
+  if (length(named) > 0) {
+    stop_prepline("argument", c(
+      "{.fn {type}} has no {cli::qty(named)}option{?s} {.arg {named}}.",
+      i = "Its options are {.arg {setdiff(names(formals(get(type))), '...')}}."
+    ))
+  }
+  selection <- if (length(selection) > 0) unname(selection)
+  structure(list(type = type, selection = selection, options = options), class = "prepline_step")
+}
+
+step_method <- function(type) {
+  method <- if (rlang::is_string(type)) get0(paste0(type, "_method"), topenv(), inherits = FALSE)
+  if (!is.list(method)) stop_damaged("it has a step that this version of prepline does not know")
+  method
+}
+
+#' @export
+print.prepline_step <- function(x, ...) {
+  columns <- if (is.character(x$selection)) x$selection else lapply(x$selection, rlang::as_label)
+  options <- Filter(Negate(is.null), x$options)
+  values <- vapply(options, function(option) {
+    if (inherits(option, "prepline_name")) option$name else shorten(deparse1(option), 40)
+  }, "")
+  arguments <- c(unlist(columns), sprintf("%s = %s", names(options), values))
+  writeLines(paste0("<prepline step> ", x$type, "(", toString(arguments), ")"))
+  invisible(x)
+}
+
+# Steps and lists of steps as one list.
+flatten_steps <- function(steps) {
+  flat <- list()
+  for (i in seq_along(steps)) {
+    step <- steps[[i]]
+    if (inherits(step, "prepline_step")) {
+      flat <- c(flat, steps[i])
+    } else if (is.null(step) || rlang::is_bare_list(step)) {
+      flat <- c(flat, flatten_steps(step))
+    } else {
+      name <- rlang::names2(steps)[[i]]
+      arg <- if (nzchar(name)) name else paste0("..", i)
+      stop_argument(arg, "a step, such as `bin_woe()` with its brackets, or a list of steps", step)
+    }
+  }
+  flat
+}
+
+# An option that is one value for every column, or a list that names columns, as a list with an
+# entry for each of `columns`.
+option_by_column <- function(option, source, columns, arg = rlang::caller_arg(option)) {
+  if (!is.list(option)) {
+    return(rep(list(option), length(columns)))
+  }
+  column <- setdiff(names(option), c(columns, source$dropped))
+  if (length(column) > 0) {
+    stop_prepline("absent", column = column, c(
+      "{.arg {arg}} names {.var {column}}, which the step does not take.",
+      i = "Check the spelling, and the step's selection of columns."
+    ))
+  }
+  unname(option[match(columns, names(option))])
+}
+
+check_by_column <- function(option, check, arg = rlang::caller_arg(option)) {
+  if (is.list(option) && length(option) > 0 && !rlang::is_dictionaryish(option)) {
+    stop_argument(arg, "one value for all columns, or a list that names each column once", option)
+  }
+  values <- if (is.list(option)) option else list(option)
+  for (value in values) if (!is.null(value)) check(value, arg)
+}
+
+# A step's result from a fit for each column, which holds its `table` and an `op` or several `ops`.
+gather_fits <- function(fits, summary, ...) {
+  ops <- lapply(unname(fits), function(fit) fit[["ops"]] %||% list(fit[["op"]]))
+  tables <- lapply(fits, `[[`, "table")
+  list(ops = unlist(ops, recursive = FALSE), table = stack_tables(tables), summary = summary, ...)
+}

@@ -1,0 +1,73 @@
+#include "convert.h"
+#include "core/solvers/binning.h"
+#include "core/solvers/decimals.h"
+
+using namespace prepline;
+using Rcpp::_;
+
+namespace {
+
+const std::initializer_list<std::pair<const char*, Shape>> kShapes = {
+    {"auto", Shape::kAuto},
+    {"monotone", Shape::kMonotone},
+    {"increasing", Shape::kIncreasing},
+    {"decreasing", Shape::kDecreasing},
+    {"peak", Shape::kPeak},
+    {"valley", Shape::kValley},
+    {"free", Shape::kFree}};
+
+BinRules to_rules(const Fields& options, const Fields& column) {
+  return {options.choice<Objective>("objective", {{"iv", Objective::kInformationValue},
+                                                  {"likelihood", Objective::kLikelihood}}),
+          column.choice<Shape>("shape", kShapes),
+          options.count("max_bins"),
+          options.number("min_share"),
+          options.number("min_events"),
+          options.number("min_gap"),
+          options.number("penalty"),
+          options.number("smoothing"),
+          options.number("candidates"),
+          options.flag("keep_rare")};
+}
+
+struct Problem {
+  Sums cells;
+  std::vector<double> totals;
+  bool ordered;
+  BinRules rules;
+};
+
+}  // namespace
+
+// Each column is a list of its `sums`, `totals`, `shape`, and whether it is `ordered`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List find_bins_cpp(Rcpp::List columns, Rcpp::List options, int threads) {
+  const Fields shared(options);
+  const Measure measure = to_measure(shared);
+  std::vector<Problem> problems;
+  double runs = 0;
+  for (const SEXP column : columns) {
+    const Fields parts(column);
+    problems.push_back({to_sums(parts.get("sums")), parts.numbers("totals").copy(),
+                        parts.flag("ordered"), to_rules(shared, parts)});
+    runs += std::pow(static_cast<double>(problems.back().cells.rows()), 2);
+  }
+  const auto solve = [&](std::size_t i) {
+    const auto& [cells, totals, ordered, rules] = problems[i];
+    return (ordered ? bin_ordered : bin_nominal)(cells, totals, measure, rules);
+  };
+  return map_in_parallel(threads, problems.size(), runs, solve, [](const Binning& binning) {
+    const auto shape = std::find_if(kShapes.begin(), kShapes.end(), [&](const auto& named) {
+      return named.second == binning.shape;
+    });
+    return Rcpp::List::create(_["bins"] = binning.bins, _["shape"] = shape->first,
+                              _["kept_rare"] = binning.kept_rare);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector shortest_decimals_cpp(Rcpp::NumericVector low, Rcpp::NumericVector high) {
+  Rcpp::NumericVector cuts(low.size());
+  std::transform(low.begin(), low.end(), high.begin(), cuts.begin(), shortest_decimal);
+  return cuts;
+}

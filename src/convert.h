@@ -1,0 +1,102 @@
+// Conversions between R values and the core's. Every read checks type and length, since a fitted
+// object may have been edited; a failed check throws std::invalid_argument.
+#pragma once
+
+#include <Rcpp/Lightest>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/parallel.h"
+#include "core/sums.h"
+
+namespace prepline {
+
+template <typename T>
+struct View {
+  const T* data = nullptr;
+  std::size_t size = 0;
+  const T* begin() const { return data; }
+  const T* end() const { return data + size; }
+  const T& operator[](std::size_t i) const { return data[i]; }
+  std::vector<T> copy() const { return {begin(), end()}; }
+};
+
+inline void require(bool condition, std::string_view what) {
+  if (!condition) throw std::invalid_argument(std::string(what));
+}
+
+// Valid until the call from R returns.
+std::string_view utf8(SEXP string);
+SEXP r_string(std::string_view text);
+
+// A named R list.
+class Fields {
+ public:
+  explicit Fields(SEXP list);
+
+  SEXP get(const char* name) const;  // NULL if absent
+  bool has(const char* name) const { return get(name) != R_NilValue; }
+
+  // An absent vector reads as an empty one.
+  View<double> numbers(const char* name) const;
+  View<int> integers(const char* name) const;
+  View<SEXP> strings(const char* name) const;
+
+  double number(const char* name) const;
+  std::size_t count(const char* name) const;
+  bool flag(const char* name) const;  // false if absent
+  std::string_view text(const char* name) const;
+
+  template <typename Enum>
+  Enum choice(const char* name, std::initializer_list<std::pair<const char*, Enum>> options) const {
+    for (const auto& [label, value] : options) {
+      if (text(name) == label) return value;
+    }
+    throw std::invalid_argument(std::string(name) + " has an unknown value");
+  }
+
+ private:
+  SEXP typed(const char* name, int type) const;
+
+  SEXP list_;
+  SEXP names_;
+};
+
+Runtime runtime_with(int threads);
+
+// Runs a job of the core, and hands an interrupt back to R.
+template <typename Job>
+auto interruptible(Job job) {
+  try {
+    return job();
+  } catch (const Interrupted&) {
+    throw Rcpp::internal::InterruptedException();
+  }
+}
+
+// Computes result(i) for each i on worker threads, then converts each on this one.
+template <typename Compute, typename Convert>
+Rcpp::List map_in_parallel(int threads, std::size_t size, double cells, Compute compute,
+                           Convert convert) {
+  std::vector<decltype(compute(std::size_t{0}))> results(size);
+  interruptible([&] {
+    parallel_for(runtime_with(threads), size, cells,
+                 [&](std::size_t i) { results[i] = compute(i); });
+  });
+  Rcpp::List converted(size);
+  for (std::size_t i = 0; i < size; ++i) converted[i] = convert(results[i]);
+  return converted;
+}
+
+Rcpp::NumericMatrix to_matrix(const Sums& sums);
+Sums to_sums(SEXP matrix);
+Measure to_measure(const Fields& fields);
+
+// A vector that the caller will fill completely.
+SEXP allocate_column(SEXPTYPE type, std::size_t size);
+
+}  // namespace prepline

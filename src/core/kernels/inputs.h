@@ -1,0 +1,103 @@
+// Kernels that read the host's vectors as numbers or codes.
+#pragma once
+
+#include <cstring>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+#include "../keys.h"
+#include "program.h"
+
+namespace prepline {
+
+// Whole numbers whose least value stands for missing.
+template <typename Integer>
+class IntegerInput final : public Kernel {
+ public:
+  IntegerInput(const void* values, double missing)
+      : bytes_(static_cast<const unsigned char*>(values)), missing_(missing) {}
+
+  void run(Rows rows, const Block*, void* output) const override {
+    double* out = static_cast<double*>(output);
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      Integer value;  // copied, since the host keeps 64-bit integers in arrays of doubles
+      std::memcpy(&value, bytes_ + (rows.begin + i) * sizeof value, sizeof value);
+      out[i] = value == std::numeric_limits<Integer>::min() ? missing_ : static_cast<double>(value);
+    }
+  }
+
+ private:
+  const unsigned char* bytes_;
+  double missing_;
+};
+
+// A factor's integers. recode[0] serves every value that is not a level's position.
+class FactorInput final : public Kernel {
+ public:
+  FactorInput(const int* values, std::vector<Code> recode)
+      : values_(values), recode_(std::move(recode)) {}
+
+  void run(Rows rows, const Block*, void* output) const override {
+    Code* out = static_cast<Code*>(output);
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const auto value = static_cast<std::uint32_t>(values_[rows.begin + i]);
+      out[i] = recode_[value < recode_.size() ? value : 0];
+    }
+  }
+
+ private:
+  const int* values_;
+  std::vector<Code> recode_;
+};
+
+// FALSE is the first level and TRUE the second.
+class FlagInput final : public Kernel {
+ public:
+  explicit FlagInput(const int* values) : values_(values) {}
+
+  void run(Rows rows, const Block*, void* output) const override {
+    Code* out = static_cast<Code*>(output);
+    PREPLINE_SIMD
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const int value = values_[rows.begin + i];
+      out[i] = value == std::numeric_limits<int>::min() ? 0 : 1 + (value != 0);
+    }
+  }
+
+ private:
+  const int* values_;
+};
+
+// The host stores each distinct string once, so a string is known by its address.
+template <typename Address>
+KeyIndex distinct_addresses(const Address* strings, std::size_t size) {
+  KeyIndex index;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (i % (64 * kBlockRows) == 0) checkpoint();
+    index.insert(reinterpret_cast<std::uintptr_t>(strings[i]));
+  }
+  return index;
+}
+
+// recode[k] is the code of the string at position k of the index.
+template <typename Address>
+class StringInput final : public Kernel {
+ public:
+  StringInput(const Address* strings, KeyIndex index, std::vector<Code> recode)
+      : strings_(strings), index_(std::move(index)), recode_(std::move(recode)) {}
+
+  void run(Rows rows, const Block*, void* output) const override {
+    Code* out = static_cast<Code*>(output);
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      out[i] = recode_[index_.position(reinterpret_cast<std::uintptr_t>(strings_[rows.begin + i]))];
+    }
+  }
+
+ private:
+  const Address* strings_;
+  KeyIndex index_;
+  std::vector<Code> recode_;
+};
+
+}  // namespace prepline

@@ -1,0 +1,108 @@
+#include "program.h"
+
+#include <utility>
+
+namespace prepline {
+
+Code Dictionary::append(std::string_view level) {
+  levels_.push_back(level);
+  return static_cast<Code>(levels_.size());
+}
+
+Code Dictionary::find(std::string_view level) {
+  for (; indexed_ < levels_.size(); ++indexed_) {
+    codes_.emplace(levels_[indexed_], static_cast<Code>(indexed_ + 1));
+  }
+  const auto found = codes_.find(level);
+  return found == codes_.end() ? 0 : found->second;
+}
+
+Code Dictionary::intern(std::string_view level) {
+  const Code code = find(level);
+  return code != 0 ? code : append(level);
+}
+
+// Stages are laid out depth first, so that a block is used while it is still in the cache.
+Cursor::Cursor(const Program& program, const std::vector<ColumnId>& targets,
+               const std::vector<void*>& destinations)
+    : results_(targets.size()) {
+  std::unordered_map<ColumnId, std::size_t> stage_of;
+  for (const ColumnId target : targets) {
+    std::vector<std::pair<ColumnId, std::size_t>> pending{{target, 0}};
+    while (!pending.empty()) {
+      const ColumnId id = pending.back().first;
+      const Column& column = program.columns[id];
+      if (stage_of.count(id) != 0) {
+        pending.pop_back();
+      } else if (pending.back().second < column.inputs.size()) {
+        const ColumnId input = column.inputs[pending.back().second++];
+        pending.emplace_back(input, 0);
+      } else {
+        Stage stage{&column, {}, nullptr, nullptr, Block()};
+        for (const ColumnId input : column.inputs) stage.inputs.push_back(stage_of[input]);
+        stage_of[id] = stages_.size();
+        stages_.push_back(std::move(stage));
+      }
+    }
+    targets_.push_back(stage_of[target]);
+  }
+  for (std::size_t k = 0; k < destinations.size(); ++k) {
+    stages_[targets_[k]].destination = destinations[k];
+  }
+  assign_scratch(std::min(kBlockRows, program.n_rows));
+}
+
+// A buffer is used again once its last reader has run.
+void Cursor::assign_scratch(std::size_t block_rows) {
+  std::vector<std::size_t> readers(stages_.size(), 0);
+  for (const Stage& stage : stages_) {
+    for (const std::size_t input : stage.inputs) ++readers[input];
+  }
+  for (const std::size_t target : targets_) ++readers[target];
+  std::vector<void*> unused;
+  for (Stage& stage : stages_) {
+    if (stage.column->kernel && stage.destination == nullptr) {
+      if (unused.empty()) {
+        scratch_.emplace_back(new unsigned char[block_rows * sizeof(double)]);
+        unused.push_back(scratch_.back().get());
+      }
+      stage.scratch = unused.back();
+      unused.pop_back();
+    }
+    for (const std::size_t input : stage.inputs) {
+      if (--readers[input] == 0 && stages_[input].scratch) unused.push_back(stages_[input].scratch);
+    }
+  }
+}
+
+void Cursor::evaluate(Rows rows) {
+  for (Stage& stage : stages_) {
+    const Column& column = *stage.column;
+    if (!column.kernel) {
+      stage.block = Block(column.borrowed + rows.begin);
+      continue;
+    }
+    void* output = stage.scratch;
+    if (stage.destination != nullptr) {
+      const std::size_t cell_size = column.levels ? sizeof(Code) : sizeof(double);
+      output = static_cast<unsigned char*>(stage.destination) + rows.begin * cell_size;
+    }
+    arguments_.clear();
+    for (const std::size_t input : stage.inputs) arguments_.push_back(stages_[input].block);
+    column.kernel->run(rows, arguments_.data(), output);
+    stage.block = Block(output);
+  }
+  for (std::size_t k = 0; k < targets_.size(); ++k) results_[k] = stages_[targets_[k]].block;
+}
+
+std::vector<Rows> split_rows(std::size_t n_rows, std::size_t most) {
+  const std::size_t blocks = (n_rows + kBlockRows - 1) / kBlockRows;
+  const std::size_t step = (blocks + most - 1) / most * kBlockRows;
+  std::vector<Rows> runs;
+  for (std::size_t begin = 0; begin < n_rows; begin += step) {
+    runs.push_back({begin, std::min(step, n_rows - begin)});
+  }
+  return runs;
+}
+
+}  // namespace prepline

@@ -1,0 +1,89 @@
+// Values as 64-bit keys: ordering, hashing and numbering them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+namespace prepline {
+
+using Key = std::uint64_t;
+constexpr Key kGoldenRatio = 0x9E3779B97F4A7C15ULL;
+
+// Keys compare as their numbers do. Adding zero turns -0 into 0.
+inline Key ordered_key(double value) {
+  value += 0.0;
+  Key bits;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits ^ (static_cast<Key>(static_cast<std::int64_t>(bits) >> 63) | (Key{1} << 63));
+}
+
+inline double key_value(Key key) {
+  const Key bits = (key >> 63) != 0 ? key ^ (Key{1} << 63) : ~key;
+  double value;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+// Spreads every bit over the whole word. Saved fingerprints depend on it.
+inline Key scramble(Key key) {
+  key = (key ^ (key >> 32)) * kGoldenRatio;
+  key = (key ^ (key >> 29)) * kGoldenRatio;
+  return key ^ (key >> 32);
+}
+
+// The number of bits that `value` needs.
+inline int bit_width(Key value) {
+  int bits = 0;
+  for (; value != 0; value >>= 1) ++bits;
+  return bits;
+}
+
+// Numbers distinct keys 0, 1, 2, ... in order of first appearance.
+class KeyIndex {
+ public:
+  explicit KeyIndex(std::size_t expected = 0) { resize(expected); }
+
+  std::uint32_t insert(Key key) {
+    const std::size_t slot = slot_of(key);
+    if (slots_[slot] != 0) return slots_[slot] - 1;
+    keys_.push_back(key);
+    slots_[slot] = static_cast<std::uint32_t>(keys_.size());
+    if (keys_.size() > capacity_) resize(2 * keys_.size());
+    return static_cast<std::uint32_t>(keys_.size() - 1);
+  }
+
+  // One more than the key's number, or 0 if it is absent.
+  std::uint32_t position(Key key) const { return slots_[slot_of(key)]; }
+
+  const std::vector<Key>& keys() const { return keys_; }
+
+ private:
+  std::size_t slot_of(Key key) const {
+    std::size_t slot = ((key ^ (key >> 32)) * kGoldenRatio) >> shift_;
+    while (slots_[slot] != 0 && keys_[slots_[slot] - 1] != key) slot = (slot + 1) & mask_;
+    return slot;
+  }
+
+  // A collision costs a mispredicted branch, so tables that fit the cache are kept sparse.
+  void resize(std::size_t expected) {
+    const std::size_t spread = expected < 8192 ? 16 : 2;
+    const int bits = bit_width((expected + 4) * spread);
+    slots_.assign(std::size_t{1} << bits, 0);
+    shift_ = 64 - bits;
+    mask_ = slots_.size() - 1;
+    capacity_ = slots_.size() / spread;
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
+      slots_[slot_of(keys_[i])] = static_cast<std::uint32_t>(i + 1);
+    }
+  }
+
+  std::vector<Key> keys_;
+  std::vector<std::uint32_t> slots_;
+  int shift_ = 0;
+  std::size_t mask_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace prepline

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "../sums.h"
+
+namespace prepline {
+
+enum class Objective { kInformationValue, kLikelihood };
+enum class Shape { kAuto, kMonotone, kIncreasing, kDecreasing, kPeak, kValley, kFree };
+
+struct BinRules {
+  Objective objective;
+  Shape shape;
+  std::size_t max_bins;
+  double min_share;
+  double min_events;  // rows of each class
+  double min_gap;     // between the rates of neighbours
+  double penalty;     // for each bin after the first, in units of chi-square
+  double smoothing;
+  double candidates;
+  bool keep_rare;
+};
+
+struct BinScore {
+  double rate;
+  double gain;  // over having no bins, in units of chi-square
+};
+
+// Judges any run of consecutive cells as one bin. With two classes the event is the second.
+class BinScorer {
+ public:
+  // `totals` also cover the rows that have bins of their own, such as the missing ones.
+  BinScorer(const Sums& cells, const std::vector<double>& totals, Measure measure,
+            const BinRules& rules)
+      : before_(cells.rows() + 1, cells.width()),
+        totals_(totals),
+        measure_(measure),
+        rules_(rules),
+        n_(weight_of(measure, totals.data(), totals.size())) {
+    for (std::size_t i = 0; i < cells.rows(); ++i) {
+      before_.add(i + 1, before_[i]);
+      before_.add(i + 1, cells[i]);
+    }
+  }
+
+  std::size_t n_cells() const { return before_.rows() - 1; }
+  bool has_rate() const { return measure_ == Measure::kMoments || totals_.size() == 2; }
+
+  // Cells [begin, end), or nothing if they break a limit.
+  std::optional<BinScore> score(std::size_t begin, std::size_t end) const {
+    const Span bin{before_[begin], before_[end]};
+    const std::size_t width = totals_.size();
+    const double n = weight_of(measure_, bin.high, width) - weight_of(measure_, bin.low, width);
+    if (n <= 0 || n < rules_.min_share * n_ * (1 - kSlack)) return std::nullopt;
+    if (measure_ == Measure::kMoments) return score_mean(n, bin[1]);
+    for (std::size_t k = 0; k < width; ++k) {
+      const bool pure = rules_.smoothing == 0 && bin[k] <= 0;
+      if (pure || bin[k] < rules_.min_events * (1 - kSlack)) return std::nullopt;
+    }
+    const double added = added_share(1);
+    const double rate = (bin[1] + added * totals_[1]) / (n + added * n_);
+    const bool by_iv = rules_.objective == Objective::kInformationValue;
+    return BinScore{rate, by_iv ? information_value(n, bin) : deviance(n, bin)};
+  }
+
+ private:
+  static constexpr double kSlack = 1e-10;  // 5% of 60 rows is not quite 3
+
+  struct Span {
+    const double* low;
+    const double* high;
+    double operator[](std::size_t k) const { return high[k] - low[k]; }
+  };
+
+  // Smoothing adds this to a bin's share of class k and to its share of the rest.
+  double added_share(std::size_t k) const {
+    return rules_.smoothing / std::min(totals_[k], n_ - totals_[k]);
+  }
+
+  BinScore score_mean(double n, double sum) const {
+    const double mean = totals_[1] / n_;
+    const double variance = totals_[2] / n_ - mean * mean;
+    const double excess = sum - n * mean;
+    return {excess / (n + rules_.smoothing), variance > 0 ? excess * excess / n / variance : 0};
+  }
+
+  double deviance(double n, const Span& bin) const {
+    double sum = 0;
+    for (std::size_t k = 0; k < totals_.size(); ++k) {
+      if (bin[k] > 0) sum += bin[k] * std::log(bin[k] * n_ / (n * totals_[k]));
+    }
+    return 2 * sum;
+  }
+
+  // Each class against the rest, scaled to match the deviance when effects are small.
+  double information_value(double n, const Span& bin) const {
+    const std::size_t width = totals_.size();
+    double sum = 0;
+    for (std::size_t k = width == 2 ? 1 : 0; k < width; ++k) {
+      const double rest = n_ - totals_[k];
+      const double ours = bin[k] / totals_[k];
+      const double theirs = (width == 2 ? bin[0] : n - bin[k]) / rest;
+      const double woe = std::log((ours + added_share(k)) / (theirs + added_share(k)));
+      sum += (ours - theirs) * woe * totals_[k] * rest / n_;
+    }
+    return width == 2 ? sum : sum * (1 - 1.0 / static_cast<double>(width));
+  }
+
+  Sums before_;
+  std::vector<double> totals_;
+  Measure measure_;
+  BinRules rules_;
+  double n_;
+};
+
+}  // namespace prepline

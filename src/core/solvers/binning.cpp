@@ -1,0 +1,171 @@
+#include "binning.h"
+
+#include <numeric>
+
+#include "partition.h"
+#include "shrinkage.h"
+
+namespace prepline {
+namespace {
+
+// In units of chi-square: what a turn must gain over a monotone shape, and what a rare value must.
+constexpr double kTurnPrice = 6;
+constexpr double kRarePrice = 15;
+constexpr double kFewestRareEvents = 10;
+constexpr std::size_t kMostUnshrunkLevels = 10;
+
+Sums sum_by(const Sums& cells, const std::vector<std::size_t>& groups) {
+  Sums sums(*std::max_element(groups.begin(), groups.end()) + 1, cells.width());
+  for (std::size_t i = 0; i < groups.size(); ++i) sums.add(groups[i], cells[i]);
+  return sums;
+}
+
+// Joins cells so that the cuts between them fall at evenly spaced quantiles. A cell that holds two
+// of these is a spike, and spends the second on a cut before it.
+std::vector<std::size_t> candidate_groups(const Sums& cells, Measure measure, double candidates) {
+  std::vector<std::size_t> groups(cells.rows());
+  std::iota(groups.begin(), groups.end(), 0);
+  if (static_cast<double>(cells.rows()) <= candidates + 1) return groups;
+  const double total = weight_of(measure, column_totals(cells).data(), cells.width());
+  double running = 0;
+  double reached = 0;
+  bool cut_after = false;
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    running += weight_of(measure, cells[i], cells.width());
+    const double now = std::min(candidates, std::floor(running / total * (candidates + 1) + 1e-11));
+    const bool last_holds_one = i + 1 == cells.rows() && now > reached;
+    if (i > 0) groups[i] = groups[i - 1] + (cut_after || now - reached > 1 || last_holds_one);
+    cut_after = now > reached;
+    reached = now;
+  }
+  return groups;
+}
+
+struct Shaped {
+  Partition partition;
+  Shape shape;
+};
+
+Shaped best_shaped(const BinScorer& scorer, Shape shape, const BinRules& rules) {
+  const auto better = [&](Shape a, Shape b, double margin) {
+    const Shaped first = best_shaped(scorer, a, rules);
+    const Shaped second = best_shaped(scorer, b, rules);
+    return second.partition.value > first.partition.value + margin ? second : first;
+  };
+  if (!scorer.has_rate()) return {best_partition(scorer, Shape::kFree, rules), Shape::kFree};
+  if (shape == Shape::kMonotone) return better(Shape::kIncreasing, Shape::kDecreasing, 0);
+  if (shape != Shape::kAuto) return {best_partition(scorer, shape, rules), shape};
+  const Shaped monotone = best_shaped(scorer, Shape::kMonotone, rules);
+  const Shaped turning = better(Shape::kPeak, Shape::kValley, 0);
+  return turning.partition.value > monotone.partition.value + kTurnPrice ? turning : monotone;
+}
+
+// One value is so common that min_share leaves no room for a second bin.
+bool is_flag(const Sums& cells, const std::vector<double>& totals, Measure measure,
+             double min_share) {
+  double present = 0;
+  double commonest = 0;
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    const double weight = weight_of(measure, cells[i], cells.width());
+    present += weight;
+    commonest = std::max(commonest, weight);
+  }
+  return present - commonest < min_share * weight_of(measure, totals.data(), totals.size());
+}
+
+BinRules rules_for_flag(BinRules rules, const std::vector<double>& totals, Measure measure) {
+  const double n = weight_of(measure, totals.data(), totals.size());
+  rules.max_bins = std::min<std::size_t>(rules.max_bins, 2);
+  rules.min_share = (measure == Measure::kMoments ? 3 : 1) * kFewestRareEvents / n;
+  rules.penalty = std::max(rules.penalty, kRarePrice);
+  return rules;
+}
+
+// With several classes, levels are ranked along the first principal axis of their class shares
+// (Coppersmith, Hong and Hosking 1999).
+std::vector<double> principal_axis(const Sums& shares, const std::vector<double>& weights) {
+  const std::size_t width = shares.width();
+  const double* overall = shares[weights.size()];
+  std::vector<double> axis(width);
+  for (std::size_t k = 0; k < width; ++k) axis[k] = std::sqrt(static_cast<double>(k));
+  for (int round = 0; round < 100; ++round) {
+    std::vector<double> next(width, 0.0);
+    for (std::size_t level = 0; level < weights.size(); ++level) {
+      double along = 0;
+      for (std::size_t k = 0; k < width; ++k) along += (shares[level][k] - overall[k]) * axis[k];
+      for (std::size_t k = 0; k < width; ++k) {
+        next[k] += weights[level] * along * (shares[level][k] - overall[k]);
+      }
+    }
+    const double norm = std::sqrt(std::inner_product(next.begin(), next.end(), next.begin(), 0.0));
+    if (norm == 0) break;
+    for (std::size_t k = 0; k < width; ++k) axis[k] = next[k] / norm;
+  }
+  return axis;
+}
+
+// Levels with equal means share a rank, so that no cut depends on their names.
+std::vector<std::size_t> rank_levels(const Sums& means, const std::vector<double>& weights) {
+  std::vector<double> axis{1};
+  if (means.width() == 2) axis = {0, 1};
+  if (means.width() > 2) axis = principal_axis(means, weights);
+  std::vector<double> heights;
+  for (std::size_t level = 0; level < weights.size(); ++level) {
+    heights.push_back(std::inner_product(axis.begin(), axis.end(), means[level], 0.0));
+  }
+  std::vector<double> sorted = heights;
+  std::sort(sorted.begin(), sorted.end());
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  std::vector<std::size_t> ranks;
+  for (const double height : heights) {
+    ranks.push_back(std::lower_bound(sorted.begin(), sorted.end(), height) - sorted.begin());
+  }
+  return ranks;
+}
+
+}  // namespace
+
+Binning bin_ordered(const Sums& cells, const std::vector<double>& totals, Measure measure,
+                    const BinRules& rules) {
+  if (cells.rows() == 0) return {};
+  const std::vector<std::size_t> groups = candidate_groups(cells, measure, rules.candidates);
+  const Sums candidates = sum_by(cells, groups);
+  const bool flag = rules.keep_rare && is_flag(cells, totals, measure, rules.min_share);
+  const BinRules used = flag ? rules_for_flag(rules, totals, measure) : rules;
+  const Shaped best = best_shaped(BinScorer(candidates, totals, measure, used), used.shape, used);
+
+  const std::vector<std::size_t>& starts = best.partition.starts;
+  Binning binning{{}, best.shape, flag && starts.size() > 1};
+  for (const std::size_t group : groups) {
+    const auto after = std::upper_bound(starts.begin(), starts.end(), group);
+    binning.bins.push_back(static_cast<int>(after - starts.begin()));
+  }
+  return binning;
+}
+
+// Sorting many small levels by their raw rates would find a pattern in pure noise, so they are
+// ranked and grouped as if each had its shrunk rate.
+Binning bin_nominal(const Sums& levels, const std::vector<double>& totals, Measure measure,
+                    const BinRules& rules) {
+  if (levels.rows() == 0) return {};
+  const bool shrunk = rules.smoothing > 0 && levels.rows() > kMostUnshrunkLevels;
+  const Sums means =
+      shrink_means(levels, measure, shrunk ? std::nullopt : std::optional<double>(0)).means;
+  Sums judged = levels;
+  std::vector<double> weights;
+  for (std::size_t level = 0; level < levels.rows(); ++level) {
+    weights.push_back(weight_of(measure, levels[level], levels.width()));
+    for (std::size_t k = 0; shrunk && k < means.width(); ++k) {
+      judged[level][measure == Measure::kMoments ? 1 : k] = weights[level] * means[level][k];
+    }
+  }
+  const std::vector<std::size_t> ranks = rank_levels(means, weights);
+  BinRules ranked = rules;
+  ranked.shape = Shape::kIncreasing;
+  const Binning by_rank = bin_ordered(sum_by(judged, ranks), totals, measure, ranked);
+  Binning binning{{}, Shape::kFree, by_rank.kept_rare};
+  for (const std::size_t rank : ranks) binning.bins.push_back(by_rank.bins[rank]);
+  return binning;
+}
+
+}  // namespace prepline

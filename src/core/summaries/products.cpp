@@ -1,0 +1,111 @@
+#include "products.h"
+
+#include <cstring>
+
+namespace prepline {
+namespace {
+
+// Two lanes are what every supported processor has, and fix the order of the additions.
+using Pair = double __attribute__((vector_size(2 * sizeof(double))));
+
+Pair load_pair(const double* values) {
+  Pair pair;
+  std::memcpy(&pair, values, sizeof pair);
+  return pair;
+}
+
+void fill_term(const Term& term, const double* values, const double* root_weights, std::size_t rows,
+               double* out) {
+  for (std::size_t i = 0; i < rows; ++i) {
+    const double gap = values[i] - term.center;
+    const double factor = term.form == Term::Form::kValue    ? gap
+                          : term.form == Term::Form::kSquare ? gap * gap
+                                                             : 1.0;
+    out[i] = std::isfinite(values[i]) && root_weights[i] > 0 ? factor * root_weights[i] : 0.0;
+  }
+}
+
+}  // namespace
+
+Panel::Panel(std::size_t columns) : columns_(columns), values_((columns + 4) * kStride, 0.0) {}
+
+// Works on tiles of 2 by 4 columns, whose eight sums stay in registers.
+void Panel::add_products(std::size_t rows, Sums& products) {
+  for (std::size_t j = 0; j < columns_; ++j) (*this)[j][rows] = 0;  // completes an odd last pair
+  for (std::size_t a = 0; a < columns_; a += 2) {
+    if (a % 64 == 62) checkpoint();
+    for (std::size_t b = 0; b <= a; b += 4) {
+      const double* left = (*this)[a];
+      const double* right = (*this)[b];
+      Pair sums[2][4] = {};
+      for (std::size_t i = 0; i < rows; i += 2) {
+        const Pair x0 = load_pair(left + i);
+        const Pair x1 = load_pair(left + kStride + i);
+        const auto add_column = [&](std::size_t k) {
+          const Pair y = load_pair(right + k * kStride + i);
+          sums[0][k] += x0 * y;
+          sums[1][k] += x1 * y;
+        };
+        add_column(0);
+        add_column(1);
+        add_column(2);
+        add_column(3);
+      }
+      for (std::size_t j = a; j < std::min(a + 2, columns_); ++j) {
+        for (std::size_t k = b; k < std::min(b + 4, j + 1); ++k) {
+          products[j][k] += sums[j - a][k - b][0] + sums[j - a][k - b][1];
+        }
+      }
+    }
+  }
+}
+
+std::vector<Rows> split_for_products(std::size_t n_rows, std::size_t width) {
+  return split_rows(n_rows, std::clamp<std::size_t>(4000000 / (width * width + 1), 2, 64));
+}
+
+Sums pool_products(std::vector<Sums> parts, std::size_t width) {
+  Sums total = parts.empty() ? Sums(width, width) : std::move(parts[0]);
+  for (std::size_t j = 0; j < width; ++j) {
+    for (std::size_t k = 0; k <= j; ++k) {
+      long double sum = total[j][k];
+      for (std::size_t part = 1; part < parts.size(); ++part) sum += parts[part][j][k];
+      total[j][k] = total[k][j] = static_cast<double>(sum);
+    }
+  }
+  return total;
+}
+
+Sums sum_products(const Runtime& runtime, const Program& program,
+                  const std::vector<ColumnId>& columns, const std::vector<Term>& terms,
+                  const Target& target, bool complete_rows) {
+  const std::vector<Rows> runs = split_for_products(program.n_rows, terms.size());
+  std::vector<Sums> parts(runs.size());
+  parallel_for(runtime, runs.size(), program.cells(terms.size()), [&](std::size_t run) {
+    parts[run] = Sums(terms.size(), terms.size());
+    Panel panel(terms.size());
+    Cursor(program, columns).scan(runs[run], [&](Rows rows, const Block* blocks) {
+      double root_weights[kBlockRows];
+      for (std::size_t i = 0; i < rows.size; ++i) {
+        const std::size_t row = rows.begin + i;
+        root_weights[i] = target.counts(row) ? std::sqrt(target.weight(row)) : 0.0;
+      }
+      for (std::size_t j = 0; complete_rows && j < columns.size(); ++j) {
+        for (std::size_t i = 0; i < rows.size; ++i) {
+          root_weights[i] *= std::isfinite(blocks[j].numbers()[i]);
+        }
+      }
+      for (std::size_t first = 0; first < rows.size; first += Panel::kRows) {
+        const std::size_t size = std::min(Panel::kRows, rows.size - first);
+        for (std::size_t t = 0; t < terms.size(); ++t) {
+          const double* values = blocks[terms[t].column].numbers() + first;
+          fill_term(terms[t], values, root_weights + first, size, panel[t]);
+        }
+        panel.add_products(size, parts[run]);
+      }
+    });
+  });
+  return pool_products(std::move(parts), terms.size());
+}
+
+}  // namespace prepline

@@ -1,0 +1,101 @@
+#include "inputs.h"
+
+#include "core/kernels/inputs.h"
+
+namespace prepline {
+namespace {
+
+// Only text beyond ASCII can be stored twice, in different encodings.
+Code add_level(Dictionary& levels, SEXP string) {
+  if (string == NA_STRING) return 0;
+  const std::string_view text = utf8(string);
+  const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 128; });
+  return ascii ? levels.append(text) : levels.intern(text);
+}
+
+void bind_factor(SEXP factor, Column& column) {
+  const SEXP labels = Rf_getAttrib(factor, R_LevelsSymbol);
+  require(TYPEOF(labels) == STRSXP || Rf_xlength(labels) == 0, "a factor's levels must be text");
+  column.levels = std::make_shared<Dictionary>();
+  std::vector<Code> recode{0};
+  for (R_xlen_t k = 0; k < Rf_xlength(labels); ++k) {
+    recode.push_back(add_level(*column.levels, STRING_ELT(labels, k)));
+  }
+  column.kernel = std::make_unique<FactorInput>(INTEGER_RO(factor), std::move(recode));
+}
+
+void bind_strings(const SEXP* strings, KeyIndex index, Column& column) {
+  column.levels = std::make_shared<Dictionary>();
+  std::vector<Code> recode{0};
+  for (const Key address : index.keys()) {
+    const auto string = reinterpret_cast<SEXP>(static_cast<std::uintptr_t>(address));
+    recode.push_back(add_level(*column.levels, string));
+  }
+  column.kernel = std::make_unique<StringInput<SEXP>>(strings, std::move(index), std::move(recode));
+}
+
+void bind_plain(SEXP vector, Column& column) {
+  if (Rf_isFactor(vector)) {
+    bind_factor(vector, column);
+  } else if (TYPEOF(vector) == LGLSXP) {
+    column.levels = std::make_shared<Dictionary>();
+    column.levels->append("FALSE");
+    column.levels->append("TRUE");
+    column.kernel = std::make_unique<FlagInput>(LOGICAL_RO(vector));
+  } else if (TYPEOF(vector) == INTSXP) {
+    column.kernel = std::make_unique<IntegerInput<int>>(INTEGER_RO(vector), NA_REAL);
+  } else {
+    require(TYPEOF(vector) == REALSXP, "a column has a type that cannot be read");
+    if (Rf_inherits(vector, "integer64")) {
+      column.kernel = std::make_unique<IntegerInput<std::int64_t>>(REAL_RO(vector), NA_REAL);
+    } else {
+      column.borrowed = REAL_RO(vector);
+    }
+  }
+}
+
+const char* kind_of(SEXP vector) {
+  if (Rf_isArray(vector) && Rf_xlength(vector) != Rf_nrows(vector)) return "other";
+  if (Rf_isFactor(vector)) return Rf_inherits(vector, "ordered") ? "ordered" : "factor";
+  if (TYPEOF(vector) == STRSXP) return "text";
+  if (TYPEOF(vector) == LGLSXP) return "logical";
+  if (TYPEOF(vector) != INTSXP && TYPEOF(vector) != REALSXP) return "other";
+  for (const char* time : {"Date", "POSIXct", "difftime"}) {
+    if (Rf_inherits(vector, time)) return "time";
+  }
+  return "number";
+}
+
+}  // namespace
+
+// Threads find the distinct strings, and only those are decoded, here on R's thread.
+void bind_vectors(const std::vector<Input>& inputs, std::size_t n_rows, int threads) {
+  std::vector<const SEXP*> texts;
+  std::vector<Column*> text_columns;
+  for (const auto& [vector, column] : inputs) {
+    require(static_cast<std::size_t>(Rf_xlength(vector)) == n_rows, "columns differ in length");
+    if (TYPEOF(vector) == STRSXP) {
+      texts.push_back(STRING_PTR_RO(vector));
+      text_columns.push_back(&column);
+    } else {
+      bind_plain(vector, column);
+    }
+  }
+  std::vector<KeyIndex> indexes(texts.size());
+  interruptible([&] {
+    parallel_for(runtime_with(threads), texts.size(), static_cast<double>(n_rows * texts.size()),
+                 [&](std::size_t i) { indexes[i] = distinct_addresses(texts[i], n_rows); });
+  });
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    bind_strings(texts[i], std::move(indexes[i]), *text_columns[i]);
+  }
+}
+
+}  // namespace prepline
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector column_kinds_cpp(Rcpp::List columns) {
+  Rcpp::CharacterVector kinds(columns.size());
+  for (R_xlen_t i = 0; i < columns.size(); ++i) kinds[i] = prepline::kind_of(columns[i]);
+  return kinds;
+}

@@ -1,0 +1,182 @@
+#include "ops.h"
+
+#include <type_traits>
+
+#include "core/kernels/arithmetic.h"
+
+namespace prepline {
+namespace {
+
+Column& output_of(const OpSite& site) { return site.program.columns[site.id]; }
+
+const std::shared_ptr<Dictionary>& levels_of_input(const OpSite& site) {
+  require(output_of(site).inputs.size() == 1, "an operation needs one input");
+  return site.program.columns[output_of(site).inputs[0]].levels;
+}
+
+Dictionary& category_input(const OpSite& site) {
+  require(levels_of_input(site) != nullptr, "an operation needs a categorical input");
+  return *levels_of_input(site);
+}
+
+void require_numbers(const OpSite& site, std::size_t count) {
+  require(output_of(site).inputs.size() == count, "an operation has the wrong number of inputs");
+  for (const ColumnId input : output_of(site).inputs) {
+    require(!site.program.columns[input].levels, "an operation needs numeric inputs");
+  }
+}
+
+std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels) {
+  auto dictionary = std::make_shared<Dictionary>();
+  for (const SEXP level : levels) dictionary->append(utf8(level));
+  return dictionary;
+}
+
+// The `values` of a lookup or a cut: numbers, or positions in its `levels`.
+template <typename Value>
+class Entries {
+ public:
+  Entries(const Fields& op, const char* name) : n_levels_(op.strings("levels").size) {
+    if constexpr (std::is_same_v<Value, Code>) {
+      values_ = op.integers(name);
+    } else {
+      values_ = op.numbers(name);
+    }
+  }
+
+  std::size_t size() const { return values_.size; }
+
+  Value operator[](std::size_t i) const {
+    if constexpr (std::is_same_v<Value, Code>) {
+      if (values_[i] == NA_INTEGER) return 0;
+      require(values_[i] > 0 && static_cast<std::size_t>(values_[i]) <= n_levels_,
+              "a value is not one of the levels");
+    }
+    return values_[i];
+  }
+
+ private:
+  View<Value> values_;
+  std::size_t n_levels_;
+};
+
+// The folds of the operation's step, each checked to have a column of values.
+const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds) {
+  if (site.folds == R_NilValue || n_folds == 0) return nullptr;
+  const std::size_t step = op.count("step");
+  require(TYPEOF(site.folds) == VECSXP && step >= 1 &&
+              step <= static_cast<std::size_t>(Rf_xlength(site.folds)),
+          "an operation belongs to no step");
+  const SEXP folds = VECTOR_ELT(site.folds, step - 1);
+  const std::size_t n_rows = site.program.n_rows;
+  require(TYPEOF(folds) == INTSXP && static_cast<std::size_t>(Rf_xlength(folds)) == n_rows,
+          "a step has no folds");
+  const int* first = INTEGER_RO(folds);
+  bool known = true;
+  for (std::size_t i = 0; i < n_rows; ++i) known &= static_cast<unsigned>(first[i]) - 1 < n_folds;
+  require(known, "a fold has no values");
+  return first;
+}
+
+// Only the levels that the input holds are searched for, so one row costs one binary search.
+template <typename Value>
+void bind_lookup(const Fields& op, const OpSite& site) {
+  const Dictionary& input = category_input(site);
+  const View<SEXP> keys = op.strings("keys");
+  const std::size_t missing = keys.size;
+  const std::size_t unseen = keys.size + 1;
+  const std::size_t height = keys.size + 2;
+  const Entries<Value> full(op, "values");
+  const Entries<Value> by_fold(op, "fold_values");
+  require(full.size() == height && by_fold.size() % height == 0, "keys and values do not match");
+  const int* folds = folds_for(op, site, by_fold.size() / height);
+  const Entries<Value>& values = folds != nullptr ? by_fold : full;
+
+  const std::size_t n_codes = input.size() + 1;
+  std::vector<Value> table(values.size() / height * n_codes);
+  typename Lookup<Value>::Watch watch{{}, op.flag("missing_is_new"), &site.surprises};
+  for (std::size_t code = 0; code < n_codes; ++code) {
+    std::size_t entry = missing;
+    if (code > 0) {
+      const auto before = [&](SEXP key) { return utf8(key) < input[code]; };
+      const SEXP* key = std::partition_point(keys.begin(), keys.end(), before);
+      entry = key != keys.end() && utf8(*key) == input[code] ? key - keys.begin() : unseen;
+    }
+    if (entry == unseen) {
+      watch.unseen.resize(n_codes, 0);
+      watch.unseen[code] = 1;
+    }
+    for (std::size_t fold = 0; fold < values.size() / height; ++fold) {
+      table[fold * n_codes + code] = values[fold * height + entry];
+    }
+  }
+  output_of(site).kernel =
+      std::make_unique<Lookup<Value>>(std::move(table), n_codes, folds, std::move(watch));
+}
+
+SortedNumbers sorted_numbers(View<double> numbers) {
+  for (std::size_t i = 0; i < numbers.size; ++i) {
+    require(i == 0 ? !std::isnan(numbers[i]) : numbers[i - 1] < numbers[i], "cuts must ascend");
+  }
+  return {numbers.data, numbers.size};
+}
+
+template <typename Value>
+void bind_cut(const Fields& op, const OpSite& site) {
+  require_numbers(site, 1);
+  SortedNumbers cuts = sorted_numbers(op.numbers("cuts"));
+  SortedNumbers special = sorted_numbers(op.numbers("special"));
+  const Entries<Value> values(op, "values");
+  require(values.size() == cuts.size() + special.size() + 2, "cuts and values do not match");
+  std::vector<Value> table;
+  for (std::size_t i = 0; i < values.size(); ++i) table.push_back(values[i]);
+  Surprises* watch = op.flag("missing_is_new") ? &site.surprises : nullptr;
+  output_of(site).kernel =
+      std::make_unique<Cut<Value>>(std::move(cuts), std::move(special), std::move(table), watch);
+}
+
+// The result has the operation's own levels first, then any others that the input holds.
+void bind_fill_category(const Fields& op, const OpSite& site) {
+  const Dictionary& input = category_input(site);
+  const std::shared_ptr<Dictionary> levels = to_dictionary(op.strings("levels"));
+  std::vector<Code> table{levels->intern(op.text("value"))};
+  for (std::size_t code = 1; code <= input.size(); ++code) {
+    table.push_back(levels->intern(input[code]));
+  }
+  output_of(site).levels = levels;
+  output_of(site).kernel = std::make_unique<Lookup<Code>>(std::move(table), input.size() + 1,
+                                                          nullptr, Lookup<Code>::Watch());
+}
+
+}  // namespace
+
+void bind_op(const Fields& op, const OpSite& site) {
+  Column& output = output_of(site);
+  const std::string_view type = op.text("type");
+  if (type == "lookup" || type == "cut") {
+    if (op.has("levels")) {
+      output.levels = to_dictionary(op.strings("levels"));
+      (type == "cut" ? bind_cut<Code> : bind_lookup<Code>)(op, site);
+    } else {
+      (type == "cut" ? bind_cut<double> : bind_lookup<double>)(op, site);
+    }
+  } else if (type == "fill" && levels_of_input(site)) {
+    bind_fill_category(op, site);
+  } else if (type == "fill") {
+    output.kernel = std::make_unique<Fill>(op.number("value"));
+  } else if (type == "affine") {
+    require_numbers(site, 1);
+    output.kernel = std::make_unique<Affine>(op.number("center"), op.number("scale"));
+  } else if (type == "indicator") {
+    const Code code = category_input(site).find(op.text("level"));
+    output.kernel = std::make_unique<Indicator>(code != 0 ? code : -1);
+  } else if (type == "linear") {
+    const View<double> weights = op.numbers("weights");
+    require_numbers(site, weights.size);
+    output.kernel = std::make_unique<Linear>(op.number("intercept"), weights.copy());
+  } else {
+    throw std::invalid_argument("an operation has an unknown type");
+  }
+}
+
+}  // namespace prepline

@@ -1,0 +1,98 @@
+#include "table.h"
+
+namespace prepline {
+namespace {
+
+// R needs its own thread to store strings, and logical results are rare enough to share that path.
+SEXP spell_out(const Program& program, ColumnId id, SEXPTYPE type) {
+  const Dictionary& levels = *program.columns[id].levels;
+  Rcpp::CharacterVector labels(levels.size() + 1, NA_STRING);
+  for (std::size_t code = 1; code <= levels.size(); ++code) labels[code] = r_string(levels[code]);
+  const Rcpp::Shield<SEXP> entries(Rf_coerceVector(labels, type));
+  const Rcpp::Shield<SEXP> column(allocate_column(type, program.n_rows));
+  scan_column(program, id, [&](Rows rows, Block block) {
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      if (type == STRSXP) {
+        SET_STRING_ELT(column, rows.begin + i, STRING_ELT(entries, block.codes()[i]));
+      } else {
+        SET_LOGICAL_ELT(column, rows.begin + i, LOGICAL_ELT(entries, block.codes()[i]));
+      }
+    }
+  });
+  return column;
+}
+
+SEXP allocate_factor(const Dictionary& levels, std::size_t n_rows, bool ordered) {
+  Rcpp::IntegerVector factor(allocate_column(INTSXP, n_rows));
+  Rcpp::CharacterVector labels(levels.size());
+  for (std::size_t k = 0; k < levels.size(); ++k) labels[k] = r_string(levels[k + 1]);
+  factor.attr("levels") = labels;
+  factor.attr("class") = ordered ? Rcpp::CharacterVector::create("ordered", "factor")
+                                 : Rcpp::CharacterVector::create("factor");
+  return factor;
+}
+
+// Every operation runs on a block before the next block is read.
+void fill_columns(const Table& table, const std::vector<ColumnId>& targets,
+                  const std::vector<void*>& destinations) {
+  const Program& program = table.program();
+  const std::vector<Rows> runs = split_rows(program.n_rows, table.threads());
+  const int na = NA_INTEGER;
+  const auto fill_run = [&](std::size_t run) {
+    Cursor(program, targets, destinations).scan(runs[run], [&](Rows rows, const Block*) {
+      for (std::size_t k = 0; k < targets.size(); ++k) {
+        if (!program.columns[targets[k]].levels) continue;
+        int* codes = static_cast<int*>(destinations[k]) + rows.begin;
+        PREPLINE_SIMD
+        for (std::size_t i = 0; i < rows.size; ++i) codes[i] = codes[i] == 0 ? na : codes[i];
+      }
+    });
+  };
+  interruptible([&] {
+    parallel_for(runtime_with(table.threads()), runs.size(), program.cells(targets.size()),
+                 fill_run);
+  });
+}
+
+}  // namespace
+}  // namespace prepline
+
+// Computes columns that operations give, and counts by operation the rows that surprised it.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List run_ops_cpp(SEXP data, SEXP wanted) {
+  using namespace prepline;
+  const Table table(data, wanted);
+  const Program& program = table.program();
+  Rcpp::List columns(table.wanted().size());
+  std::vector<ColumnId> targets = table.wanted();
+  std::sort(targets.begin(), targets.end());
+  require(std::adjacent_find(targets.begin(), targets.end()) == targets.end(), "names must differ");
+  targets.clear();
+  std::vector<void*> destinations;
+  for (std::size_t k = 0; k < table.wanted().size(); ++k) {
+    const ColumnId id = table.wanted()[k];
+    const Fields op(table.op_of(id));
+    const std::shared_ptr<Dictionary>& levels = program.columns[id].levels;
+    const std::string_view kind = op.text("kind");
+    require((kind == "number") == !levels, "an operation's kind does not match its values");
+    if (kind == "text" || kind == "logical") {
+      columns[k] = spell_out(program, id, kind == "text" ? STRSXP : LGLSXP);
+      continue;
+    }
+    const SEXP column = levels ? allocate_factor(*levels, program.n_rows, kind == "ordered")
+                               : allocate_column(REALSXP, program.n_rows);
+    columns[k] = column;
+    targets.push_back(id);
+    destinations.push_back(levels ? static_cast<void*>(INTEGER(column)) : REAL(column));
+  }
+  fill_columns(table, targets, destinations);
+
+  Rcpp::NumericVector unseen(table.surprises().size());
+  Rcpp::NumericVector missing(table.surprises().size());
+  for (std::size_t i = 0; i < table.surprises().size(); ++i) {
+    unseen[i] = static_cast<double>(table.surprises()[i].unseen);
+    missing[i] = static_cast<double>(table.surprises()[i].missing);
+  }
+  return Rcpp::List::create(Rcpp::_["columns"] = columns, Rcpp::_["unseen"] = unseen,
+                            Rcpp::_["missing"] = missing);
+}

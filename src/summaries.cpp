@@ -1,0 +1,109 @@
+#include "core/summaries/cells.h"
+#include "core/summaries/frequencies.h"
+#include "core/summaries/levels.h"
+#include "core/summaries/moments.h"
+#include "core/summaries/products.h"
+#include "core/summaries/row_hashes.h"
+#include "table.h"
+#include "target.h"
+
+using namespace prepline;
+using Rcpp::_;
+
+namespace {
+
+// summarise(program, column, target, position) for each column, in parallel.
+template <typename Summarise, typename Convert>
+Rcpp::List by_column(const Table& table, const std::vector<ColumnId>& columns, SEXP target_list,
+                     Summarise summarise, Convert convert) {
+  const Program& program = table.program();
+  const Target target = to_target(target_list, program);
+  return map_in_parallel(
+      table.threads(), columns.size(), program.cells(columns.size()),
+      [&](std::size_t i) { return summarise(program, columns[i], target, i); }, convert);
+}
+
+template <typename Result>
+auto ignoring_position(Result (*summarise)(const Program&, ColumnId, const Target&)) {
+  return [=](const Program& program, ColumnId column, const Target& target, std::size_t) {
+    return summarise(program, column, target);
+  };
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List sum_levels_cpp(SEXP data, SEXP columns, SEXP target) {
+  const Table table(data, columns);
+  const auto convert = [](const LevelSums& result) {
+    Rcpp::CharacterVector levels(result.levels.size());
+    for (std::size_t k = 0; k < result.levels.size(); ++k) levels[k] = r_string(result.levels[k]);
+    return Rcpp::List::create(_["levels"] = levels, _["sums"] = to_matrix(result.sums));
+  };
+  return by_column(table, table.wanted_categories(), target, ignoring_position(sum_levels),
+                   convert);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List sum_cells_cpp(SEXP data, SEXP columns, SEXP target, std::vector<double> probabilities,
+                         double max_distinct, std::vector<std::vector<double>> special) {
+  const Table table(data, columns);
+  require(special.size() == table.wanted().size(), "each column needs its special values");
+  const CellRequest request{probabilities, max_distinct};
+  const auto summarise = [&](const Program& program, ColumnId id, const Target& to, std::size_t i) {
+    return sum_cells(program, id, to, request, {special[i].data(), special[i].size()});
+  };
+  return by_column(table, table.wanted_numbers(), target, summarise, [](const Cells& cells) {
+    return Rcpp::List::create(_["lower"] = cells.lower, _["upper"] = cells.upper,
+                              _["sums"] = to_matrix(cells.sums),
+                              _["apart"] = to_matrix(cells.apart));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List sum_moments_cpp(SEXP data, SEXP columns, SEXP target) {
+  const Table table(data, columns);
+  const auto convert = [](const Moments& m) {
+    return Rcpp::NumericVector::create(m.n, m.mean, m.squares, m.missing, m.infinite);
+  };
+  return by_column(table, table.wanted_numbers(), target, ignoring_position(sum_moments), convert);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List count_frequencies_cpp(SEXP data, SEXP columns, SEXP target) {
+  const Table table(data, columns);
+  const auto convert = [](const Frequencies& counts) {
+    return Rcpp::NumericVector::create(counts.distinct, counts.first, counts.second);
+  };
+  return by_column(table, table.wanted(), target, ignoring_position(count_frequencies), convert);
+}
+
+// `terms` has a column (from 1), a power (0, 1 or 2) and a centre for each term.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix sum_products_cpp(SEXP data, SEXP columns, SEXP target, Rcpp::List terms,
+                                     bool complete_rows) {
+  const Table table(data, columns);
+  const Fields fields(terms);
+  const View<int> positions = fields.integers("column");
+  const View<int> powers = fields.integers("power");
+  const View<double> centers = fields.numbers("center");
+  constexpr Term::Form kForms[] = {Term::Form::kPresent, Term::Form::kValue, Term::Form::kSquare};
+  std::vector<Term> parsed;
+  for (std::size_t t = 0; t < positions.size; ++t) {
+    parsed.push_back({static_cast<std::size_t>(positions[t] - 1), kForms[powers[t]], centers[t]});
+  }
+  return to_matrix(interruptible([&] {
+    return sum_products(runtime_with(table.threads()), table.program(), table.wanted_numbers(),
+                        parsed, to_target(target, table.program()), complete_rows);
+  }));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List hash_rows_cpp(SEXP data, SEXP columns, int sample_size) {
+  const Table table(data, columns);
+  const RowHashes hashes = interruptible([&] {
+    return hash_rows(runtime_with(table.threads()), table.program(), table.wanted(), sample_size);
+  });
+  return Rcpp::List::create(_["table"] = hashes.table, _["least"] = hashes.least,
+                            _["copies"] = hashes.copies);
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(prepline)
+
+test_check("prepline")

@@ -1,0 +1,35 @@
+has_shape <- function(rates, shape) {
+  steps <- rle(sign(diff(rates)))$values
+  allowed <- switch(shape,
+    increasing = list(1),
+    decreasing = list(-1),
+    monotone = list(1, -1),
+    peak = list(1, -1, c(1, -1)),
+    valley = list(1, -1, c(-1, 1)),
+    free = list(steps)
+  )
+  length(steps) == 0 || any(vapply(allowed, identical, TRUE, steps))
+}
+
+# The best value over every way to cut ordered counts. `value` gives NA for bins that are not allowed.
+brute_force <- function(others, events, value) {
+  ways <- as.matrix(expand.grid(rep(list(0:1), length(events) - 1)))
+  max(apply(ways, 1, function(cut) {
+    bin <- cumsum(c(1, cut))
+    value(c(rowsum(others, bin)), c(rowsum(events, bin)))
+  }), na.rm = TRUE)
+}
+
+plain_iv <- function(others, events) {
+  g <- others / sum(others)
+  e <- events / sum(events)
+  sum((e - g) * log(e / g))
+}
+
+real_tables <- function() {
+  skip_if_not_installed("modeldata")
+  if (!nzchar(system.file(package = "scorecard"))) skip("scorecard is not installed")
+  script <- new.env()
+  sys.source(shared_path("bench", "tables.R"), script)
+  script$real_tables(shared_path("data"))
+}

@@ -1,0 +1,21 @@
+test_that("dummies equal model.matrix()", {
+  dummies <- function(...) {
+    result <- predict(fit_recipe(~tension, warpbreaks, encode_dummy(..., sep = ":")), warpbreaks)
+    unname(as.matrix(result))
+  }
+  expect_equal(dummies(), model.matrix(~tension, warpbreaks)[, -1], ignore_attr = TRUE)
+  expect_equal(dummies(method = "one_hot"), model.matrix(~ tension - 1, warpbreaks), ignore_attr = TRUE)
+})
+
+test_that("unseen levels are zero, and missing has its column", {
+  rec <- fit_recipe(~x, data.frame(x = c("b", "a", NA)), encode_dummy())
+  expect_identical(
+    apply_to(rec, data.frame(x = c("z", NA, "b"))),
+    data.frame(x_b = c(0, 0, 1), x_missing = c(0, 1, 0))
+  )
+})
+
+test_that("taken names and too many levels are refused", {
+  expect_refusal(fit_recipe(~., data.frame(x = c("a", "b"), x_b = 1), encode_dummy()), "names", "x_b")
+  expect_refusal(fit_recipe(~., data.frame(id = paste(1:10001)), encode_dummy()), "limit", "`id`")
+})
