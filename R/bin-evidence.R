@@ -44,7 +44,9 @@ woe_result <- function(column, binning, outcome, options) {
   n_bins <- binning$n_bins
   weighed <- weigh_bins(binning$sums, n_bins, outcome, options$smoothing)
   n <- weighed$n
-  if (isTRUE(binning$kept_rare)) weighed$flag[[which.min(n[seq_len(n_bins)])]] <- "rare but distinct"
+  if (isTRUE(binning$kept_rare)) {
+    weighed$flag[[which.min(n[seq_len(n_bins)])]] <- "rare but distinct"
+  }
   labels <- bin_labels(binning)
   # Bins that nobody asked for are listed only if they have rows.
   is_implied <- seq_along(n) == length(n) | (seq_along(n) == 1 & n_bins == 1)

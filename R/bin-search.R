@@ -74,7 +74,9 @@ binning_cells <- function(source, columns, special, options, folds = NULL) {
   )
   if (is.infinite(options$candidates)) {
     sizes <- vapply(cells, function(x) if (any(x$lower < x$upper)) Inf else nrow(x$sums) - 1, 0)
-    stop_past_limit(columns, sizes, most_candidates, "possible cuts", "Set `candidates` to a number.")
+    stop_past_limit(
+      columns, sizes, most_candidates, "possible cuts", "Set `candidates` to a number."
+    )
   }
   cells
 }

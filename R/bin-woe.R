@@ -55,13 +55,15 @@ most_candidates <- 10000
 #'   numeric column, strings for every categorical one, or a list of them named by column.
 #' @param smoothing Rows of the rarer class added to each bin, with the other class in proportion.
 #'   With 0, every bin that the search chooses holds both classes.
-#' @param output `"woe"`; `"label"`, for a factor of the bins; or `"number"`, for the bin's position.
-#' @param unseen What an unseen value gets: `"neutral"`, a weight of evidence of 0, or for a label or
-#'   number the bin nearest to that; the `"riskiest"` bin, which has the highest rate; the
+#' @param output `"woe"`; `"label"`, for a factor of the bins; or `"number"`, for the bin's
+#'   position.
+#' @param unseen What an unseen value gets: `"neutral"`, a weight of evidence of 0, or for a label
+#'   or number the bin nearest to that; the `"riskiest"` bin, which has the highest rate; the
 #'   `"commonest"` bin; or an `"error"`.
 #' @return A step for [fit_recipe()]. Its table has a row for each `bin` of each `column`, with its
 #'   `number`, `lower` and `upper` ends, `n`, `share`, `events`, `rate`, `woe`, `iv` and `flag`.
-#'   `tidy(detail = "columns")` gives a row for each column, and `detail = "levels"` each level's bin.
+#'   `tidy(detail = "columns")` gives a row for each column, and `detail = "levels"` each level's
+#'   bin.
 #' @family binning steps
 #' @examples
 #' births <- transform(infert, education = as.character(education))

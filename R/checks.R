@@ -22,7 +22,9 @@ check_number <- function(x, min = -Inf, max = Inf, whole = FALSE, infinite = FAL
   } else if (is.finite(min)) {
     paste("of at least", format_number(min))
   }
-  stop_argument(arg, paste(c(if (whole) "a whole number" else "a number", range), collapse = " "), x)
+  stop_argument(
+    arg, paste(c(if (whole) "a whole number" else "a number", range), collapse = " "), x
+  )
 }
 
 check_flag <- function(x, arg = rlang::caller_arg(x)) {

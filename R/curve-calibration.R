@@ -81,7 +81,8 @@ plot.prepline_calibration <- function(x, ...) {
     ggplot2::scale_size_area("Rows", max_size = 4) +
     ggplot2::coord_equal(xlim = limits, ylim = limits) +
     ggplot2::labs(
-      x = "Mean predicted probability", y = paste("Observed rate of", attr(x, "event") %||% "events")
+      x = "Mean predicted probability",
+      y = paste("Observed rate of", attr(x, "event") %||% "events")
     ) +
     plot_theme()
 }

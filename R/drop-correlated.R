@@ -12,7 +12,8 @@
 #' @param exact Whether to judge each pair among the columns still left, which drops fewer. As in
 #'   caret, the default does so below 100 columns.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`,
-#'   `reason`, and its `correlation` with a `partner`: the one that it went for, or else the closest.
+#'   `reason`, and its `correlation` with a `partner`: the one that it went for, or else the
+#'   closest.
 #' @family filters
 #' @examples
 #' rec <- fit_recipe(mpg ~ ., mtcars, drop_correlated(cutoff = 0.85))

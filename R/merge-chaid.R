@@ -41,7 +41,8 @@ merge_chaid <- function(..., alpha = 0.05, min_size = 30, bonferroni = TRUE, exh
   check_flag(exhaustive)
   check_choice(test, c("pearson", "likelihood"))
   new_step("merge_chaid", rlang::enquos(...), list(
-    alpha = alpha, min_size = min_size, bonferroni = bonferroni, exhaustive = exhaustive, test = test
+    alpha = alpha, min_size = min_size, bonferroni = bonferroni, exhaustive = exhaustive,
+    test = test
   ))
 }
 
@@ -94,11 +95,12 @@ chaid_levels <- function(source, columns) {
     decile_levels, source$outcome
   )
   categories <- columns[!is_number]
+  summaries <- source_levels(source, categories, by_outcome = TRUE)
   starts[!is_number] <- Map(function(summary, declared, is_ordered) {
     order <- level_order(summary$levels, if (is_ordered) declared)
     sums <- summary$sums[c(order, length(order) + 1), , drop = FALSE]
     list(keys = summary$levels, labels = summary$levels[order], sums = sums)
-  }, source_levels(source, categories, TRUE), levels_of(source, categories), kinds[!is_number] == "ordered")
+  }, summaries, levels_of(source, categories), kinds[!is_number] == "ordered")
   Map(function(start, is_ordinal) {
     has_missing <- sums_weight(start$sums, source$outcome)[[nrow(start$sums)]] > 0
     start$labels <- c(start$labels, if (has_missing) NA_character_)
@@ -136,7 +138,8 @@ chaid_result <- function(column, start, merged, outcome) {
     ranges <- unique(present)
     members <- c(interval_labels(cuts)[seq_along(ranges)], members[is_missing])
     labels <- group_labels(members, c(ranges, groups[is_missing]), most = 5)
-    op <- op_cut(column, cuts, c(if (length(ranges) > 0) ranges else largest, missing), levels = labels)
+    values <- c(if (length(ranges) > 0) ranges else largest, missing)
+    op <- op_cut(column, cuts, values, levels = labels)
   } else {
     labels <- group_labels(members, groups, most = 5)
     values <- c(groups[match(start$keys, start$labels)], missing, largest)

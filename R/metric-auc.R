@@ -9,7 +9,8 @@
 #' @param weights Frequency weights, one for each row.
 #' @param event The value of `truth` that counts as the event. Text, and numbers other than 0 and 1,
 #'   need it.
-#' @param na_rm Whether to leave out rows with a missing truth or score. Otherwise they are an error.
+#' @param na_rm Whether to leave out rows with a missing truth or score. Otherwise they are an
+#'   error.
 #' @return A number from 0 to 1.
 #' @family metrics
 #' @examples

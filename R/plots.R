@@ -29,7 +29,9 @@ in_panels <- function(table) {
   table <- take_rows(table, table$column %in% shown)
   table$panel <- factor(table$column, shown, make.unique(shorten(shown, 40)))
   structure(table, caption = if (length(columns) > most_panels) {
-    sprintf("The first %d of %d columns; choose others with `columns`.", most_panels, length(columns))
+    sprintf(
+      "The first %d of %d columns; choose others with `columns`.", most_panels, length(columns)
+    )
   })
 }
 

@@ -6,7 +6,11 @@ memory_source <- function(data, weights) {
   n_rows <- nrow(data)
   kinds <- column_kinds(columns)
   new_source(
-    "prepline_memory_source",
+    backend = list(
+      levels = memory_levels, cells = memory_cells, moments = memory_moments,
+      frequencies = memory_frequencies, products = memory_products, rows = memory_rows,
+      with_outcome = memory_with_outcome, fingerprint = memory_fingerprint
+    ),
     kinds = kinds,
     levels = lapply(columns[kinds %in% c("factor", "ordered")], known_levels),
     n_rows = n_rows,
@@ -47,8 +51,7 @@ memory_target <- function(source, by_outcome = FALSE, folds = NULL) {
   )
 }
 
-#' @export
-source_with_outcome.prepline_memory_source <- function(source) {
+memory_with_outcome <- function(source) {
   outcome <- source$outcome
   table <- bound_table(source$columns, source$n_rows, list(outcome_op(outcome)))
   encoded <- run_ops(table, outcome$column)$columns
@@ -57,26 +60,21 @@ source_with_outcome.prepline_memory_source <- function(source) {
   source
 }
 
-#' @export
-fetch_levels.prepline_memory_source <- function(source, columns, by_outcome, folds) {
+memory_levels <- function(source, columns, by_outcome, folds) {
   sum_levels_cpp(memory_table(source), columns, memory_target(source, by_outcome, folds))
 }
 
-#' @export
-fetch_cells.prepline_memory_source <- function(source, columns, probabilities, max_distinct,
-                                               special, by_outcome, folds) {
+memory_cells <- function(source, columns, probabilities, max_distinct, special, by_outcome, folds) {
   target <- memory_target(source, by_outcome, folds)
   sum_cells_cpp(memory_table(source), columns, target, probabilities, max_distinct, special)
 }
 
-#' @export
-source_moments.prepline_memory_source <- function(source, columns) {
+memory_moments <- function(source, columns) {
   moments <- sum_moments_cpp(memory_table(source), columns, memory_target(source))
   rows_to_table(moments, c("n", "mean", "squares", "missing", "infinite"))
 }
 
-#' @export
-source_frequencies.prepline_memory_source <- function(source, columns) {
+memory_frequencies <- function(source, columns) {
   counts <- count_frequencies_cpp(memory_table(source), columns, memory_target(source))
   rows_to_table(counts, c("distinct", "first", "second"))
 }
@@ -86,22 +84,19 @@ rows_to_table <- function(rows, fields) {
   list2DF(lapply(rlang::set_names(seq_along(fields), fields), function(k) values[k, ]))
 }
 
-#' @export
-source_products.prepline_memory_source <- function(source, columns, terms, complete_rows = FALSE) {
+memory_products <- function(source, columns, terms, complete_rows) {
   target <- memory_target(source)
   products <- sum_products_cpp(memory_table(source), columns, target, terms, complete_rows)
   structure(products, precision = 2e-14)
 }
 
-#' @export
-source_rows.prepline_memory_source <- function(source, columns) {
+memory_rows <- function(source, columns) {
   made <- intersect(columns, pluck_all(source$ops, "output", ""))
   rows <- source$columns
   rows[made] <- run_ops(memory_table(source), made)$columns
   rows[columns]
 }
 
-#' @export
-source_fingerprint.prepline_memory_source <- function(source, columns) {
+memory_fingerprint <- function(source, columns) {
   take_fingerprint(source$columns, source$n_rows, columns)
 }

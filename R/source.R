@@ -1,6 +1,7 @@
 # A source is the training table as the steps so far have left it. Steps see its description and
 # ask it for summaries, for all their columns at once; they never see its rows.
 #
+#   backend     the functions that compute the summaries below
 #   kinds       the kind of each predictor, in order, those that a filter dropped included
 #   levels      each factor's own order of levels
 #   dropped, derived, indicators
@@ -13,12 +14,12 @@
 # Summaries use the weights. With `by_outcome` they leave out rows that have no outcome, and their
 # `sums` have a column for each class, or for a numeric outcome the weight and the weighted sums of
 # the centred outcome and its square; with `folds` those columns repeat for each fold.
-new_source <- function(class, kinds, levels, n_rows, weight, ...) {
-  structure(class = c(class, "prepline_source"), list(
-    kinds = kinds, levels = levels, dropped = character(), derived = character(),
+new_source <- function(backend, kinds, levels, n_rows, weight, ...) {
+  list(
+    backend = backend, kinds = kinds, levels = levels, dropped = character(), derived = character(),
     indicators = character(), ops = list(), folds = list(), outcome = NULL,
     n_rows = n_rows, weight = weight, ...
-  ))
+  )
 }
 
 # For each column, the `levels` that have weight, sorted by their bytes, and `sums` with a row for
@@ -27,7 +28,7 @@ source_levels <- function(source, columns, by_outcome = FALSE, folds = NULL) {
   if (length(columns) == 0) {
     return(list())
   }
-  summaries <- fetch_levels(source, columns, by_outcome, folds)
+  summaries <- source$backend$levels(source, columns, by_outcome, folds)
   for (i in seq_along(columns)) {
     if (!all(validUTF8(summaries[[i]]$levels))) {
       stop_prepline("encoding", column = columns[[i]], c(
@@ -39,8 +40,6 @@ source_levels <- function(source, columns, by_outcome = FALSE, folds = NULL) {
   summaries
 }
 
-fetch_levels <- function(source, columns, by_outcome, folds) UseMethod("fetch_levels")
-
 # For each column, ordered cells with their least and greatest values (`lower`, `upper`) and
 # `sums`, and `apart` with a row for each of its sorted `special` values and a last one for missing.
 # Each value is a cell if there are at most `max_distinct`. Otherwise the least value that reaches
@@ -51,36 +50,32 @@ source_cells <- function(source, columns, probabilities = double(), max_distinct
   if (length(columns) == 0) {
     return(list())
   }
-  fetch_cells(source, columns, probabilities, max_distinct, special, by_outcome, folds)
-}
-
-fetch_cells <- function(source, columns, probabilities, max_distinct, special, by_outcome, folds) {
-  UseMethod("fetch_cells")
+  source$backend$cells(source, columns, probabilities, max_distinct, special, by_outcome, folds)
 }
 
 # A row a column: `n`, `mean` and `squares` about the mean, of the finite values, then the weights
 # of the `missing` and `infinite` ones.
-source_moments <- function(source, columns) UseMethod("source_moments")
+source_moments <- function(source, columns) source$backend$moments(source, columns)
 
 # A row a column: the number of `distinct` values, and the weights of the `first` and `second`
 # commonest.
-source_frequencies <- function(source, columns) UseMethod("source_frequencies")
+source_frequencies <- function(source, columns) source$backend$frequencies(source, columns)
 
 # The weighted sums of the products of every two `terms`. A term is `(x - center)^power` for a
 # `column`, given by position, and 0 where x is not finite. The attribute `precision` bounds the
 # relative rounding error.
 source_products <- function(source, columns, terms, complete_rows = FALSE) {
-  UseMethod("source_products")
+  source$backend$products(source, columns, terms, complete_rows)
 }
 
 # The columns themselves, for selections that look at values.
-source_rows <- function(source, columns) UseMethod("source_rows")
+source_rows <- function(source, columns) source$backend$rows(source, columns)
 
 # Lets the source prepare for summaries by the outcome that it now describes.
-source_with_outcome <- function(source) UseMethod("source_with_outcome")
+source_with_outcome <- function(source) source$backend$with_outcome(source)
 
 # What a recipe stores to know its training table again; see R/recipe-training.R.
-source_fingerprint <- function(source, columns) UseMethod("source_fingerprint")
+source_fingerprint <- function(source, columns) source$backend$fingerprint(source, columns)
 
 # The source with further operations, to summarise what they would give.
 source_with_ops <- function(source, ops) {

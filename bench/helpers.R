@@ -26,5 +26,7 @@ median_seconds <- function(job, runs, batch = 1) {
 compare <- function(job, ours, peer, theirs, batch = 1, peer_runs = 3) {
   ours <- median_seconds(ours, 9, batch)
   theirs <- quietly(median_seconds(theirs, peer_runs, batch))
-  cat(sprintf("%-44s %9.3g s  %-26s %9.3g s  %6.1f times\n", job, ours, peer, theirs, theirs / ours))
+  cat(
+    sprintf("%-44s %9.3g s  %-26s %9.3g s  %6.1f times\n", job, ours, peer, theirs, theirs / ours)
+  )
 }

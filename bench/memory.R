@@ -36,5 +36,7 @@ plans <- list(
   )
 )
 megabytes <- t(vapply(plans, function(plan) callr::r(measure, list(plan, path)), double(6)))
-colnames(megabytes) <- c("table", "fit: R", "fit: peak", "new columns", "predict: R", "predict: peak")
+colnames(megabytes) <- c(
+  "table", "fit: R", "fit: peak", "new columns", "predict: R", "predict: peak"
+)
 print(round(megabytes))

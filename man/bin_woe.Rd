@@ -62,16 +62,18 @@ numeric column, strings for every categorical one, or a list of them named by co
 \item{smoothing}{Rows of the rarer class added to each bin, with the other class in proportion.
 With 0, every bin that the search chooses holds both classes.}
 
-\item{output}{\code{"woe"}; \code{"label"}, for a factor of the bins; or \code{"number"}, for the bin's position.}
+\item{output}{\code{"woe"}; \code{"label"}, for a factor of the bins; or \code{"number"}, for the bin's
+position.}
 
-\item{unseen}{What an unseen value gets: \code{"neutral"}, a weight of evidence of 0, or for a label or
-number the bin nearest to that; the \code{"riskiest"} bin, which has the highest rate; the
+\item{unseen}{What an unseen value gets: \code{"neutral"}, a weight of evidence of 0, or for a label
+or number the bin nearest to that; the \code{"riskiest"} bin, which has the highest rate; the
 \code{"commonest"} bin; or an \code{"error"}.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{bin} of each \code{column}, with its
 \code{number}, \code{lower} and \code{upper} ends, \code{n}, \code{share}, \code{events}, \code{rate}, \code{woe}, \code{iv} and \code{flag}.
-\code{tidy(detail = "columns")} gives a row for each column, and \code{detail = "levels"} each level's bin.
+\code{tidy(detail = "columns")} gives a row for each column, and \code{detail = "levels"} each level's
+bin.
 }
 \description{
 Cuts each numeric column into intervals (a, b], and groups the levels of each categorical one.

@@ -35,7 +35,8 @@ of a factor, unless \code{event} names it.}
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
 
-\item{na_rm}{Whether to leave out rows with a missing truth or score. Otherwise they are an error.}
+\item{na_rm}{Whether to leave out rows with a missing truth or score. Otherwise they are an
+error.}
 
 \item{x}{A calibration curve.}
 

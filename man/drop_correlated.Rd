@@ -17,7 +17,8 @@ caret, the default does so below 100 columns.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with \code{dropped},
-\code{reason}, and its \code{correlation} with a \code{partner}: the one that it went for, or else the closest.
+\code{reason}, and its \code{correlation} with a \code{partner}: the one that it went for, or else the
+closest.
 }
 \description{
 Drops numeric columns until no pair has an absolute Pearson correlation above \code{cutoff}. Of a

@@ -11,7 +11,8 @@ has_shape <- function(rates, shape) {
   length(steps) == 0 || any(vapply(allowed, identical, TRUE, steps))
 }
 
-# The best value over every way to cut ordered counts. `value` gives NA for bins that are not allowed.
+# The best value over every way to cut ordered counts. `value` gives NA for bins that are not
+# allowed.
 brute_force <- function(others, events, value) {
   ways <- as.matrix(expand.grid(rep(list(0:1), length(events) - 1)))
   max(apply(ways, 1, function(cut) {

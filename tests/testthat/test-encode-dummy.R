@@ -4,7 +4,9 @@ test_that("dummies equal model.matrix()", {
     unname(as.matrix(result))
   }
   expect_equal(dummies(), model.matrix(~tension, warpbreaks)[, -1], ignore_attr = TRUE)
-  expect_equal(dummies(method = "one_hot"), model.matrix(~ tension - 1, warpbreaks), ignore_attr = TRUE)
+  expect_equal(
+    dummies(method = "one_hot"), model.matrix(~ tension - 1, warpbreaks), ignore_attr = TRUE
+  )
 })
 
 test_that("unseen levels are zero, and missing has its column", {
@@ -16,6 +18,8 @@ test_that("unseen levels are zero, and missing has its column", {
 })
 
 test_that("taken names and too many levels are refused", {
-  expect_refusal(fit_recipe(~., data.frame(x = c("a", "b"), x_b = 1), encode_dummy()), "names", "x_b")
+  expect_refusal(
+    fit_recipe(~., data.frame(x = c("a", "b"), x_b = 1), encode_dummy()), "names", "x_b"
+  )
   expect_refusal(fit_recipe(~., data.frame(id = paste(1:10001)), encode_dummy()), "limit", "`id`")
 })

@@ -5,7 +5,9 @@ dropped_by <- function(data, step) {
 
 test_that("GermanCredit loses the published columns", {
   credit <- package_data("GermanCredit", "caret")
-  rec <- fit_recipe(~ . - Class, credit, drop_nzv(), drop_correlated(cutoff = 0.75), drop_collinear())
+  rec <- fit_recipe(
+    ~ . - Class, credit, drop_nzv(), drop_correlated(cutoff = 0.75), drop_collinear()
+  )
   expect_equal(which(tidy(rec, 1)$dropped), c(9, 14, 15, 23, 24, 26, 27, 29, 33, 44, 46, 53, 58))
   expect_equal(which(tidy(rec, 2)$dropped), c(40, 41))
   expect_equal(which(tidy(rec, 3)$dropped), c(30, 34, 43))
@@ -33,14 +35,18 @@ test_that("the verdicts are caret's on random tables", {
     x <- cbind(x, x[, 1:4] %*% matrix(rpois(12, 2), 4), 1, 7, x[, 5] + rnorm(150, sd = 1e-5))
     x <- x[sample(150, sample(c(20, 150), 1)), sample(ncol(x))]
     expect_setequal(
-      dropped_by(as.data.frame(x), drop_collinear()), sprintf("V%d", caret::findLinearCombos(x)$remove)
+      dropped_by(as.data.frame(x), drop_collinear()), sprintf(
+        "V%d", caret::findLinearCombos(x)$remove
+      )
     )
   }
 })
 
 test_that("a column constant apart from missing values is constant", {
   data <- data.frame(a = c(7, 7, NA, 7), b = c("k", "k", NA, "k"), c = NA, d = 1:4)
-  expect_identical(step_table(data, drop_nzv(), ~.)$reason, c("constant", "constant", "all missing", NA))
+  expect_identical(
+    step_table(data, drop_nzv(), ~.)$reason, c("constant", "constant", "all missing", NA)
+  )
 })
 
 test_that("the column correlated with both others goes, in every order", {
@@ -59,7 +65,9 @@ test_that("a chance agreement on a few shared rows drops nothing", {
 })
 
 test_that("combinations are found in the worked example, under large offsets and with gaps", {
-  design <- data.frame(a = 1, b = rep(1:0, each = 3), c = rep(0:1, each = 3), diag(3)[c(1:3, 1:3), ])
+  design <- data.frame(
+    a = 1, b = rep(1:0, each = 3), c = rep(0:1, each = 3), diag(3)[c(1:3, 1:3), ]
+  )
   expect_identical(
     step_table(design, drop_collinear(), ~.)$reason,
     c(NA, NA, "made of a, b", NA, NA, "made of a, X1, X2")

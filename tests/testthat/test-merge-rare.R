@@ -2,7 +2,9 @@ test_that("thresholds pool the worked example's levels", {
   counts <- c(11452, 1367, 1025, 481, 279, 217, 164, 101, 75, 53, 9)
   data <- data.frame(x = rep(c("a", NA, letters[3:11]), counts))
   pooled <- function(...) table(predict(fit_recipe(~x, data, merge_rare(...)), data)$x)[["Other"]]
-  expect_identical(c(pooled(), pooled(threshold = 0.013), pooled(min_count = 75)), c(238L, 402L, 62L))
+  expect_identical(
+    c(pooled(), pooled(threshold = 0.013), pooled(min_count = 75)), c(238L, 402L, 62L)
+  )
 })
 
 test_that("unseen levels and rare gaps are pooled, and frequent gaps stay", {
