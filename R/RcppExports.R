@@ -9,6 +9,10 @@ shortest_decimals_cpp <- function(low, high) {
     .Call(`_prepline_shortest_decimals_cpp`, low, high)
 }
 
+kmeans_starts_cpp <- function(columns, k, threads) {
+    .Call(`_prepline_kmeans_starts_cpp`, columns, k, threads)
+}
+
 shrink_means_cpp <- function(columns, options, threads) {
     .Call(`_prepline_shrink_means_cpp`, columns, options, threads)
 }
@@ -39,6 +43,14 @@ area_under_roc_cpp <- function(rows) {
 
 run_ops_cpp <- function(data, wanted) {
     .Call(`_prepline_run_ops_cpp`, data, wanted)
+}
+
+sum_logistic_cpp <- function(data, columns, target, coefficients, thinning) {
+    .Call(`_prepline_sum_logistic_cpp`, data, columns, target, coefficients, thinning)
+}
+
+fit_logistic_cpp <- function(evaluate, start, penalty, non_negative) {
+    .Call(`_prepline_fit_logistic_cpp`, evaluate, start, penalty, non_negative)
 }
 
 sum_levels_cpp <- function(data, columns, target) {

@@ -11,7 +11,7 @@ weigh_bins <- function(sums, n_bins, outcome, smoothing) {
     totals <- colSums(sums)
     excess <- sums[, 2] - n * totals[[2]] / totals[[1]]
     woe <- cbind(excess / (n + smoothing))
-    gap <- excess / (totals[[3]] - totals[[2]]^2 / totals[[1]])
+    gap <- 4 * excess / (totals[[3]] - totals[[2]]^2 / totals[[1]])
     events <- woe * NA
   } else {
     events <- if (outcome$type == "binary") sums[, 2, drop = FALSE] else sums
@@ -37,7 +37,10 @@ bin_labels <- function(binning) {
   } else {
     group_labels(binning$keys, binning$rows, most = 30)
   }
-  c(labels, missing_label(labels))
+  labels <- c(labels, missing_label(labels))
+  row <- binning$missing_row
+  if (row < length(labels)) labels[[row]] <- paste0(labels[[row]], ", ", labels[[length(labels)]])
+  labels
 }
 
 woe_result <- function(column, binning, outcome, options) {
@@ -64,12 +67,16 @@ woe_result <- function(column, binning, outcome, options) {
     n = n[listed], share = n[listed] / sum(n), events = c(events), rate = c(rate),
     woe = c(weighed$woe[listed, ]), iv = c(weighed$iv[listed, ]), flag = weighed$flag[listed]
   )
+  slots <- bin_slots(binning, listed)
+  broken <- if (binning$shape == "given") broken_limits(binning, weighed$woe, outcome, options)
   list(
-    ops = bin_ops(column, binning, weighed, listed, labels, classes, options),
+    ops = bin_ops(column, binning, slots, table, options),
+    slots = slots,
     table = table,
     overview = new_table(
       column = column, bins = length(listed), shape = if (n_bins > 1) binning$shape else "flat",
-      iv = sum(weighed$iv) / ncol(weighed$woe)
+      iv = sum(weighed$iv) / ncol(weighed$woe),
+      broken = broken %||% NA_character_
     ),
     levels = new_table(
       column = column, level = as.character(binning$keys), number = match(binning$rows, listed),
@@ -78,37 +85,45 @@ woe_result <- function(column, binning, outcome, options) {
   )
 }
 
-# Rows that are not `listed` had no training rows, and follow the rule for unseen values.
-bin_ops <- function(column, binning, weighed, listed, labels, classes, options) {
-  woe <- weighed$woe[listed, , drop = FALSE]
-  n <- weighed$n[listed]
+# For each value that the column's operation holds, the number of its bin in the table. It is NA for
+# what training did not have.
+bin_slots <- function(binning, listed) {
+  rows <- if (is.null(binning$keys)) {
+    c(seq_len(nrow(binning$sums) - 1), binning$missing_row)
+  } else {
+    c(binning$rows[order(binning$keys, method = "radix")], binning$missing_row, NA)
+  }
+  match(rows, listed)
+}
+
+bin_ops <- function(column, binning, slots, table, options) {
+  size <- max(table$number)
+  woe <- matrix(table$woe, size)
+  n <- table$n[seq_len(size)]
   fallback <- switch(options$unseen,
     riskiest = which.max(ifelse(n > 0, woe[, 1], -Inf)),
     commonest = which.max(n),
-    if (options$output == "woe") length(listed) + 1 else which.min(rowSums(woe^2) / (n > 0))
+    if (options$output == "woe") size + 1 else which.min(rowSums(woe^2) / (n > 0))
   )
-  numbers <- c(match(seq_along(weighed$n), listed, nomatch = fallback), fallback)
-  new_op <- function(values, ...) {
-    binning_op(
-      column, binning, values, ...,
-      missing_is_new = !length(weighed$n) %in% listed, strict = options$unseen == "error"
+  numbers <- replace(slots, is.na(slots), fallback)
+  is_number <- is.null(binning$keys)
+  with_values <- function(values, ...) {
+    rules <- list(
+      missing_is_new = is.na(slots[[length(slots) - !is_number]]),
+      strict = options$unseen == "error"
     )
+    rlang::inject(if (is_number) {
+      op_cut(column, binning$cuts, values, special = binning$special, !!!rules, ...)
+    } else {
+      op_lookup(column, sort_bytes(binning$keys), values, !!!rules, ...)
+    })
   }
   switch(options$output,
-    number = list(new_op(numbers)),
-    label = list(new_op(numbers, levels = labels[listed])),
+    number = list(with_values(numbers)),
+    label = list(with_values(numbers, levels = table$bin[seq_len(size)])),
     woe = lapply(seq_len(ncol(woe)), function(k) {
-      new_op(c(woe[, k], 0)[numbers], output = paste(c(column, classes[k]), collapse = "_"))
+      output <- paste(c(column, table[["class"]][k * size]), collapse = "_")
+      with_values(c(woe[, k], 0)[numbers], output = output)
     })
   )
-}
-
-# `values` has one entry for each row of the binning's sums, then one for unseen levels.
-binning_op <- function(column, binning, values, ...) {
-  size <- length(values)
-  if (is.null(binning$keys)) {
-    return(op_cut(column, binning$cuts, values[-size], special = binning$special, ...))
-  }
-  sorted <- order(binning$keys, method = "radix")
-  op_lookup(column, binning$keys[sorted], values[c(binning$rows[sorted], size - 1, size)], ...)
 }

@@ -35,3 +35,5 @@ plot_bins <- function(table, outcome) {
       plot.margin = ggplot2::margin(6, 6, 6, 30)
     )
 }
+
+plot_iv <- function(table) plot_columns(table, table$iv, "Information value")

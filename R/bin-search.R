@@ -3,8 +3,6 @@
 # their own order, and the row of sums that each belongs to, in `rows`.
 
 find_binnings <- function(source, columns, options) {
-  kinds <- unname(source$kinds[columns])
-  is_number <- kinds == "number"
   special <- values_by_column(options$special, source, columns, "special")
   cuts <- lapply(values_by_column(options$cuts, source, columns, "cuts"), function(x) {
     x[is.finite(x)]
@@ -15,10 +13,12 @@ find_binnings <- function(source, columns, options) {
   check_kinds(source$kinds[columns[has_groups]], category_kinds, "groups =")
 
   binnings <- vector("list", length(columns))
-  special[is_number] <- lapply(special[is_number], as.double)
   binnings[has_cuts] <- Map(
     function(sums, cuts, special) {
-      list(sums = sums, n_bins = length(cuts) + 1L, cuts = cuts, special = special, shape = "given")
+      list(
+        sums = sums, n_bins = length(cuts) + 1L, cuts = cuts, special = special, ordered = TRUE,
+        shape = "given"
+      )
     },
     source_histograms(source, columns[has_cuts], cuts[has_cuts], special[has_cuts], TRUE),
     cuts[has_cuts], special[has_cuts]
@@ -30,7 +30,23 @@ find_binnings <- function(source, columns, options) {
   shapes <- option_by_column(options$shape, source, columns, "shape")
   found <- search_bins(cells[free], shapes[free], source$outcome, options)
   binnings[free] <- Map(as_binning, cells[free], found)
-  binnings
+  missing_as <- values_by_column(options$missing_as, source, columns, "missing_as")
+  Map(function(binning, shape, value) {
+    c(place_missing(binning, value), asked = shape %||% "auto")
+  }, binnings, shapes, missing_as)
+}
+
+# Moves the missing rows to the bin of `value`. `missing_row` is where they are.
+place_missing <- function(binning, value) {
+  last <- nrow(binning$sums)
+  row <- if (is.numeric(value)) {
+    findInterval(value, binning$cuts, left.open = TRUE) + 1L
+  } else {
+    binning$rows[match(value, binning$keys, nomatch = 0)]
+  }
+  binning$missing_row <- c(row, last)[[1]]
+  binning$sums <- sum_by_group(binning$sums, c(seq_len(last - 1), binning$missing_row), last)
+  binning
 }
 
 # Sorted values for each column. One set for all goes to the columns of its own type.
@@ -57,6 +73,7 @@ values_by_column <- function(option, source, columns, arg) {
 binning_cells <- function(source, columns, special, options, folds = NULL) {
   kinds <- unname(source$kinds[columns])
   is_number <- kinds == "number"
+  special[is_number] <- lapply(special[is_number], as.double)
   tried <- min(options$candidates, most_candidates)
   probabilities <- if (is.finite(options$candidates)) seq_len(tried) / (tried + 1) else double()
   cells <- vector("list", length(columns))
@@ -109,7 +126,8 @@ as_binning <- function(cells, found) {
   n_bins <- max(bins, as.integer(is_number))
   binning <- list(
     sums = rbind(sum_by_group(cells$sums, bins, n_bins), cells$apart), n_bins = n_bins,
-    special = cells$special, shape = found$shape, kept_rare = found$kept_rare
+    special = cells$special, ordered = cells$ordered, shape = found$shape,
+    kept_rare = found$kept_rare
   )
   if (is_number) {
     last <- which(diff(bins) > 0)

@@ -14,7 +14,8 @@ most_candidates <- 10000
 #'
 #' An outcome with several classes gives one set of bins, of free shape, and a column
 #' `<column>_<class>` for each class against the rest. For a numeric outcome `woe` is the bin's mean
-#' less the overall mean, and `iv` the share of the variance that this explains.
+#' less the overall mean, and `iv` four times the share of the variance that this explains, which
+#' puts it on about the same scale.
 #'
 #' @section Cuts and levels:
 #' The candidates are evenly spaced quantiles, and equal values are never split. Each chosen cut is
@@ -53,6 +54,8 @@ most_candidates <- 10000
 #'   Levels that it leaves out share one more bin.
 #' @param special Values that get bins of their own, such as service codes: numbers for every
 #'   numeric column, strings for every categorical one, or a list of them named by column.
+#' @param missing_as An ordinary value whose bin the missing values should share, in place of their
+#'   own; given like `special`.
 #' @param smoothing Rows of the rarer class added to each bin, with the other class in proportion.
 #'   With 0, every bin that the search chooses holds both classes.
 #' @param output `"woe"`; `"label"`, for a factor of the bins; or `"number"`, for the bin's
@@ -75,8 +78,8 @@ most_candidates <- 10000
 #' @export
 bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", objective = "likelihood",
                     penalty = NULL, min_events = 0, min_gap = 0, candidates = 100, cuts = NULL,
-                    groups = NULL, special = NULL, smoothing = 0.5, output = "woe",
-                    unseen = "neutral") {
+                    groups = NULL, special = NULL, missing_as = NULL, smoothing = 0.5,
+                    output = "woe", unseen = "neutral") {
   check_number(max_bins, min = 1, max = 1000, whole = TRUE)
   check_number(min_share, min = 0, max = 1)
   if (is.character(shape) && rlang::is_named(shape)) shape <- as.list(shape)
@@ -90,14 +93,16 @@ bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", object
   check_by_column(cuts, check_cuts)
   check_groups(groups)
   check_by_column(special, check_special)
+  check_by_column(missing_as, check_special)
   check_number(smoothing, min = 0)
   check_choice(output, c("woe", "label", "number"))
   check_choice(unseen, c("neutral", "riskiest", "commonest", "error"))
   new_step("bin_woe", rlang::enquos(...), list(
     max_bins = max_bins, min_share = min_share, shape = shape, objective = objective,
     penalty = penalty, min_events = min_events, min_gap = min_gap, candidates = candidates,
-    cuts = cuts, groups = groups, special = special, smoothing = smoothing, output = output,
-    unseen = unseen, keep_rare = missing(min_share) && objective == "likelihood"
+    cuts = cuts, groups = groups, special = special, missing_as = missing_as,
+    smoothing = smoothing, output = output, unseen = unseen,
+    keep_rare = missing(min_share) && objective == "likelihood"
   ))
 }
 
@@ -145,8 +150,11 @@ bin_woe_method <- list(
     gather_fits(
       fits, paste("binned", list_columns(best$column, details, most = 3)),
       details = list(columns = overview, levels = stack_tables(lapply(fits, `[[`, "levels"))),
+      state = lapply(fits, `[[`, "slots"),
       replaced = if (outcome$type == "multiclass" && options$output == "woe") columns
     )
   },
-  plot = function(table, outcome) plot_bins(table, outcome)
+  plot = function(table, outcome) {
+    if (is.null(table[["bin"]])) plot_iv(table) else plot_bins(table, outcome)
+  }
 )

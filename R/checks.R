@@ -52,6 +52,13 @@ check_no_dots <- function(...) {
   }
 }
 
+check_given <- function(x) {
+  if (missing(x)) {
+    arg <- as.character(substitute(x))
+    stop_prepline("argument", "{.arg {arg}} is needed: a fit keeps no copy of its rows.")
+  }
+}
+
 check_data_frame <- function(x, arg = rlang::caller_arg(x)) {
   if (!is.data.frame(x)) stop_argument(arg, "a data frame", x)
 }

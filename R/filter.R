@@ -22,6 +22,13 @@ filter_result <- function(columns, reason, ...) {
   )
 }
 
+# The result with the `protected` columns kept after all.
+spare_columns <- function(result, protected) {
+  table <- result$table
+  reason <- replace(table$reason, table$column %in% protected, NA)
+  rlang::inject(filter_result(table$column, reason, !!!table[-(1:3)]))
+}
+
 plot_filter <- function(table, value, title) {
   plot_columns(table, value, title, table$dropped, c("Kept", "Dropped"))
 }

@@ -22,3 +22,10 @@ metric_auc <- function(truth, score, weights = NULL, event = NULL, na_rm = FALSE
   if (is.na(area)) stop_one_class()
   area
 }
+
+# Twice the AUC less one, from the weights of events and non-events at each score.
+grouped_gini <- function(score, events, others) {
+  is_event <- rep(1:0, each = length(score))
+  rows <- list(is_event = is_event, score = c(score, score), weights = as.double(c(events, others)))
+  2 * area_under_roc_cpp(rows) - 1
+}

@@ -59,13 +59,17 @@ op_linear <- function(input, output, weights, intercept = 0) {
   new_op("linear", input, output, "number", weights = as.double(weights), intercept = intercept)
 }
 
+op_logistic <- function(input) new_op("logistic", input, input, "number")
+
 # The operations that `outputs` need, and the columns that those read from the table.
 prune_ops <- function(ops, outputs) {
   inputs <- lapply(ops, `[[`, "input")
   made <- pluck_all(ops, "output", "")
   names <- unique(c(outputs, made, unlist(inputs)))
   made <- match(made, names)
-  reads <- split(match(unlist(inputs), names), rep(seq_along(ops), lengths(inputs)))
+  reads <- split(
+    match(unlist(inputs), names), factor(rep(seq_along(ops), lengths(inputs)), seq_along(ops))
+  )
   needed <- names %in% outputs
   kept <- logical(length(ops))
   for (i in rev(seq_along(ops))) {

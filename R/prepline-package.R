@@ -12,7 +12,7 @@
 #' @useDynLib prepline, .registration = TRUE
 #' @importFrom Rcpp evalCpp
 #' @importFrom rlang %||% .data
-#' @importFrom stats predict update
+#' @importFrom stats coef predict update
 "_PACKAGE"
 
 #' @importFrom generics tidy

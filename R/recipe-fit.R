@@ -114,19 +114,22 @@ fit_steps <- function(source, steps) {
 
 fit_step <- function(source, step, name) {
   method <- step_method(step$type)
-  if (isTRUE(method$needs_outcome)) check_outcome(source$outcome, step$type)
+  if (has_trait(step, "needs_outcome")) check_outcome(source$outcome, step$type)
   chosen <- select_columns(step, method, source)
   result <- if (length(chosen$columns) > 0) {
     method$fit(source, chosen$columns, step$options)
   } else {
     list(table = list2DF(method$fields()), summary = "found no columns to take")
   }
+  if (any(result$dropped %in% source$protected)) {
+    result <- spare_columns(result, source$protected)
+  }
   fitted <- list(
     type = step$type, name = name, selection = chosen$selection, options = step$options,
     columns = chosen$columns, summary = result$summary, table = result$table,
-    details = result$details, folds = result$folds
+    details = result$details, state = result$state, folds = result$folds, edits = step$edits
   )
-  add_step(source, fitted, result, isTRUE(method$derives))
+  add_step(source, fitted, result, has_trait(step, "derives"))
 }
 
 add_step <- function(source, fitted, result, derives) {

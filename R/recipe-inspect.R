@@ -7,7 +7,8 @@
 #' @param step A step's position, its function's name, or the name that it was given. For `plot()`
 #'   it may be left out if there is only one.
 #' @param ... Not used.
-#' @param detail The name of a further table, for steps that have one.
+#' @param detail The name of a further table, for steps that have one. For [bin_woe()],
+#'   `plot(detail = "columns")` ranks the columns by information value.
 #' @param columns The columns to draw. Plots with a panel for each column show 12 at most.
 #' @return `tidy()` returns a data frame, and `plot()` a ggplot.
 #' @examples
@@ -28,22 +29,27 @@ tidy.prepline_recipe <- function(x, step = NULL, ..., detail = NULL) {
       summary = pluck_all(x$steps, "summary", "")
     ))
   }
-  step <- x$steps[[find_step(x, step)]]
+  table_of(x$steps[[find_step(x, step)]], detail)
+}
+
+table_of <- function(step, detail) {
   if (is.null(detail)) {
     return(step$table)
   }
-  if (length(step$details) == 0) stop_argument("detail", "NULL for this step", detail)
-  check_choice(detail, names(step$details))
-  step$details[[detail]]
+  details <- c(step$details, if (step$type == "bin_woe") list(edits = step$edits %||% no_edits()))
+  if (length(details) == 0) stop_argument("detail", "NULL for this step", detail)
+  check_choice(detail, names(details))
+  details[[detail]]
 }
 
 #' @rdname tidy.prepline_recipe
 #' @export
-plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL) {
+plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL, detail = NULL) {
   check_no_dots(...)
   check_version(x)
   step <- x$steps[[find_step(x, step %||% if (length(x$steps) == 1) 1)]]
-  table <- step$table
+  if (!is.null(detail)) check_choice(detail, "columns")
+  table <- table_of(step, detail)
   if (!is.null(columns)) {
     check_has_columns(step$columns, columns, "step")
     table <- take_rows(table, table$column %in% columns)
@@ -59,7 +65,8 @@ format.prepline_recipe <- function(x, ...) {
     paste0("<prepline recipe> ", format_training(x)),
     paste("Outcome:   ", format_outcome(x$outcome)),
     paste("Predictors:", length(x$predictors), "in,", length(x$outputs), "out"),
-    format_steps(x)
+    format_steps(x),
+    format_edits(x)
   )
 }
 

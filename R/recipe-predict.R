@@ -27,9 +27,7 @@
 predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training = NULL) {
   check_no_dots(...)
   check_version(object)
-  if (missing(newdata)) {
-    stop_prepline("argument", "{.arg newdata} is needed: a fit keeps no copy of its rows.")
-  }
+  check_given(newdata)
   if (!is.null(training)) check_flag(training)
   check_data_frame(newdata)
   extra <- extra_columns(object, names(newdata), keep)
@@ -37,7 +35,7 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   n_rows <- .row_names_info(newdata, 2L)
   folds <- training_folds(object, newdata, columns, n_rows, training)
   result <- run_ops(bound_table(columns, n_rows, object$ops, folds), object$computed)
-  report_surprises(object, result)
+  report_surprises(object$ops, result)
 
   passed <- c(columns[setdiff(object$outputs, object$computed)], as_columns(newdata, extra))
   # A data.table is changed in place, so the result must not share columns with the input.
@@ -65,10 +63,10 @@ extra_columns <- function(recipe, have, keep) {
   setdiff(c(outcome, keep), recipe$outputs)
 }
 
-report_surprises <- function(recipe, counts) {
+report_surprises <- function(ops, counts) {
   for (i in which(counts$unseen + counts$missing > 0)) {
-    if (isTRUE(recipe$ops[[i]]$strict)) {
-      column <- recipe$ops[[i]]$input
+    if (isTRUE(ops[[i]]$strict)) {
+      column <- ops[[i]]$input
       what <- if (counts$unseen[[i]] > 0) "levels" else "missing values"
       stop_prepline("unseen", column = column, c(
         "Column {.var {column}} has {what} that training did not have.",
@@ -80,7 +78,7 @@ report_surprises <- function(recipe, counts) {
   if (length(surprised) == 0) {
     return(invisible())
   }
-  column <- pluck_all(recipe$ops[surprised], "input", "")
+  column <- pluck_all(ops[surprised], "input", "")
   rows <- counts$unseen[surprised][!duplicated(column)]
   column <- unique(column)
   inform_prepline(

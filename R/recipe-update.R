@@ -14,9 +14,7 @@ update.prepline_recipe <- function(object, data, ..., weights) {
 
 start_refit <- function(recipe, data, steps, weights) {
   check_version(recipe)
-  if (missing(data)) {
-    stop_prepline("argument", "{.arg data} is needed: a fit keeps no copy of its rows.")
-  }
+  check_given(data)
   if (is.null(weights) && isTRUE(recipe$weights)) {
     stop_prepline("weights", c(
       "The fit used a vector of weights, which it did not keep.",
@@ -37,7 +35,7 @@ stored_event <- function(recipe) {
 
 stored_steps <- function(recipe) {
   steps <- lapply(recipe$steps, function(step) {
-    structure(step[c("type", "selection", "options")], class = "prepline_step")
+    structure(step[c("type", "selection", "options", "edits")], class = "prepline_step")
   })
   rlang::set_names(steps, pluck_all(recipe$steps, "name", ""))
 }

@@ -9,6 +9,7 @@ memory_source <- function(data, weights) {
     backend = list(
       levels = memory_levels, cells = memory_cells, moments = memory_moments,
       frequencies = memory_frequencies, products = memory_products, rows = memory_rows,
+      logistic = memory_logistic, applying = memory_applying,
       with_outcome = memory_with_outcome, fingerprint = memory_fingerprint
     ),
     kinds = kinds,
@@ -26,7 +27,7 @@ known_levels <- function(x) unique(enc2utf8(levels(x)[!is.na(levels(x))]))
 
 memory_table <- function(source) {
   folds <- lapply(source$folds, memory_folds, source = source)
-  bound_table(source$columns, source$n_rows, source$ops, folds)
+  bound_table(source$columns, source$n_rows, source$ops, if (length(folds) > 0) folds)
 }
 
 memory_folds <- function(source, folds) {
@@ -88,6 +89,17 @@ memory_products <- function(source, columns, terms, complete_rows) {
   target <- memory_target(source)
   products <- sum_products_cpp(memory_table(source), columns, target, terms, complete_rows)
   structure(products, precision = 2e-14)
+}
+
+memory_logistic <- function(source, columns, coefficients, thinning) {
+  target <- memory_target(source, by_outcome = TRUE)
+  sum_logistic_cpp(memory_table(source), columns, target, coefficients, thinning)
+}
+
+memory_applying <- function(source, recipe) {
+  source$columns <- conform_columns(source$columns, recipe$inputs, "data")
+  source$ops <- recipe$ops
+  source
 }
 
 memory_rows <- function(source, columns) {

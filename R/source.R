@@ -6,6 +6,7 @@
 #   levels      each factor's own order of levels
 #   dropped, derived, indicators
 #               predictors that were filtered out, made from the outcome, or made as dummies
+#   protected   predictors that no filter may drop
 #   ops         the operations so far
 #   folds       for each step so far, how it folded the rows, or NULL
 #   outcome     see describe_outcome()
@@ -67,6 +68,15 @@ source_frequencies <- function(source, columns) source$backend$frequencies(sourc
 source_products <- function(source, columns, terms, complete_rows = FALSE) {
   source$backend$products(source, columns, terms, complete_rows)
 }
+
+# A logistic model's `deviance`, `gradient` and `information` at some coefficients, the intercept
+# first. With a `thinning` of k, about one row in k is read.
+source_logistic <- function(source, columns, coefficients, thinning = 1) {
+  source$backend$logistic(source, columns, coefficients, thinning)
+}
+
+# The source with a fitted recipe's operations, once its columns are found to suit them.
+source_applying <- function(source, recipe) source$backend$applying(source, recipe)
 
 # The columns themselves, for selections that look at values.
 source_rows <- function(source, columns) source$backend$rows(source, columns)

@@ -5,10 +5,12 @@
 #   skips          which of the source's lists of columns it leaves alone unless they are named
 #   needs_outcome  whether it learns from the outcome
 #   derives        whether its results carry the outcome's information
+#                  (either may be a function of the options)
 #   cross_fitted   whether it works fold by fold, and so would be fooled by derived columns
 #   fields         function(), which gives the empty columns of its table
 #   fit            function(source, columns, options), which returns `table`, `summary` and any of
-#                  `ops`, `dropped`, `replaced`, `folds`, and `details`, a list of further tables
+#                  `ops`, `dropped`, `replaced`, `folds`, `details` (further tables), and `state`
+#                  (what the package needs later, and users do not)
 #   plot           function(table, outcome), which returns a ggplot
 new_step <- function(type, selection, options) {
   named <- setdiff(names(selection), "")
@@ -26,6 +28,11 @@ step_method <- function(type) {
   method <- if (rlang::is_string(type)) get0(paste0(type, "_method"), topenv(), inherits = FALSE)
   if (!is.list(method)) stop_damaged("it has a step that this version of prepline does not know")
   method
+}
+
+has_trait <- function(step, trait) {
+  value <- step_method(step$type)[[trait]]
+  isTRUE(if (is.function(value)) value(step$options) else value)
 }
 
 #' @export
@@ -64,7 +71,7 @@ option_by_column <- function(option, source, columns, arg = rlang::caller_arg(op
   if (!is.list(option)) {
     return(rep(list(option), length(columns)))
   }
-  column <- setdiff(names(option), c(columns, source$dropped))
+  column <- setdiff(names(option), c(columns, source$dropped, source$protected))
   if (length(column) > 0) {
     stop_prepline("absent", column = column, c(
       "{.arg {arg}} names {.var {column}}, which the step does not take.",

@@ -17,6 +17,8 @@ take_rows <- function(table, rows) list2DF(lapply(table, `[`, rows))
 
 pluck_all <- function(items, field, type) vapply(items, `[[`, type, field, USE.NAMES = FALSE)
 
+pluck_named <- function(items, field) vapply(items, `[[`, 0, field)
+
 # The rows of `sums` added up by group, where groups are numbered from 1 and may be empty.
 sum_by_group <- function(sums, groups, n_groups = max(groups, 0)) {
   totals <- matrix(0, n_groups, ncol(sums))

@@ -17,6 +17,7 @@ bin_woe(
   cuts = NULL,
   groups = NULL,
   special = NULL,
+  missing_as = NULL,
   smoothing = 0.5,
   output = "woe",
   unseen = "neutral"
@@ -59,6 +60,9 @@ Levels that it leaves out share one more bin.}
 \item{special}{Values that get bins of their own, such as service codes: numbers for every
 numeric column, strings for every categorical one, or a list of them named by column.}
 
+\item{missing_as}{An ordinary value whose bin the missing values should share, in place of their
+own; given like \code{special}.}
+
 \item{smoothing}{Rows of the rarer class added to each bin, with the other class in proportion.
 With 0, every bin that the search chooses holds both classes.}
 
@@ -88,7 +92,8 @@ of rows in the rarer class. So a positive value means more events than average.
 
 An outcome with several classes gives one set of bins, of free shape, and a column
 \verb{<column>_<class>} for each class against the rest. For a numeric outcome \code{woe} is the bin's mean
-less the overall mean, and \code{iv} the share of the variance that this explains.
+less the overall mean, and \code{iv} four times the share of the variance that this explains, which
+puts it on about the same scale.
 }
 
 \section{Cuts and levels}{
@@ -116,5 +121,10 @@ rec <- fit_recipe(case ~ spontaneous + age + education, births,
 )
 tidy(rec, "bin_woe")
 head(predict(rec, births))
+}
+\seealso{
+Other binning steps: 
+\code{\link{bin_numeric}()},
+\code{\link{edit_bins}()}
 }
 \concept{binning steps}

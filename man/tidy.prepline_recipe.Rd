@@ -7,7 +7,7 @@
 \usage{
 \method{tidy}{prepline_recipe}(x, step = NULL, ..., detail = NULL)
 
-\method{plot}{prepline_recipe}(x, step = NULL, ..., columns = NULL)
+\method{plot}{prepline_recipe}(x, step = NULL, ..., columns = NULL, detail = NULL)
 }
 \arguments{
 \item{x}{A fitted recipe.}
@@ -17,7 +17,8 @@ it may be left out if there is only one.}
 
 \item{...}{Not used.}
 
-\item{detail}{The name of a further table, for steps that have one.}
+\item{detail}{The name of a further table, for steps that have one. For \code{\link[=bin_woe]{bin_woe()}},
+\code{plot(detail = "columns")} ranks the columns by information value.}
 
 \item{columns}{The columns to draw. Plots with a panel for each column show 12 at most.}
 }

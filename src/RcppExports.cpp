@@ -34,6 +34,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// kmeans_starts_cpp
+Rcpp::List kmeans_starts_cpp(Rcpp::List columns, int k, int threads);
+RcppExport SEXP _prepline_kmeans_starts_cpp(SEXP columnsSEXP, SEXP kSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(kmeans_starts_cpp(columns, k, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // shrink_means_cpp
 Rcpp::List shrink_means_cpp(Rcpp::List columns, Rcpp::List options, int threads);
 RcppExport SEXP _prepline_shrink_means_cpp(SEXP columnsSEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
@@ -124,6 +136,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// sum_logistic_cpp
+Rcpp::List sum_logistic_cpp(SEXP data, SEXP columns, SEXP target, std::vector<double> coefficients, int thinning);
+RcppExport SEXP _prepline_sum_logistic_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP, SEXP coefficientsSEXP, SEXP thinningSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< int >::type thinning(thinningSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_logistic_cpp(data, columns, target, coefficients, thinning));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fit_logistic_cpp
+Rcpp::List fit_logistic_cpp(Rcpp::Function evaluate, std::vector<double> start, double penalty, bool non_negative);
+RcppExport SEXP _prepline_fit_logistic_cpp(SEXP evaluateSEXP, SEXP startSEXP, SEXP penaltySEXP, SEXP non_negativeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::Function >::type evaluate(evaluateSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type start(startSEXP);
+    Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< bool >::type non_negative(non_negativeSEXP);
+    rcpp_result_gen = Rcpp::wrap(fit_logistic_cpp(evaluate, start, penalty, non_negative));
+    return rcpp_result_gen;
+END_RCPP
+}
 // sum_levels_cpp
 Rcpp::List sum_levels_cpp(SEXP data, SEXP columns, SEXP target);
 RcppExport SEXP _prepline_sum_levels_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP) {
@@ -205,6 +244,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
     {"_prepline_shortest_decimals_cpp", (DL_FUNC) &_prepline_shortest_decimals_cpp, 2},
+    {"_prepline_kmeans_starts_cpp", (DL_FUNC) &_prepline_kmeans_starts_cpp, 3},
     {"_prepline_shrink_means_cpp", (DL_FUNC) &_prepline_shrink_means_cpp, 3},
     {"_prepline_find_correlated_cpp", (DL_FUNC) &_prepline_find_correlated_cpp, 2},
     {"_prepline_gram_root_cpp", (DL_FUNC) &_prepline_gram_root_cpp, 2},
@@ -213,6 +253,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_merge_chaid_cpp", (DL_FUNC) &_prepline_merge_chaid_cpp, 3},
     {"_prepline_area_under_roc_cpp", (DL_FUNC) &_prepline_area_under_roc_cpp, 1},
     {"_prepline_run_ops_cpp", (DL_FUNC) &_prepline_run_ops_cpp, 2},
+    {"_prepline_sum_logistic_cpp", (DL_FUNC) &_prepline_sum_logistic_cpp, 5},
+    {"_prepline_fit_logistic_cpp", (DL_FUNC) &_prepline_fit_logistic_cpp, 4},
     {"_prepline_sum_levels_cpp", (DL_FUNC) &_prepline_sum_levels_cpp, 3},
     {"_prepline_sum_cells_cpp", (DL_FUNC) &_prepline_sum_cells_cpp, 6},
     {"_prepline_sum_moments_cpp", (DL_FUNC) &_prepline_sum_moments_cpp, 3},

@@ -1,6 +1,7 @@
 #include "convert.h"
 #include "core/solvers/binning.h"
 #include "core/solvers/decimals.h"
+#include "core/solvers/kmeans.h"
 
 using namespace prepline;
 using Rcpp::_;
@@ -70,4 +71,23 @@ Rcpp::NumericVector shortest_decimals_cpp(Rcpp::NumericVector low, Rcpp::Numeric
   Rcpp::NumericVector cuts(low.size());
   std::transform(low.begin(), low.end(), high.begin(), cuts.begin(), shortest_decimal);
   return cuts;
+}
+
+// Each column is a list of its distinct values in `lower` and their weights in `sums`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List kmeans_starts_cpp(Rcpp::List columns, int k, int threads) {
+  std::vector<View<double>> values;
+  std::vector<View<double>> weights;
+  double cells = 0;
+  for (const SEXP column : columns) {
+    values.push_back(Fields(column).numbers("lower"));
+    weights.push_back(Fields(column).numbers("sums"));
+    cells += static_cast<double>(values.back().size) * k;
+  }
+  return map_in_parallel(
+      threads, values.size(), cells,
+      [&](std::size_t i) {
+        return kmeans_starts(values[i].data, weights[i].data, values[i].size, k);
+      },
+      [](const std::vector<int>& starts) { return Rcpp::wrap(starts); });
 }

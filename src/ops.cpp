@@ -170,6 +170,9 @@ void bind_op(const Fields& op, const OpSite& site) {
   } else if (type == "indicator") {
     const Code code = category_input(site).find(op.text("level"));
     output.kernel = std::make_unique<Indicator>(code != 0 ? code : -1);
+  } else if (type == "logistic") {
+    require_numbers(site, 1);
+    output.kernel = std::make_unique<Logistic>();
   } else if (type == "linear") {
     const View<double> weights = op.numbers("weights");
     require_numbers(site, weights.size);

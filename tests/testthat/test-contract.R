@@ -24,7 +24,7 @@ for_each_step("one row and no rows equal those of the batch", function(step) {
 
 for_each_step("fits a single row, or says why not", function(step) {
   data <- contract_table()[1, ]
-  if (isTRUE(step_method(step$type)$needs_outcome)) {
+  if (has_trait(step, "needs_outcome")) {
     expect_refusal(fit_contract(step, data), "outcome", "fewer than two")
   } else {
     expect_identical(nrow(apply_to(fit_contract(step, data), awkward_rows())), 60L)
@@ -35,8 +35,8 @@ for_each_step("matches columns by name", function(step) {
   rec <- fit_contract(step)
   new <- awkward_rows()
   expect_identical(apply_to(rec, cbind(extra = 1, rev(new))), apply_to(rec, new))
-  error <- expect_refusal(predict(rec, new[names(new) != "grade"]), "absent", "grade")
-  expect_identical(error$column, "grade")
+  error <- expect_refusal(predict(rec, new[names(new) != "job"]), "absent", "job")
+  expect_identical(error$column, "job")
 })
 
 for_each_step("keeps awkward names", function(step) {
@@ -49,7 +49,7 @@ for_each_step("keeps awkward names", function(step) {
   rec <- fit_contract(step, rename(contract_table()))
   result <- apply_to(rec, rename(awkward_rows()))
   expect_identical(unname(result), unname(apply_to(fit_contract(step), awkward_rows())))
-  expect_true("net pay" %in% names(result))
+  expect_true(any(startsWith(names(result), "\u0440\u043e\u043b\u044c")))
   expect_identical(update(rec, rename(contract_table())), rec)
 })
 

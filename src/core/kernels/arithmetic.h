@@ -58,6 +58,15 @@ class Indicator final : public Kernel {
   Code code_;
 };
 
+class Logistic final : public Kernel {
+ public:
+  void run(Rows rows, const Block* inputs, void* output) const override {
+    const double* in = inputs[0].numbers();
+    double* out = static_cast<double*>(output);
+    for (std::size_t i = 0; i < rows.size; ++i) out[i] = 1 / (1 + std::exp(-in[i]));
+  }
+};
+
 // The intercept plus each input times its weight, added in that order.
 class Linear final : public Kernel {
  public:

@@ -1,0 +1,123 @@
+#' Edit a column's bins by hand
+#'
+#' Changes the bins that [bin_woe()] found for one column, in a recipe or a scorecard, and refits
+#' whatever follows. Each edit is recorded with its reason and the information value before and
+#' after. An edit that breaks one of the step's limits, or the shape that the bins had, is made,
+#' with a warning and a note in the record.
+#'
+#' Edited bins stay as they are when [update()] refits on other rows. Give one edit in each call.
+#'
+#' @param x A fitted recipe or scorecard.
+#' @param data The table that its bins were fitted on.
+#' @param column The column's name.
+#' @param cuts All the cuts of a numeric column.
+#' @param move An existing cut and its new place, as `c(from, to)`.
+#' @param merge The numbers of bins to merge, as `tidy(x, "bin_woe")` shows them. Intervals must be
+#'   neighbours. The bin for missing values may be among them.
+#' @param split New cuts for a numeric column, or levels to move to a new bin.
+#' @param groups All the groups of a categorical column, as a list of levels. Levels that it leaves
+#'   out share one more bin.
+#' @param reason Why, for the record.
+#' @param weights Needed only if `x` was fitted with a vector of weights.
+#' @return `x`, refitted. `tidy(x, "bin_woe", detail = "edits")` gives the record, and so does a
+#'   scorecard's `summary()`.
+#' @family binning steps
+#' @examplesIf requireNamespace("modeldata", quietly = TRUE)
+#' loans <- modeldata::credit_data
+#' card <- fit_scorecard(Status ~ ., loans, event = "bad")
+#' card <- edit_bins(card, loans, Seniority, cuts = c(1, 5, 10), reason = "Policy bands")
+#' tidy(card, "bin_woe", detail = "edits")
+#' @export
+edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, split = NULL,
+                      groups = NULL, reason = "", weights) {
+  is_card <- inherits(x, "prepline_scorecard")
+  if (!is_card && !inherits(x, "prepline_recipe")) stop_argument("x", "a recipe or scorecard", x)
+  check_version(x)
+  check_given(data)
+  check_data_frame(data)
+  check_string(reason)
+  recipe <- if (is_card) x$recipe else x
+  column <- settle_names(list(column_or_value(rlang::enquo(column))), recipe$predictors)[[1]]
+  check_string(column)
+  edit <- list(cuts = cuts, move = move, merge = merge, split = split, groups = groups)
+  edit <- Filter(Negate(is.null), edit)
+  if (length(edit) != 1) {
+    stop_prepline(
+      "argument", "Give one of {.or {.arg {c('cuts', 'move', 'merge', 'split', 'groups')}}}."
+    )
+  }
+
+  at <- find_binning_step(recipe, column)
+  before <- recipe$steps[[at]]
+  steps <- stored_steps(recipe)
+  steps[[at]]$options <- edited_options(before, column, names(edit), edit[[1]])
+  plan <- start_refit(recipe, data, steps, if (!missing(weights)) rlang::enquo(weights))
+  check_same_training(recipe, plan$source)
+  x <- if (is_card) build_scorecard(plan, x$options) else finish_recipe(
+    fit_steps(plan$source, plan$steps)
+  )
+
+  recipe <- if (is_card) x$recipe else x
+  entry <- edit_entry(before, recipe$steps[[at]], column, edit, reason)
+  recipe$steps[[at]]$edits <- stack_tables(list(before$edits %||% no_edits(), entry))
+  if (is_card) replace(x, "recipe", list(recipe)) else recipe
+}
+
+find_binning_step <- function(recipe, column) {
+  at <- Position(function(step) step$type == "bin_woe" && column %in% step$columns, recipe$steps,
+    right = TRUE
+  )
+  if (is.na(at)) {
+    stop_prepline("absent", column = column, c(
+      "No {.fn bin_woe} step has binned a column {.var {column}}.",
+      i = "Check the spelling. If a filter dropped it, a scorecard can keep it with {.arg force}."
+    ))
+  }
+  at
+}
+
+stop_other_table <- function() {
+  stop_prepline("training", c(
+    "{.arg data} is not the table that the bins were fitted on, so other bins would change too.",
+    i = "Give that table, or first move to this one with {.fn update}."
+  ))
+}
+
+check_same_training <- function(recipe, source) {
+  totals <- function(x) c(x$n_rows, x$outcome$weights, x$outcome$center)
+  if (!isTRUE(all.equal(totals(source), totals(recipe)))) stop_other_table()
+}
+
+edit_entry <- function(before, after, column, edit, reason) {
+  others <- function(step) take_rows(step$table, step$table$column != column)
+  if (!isTRUE(all.equal(others(before), others(after)))) stop_other_table()
+  overview <- function(step) take_rows(step$details$columns, step$columns == column)
+  broken <- overview(after)$broken
+  if (!is.na(broken)) {
+    warn_prepline(
+      "constraint", "The edited bins of {.var {column}} break {broken}.", column = column
+    )
+  }
+  new_table(
+    column = column, edit = paste(names(edit), "=", deparse1(edit[[1]])), reason = reason,
+    iv_before = overview(before)$iv, iv_after = overview(after)$iv, broken = broken
+  )
+}
+
+no_edits <- function() {
+  new_table(
+    column = character(), edit = character(), reason = character(), iv_before = double(),
+    iv_after = double(), broken = character()
+  )
+}
+
+edit_log <- function(recipe) stack_tables(c(list(no_edits()), lapply(recipe$steps, `[[`, "edits")))
+
+format_edits <- function(recipe) {
+  log <- edit_log(recipe)
+  if (nrow(log) > 0) {
+    latest <- take_rows(log, !duplicated(log$column, fromLast = TRUE))
+    notes <- ifelse(is.na(latest$broken), "", paste0(" (breaks ", latest$broken, ")"))
+    paste("Edited by hand:", list_some(paste0(latest$column, notes)))
+  }
+}

@@ -1,0 +1,177 @@
+#' Fit a scorecard
+#'
+#' Screens and bins the predictors, fits a logistic regression on their weights of evidence, and
+#' turns it into points, where more is safer.
+#'
+#' With no steps it uses `drop_weak(min_iv = 0.002)` and [bin_woe()]: the bar is low because weak
+#' columns add up, and the penalty keeps them in check. With steps it uses those, and then bins any
+#' columns that they left unbinned.
+#'
+#' A row's score is the card's base points plus its points for each column. Unrounded, it is
+#' `base_score + pdo * log2(odds / base_odds)`, for the odds against the event. Probabilities come
+#' from the model, before any rounding. Missing values, special codes and unseen levels all have
+#' their own rows on the card, under the rules of [bin_woe()].
+#'
+#' @inheritParams fit_recipe
+#' @param event The bad outcome, which lowers the score. Text and factors need it, since a wrong
+#'   guess would reverse every score.
+#' @param force Names of columns that screening and selection must keep.
+#' @param max_columns The most columns on the card. The least significant go first.
+#' @param max_correlation The largest absolute correlation between two columns' weights of evidence.
+#'   Of a pair above it, the one with the lower information value goes.
+#' @param stepwise `TRUE` or `"aic"`, or `"bic"`, to remove and add columns by that criterion,
+#'   judged by Wald and score statistics.
+#' @param penalty The ridge penalty: this times the sum of the squared coefficients is added to the
+#'   deviance.
+#' @param signs Whether to forbid a coefficient against its weight of evidence. Such a column leaves
+#'   the card, or if forced stays with no points. With `penalty = 0, signs = FALSE` the fit is that
+#'   of [glm()].
+#' @param base_score,base_odds The score at which the odds against the event are `base_odds` to 1.
+#' @param pdo The points that double those odds.
+#' @param whole_points Whether to round each bin's points to a whole number.
+#' @return A `prepline_scorecard`, which is plain data like a recipe.
+#' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
+#'   [gains_table()], [monitor()]
+#' @examplesIf requireNamespace("modeldata", quietly = TRUE)
+#' loans <- modeldata::credit_data
+#' card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad", max_columns = 6)
+#' card
+#' head(tidy(card))
+#'
+#' update(card, data = loans[-(1:3000), ], refit = "intercept")
+#' @export
+fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, force = NULL,
+                          max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
+                          signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
+                          whole_points = TRUE) {
+  if (!is.null(force) && !is.character(force)) stop_argument("force", "names of columns", force)
+  force <- unique(force)
+  check_number(max_columns, min = max(length(force), 1), whole = TRUE, infinite = TRUE)
+  check_number(max_correlation, min = 0, max = 1)
+  if (rlang::is_bool(stepwise)) stepwise <- if (stepwise) "aic" else "none"
+  check_choice(stepwise, c("none", "aic", "bic"))
+  check_number(penalty, min = 0)
+  check_flag(signs)
+  check_number(base_score)
+  check_number(base_odds, min = 1e-6)
+  check_number(pdo, min = 1e-6)
+  check_flag(whole_points)
+  options <- list(
+    force = force, max_columns = max_columns, max_correlation = max_correlation,
+    stepwise = stepwise, penalty = penalty, signs = signs, base_score = base_score,
+    base_odds = base_odds, pdo = pdo, whole_points = whole_points
+  )
+  steps <- flatten_steps(rlang::list2(...))
+  if (length(steps) == 0) steps <- list(drop_weak(min_iv = 0.002), bin_woe())
+  plan <- start_fit(formula, data, steps, rlang::enquo(weights), event)
+  check_card_outcome(plan$source$outcome, event)
+  build_scorecard(plan, options)
+}
+
+check_card_outcome <- function(outcome, event) {
+  check_outcome(outcome, "fit_scorecard")
+  if (outcome$type != "binary") {
+    stop_prepline("outcome", column = outcome$column, c(
+      "A scorecard needs an outcome with two values, but {.var {outcome$column}} has more.",
+      i = "Recode it to good and bad, with NA for rows that are neither."
+    ))
+  }
+  if (is.null(event) && outcome$kind %in% c("factor", "ordered")) {
+    stop_unnamed_event(outcome$column, outcome$classes)
+  }
+}
+
+build_scorecard <- function(plan, options) {
+  source <- plan$source
+  source$protected <- options$force
+  source <- bin_the_rest(fit_steps(source, plan$steps))
+  columns <- setdiff(names(source$kinds), source$dropped)
+  binned <- binned_columns(source, columns)
+  check_has_columns(names(binned), options$force, "the binned table")
+  model <- select_model(source, pluck_named(binned, "iv"), options)
+  if (length(model$columns) == 0) {
+    warn_prepline("empty", c(
+      "No column predicts the outcome, so every row gets the same score.",
+      i = "{.fn summary} says why each column was left out."
+    ))
+  }
+  left_out <- setdiff(columns, names(binned))
+  excluded <- stack_tables(list(
+    dropped_by_steps(source$steps),
+    new_table(column = left_out, stage = "type", reason = "neither a number nor a category"),
+    model$excluded
+  ))
+  source$dropped <- setdiff(names(source$kinds), model$columns)
+  recipe <- finish_recipe(source)
+  card <- structure(class = "prepline_scorecard", list(
+    version = format_version, recipe = recipe, options = options, excluded = excluded
+  ))
+  with_model(with_bins(card, binned[model$columns]), source, model)
+}
+
+# Whatever the steps left as a plain number or category is binned with the defaults.
+bin_the_rest <- function(source) {
+  columns <- setdiff(names(source$kinds), source$dropped)
+  rest <- setdiff(columns, names(binned_columns(source, columns)))
+  rest <- rest[source$kinds[rest] %in% bin_woe_method$accepts()]
+  if (length(rest) == 0) {
+    return(source)
+  }
+  step <- bin_woe()
+  step$selection <- rest
+  fit_step(source, step, "")
+}
+
+# For each of the `columns` that is a weight of evidence: its `op`, `table`, `slots` and `iv`.
+binned_columns <- function(source, columns) {
+  outputs <- pluck_all(source$ops, "output", "")
+  last <- source$ops[outputs %in% columns & !duplicated(outputs, fromLast = TRUE)]
+  is_woe <- vapply(source$steps, function(step) identical(step$options[["output"]], "woe"), TRUE)
+  last <- last[is_woe[pluck_all(last, "step", 0L)]]
+  binned <- lapply(last, function(op) {
+    step <- source$steps[[op$step]]
+    table <- take_rows(step$table, step$table$column == op$output)
+    list(op = op, table = table, slots = step$state[[op$output]], iv = sum(table$iv))
+  })
+  names(binned) <- pluck_all(last, "output", "")
+  binned[intersect(columns, names(binned))]
+}
+
+dropped_by_steps <- function(steps) {
+  stack_tables(lapply(c(list(NULL), steps), function(step) {
+    gone <- step$table[["dropped"]] %||% logical()
+    new_table(
+      column = as.character(step$table$column[gone]), stage = as.character(step$type),
+      reason = as.character(step$table[["reason"]][gone])
+    )
+  }))
+}
+
+#' @rdname fit_scorecard
+#' @param object A fitted scorecard.
+#' @param refit What `update()` learns from the new `data`: `"all"`, which keeps only the edits made
+#'   with [edit_bins()]; the `"coefficients"`, which keeps the columns, their bins and their weights
+#'   of evidence; or only the `"intercept"`. In each case [monitor()] then compares with `data`.
+#' @export
+update.prepline_scorecard <- function(object, data, ..., refit = "all", weights) {
+  check_no_dots(...)
+  check_version(object)
+  check_choice(refit, c("all", "coefficients", "intercept"))
+  weights <- if (!missing(weights)) rlang::enquo(weights)
+  recipe <- object$recipe
+  if (refit == "all") {
+    plan <- start_refit(recipe, data, stored_steps(recipe), weights)
+    return(build_scorecard(plan, object$options))
+  }
+  recipe$predictors <- names(recipe$inputs)
+  source <- start_refit(recipe, data, list(), weights)$source
+  check_outcome(source$outcome, "update")
+  source <- source_applying(source, recipe)
+  model <- if (refit == "intercept") {
+    fit_intercept(source, object$coefficients)
+  } else {
+    fit_model(source, recipe$outputs, object$options)
+  }
+  object$refit <- refit
+  with_model(object, source, model)
+}
