@@ -38,12 +38,15 @@ most_candidates <- 10000
 #'   least 10 rows, if its rate clearly differs (by 15 in chi-square).
 #' @param shape How the weight of evidence may run along a numeric or ordered column:
 #'   `"increasing"`, `"decreasing"`, `"monotone"` (the better of those), `"peak"`, `"valley"` or
-#'   `"free"`. `"auto"` is monotone unless a peak or valley gains 6 more in chi-square. A named
+#'   `"free"`. `"auto"` is monotone unless a peak or valley gains 15 more in chi-square. A named
 #'   list sets it by column.
 #' @param objective What to maximise: the `"likelihood"` of the outcome, or the information value,
 #'   `"iv"`, which favours small and extreme bins.
-#' @param penalty The price of each bin after the first, in units of chi-square. The default is 0
+#' @param penalty The price of each bin after the first, in units of chi-square: by default 1, or 0
 #'   for `"iv"`.
+#' @param min_gain What the bins must gain together, in chi-square, for the column to be split at
+#'   all. The default is about the most that noise would gain, `2 * log(m)` for `m` candidate cuts,
+#'   or 0 if `penalty` is 0.
 #' @param min_events The least number of rows of each class in a bin.
 #' @param min_gap The least difference between the smoothed event rates, or means, of neighbours.
 #' @param candidates The most cuts to try, up to 10,000. `Inf` tries every distinct value, within
@@ -77,16 +80,18 @@ most_candidates <- 10000
 #' head(predict(rec, births))
 #' @export
 bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", objective = "likelihood",
-                    penalty = NULL, min_events = 0, min_gap = 0, candidates = 100, cuts = NULL,
-                    groups = NULL, special = NULL, missing_as = NULL, smoothing = 0.5,
+                    penalty = NULL, min_gain = NULL, min_events = 0, min_gap = 0, candidates = 100,
+                    cuts = NULL, groups = NULL, special = NULL, missing_as = NULL, smoothing = 0.5,
                     output = "woe", unseen = "neutral") {
   check_number(max_bins, min = 1, max = 1000, whole = TRUE)
   check_number(min_share, min = 0, max = 1)
   if (is.character(shape) && rlang::is_named(shape)) shape <- as.list(shape)
   check_by_column(shape, function(x, arg) check_choice(x, bin_shapes, arg))
   check_choice(objective, c("likelihood", "iv"))
-  penalty <- penalty %||% if (objective == "iv") 0 else 3
+  penalty <- penalty %||% if (objective == "iv") 0 else 1
   check_number(penalty, min = 0)
+  min_gain <- min_gain %||% if (penalty == 0) 0
+  if (!is.null(min_gain)) check_number(min_gain, min = 0)
   check_number(min_events, min = 0)
   check_number(min_gap, min = 0)
   if (!identical(candidates, Inf)) check_number(candidates, 1, most_candidates, whole = TRUE)
@@ -99,9 +104,9 @@ bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", object
   check_choice(unseen, c("neutral", "riskiest", "commonest", "error"))
   new_step("bin_woe", rlang::enquos(...), list(
     max_bins = max_bins, min_share = min_share, shape = shape, objective = objective,
-    penalty = penalty, min_events = min_events, min_gap = min_gap, candidates = candidates,
-    cuts = cuts, groups = groups, special = special, missing_as = missing_as,
-    smoothing = smoothing, output = output, unseen = unseen,
+    penalty = penalty, min_gain = min_gain, min_events = min_events, min_gap = min_gap,
+    candidates = candidates, cuts = cuts, groups = groups, special = special,
+    missing_as = missing_as, smoothing = smoothing, output = output, unseen = unseen,
     keep_rare = missing(min_share) && objective == "likelihood"
   ))
 }

@@ -3,9 +3,10 @@
 #' Screens and bins the predictors, fits a logistic regression on their weights of evidence, and
 #' turns it into points, where more is safer.
 #'
-#' With no steps it uses `drop_weak(min_iv = 0.002)` and [bin_woe()]: the bar is low because weak
-#' columns add up, and the penalty keeps them in check. With steps it uses those, and then bins any
-#' columns that they left unbinned.
+#' With no steps it bins with `bin_woe(penalty = 0.5, min_gain = 4)`, after [drop_weak()] with the
+#' same binning and `min_iv = 0.005`. These bars are lower than the steps' own, because weak columns
+#' add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
+#' same way any columns that they left unbinned.
 #'
 #' A row's score is the card's base points plus its points for each column. Unrounded, it is
 #' `base_score + pdo * log2(odds / base_odds)`, for the odds against the event. Probabilities come
@@ -62,11 +63,15 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
     base_odds = base_odds, pdo = pdo, whole_points = whole_points
   )
   steps <- flatten_steps(rlang::list2(...))
-  if (length(steps) == 0) steps <- list(drop_weak(min_iv = 0.002), bin_woe())
+  if (length(steps) == 0) {
+    steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
+  }
   plan <- start_fit(formula, data, steps, rlang::enquo(weights), event)
   check_card_outcome(plan$source$outcome, event)
   build_scorecard(plan, options)
 }
+
+card_binning <- function() bin_woe(penalty = 0.5, min_gain = 4)
 
 check_card_outcome <- function(outcome, event) {
   check_outcome(outcome, "fit_scorecard")
@@ -117,7 +122,7 @@ bin_the_rest <- function(source) {
   if (length(rest) == 0) {
     return(source)
   }
-  step <- bin_woe()
+  step <- card_binning()
   step$selection <- rest
   fit_step(source, step, "")
 }

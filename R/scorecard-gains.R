@@ -49,9 +49,9 @@ gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights =
 
 # The least score of each of some bands of about equal weight. `scores` are ascending.
 band_starts <- function(scores, bands) {
-  before <- cumsum(scores$n) - scores$n
+  before <- (cumsum(scores$n) - scores$n)[match(scores$lower, scores$lower)]
   band <- floor(before / sum(scores$n) * bands + 1e-9)
-  unique(scores$lower[!duplicated(band)])
+  scores$lower[!duplicated(band)]
 }
 
 check_card <- function(card) {

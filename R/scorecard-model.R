@@ -154,14 +154,14 @@ best_entrant <- function(source, model, waiting, price, options) {
 }
 
 coefficient_table <- function(model) {
-  if (!model$converged || (model$penalty == 0 && max(abs(model$coefficients[-1]), 0) > 20)) {
+  information <- model$sums$information
+  error <- sqrt(diag(coefficient_covariance(information, model$penalty)))
+  if (!model$converged || any(error > 100, na.rm = TRUE)) {
     warn_prepline("separation", c(
       "The logistic fit has no stable solution: the columns separate the classes almost perfectly.",
       i = "Look for a column that leaks the outcome, or set {.arg penalty} above 0."
     ))
   }
-  information <- model$sums$information
-  error <- sqrt(diag(coefficient_covariance(information, model$penalty)))
   if (is.null(model$kept)) {
     centred <- diag(information) - information[1, ]^2 / information[[1]]
     vif <- c(NA, (diag(coefficient_covariance(information, 0)) * centred)[-1])

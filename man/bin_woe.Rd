@@ -11,6 +11,7 @@ bin_woe(
   shape = "auto",
   objective = "likelihood",
   penalty = NULL,
+  min_gain = NULL,
   min_events = 0,
   min_gap = 0,
   candidates = 100,
@@ -35,14 +36,18 @@ least 10 rows, if its rate clearly differs (by 15 in chi-square).}
 
 \item{shape}{How the weight of evidence may run along a numeric or ordered column:
 \code{"increasing"}, \code{"decreasing"}, \code{"monotone"} (the better of those), \code{"peak"}, \code{"valley"} or
-\code{"free"}. \code{"auto"} is monotone unless a peak or valley gains 6 more in chi-square. A named
+\code{"free"}. \code{"auto"} is monotone unless a peak or valley gains 15 more in chi-square. A named
 list sets it by column.}
 
 \item{objective}{What to maximise: the \code{"likelihood"} of the outcome, or the information value,
 \code{"iv"}, which favours small and extreme bins.}
 
-\item{penalty}{The price of each bin after the first, in units of chi-square. The default is 0
+\item{penalty}{The price of each bin after the first, in units of chi-square: by default 1, or 0
 for \code{"iv"}.}
+
+\item{min_gain}{What the bins must gain together, in chi-square, for the column to be split at
+all. The default is about the most that noise would gain, \code{2 * log(m)} for \code{m} candidate cuts,
+or 0 if \code{penalty} is 0.}
 
 \item{min_events}{The least number of rows of each class in a bin.}
 

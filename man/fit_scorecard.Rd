@@ -76,9 +76,10 @@ Screens and bins the predictors, fits a logistic regression on their weights of 
 turns it into points, where more is safer.
 }
 \details{
-With no steps it uses \code{drop_weak(min_iv = 0.002)} and \code{\link[=bin_woe]{bin_woe()}}: the bar is low because weak
-columns add up, and the penalty keeps them in check. With steps it uses those, and then bins any
-columns that they left unbinned.
+With no steps it bins with \code{bin_woe(penalty = 0.5, min_gain = 4)}, after \code{\link[=drop_weak]{drop_weak()}} with the
+same binning and \code{min_iv = 0.005}. These bars are lower than the steps' own, because weak columns
+add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
+same way any columns that they left unbinned.
 
 A row's score is the card's base points plus its points for each column. Unrounded, it is
 \code{base_score + pdo * log2(odds / base_odds)}, for the odds against the event. Probabilities come

@@ -26,6 +26,7 @@ BinRules to_rules(const Fields& options, const Fields& column) {
           options.number("min_events"),
           options.number("min_gap"),
           options.number("penalty"),
+          options.optional_number("min_gain"),
           options.number("smoothing"),
           options.number("candidates"),
           options.flag("keep_rare")};

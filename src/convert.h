@@ -4,6 +4,7 @@
 
 #include <Rcpp/Lightest>
 #include <initializer_list>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -47,6 +48,9 @@ class Fields {
   View<SEXP> strings(const char* name) const;
 
   double number(const char* name) const;
+  std::optional<double> optional_number(const char* name) const {
+    return has(name) ? std::optional(number(name)) : std::nullopt;
+  }
   std::size_t count(const char* name) const;
   bool flag(const char* name) const;  // false if absent
   std::string_view text(const char* name) const;

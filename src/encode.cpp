@@ -10,8 +10,7 @@ Rcpp::List shrink_means_cpp(Rcpp::List columns, Rcpp::List options, int threads)
   const Fields fields(options);
   const Measure measure = to_measure(fields);
   const std::size_t n_folds = fields.count("n_folds");
-  std::optional<double> strength;
-  if (fields.has("strength")) strength = fields.number("strength");
+  const std::optional<double> strength = fields.optional_number("strength");
   std::vector<Sums> sums;
   double cells = 0;
   for (const SEXP column : columns) {

@@ -18,7 +18,8 @@ rec <- fit_recipe(Status ~ ., train,
 )
 print(rec)
 
-model <- glm(Status == "bad" ~ ., binomial, predict(rec, train))
+prepared <- predict(rec, train)
+model <- glm(Status == "bad" ~ ., binomial, prepared)
 risk <- predict(model, predict(rec, test), type = "response")
 cat(sprintf("\nHeld-out AUC: %.3f\n\n", metric_auc(test$Status, risk, event = "bad")))
 

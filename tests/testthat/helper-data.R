@@ -60,3 +60,22 @@ expect_draws <- function(plot) {
   withr::local_pdf(NULL)
   expect_gt(nrow(ggplot2::ggplot_build(plot)$data[[1]]), 0)
 }
+
+# Monthly applications whose true model is logistic in age, income, debt and job.
+portfolio <- function(n = 6000, seed = 1) {
+  withr::local_seed(seed)
+  data <- data.frame(
+    opened = as.Date("2024-01-01") + sort(sample(0:181, n, TRUE)),
+    age = sample(20:70, n, TRUE),
+    income = round(rlnorm(n, 10, 0.5)),
+    debt = round(runif(n), 2),
+    job = sample(c("clerk", "driver", "nurse", "owner"), n, TRUE),
+    noise = rnorm(n)
+  )
+  link <- -1.5 - (data$age - 45) / 25 - log(data$income / 22000) + 1.5 * (data$debt - 0.5) +
+    0.7 * (data$job == "driver")
+  data$y <- rbinom(n, 1, plogis(link))
+  data$income[runif(n) < 0.05] <- NA
+  data$debt[runif(n) < 0.03] <- -1
+  data
+}

@@ -16,9 +16,10 @@ struct BinRules {
   Shape shape;
   std::size_t max_bins;
   double min_share;
-  double min_events;  // rows of each class
-  double min_gap;     // between the rates of neighbours
-  double penalty;     // for each bin after the first, in units of chi-square
+  double min_events;               // rows of each class
+  double min_gap;                  // between the rates of neighbours
+  double penalty;                  // for each bin after the first, in units of chi-square
+  std::optional<double> min_gain;  // of all the bins together; by default what chance would give
   double smoothing;
   double candidates;
   bool keep_rare;

@@ -9,7 +9,7 @@ namespace prepline {
 namespace {
 
 // In units of chi-square: what a turn must gain over a monotone shape, and what a rare value must.
-constexpr double kTurnPrice = 6;
+constexpr double kTurnPrice = 15;
 constexpr double kRarePrice = 15;
 constexpr double kFewestRareEvents = 10;
 constexpr std::size_t kMostUnshrunkLevels = 10;
@@ -58,6 +58,16 @@ Shaped best_shaped(const BinScorer& scorer, Shape shape, const BinRules& rules) 
   const Shaped monotone = best_shaped(scorer, Shape::kMonotone, rules);
   const Shaped turning = better(Shape::kPeak, Shape::kValley, 0);
   return turning.partition.value > monotone.partition.value + kTurnPrice ? turning : monotone;
+}
+
+// The best of m cuts of pure noise gains up to about 2 log m.
+bool beats_chance(const Partition& partition, const BinScorer& scorer, const BinRules& rules) {
+  const auto extra_bins = static_cast<double>(partition.starts.size() - 1);
+  if (extra_bins == 0) return true;
+  const double gain =
+      partition.value + rules.penalty * extra_bins - scorer.score(0, scorer.n_cells())->gain;
+  const double chance = 2 * std::log(static_cast<double>(scorer.n_cells() - 1));
+  return rules.min_gain == 0.0 || gain >= rules.min_gain.value_or(chance);
 }
 
 // One value is so common that min_share leaves no room for a second bin.
@@ -132,9 +142,12 @@ Binning bin_ordered(const Sums& cells, const std::vector<double>& totals, Measur
   const Sums candidates = sum_by(cells, groups);
   const bool flag = rules.keep_rare && is_flag(cells, totals, measure, rules.min_share);
   const BinRules used = flag ? rules_for_flag(rules, totals, measure) : rules;
-  const Shaped best = best_shaped(BinScorer(candidates, totals, measure, used), used.shape, used);
+  const BinScorer scorer(candidates, totals, measure, used);
+  const Shaped best = best_shaped(scorer, used.shape, used);
 
-  const std::vector<std::size_t>& starts = best.partition.starts;
+  const std::vector<std::size_t> starts = beats_chance(best.partition, scorer, used)
+                                              ? best.partition.starts
+                                              : std::vector<std::size_t>{0};
   Binning binning{{}, best.shape, flag && starts.size() > 1};
   for (const std::size_t group : groups) {
     const auto after = std::upper_bound(starts.begin(), starts.end(), group);

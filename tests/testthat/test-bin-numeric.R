@@ -1,0 +1,41 @@
+binned <- function(x, ..., y = NULL) {
+  step_table(data.frame(x = x, y = y %||% 0), bin_numeric(...))
+}
+
+test_that("quantile, width and given cuts match the worked examples", {
+  expect_identical(binned(1:10, bins = 4)$upper, c(3.25, 5.5, 7.75, Inf))
+  expect_identical(binned(1:10, bins = 4)$n, c(3, 2, 2, 3))
+  tied <- binned(c(rep(0, 6), 1:4), bins = 4)
+  expect_identical(tied$upper, c(0, 1.75, Inf))
+  expect_identical(binned(c(5000, 900000, Inf), method = "width")$upper[1:2], c(94500, 184000))
+  expect_identical(binned(0:10 / 10, method = "width")$n, c(2, rep(1, 9)))
+  expect_identical(binned(c(50000, 50001, 2e5, NA), cuts = c(-Inf, 5e4, 2e5, Inf))$n, c(1, 2, 0, 1))
+  expect_identical(unique(step_table(cars, bin_numeric(cuts = list(dist = 9)), ~.)$column), "dist")
+})
+
+test_that("k-means equals brute force", {
+  withr::local_seed(1)
+  within <- function(x, bin) sum((x - ave(x, bin))^2)
+  for (k in 2:5) {
+    x <- round(rlnorm(14), 1)
+    ways <- utils::combn(utils::head(sort(unique(x)), -1), k - 1, simplify = FALSE)
+    spread <- function(cuts) within(x, findInterval(x, cuts, left.open = TRUE))
+    expect_equal(spread(binned(x, method = "kmeans", bins = k)$upper), min(vapply(ways, spread, 0)))
+  }
+})
+
+test_that("a tree's bins are rpart's", {
+  skip_if_not_installed("rpart")
+  data <- mixed_table()
+  for (y in list(factor(data$y), data$total)) {
+    control <- list(minbucket = 120, minsplit = 2, cp = -1, xval = 0)
+    leaves <- rpart::rpart(y ~ x, data.frame(x = data$score, y), control = control)$where
+    ours <- binned(data$score, y = y, method = "tree", min_share = 0.2)
+    expect_equal(ours$n, rle(unname(leaves[order(data$score)]))$lengths)
+  }
+})
+
+test_that("missing goes to the commonest bin if training had none", {
+  rec <- fit_recipe(~x, data.frame(x = c(1, 5, 6)), bin_numeric(cuts = 2))
+  expect_identical(as.character(predict(rec, data.frame(x = NA))$x), "(2, Inf)")
+})
