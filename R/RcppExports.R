@@ -17,6 +17,10 @@ shrink_means_cpp <- function(columns, options, threads) {
     .Call(`_prepline_shrink_means_cpp`, columns, options, threads)
 }
 
+prior_strength_cpp <- function(sums, options) {
+    .Call(`_prepline_prior_strength_cpp`, sums, options)
+}
+
 find_correlated_cpp <- function(strength, cutoff) {
     .Call(`_prepline_find_correlated_cpp`, strength, cutoff)
 }
@@ -75,5 +79,9 @@ sum_products_cpp <- function(data, columns, target, terms, complete_rows) {
 
 hash_rows_cpp <- function(data, columns, sample_size) {
     .Call(`_prepline_hash_rows_cpp`, data, columns, sample_size)
+}
+
+sum_by_group_cpp <- function(sums, groups, n_groups) {
+    .Call(`_prepline_sum_by_group_cpp`, sums, groups, n_groups)
 }
 

@@ -14,22 +14,35 @@ edited_options <- function(step, column, action, value) {
   }
 
   if (action == "merge") {
-    slots <- step$state[[column]]
+    slots <- step$state[[column]]$slots
     missing <- slots[[length(slots) - !is_number]]
     ordinary <- c(which(table$lower < table$upper), levels$number[!levels$is_special])
     value <- check_merge(value, unique(ordinary), missing, is_number, column)
     if (missing %in% value && !missing %in% ordinary) {
       value <- setdiff(value, missing)
-      inside <- if (is_number) table$upper[[value[[1]]]] else levels$level[match(
-        value[[1]], levels$number
-      )]
+      first <- value[[1]]
+      inside <- if (!is_number) {
+        levels$level[match(first, levels$number)]
+      } else if (first == 1) {
+        -Inf
+      } else {
+        table$upper[[first]]
+      }
       options$missing_as <- set("missing_as", inside)
     }
   }
   if (is_number) {
     numbers <- unique(step$table$column[!is.na(step$table$lower)])
     options$cuts <- set("cuts", edited_cuts(table, action, value, column), numbers)
+    # Missing values are tied to their bin's upper end, so they follow it.
+    anchor <- if (is.list(options$missing_as)) options$missing_as[[column]]
+    if (action == "move" && isTRUE(all.equal(anchor, value[[1]], tolerance = 1e-14))) {
+      options$missing_as[[column]] <- value[[2]]
+    }
   } else {
+    was_searched <- is.null(options$groups[[column]]) || column %in% options$searched_groups
+    others <- setdiff(options$searched_groups, column)
+    options$searched_groups <- c(others, if (was_searched && action != "groups") column)
     levels <- take_rows(levels, !levels$is_special)
     options$groups <- set("groups", edited_groups(levels, action, value, column))
   }

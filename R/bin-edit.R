@@ -5,7 +5,8 @@
 #' after. An edit that breaks one of the step's limits, or the shape that the bins had, is made,
 #' with a warning and a note in the record.
 #'
-#' Edited bins stay as they are when [update()] refits on other rows. Give one edit in each call.
+#' Edited bins stay as they are when [update()] refits on other rows, and a scorecard's filters keep
+#' their column. Give one edit in each call.
 #'
 #' @param x A fitted recipe or scorecard.
 #' @param data The table that its bins were fitted on.
@@ -30,13 +31,17 @@
 #' @export
 edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, split = NULL,
                       groups = NULL, reason = "", weights) {
-  is_card <- inherits(x, "prepline_scorecard")
-  if (!is_card && !inherits(x, "prepline_recipe")) stop_argument("x", "a recipe or scorecard", x)
-  check_version(x)
+  check_fit(x)
   check_given(data)
-  check_data_frame(data)
+  data <- local_data(data)
   check_string(reason)
-  recipe <- if (is_card) x$recipe else x
+  if (!is.null(x[["refit"]])) {
+    stop_prepline("edit", c(
+      "This card's {x$refit} came from other rows than its bins, and an edit would undo that.",
+      i = "Edit the card as it was first fitted, and then {.fn update} it again."
+    ))
+  }
+  recipe <- recipe_of(x)
   column <- settle_names(list(column_or_value(rlang::enquo(column))), recipe$predictors)[[1]]
   check_string(column)
   edit <- list(cuts = cuts, move = move, merge = merge, split = split, groups = groups)
@@ -51,16 +56,17 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
   before <- recipe$steps[[at]]
   steps <- stored_steps(recipe)
   steps[[at]]$options <- edited_options(before, column, names(edit), edit[[1]])
+  steps[[at]]$edits <- list(column = c(before$edits$column, column))
   plan <- start_refit(recipe, data, steps, if (!missing(weights)) rlang::enquo(weights))
   check_same_training(recipe, plan$source)
-  x <- if (is_card) build_scorecard(plan, x$options) else finish_recipe(
+  x <- if (is_card(x)) build_scorecard(plan, x$options) else finish_recipe(
     fit_steps(plan$source, plan$steps)
   )
 
-  recipe <- if (is_card) x$recipe else x
+  recipe <- recipe_of(x)
   entry <- edit_entry(before, recipe$steps[[at]], column, edit, reason)
   recipe$steps[[at]]$edits <- stack_tables(list(before$edits %||% no_edits(), entry))
-  if (is_card) replace(x, "recipe", list(recipe)) else recipe
+  if (is_card(x)) replace(x, "recipe", list(recipe)) else recipe
 }
 
 find_binning_step <- function(recipe, column) {

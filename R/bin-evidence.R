@@ -2,8 +2,9 @@
 
 fewest_rows_apart <- 20
 
-# Matrices `woe`, `iv` and `events` with a row for each row of `sums` and a column for each result,
-# and a `flag` for each row. Rows after the first `n_bins` are special or missing.
+# Matrices `woe`, `gap` (times `woe` it is the IV) and `events` with a row for each row of `sums`
+# and a column for each result, and a `flag` for each row. Rows after the first `n_bins` are special
+# or missing.
 weigh_bins <- function(sums, n_bins, outcome, smoothing) {
   n <- sums_weight(sums, outcome)
   flag <- rep(NA_character_, length(n))
@@ -16,18 +17,19 @@ weigh_bins <- function(sums, n_bins, outcome, smoothing) {
   } else {
     events <- if (outcome$type == "binary") sums[, 2, drop = FALSE] else sums
     others <- if (outcome$type == "binary") sums[, 1, drop = FALSE] else n - sums
-    n_events <- rep(colSums(events), each = length(n))
-    n_others <- rep(colSums(others), each = length(n))
+    total <- function(x) rep(.colSums(x, length(n), ncol(x)), each = length(n))
+    n_events <- total(events)
+    n_others <- total(others)
     is_pure <- smoothing == 0 & (events == 0 | others <= 0)
-    added <- (smoothing + 0.5 * is_pure) / pmin(n_events, n_others)
+    added <- (smoothing + 0.5 * is_pure) / pmin.int(n_events, n_others)
     woe <- log((events / n_events + added) / (others / n_others + added))
     gap <- events / n_events - others / n_others
-    flag[rowSums(is_pure) > 0] <- "one class"
+    if (smoothing == 0) flag[rowSums(is_pure) > 0] <- "one class"
   }
   is_neutral <- n == 0 | (seq_along(n) > n_bins & n < fewest_rows_apart * (1 - 1e-12))
-  flag[is_neutral] <- ifelse(n[is_neutral] == 0, "empty", "too few rows")
+  flag[is_neutral] <- c("too few rows", "empty")[1 + (n[is_neutral] == 0)]
   woe[is_neutral, ] <- 0
-  list(n = n, events = events, woe = woe, gap = gap, iv = gap * woe, flag = flag)
+  list(n = n, events = events, woe = woe, gap = gap, flag = flag)
 }
 
 # A distinct label for each row of a binning's sums.
@@ -46,6 +48,10 @@ bin_labels <- function(binning) {
 woe_result <- function(column, binning, outcome, options) {
   n_bins <- binning$n_bins
   weighed <- weigh_bins(binning$sums, n_bins, outcome, options$smoothing)
+  if (!is.null(binning$judged)) {
+    weighed$woe <- weigh_bins(binning$judged, n_bins, outcome, options$smoothing)$woe
+  }
+  weighed$iv <- weighed$gap * weighed$woe
   n <- weighed$n
   if (isTRUE(binning$kept_rare)) {
     weighed$flag[[which.min(n[seq_len(n_bins)])]] <- "rare but distinct"
@@ -71,16 +77,16 @@ woe_result <- function(column, binning, outcome, options) {
   broken <- if (binning$shape == "given") broken_limits(binning, weighed$woe, outcome, options)
   list(
     ops = bin_ops(column, binning, slots, table, options),
-    slots = slots,
+    state = list(slots = slots, optimism = if (n_bins > 1) binning$optimism),
     table = table,
-    overview = new_table(
+    overview = list(
       column = column, bins = length(listed), shape = if (n_bins > 1) binning$shape else "flat",
       iv = sum(weighed$iv) / ncol(weighed$woe),
       broken = broken %||% NA_character_
     ),
-    levels = new_table(
-      column = column, level = as.character(binning$keys), number = match(binning$rows, listed),
-      is_special = binning$rows %||% integer() > n_bins
+    levels = list(
+      column = rep(column, length(binning$keys)), level = as.character(binning$keys),
+      number = match(binning$rows, listed), is_special = binning$rows %||% integer() > n_bins
     )
   )
 }
@@ -91,12 +97,13 @@ bin_slots <- function(binning, listed) {
   rows <- if (is.null(binning$keys)) {
     c(seq_len(nrow(binning$sums) - 1), binning$missing_row)
   } else {
-    c(binning$rows[order(binning$keys, method = "radix")], binning$missing_row, NA)
+    c(binning$rows[match(binning$sorted_keys, binning$keys)], binning$missing_row, NA)
   }
   match(rows, listed)
 }
 
 bin_ops <- function(column, binning, slots, table, options) {
+  table <- unclass(table)
   size <- max(table$number)
   woe <- matrix(table$woe, size)
   n <- table$n[seq_len(size)]
@@ -107,16 +114,18 @@ bin_ops <- function(column, binning, slots, table, options) {
   )
   numbers <- replace(slots, is.na(slots), fallback)
   is_number <- is.null(binning$keys)
+  is_new <- is.na(slots[[length(slots) - !is_number]])
+  strict <- options$unseen == "error"
   with_values <- function(values, ...) {
-    rules <- list(
-      missing_is_new = is.na(slots[[length(slots) - !is_number]]),
-      strict = options$unseen == "error"
-    )
-    rlang::inject(if (is_number) {
-      op_cut(column, binning$cuts, values, special = binning$special, !!!rules, ...)
+    if (is_number) {
+      special <- binning$special
+      op_cut(
+        column, binning$cuts, values, special = special, missing_is_new = is_new, strict = strict,
+        ...
+      )
     } else {
-      op_lookup(column, sort_bytes(binning$keys), values, !!!rules, ...)
-    })
+      op_lookup(column, binning$sorted_keys, values, missing_is_new = is_new, strict = strict, ...)
+    }
   }
   switch(options$output,
     number = list(with_values(numbers)),

@@ -29,7 +29,8 @@ plot_bins <- function(table, outcome) {
     plot_theme() +
     ggplot2::theme(
       axis.text.x = ggplot2::element_text(angle = 45, hjust = 1),
-      axis.title.y.right = ggplot2::element_text(colour = accent),
+      axis.title.y.left = ggplot2::element_text(hjust = 1),
+      axis.title.y.right = ggplot2::element_text(colour = accent, hjust = 0),
       axis.text.y.right = ggplot2::element_text(colour = accent),
       panel.grid.major.x = ggplot2::element_blank(),
       plot.margin = ggplot2::margin(6, 6, 6, 30)

@@ -25,33 +25,54 @@ find_binnings <- function(source, columns, options) {
   )
   cells <- vector("list", length(columns))
   cells[!has_cuts] <- binning_cells(source, columns[!has_cuts], special[!has_cuts], options)
+  # Groups that a person chose did not come from the outcome, and need no shrinking.
+  shrinks <- !has_cuts & (!has_groups | columns %in% options$searched_groups)
+  cells[shrinks] <- lapply(cells[shrinks], shrink_levels, source$outcome, options)
   binnings[has_groups] <- Map(given_groups, cells[has_groups], groups[has_groups])
   free <- !has_cuts & !has_groups
   shapes <- option_by_column(options$shape, source, columns, "shape")
   found <- search_bins(cells[free], shapes[free], source$outcome, options)
   binnings[free] <- Map(as_binning, cells[free], found)
   missing_as <- values_by_column(options$missing_as, source, columns, "missing_as")
-  Map(function(binning, shape, value) {
-    c(place_missing(binning, value), asked = shape %||% "auto")
-  }, binnings, shapes, missing_as)
+  Map(function(binning, shape, value, column) {
+    c(place_missing(binning, value, column), asked = shape %||% "auto")
+  }, binnings, shapes, missing_as, columns)
 }
 
 # Moves the missing rows to the bin of `value`. `missing_row` is where they are.
-place_missing <- function(binning, value) {
+place_missing <- function(binning, value, column) {
   last <- nrow(binning$sums)
-  row <- if (is.numeric(value)) {
-    findInterval(value, binning$cuts, left.open = TRUE) + 1L
-  } else {
-    binning$rows[match(value, binning$keys, nomatch = 0)]
+  binning$missing_row <- last
+  if (is.null(value)) {
+    return(binning)
   }
-  binning$missing_row <- c(row, last)[[1]]
-  binning$sums <- sum_by_group(binning$sums, c(seq_len(last - 1), binning$missing_row), last)
+  binning$missing_row <- if (is.character(value)) {
+    binning$rows[match(value, binning$keys)]
+  } else {
+    range <- findInterval(value, binning$cuts, left.open = TRUE) + 1L
+    ifelse(value %in% binning$special, binning$n_bins + match(value, binning$special), range)
+  }
+  if (length(value) != 1 || is.na(binning$missing_row)) {
+    stop_prepline("argument", column = column, c(
+      "{.arg missing_as} must be one value that {.var {column}} has, not {.val {value}}.",
+      i = "Check the spelling."
+    ))
+  }
+  for (name in intersect(c("sums", "judged"), names(binning))) {
+    binning[[name]] <- sum_by_group(
+      binning[[name]], c(seq_len(last - 1), binning$missing_row), last
+    )
+  }
   binning
 }
 
 # Sorted values for each column. One set for all goes to the columns of its own type.
 values_by_column <- function(option, source, columns, arg) {
   is_number <- source$kinds[columns] == "number"
+  # c(age = 30) names a column, while the names that quantile() gives do not.
+  if (is.atomic(option) && any(names(option) %in% names(source$kinds))) {
+    option <- split(unname(option), names(option))
+  }
   Map(function(values, column, is_number) {
     if (is.null(values)) {
       return(NULL)
@@ -111,11 +132,30 @@ level_cells <- function(summary, special, declared, ordered) {
   )
 }
 
+# Sorting many small levels by their raw rates would find a pattern in pure noise, so they are
+# `judged` as if each had its shrunk rate. `optimism` is the degrees of freedom that remain.
+shrink_levels <- function(cells, outcome, options) {
+  if (cells$ordered || options$smoothing == 0 || nrow(cells$sums) <= 10) {
+    return(cells)
+  }
+  n <- sums_weight(cells$sums, outcome)
+  trust <- n / (n + prior_strength_cpp(cells$sums, list(measure = outcome_measure(outcome))))
+  trust[n == 0] <- 0
+  cells$judged <- trust * cells$sums + outer(
+    (1 - trust) * n, colSums(cells$sums) / max(sum(n), 1e-300)
+  )
+  cells$optimism <- sum(trust * (1 - n / sum(n)))
+  cells
+}
+
 # For each set of cells: the `bins` of the cells, the `shape`, and whether it `kept_rare` rows.
 search_bins <- function(cells, shapes, outcome, options) {
   problems <- Map(function(cells, shape) {
     totals <- colSums(cells$sums) + colSums(cells$apart)
-    list(sums = cells$sums, totals = totals, ordered = cells$ordered, shape = shape %||% "auto")
+    list(
+      sums = cells$sums, judged = cells$judged %||% cells$sums, totals = totals,
+      ordered = cells$ordered, shape = shape %||% "auto"
+    )
   }, cells, shapes)
   find_bins_cpp(problems, c(options, measure = outcome_measure(outcome)), thread_count())
 }
@@ -129,11 +169,16 @@ as_binning <- function(cells, found) {
     special = cells$special, ordered = cells$ordered, shape = found$shape,
     kept_rare = found$kept_rare
   )
+  if (!is.null(cells$judged)) {
+    binning$judged <- rbind(sum_by_group(cells$judged, bins, n_bins), cells$apart)
+    binning$optimism <- cells$optimism
+  }
   if (is_number) {
     last <- which(diff(bins) > 0)
     binning$cuts <- shortest_decimals_cpp(cells$upper[last], cells$lower[last + 1])
   } else {
     binning$keys <- c(cells$keys, cells$special)
+    binning$sorted_keys <- sort_bytes(binning$keys)
     binning$rows <- c(bins, n_bins + seq_along(cells$special))
   }
   binning
@@ -146,7 +191,9 @@ given_groups <- function(cells, groups) {
   listed <- unlist(groups, use.names = FALSE)
   keys <- union(listed, cells$keys)
   bins <- rep(seq_len(length(groups) + 1), c(lengths(groups), length(keys) - length(listed)))
-  cells$sums <- sum_by_group(cells$sums, match(cells$keys, keys), length(keys))
+  for (name in intersect(c("sums", "judged"), names(cells))) {
+    cells[[name]] <- sum_by_group(cells[[name]], match(cells$keys, keys), length(keys))
+  }
   cells$keys <- keys
   as_binning(cells, list(bins = bins, shape = "given"))
 }

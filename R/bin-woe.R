@@ -22,8 +22,11 @@ most_candidates <- 10000
 #' the shortest decimal that splits the training rows the same way.
 #'
 #' Levels are first put in order of their event rate, except that an ordered factor keeps its own
-#' order. With over 10 levels, and unless `smoothing` is 0, they are ordered and grouped by rates
-#' shrunk as in [encode_target()], so that noise does not look like a pattern.
+#' order. With over 10 levels, and unless `smoothing` is 0, each level's counts are first shrunk
+#' towards the overall rate as in [encode_target()], and both the groups and their weights of
+#' evidence come from the shrunk counts, so that noise does not look like a pattern. A model that is
+#' trained on the same rows will still trust a column of many small levels too much:
+#' [fit_scorecard()] allows for that, and for other models [encode_target()] is the safe choice.
 #'
 #' @section Missing, special and unseen values:
 #' Missing values and each `special` value get a bin of their own, outside `max_bins`. Such a bin
@@ -89,17 +92,17 @@ bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", object
   check_by_column(shape, function(x, arg) check_choice(x, bin_shapes, arg))
   check_choice(objective, c("likelihood", "iv"))
   penalty <- penalty %||% if (objective == "iv") 0 else 1
-  check_number(penalty, min = 0)
+  check_number(penalty, min = 0, max = 1e12)
   min_gain <- min_gain %||% if (penalty == 0) 0
   if (!is.null(min_gain)) check_number(min_gain, min = 0)
-  check_number(min_events, min = 0)
-  check_number(min_gap, min = 0)
+  check_number(min_events, min = 0, max = 1e12)
+  check_number(min_gap, min = 0, max = 1e12)
   if (!identical(candidates, Inf)) check_number(candidates, 1, most_candidates, whole = TRUE)
   check_by_column(cuts, check_cuts)
   check_groups(groups)
   check_by_column(special, check_special)
   check_by_column(missing_as, check_special)
-  check_number(smoothing, min = 0)
+  check_number(smoothing, min = 0, max = 1e12)
   check_choice(output, c("woe", "label", "number"))
   check_choice(unseen, c("neutral", "riskiest", "commonest", "error"))
   new_step("bin_woe", rlang::enquos(...), list(
@@ -155,7 +158,7 @@ bin_woe_method <- list(
     gather_fits(
       fits, paste("binned", list_columns(best$column, details, most = 3)),
       details = list(columns = overview, levels = stack_tables(lapply(fits, `[[`, "levels"))),
-      state = lapply(fits, `[[`, "slots"),
+      state = lapply(fits, `[[`, "state"),
       replaced = if (outcome$type == "multiclass" && options$output == "woe") columns
     )
   },

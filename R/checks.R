@@ -82,19 +82,3 @@ check_distinct_names <- function(names, arg) {
     ))
   }
 }
-
-# Frequency weights. Those that average below 1 would make any sample look tiny.
-as_weights <- function(weights, n_rows, arg = "weights") {
-  if (!is.numeric(weights) || length(weights) != n_rows) {
-    stop_argument(arg, paste("numbers, one for each of the", n_rows, "rows"), weights)
-  }
-  weights <- as.double(weights)
-  if (anyNA(weights) || min(weights, 0) < 0 || !isTRUE(sum(weights) > 0 && sum(weights) < 1e100)) {
-    stop_prepline("weights", column = arg, c(
-      "{.arg {arg}} must be finite, not negative and not all zero.",
-      i = "To leave a row out, give it the weight 0."
-    ))
-  }
-  average <- sum(weights) / sum(weights > 0)
-  if (average < 1) weights / average else weights
-}

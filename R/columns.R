@@ -40,6 +40,10 @@ conform_column <- function(x, column, given, trained) {
   if (is_category(given) && is_category(trained)) {
     return(x)
   }
+  stop_changed_type(column, given, trained)
+}
+
+stop_changed_type <- function(column, given, trained) {
   fix <- if (is_category(trained)) "as.character" else if (trained == "number") "as.numeric"
   stop_prepline("type", column = column, c(
     "Column {.var {column}} was {describe_kind(trained)} in training,

@@ -37,6 +37,7 @@ user_call <- function() {
 }
 
 stop_damaged <- function(problem) {
+  problem <- iconv(problem, "UTF-8", "UTF-8", sub = "?")
   stop_prepline("damaged", c(
     "This fitted object is damaged: {problem}.",
     i = "Fit it again, or load an unchanged copy."

@@ -45,7 +45,8 @@ drop_weak_method <- list(
     )
   },
   fit = function(source, columns, options) {
-    scores <- screen_columns(source, columns, options$binning, plan_folds(source, options))
+    folds <- plan_folds(source, options, "drop_weak", is_kept = FALSE)
+    scores <- screen_columns(source, columns, options$binning, folds)
     iv_cv <- scores$iv_cv
     bands <- c("none", "weak", "medium", "strong", "suspicious")
     band <- bands[1 + findInterval(iv_cv, c(0.02, 0.1, 0.3)) + (iv_cv > 0.5)]
@@ -75,6 +76,7 @@ screen_columns <- function(source, columns, options, folds) {
   fold <- rep(seq_len(folds$count), each = outcome_width(outcome))
   scored <- lapply(c(0, seq_len(folds$count)), function(left_out) {
     training <- lapply(cells, fold_cells, fold != left_out, outcome)
+    training <- lapply(training, shrink_levels, outcome, options)
     found <- search_bins(training, shapes, outcome, options)
     tested <- if (left_out == 0) training else lapply(cells, fold_cells, fold == left_out, outcome)
     mapply(score_bins, training, tested, found, MoreArgs = list(outcome, options$smoothing))
@@ -97,7 +99,8 @@ score_bins <- function(training, tested, found, outcome, smoothing) {
   by_bin <- function(cells, rows = seq_along(found$bins)) {
     rbind(sum_by_group(cells$sums[rows, , drop = FALSE], found$bins[rows], n_bins), cells$apart)
   }
-  woe <- rbind(weigh_bins(by_bin(training), n_bins, outcome, smoothing)$woe, 0)
+  judged <- replace(training, "sums", list(training$judged %||% training$sums))
+  woe <- rbind(weigh_bins(by_bin(judged), n_bins, outcome, smoothing)$woe, 0)
   is_seen <- is.null(training$keys) | sums_weight(training$sums, outcome) > 0
   sums <- rbind(by_bin(tested, is_seen), colSums(tested$sums[!is_seen, , drop = FALSE]))
   iv <- sum(weigh_bins(sums, n_bins, outcome, smoothing)$gap * woe) / ncol(woe)

@@ -50,7 +50,7 @@ encode_target_method <- list(
   },
   fit = function(source, columns, options) {
     outcome <- source$outcome
-    folds <- plan_folds(source, options)
+    folds <- plan_folds(source, options, "encode_target", is_kept = TRUE)
     summaries <- source_levels(source, columns, by_outcome = TRUE, folds = folds)
     check_fold_sums(summaries[[1]]$sums, outcome, folds)
     means <- shrink_means_cpp(

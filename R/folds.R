@@ -18,6 +18,13 @@ column_or_value <- function(quosure) {
   structure(list(name = name, value = if (is_option) value else name), class = "prepline_name")
 }
 
+# Names of columns, which may be bare as in `a` or `c(a, b)` if no such variables exist.
+column_names <- function(quosure) {
+  env <- rlang::quo_get_env(quosure)
+  bare <- Filter(function(name) !exists(name, env), all.vars(rlang::quo_get_expr(quosure)))
+  rlang::eval_tidy(quosure, as.list(rlang::set_names(as.character(bare))))
+}
+
 settle_names <- function(options, columns) {
   lapply(options, function(option) {
     if (!inherits(option, "prepline_name")) {
@@ -46,31 +53,44 @@ fold_columns <- function(options) {
 }
 
 # How to fold the rows: a `count`, with either a `column` and its `values`, or a `seed` and perhaps
-# a `group` column.
-plan_folds <- function(source, options) {
+# a `group` column. Folds that are kept will be needed again, to predict on the training rows.
+plan_folds <- function(source, options, type, is_kept) {
   column <- fold_columns(options)
-  if (!is.null(column)) {
-    kind <- source$role_kinds[[column]]
-    raw <- source
-    raw$ops <- list()
-    seen <- if (kind != "other") {
-      source_values(raw, column, if (kind == "time") "number" else kind, NULL, most_folds)
-    }
-    if (is.null(seen) || seen$missing > 0) {
-      stop_prepline("folds", column = column, c(
-        "Column {.var {column}} must give a fold or group for every row.",
-        i = "Use plain numbers or text, with no missing values."
-      ))
-    }
-  }
+  seen <- if (!is.null(column)) fold_column_values(source, column, is.numeric(options$folds))
   if (is.numeric(options$folds)) {
     check_number(options$folds, min = 2, max = most_folds, whole = TRUE, arg = "folds")
-    return(c(list(count = as.double(options$folds), seed = options$seed), group = column))
+    folds <- list(count = as.double(options$folds), seed = options$seed)
+    if (!is.null(column)) folds[c("group", "is_key")] <- list(column, source_is_key(source, column))
+    if (in_database(source) && !travels(folds) && (!is.null(column) || is_kept)) {
+      stop_needs_key(type)
+    }
+    return(folds)
   }
   count <- if (is.null(seen$values)) Inf else length(seen$values)
   stop_past_limit(column, count, most_folds, "folds", "To keep its rows together, use `group =`.")
   list(count = as.double(count), column = column, values = seen$values)
 }
+
+fold_column_values <- function(source, column, is_group) {
+  kind <- source$role_kinds[[column]]
+  is_usable <- kind != "other" && !(kind == "time" && in_database(source))
+  source$ops <- list()
+  seen <- if (is_usable && is_group && !is_category(kind)) {
+    source_moments(source, column)
+  } else if (is_usable) {
+    source_values(source, column, if (kind == "time") "number" else kind, NULL, most_folds)
+  }
+  if (is.null(seen) || seen$missing > 0) {
+    stop_prepline("folds", column = column, c(
+      "Column {.var {column}} must give a fold or group for every row.",
+      i = "Use plain numbers or text, with no missing values."
+    ))
+  }
+  seen
+}
+
+# Whether each row carries its fold with it, whatever table it is in.
+travels <- function(folds) !is.null(folds$column) || isTRUE(folds$is_key)
 
 assign_folds <- function(folds, columns, n_rows) {
   if (!is.null(folds$column)) {
@@ -78,18 +98,24 @@ assign_folds <- function(folds, columns, n_rows) {
     op <- op_position(folds$column, folds$values, otherwise = 1)
     return(run_ops(bound_table(columns, n_rows, list(op)), folds$column)$columns[[1]])
   }
-  keys <- if (!is.null(folds$group)) group_keys(columns[[folds$group]])
+  group <- if (!is.null(folds$group)) columns[[folds$group]]
+  if (isTRUE(folds$is_key) && !is_key(group)) {
+    stop_prepline("folds", column = folds$group, c(
+      "Column {.var {folds$group}} must hold whole numbers, as it did in training.",
+      i = "Set {.code training = FALSE} if these are not the training rows."
+    ))
+  }
+  keys <- if (isTRUE(folds$is_key)) as.double(group) else if (!is.null(group)) group_ranks(group)
   deal_folds_cpp(keys, n_rows, folds$count, folds$seed)
 }
 
-# Whole numbers are their own keys, as they are in a database. Other groups are ranked.
-group_keys <- function(group) {
-  if (is.numeric(group)) {
-    keys <- suppressWarnings(as.double(group))
-    if (isTRUE(all(abs(keys) < 2^53 & keys == round(keys)))) {
-      return(keys)
-    }
-  }
+# Whole numbers are their own keys, as they are in a database.
+is_key <- function(group) {
+  keys <- if (is.numeric(group)) suppressWarnings(as.double(group)) else NA
+  isTRUE(all(abs(keys) < 2^53 & keys == round(keys)))
+}
+
+group_ranks <- function(group) {
   labels <- enc2utf8(as.character(group))
   match(labels, sort(unique(labels), method = "radix", na.last = TRUE)) - 1
 }

@@ -12,7 +12,7 @@ list_some <- function(x, most = 4) {
   if (length(x) <= most + 1) {
     return(paste(x, collapse = ", "))
   }
-  paste(paste(x[seq_len(most)], collapse = ", "), "and", format_count(length(x) - most), "more")
+  paste(paste(x[seq_len(most)], collapse = ", "), "and", length(x) - most, "more")
 }
 
 # "a (3 groups), b (2 groups)"
@@ -41,6 +41,7 @@ missing_label <- function(levels) unused_label("(missing)", levels)
 
 # A distinct label for each group, from its members.
 group_labels <- function(members, groups, most) {
+  groups <- structure(as.integer(groups), levels = paste(seq_len(max(groups, 0))), class = "factor")
   labels <- vapply(split(members, groups), list_some, "", most = most, USE.NAMES = FALSE)
   make.unique(labels, sep = " #")
 }
@@ -51,4 +52,7 @@ shorten <- function(x, width) {
   x
 }
 
-sort_bytes <- function(x) sort(enc2utf8(x), method = "radix")
+sort_bytes <- function(x) {
+  x <- enc2utf8(x)
+  x[order(x, method = "radix", na.last = NA)]
+}

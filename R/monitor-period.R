@@ -1,8 +1,8 @@
 # One period's rows against the card's record of training.
 
-period_report <- function(card, columns, weights, is_event, period) {
-  n_rows <- length(weights)
-  run <- function(ops, wanted) run_ops(bound_table(columns, n_rows, ops), wanted)$columns
+period_report <- function(card, bound, weights, is_event, period) {
+  run <- function(ops, wanted) run_ops(replace(bound, "ops", list(ops)), wanted)$columns
+  paths <- lapply(card$recipe$outputs, prune_ops, ops = card$recipe$ops)
   is_known <- !is.na(is_event)
   counts <- cbind(weights, weights * is_known, weights * (is_event %in% 1), deparse.level = 0)
 
@@ -26,10 +26,10 @@ period_report <- function(card, columns, weights, is_event, period) {
       period = period, column = card$recipe$outputs,
       psi = pluck_all(stabilities, "psi", 0), drift = pluck_all(stabilities, "drift", TRUE),
       shift = vapply(rows, function(at) sum((bins$share - table$share)[at] * table$points[at]), 0),
-      missing = vapply(columns[card$recipe$outputs], function(x) share_of(is.na(as.vector(x))), 0),
-      unseen = vapply(card$recipe$outputs, function(column) {
-        share_of(is_unseen(card$recipe$ops, column, run))
-      }, 0),
+      missing = vapply(
+        paths, function(path) share_of(is.na(as.vector(bound$columns[[path$inputs]]))), 0
+      ),
+      unseen = vapply(paths, function(path) share_of(is_unseen(path$ops, path$inputs, run)), 0),
       reversed = vapply(rows, function(at) sum(bins$reversed[at]), 0L)
     ),
     bins = take_rows(bins, -1)

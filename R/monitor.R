@@ -17,7 +17,8 @@ most_periods <- 1000
 #' @param data The rows to check. The outcome may be absent, or missing in rows that are too young.
 #' @param period A column's name, or a vector, that gives each row's period; up to 1,000 of them.
 #'   Without it all the rows are one period.
-#' @param by The `"year"`, `"quarter"`, `"month"`, `"week"` or `"day"` that dates are grouped into.
+#' @param by The `"year"`, `"quarter"`, `"month"`, `"week"` or `"day"` that dates are grouped into,
+#'   including text such as `"2024-01-31"`.
 #' @return A `prepline_monitor`: a list of three data frames, which `tidy()` also gives.
 #'
 #'   * `periods`: `n`, the score's `psi` and `drift`, the mean `score` and its `shift` in points;
@@ -46,11 +47,14 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL) {
   columns <- conform_columns(data, card$recipe$inputs, "data")
   weights <- card_weights(card, data, rlang::enquo(weights))
   is_event <- card_events(card, data)
+  is_training <- is_training_table(card$recipe, data)
+  folds <- training_folds(card$recipe, data, columns, nrow(data), is_training)
   periods <- row_periods(rlang::enquo(period), data, by)
   rows <- split(which(weights > 0), periods$number[weights > 0])
   reports <- Map(function(rows, number) {
     part <- lapply(columns, `[`, rows)
-    period_report(card, part, weights[rows], is_event[rows], number)
+    table <- bound_table(part, length(rows), folds = if (!is.null(folds)) lapply(folds, `[`, rows))
+    period_report(card, table, weights[rows], is_event[rows], number)
   }, rows, as.integer(names(rows)))
   tables <- lapply(rlang::set_names(c("periods", "columns", "bins")), function(name) {
     table <- stack_tables(lapply(reports, `[[`, name))
@@ -71,10 +75,12 @@ row_periods <- function(quosure, data, by) {
     check_has_columns(names(data), period, "data")
     period <- .subset2(data, period)
   }
+  if (inherits(period, "POSIXt")) period <- as.Date(as.POSIXlt(period))
+  is_iso <- is.character(period) && all(grepl("^\\d{4}-\\d\\d-\\d\\d", stats::na.omit(period)))
+  if (is_iso) period <- as.Date(period, "%Y-%m-%d")
   if (!is.atomic(period) || length(period) != nrow(data)) {
     stop_argument("period", "a column's name, or a value for each row", period)
   }
-  if (inherits(period, "POSIXct")) period <- as.Date(as.POSIXlt(period))
   if (inherits(period, "Date") && !all(is.na(period))) period <- as.Date(cut(period, by))
   labels <- sort(unique(period), method = "radix", na.last = TRUE)
   stop_past_limit(name, length(labels), most_periods, "periods", "Group them into longer ones.")

@@ -83,7 +83,7 @@ check_outcome <- function(outcome, step) {
       i = switch(outcome$problem,
         type = "It is {describe_kind(outcome$kind)}; convert it to numbers or a factor.",
         constant = "It has fewer than two values; add rows in which it differs.",
-        infinite = "It has infinite values; replace them, or set them to NA.",
+        infinite = "It has infinite or enormous values; replace them, or set them to NA.",
         classes = "It has over {most_classes} classes; if they are numbers, convert it to numeric."
       )
     ))
@@ -109,7 +109,7 @@ outcome_width <- function(outcome) {
 
 # The weight behind each row of sums by this outcome.
 sums_weight <- function(sums, outcome) {
-  if (outcome$type == "numeric") sums[, 1] else rowSums(sums)
+  if (outcome$type == "numeric") sums[, 1] else .rowSums(sums, nrow(sums), ncol(sums))
 }
 
 # The event rate or mean of each row of sums; NA for several classes.
@@ -126,7 +126,7 @@ sums_rate <- function(sums, outcome) {
 # Sums by fold, added over the folds.
 pool_folds <- function(sums, outcome) {
   width <- outcome_width(outcome)
-  t(sum_by_group(t(sums), rep_len(seq_len(width), ncol(sums))))
+  matrix(.rowSums(sums, nrow(sums) * width, ncol(sums) / width), nrow(sums), width)
 }
 
 format_outcome <- function(outcome) {

@@ -18,7 +18,8 @@ format_version <- 1L
 #'
 #' @param formula Names the outcome and the predictors: `y ~ .`, `y ~ . - id`, `y ~ a + b`, or
 #'   `~ .` without an outcome. Weight, fold and group columns never belong to the dot.
-#' @param data A data frame.
+#' @param data A data frame; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
+#'   file. See [databases] for the last two.
 #' @param ... Steps, or lists of steps. A name given to a step can address it later.
 #' @param weights Frequency weights, as a vector or a column's name: whole numbers act as repeated
 #'   rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.
@@ -35,6 +36,7 @@ format_version <- 1L
 #' update(rec, data = cars[1:20, ])
 #' @export
 fit_recipe <- function(formula, data, ..., weights = NULL, event = NULL) {
+  data <- local_data(data)
   plan <- start_fit(formula, data, rlang::list2(...), rlang::enquo(weights), event)
   finish_recipe(fit_steps(plan$source, plan$steps))
 }
@@ -45,13 +47,10 @@ start_fit <- function(formula, data, steps, weights, event) {
   steps <- flatten_steps(steps)
   source <- open_source(data, weights)
   columns <- names(source$kinds)
-  steps <- lapply(steps, function(step) {
-    step$options <- settle_names(step$options, columns)
-    step
-  })
-  roles <- unlist(lapply(steps, function(step) fold_columns(step$options)), use.names = FALSE)
+  steps <- settle_steps(steps, columns)
+  roles <- role_columns(steps)
   check_has_columns(columns, roles, "data")
-  terms <- parse_formula(formula, columns, c(roles, source$weights_column))
+  terms <- parse_formula(formula, columns, c(roles, source$weights_column, source$weights_from))
   if (any(terms$outcome %in% roles)) {
     stop_prepline("leak", column = terms$outcome, c(
       "Folds cannot come from the outcome {.var {terms$outcome}}.",
@@ -69,9 +68,21 @@ start_fit <- function(formula, data, steps, weights, event) {
   list(source = source, steps = steps)
 }
 
+settle_steps <- function(steps, columns) {
+  lapply(steps, function(step) {
+    step$options <- settle_names(step$options, columns)
+    step
+  })
+}
+
+role_columns <- function(steps) {
+  unlist(lapply(steps, function(step) fold_columns(step$options)), use.names = FALSE)
+}
+
 open_source <- function(data, weights) {
-  check_data_frame(data)
-  names <- names(data)
+  in_database <- inherits(data, "prepline_database")
+  if (!in_database) check_data_frame(data)
+  names <- names(if (in_database) data$kinds else data)
   if (!all(!is.na(names) & nzchar(names) & validUTF8(enc2utf8(names)))) {
     stop_prepline("names", c(
       "Some columns of {.arg data} have no name, or one that is not valid text.",
@@ -79,29 +90,20 @@ open_source <- function(data, weights) {
     ))
   }
   check_distinct_names(names, "data")
-  if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to learn from.")
-  weights <- settle_weights(weights, data)
-  source <- memory_source(data, weights$values)
-  source$weights_column <- weights$column
-  source$is_weighted <- !is.null(weights$values)
-  source
-}
-
-settle_weights <- function(quosure, data) {
-  expression <- rlang::quo_get_expr(quosure)
-  values <- rlang::eval_tidy(quosure, if (!is.null(expression)) as_columns(data))
-  column <- if (rlang::is_string(values)) {
-    check_has_columns(names(data), values, "data")
-    values
-  } else {
-    # `w` and `train$w` name a column too, which must not stay among the predictors.
-    if (rlang::is_call(expression, c("$", "[["), n = 2)) expression <- expression[[3]]
-    name <- if (is.symbol(expression) || rlang::is_string(expression)) as.character(expression)
-    if (!is.null(name) && !is.null(values) && identical(.subset2(data, name), values)) name
+  source <- if (in_database) {
+    sql_source(data, weights_name(weights, names))
+  } else if (nrow(data) > 0) {
+    weights <- settle_weights(weights, data)
+    c(
+      memory_source(data, weights$values),
+      list(
+        weights_column = weights$column, weights_from = weights$from,
+        is_weighted = !is.null(weights$values)
+      )
+    )
   }
-  if (!is.null(column)) values <- .subset2(data, column)
-  if (!is.null(values)) values <- as_weights(values, nrow(data), column %||% "weights")
-  list(values = values, column = column)
+  if (!isTRUE(source$n_rows > 0)) stop_prepline("empty", "{.arg data} has no rows to learn from.")
+  source
 }
 
 # The source after the steps, with each fitted step added to its `steps`.
@@ -187,7 +189,7 @@ finish_recipe <- function(source) {
 }
 
 check_version <- function(x) {
-  version <- if (is.list(x)) x$version
+  version <- if (is.list(x)) x[["version"]]
   if (!is.numeric(version) || length(version) != 1 || !isTRUE(version == format_version)) {
     stop_prepline("version", c(
       "This fit is not in format {format_version}, which this version of prepline reads.",

@@ -49,3 +49,9 @@ term_name <- function(term) {
   }
   enc2utf8(rlang::as_string(term))
 }
+
+# Strings stand for columns here, so that even one named "." is not the dot.
+formula_of <- function(outcome, predictors) {
+  right <- Reduce(function(sum, name) call("+", sum, name), predictors, quote(. - .))
+  rlang::new_formula(outcome, right, baseenv())
+}

@@ -20,7 +20,7 @@
 tidy.prepline_recipe <- function(x, step = NULL, ..., detail = NULL) {
   check_no_dots(...)
   check_version(x)
-  if (is.null(step)) {
+  if (is.null(step) && is.null(detail)) {
     return(new_table(
       number = seq_along(x$steps),
       name = step_names(x),

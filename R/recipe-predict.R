@@ -12,12 +12,12 @@
 #' a sample of 256 row hashes, when at least 10 match and the training rows are mostly distinct.
 #'
 #' @param object A fitted recipe.
-#' @param newdata A data frame.
+#' @param newdata A data frame, or a lazy table, which gives a lazy table; see [databases].
 #' @param ... Not used.
 #' @param keep Names of further columns to pass through, such as a key.
 #' @param training `NULL` to recognise the training table, `FALSE` for the full fit whatever the
 #'   rows, or `TRUE` for out-of-fold codes. `TRUE` needs the training table itself, unless the folds
-#'   came from a column.
+#'   came from a fold column or a key of whole numbers.
 #' @return A data frame, tibble or data.table, as `newdata` is, with the predictors, the outcome if
 #'   it was given, and `keep`. Columns that no step changes come back as they are.
 #' @examples
@@ -29,6 +29,9 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   check_version(object)
   check_given(newdata)
   if (!is.null(training)) check_flag(training)
+  if (is_lazy(newdata)) {
+    return(predict_lazily(object, newdata, keep, training))
+  }
   check_data_frame(newdata)
   extra <- extra_columns(object, names(newdata), keep)
   columns <- conform_columns(newdata, object$inputs)
@@ -37,6 +40,9 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   result <- run_ops(bound_table(columns, n_rows, object$ops, folds), object$computed)
   report_surprises(object$ops, result)
 
+  if (!all(object$outputs %in% c(object$computed, names(columns)))) {
+    stop_damaged("its outputs do not match its operations")
+  }
   passed <- c(columns[setdiff(object$outputs, object$computed)], as_columns(newdata, extra))
   # A data.table is changed in place, so the result must not share columns with the input.
   if (inherits(newdata, "data.table")) passed <- data.table::copy(passed)
@@ -47,9 +53,9 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
 # The outcome, if it is there, and the columns to keep.
 extra_columns <- function(recipe, have, keep) {
   outcome <- recipe$outcome$column
-  outcome <- outcome[outcome %in% have]
+  outcome <- intersect(as.character(outcome), have)
   if (is.null(keep)) {
-    return(as.character(outcome))
+    return(outcome)
   }
   if (!is.character(keep)) stop_argument("keep", "names of columns", keep)
   check_has_columns(have, keep, "newdata")

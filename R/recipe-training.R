@@ -38,6 +38,7 @@ training_folds <- function(recipe, newdata, inputs, n_rows, training) {
   hashes <- if (may_match) hash_rows(inputs, n_rows, names(inputs))
   is_same <- n_rows == recipe$n_rows && identical(hashes$table, fingerprint$table)
   if (is.null(training)) {
+    if (is.null(fingerprint$table) && n_rows == recipe$n_rows) stop_unknown_training()
     if (!is_same) {
       if (may_match) check_not_training_part(fingerprint, newdata, n_rows, names(inputs), hashes)
       return(NULL)
@@ -46,13 +47,20 @@ training_folds <- function(recipe, newdata, inputs, n_rows, training) {
       "These are the training rows, so they get out-of-fold codes.",
       i = "Set {.code training = FALSE} for the full fit, or {.code TRUE} to hide this message."
     ))
-  } else if (!is_same && any(lengths(lapply(plans, `[[`, "seed")) > 0)) {
+  } else if (!is_same && !all(vapply(Filter(length, plans), travels, TRUE))) {
     stop_prepline("training", c(
       "{.code training = TRUE} needs the training table itself, with its rows in the same order.",
       i = "To fold any of its rows, fit with a fold column: {.code folds = \"name\"}."
     ))
   }
   lapply(plans, function(plan) if (!is.null(plan)) folds_in(newdata, plan, n_rows))
+}
+
+is_training_table <- function(recipe, data) {
+  !is.null(recipe$fingerprint) && nrow(data) == recipe$n_rows && identical(
+    hash_rows(conform_columns(data, recipe$inputs, "data"), nrow(data), names(recipe$inputs))$table,
+    recipe$fingerprint$table
+  )
 }
 
 folds_in <- function(newdata, plan, n_rows) {

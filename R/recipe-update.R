@@ -8,13 +8,14 @@
 update.prepline_recipe <- function(object, data, ..., weights) {
   check_no_dots(...)
   weights <- if (!missing(weights)) rlang::enquo(weights)
+  check_given(data)
+  data <- local_data(data)
   plan <- start_refit(object, data, stored_steps(object), weights)
   finish_recipe(fit_steps(plan$source, plan$steps))
 }
 
 start_refit <- function(recipe, data, steps, weights) {
-  check_version(recipe)
-  check_given(data)
+  check_fit(recipe)
   if (is.null(weights) && isTRUE(recipe$weights)) {
     stop_prepline("weights", c(
       "The fit used a vector of weights, which it did not keep.",
@@ -22,9 +23,7 @@ start_refit <- function(recipe, data, steps, weights) {
     ))
   }
   weights <- weights %||% rlang::quo(!!(if (is.character(recipe$weights)) recipe$weights))
-  # Strings stand for columns here, so that even one named "." is not the dot.
-  right <- Reduce(function(sum, name) call("+", sum, name), recipe$predictors, quote(. - .))
-  formula <- rlang::new_formula(recipe$outcome$column, right, baseenv())
+  formula <- formula_of(recipe$outcome$column, recipe$predictors)
   start_fit(formula, data, steps, weights, stored_event(recipe))
 }
 

@@ -23,7 +23,8 @@
 #' @param stepwise `TRUE` or `"aic"`, or `"bic"`, to remove and add columns by that criterion,
 #'   judged by Wald and score statistics.
 #' @param penalty The ridge penalty: this times the sum of the squared coefficients is added to the
-#'   deviance.
+#'   deviance. Unless it is 0, a column of many small levels also pays for having been grouped on
+#'   these same rows: twice its coefficient times its effective degrees of freedom.
 #' @param signs Whether to forbid a coefficient against its weight of evidence. Such a column leaves
 #'   the card, or if forced stays with no points. With `penalty = 0, signs = FALSE` the fit is that
 #'   of [glm()].
@@ -45,6 +46,7 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
                           whole_points = TRUE) {
+  force <- column_names(rlang::enquo(force))
   if (!is.null(force) && !is.character(force)) stop_argument("force", "names of columns", force)
   force <- unique(force)
   check_number(max_columns, min = max(length(force), 1), whole = TRUE, infinite = TRUE)
@@ -66,6 +68,7 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
   if (length(steps) == 0) {
     steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
   }
+  data <- local_data(data)
   plan <- start_fit(formula, data, steps, rlang::enquo(weights), event)
   check_card_outcome(plan$source$outcome, event)
   build_scorecard(plan, options)
@@ -88,11 +91,14 @@ check_card_outcome <- function(outcome, event) {
 
 build_scorecard <- function(plan, options) {
   source <- plan$source
-  source$protected <- options$force
+  edited <- unlist(lapply(plan$steps, function(step) step$edits$column))
+  source$protected <- c(options$force, edited)
   source <- bin_the_rest(fit_steps(source, plan$steps))
   columns <- setdiff(names(source$kinds), source$dropped)
   binned <- binned_columns(source, columns)
-  check_has_columns(names(binned), options$force, "the binned table")
+  check_has_columns(columns, options$force, "the prepared table")
+  check_kinds(source$kinds[options$force], "number", "force =")
+  source$optimism <- column_optimism(source$steps)
   model <- select_model(source, pluck_named(binned, "iv"), options)
   if (length(model$columns) == 0) {
     warn_prepline("empty", c(
@@ -100,6 +106,7 @@ build_scorecard <- function(plan, options) {
       i = "{.fn summary} says why each column was left out."
     ))
   }
+  warn_off_card(setdiff(edited, model$columns))
   left_out <- setdiff(columns, names(binned))
   excluded <- stack_tables(list(
     dropped_by_steps(source$steps),
@@ -112,6 +119,20 @@ build_scorecard <- function(plan, options) {
     version = format_version, recipe = recipe, options = options, excluded = excluded
   ))
   with_model(with_bins(card, binned[model$columns]), source, model)
+}
+
+warn_off_card <- function(column) {
+  if (length(column) > 0) {
+    warn_prepline("excluded", column = column, c(
+      "The edited {cli::qty(column)}column{?s} {.var {column}} {?is/are} not on the card.",
+      i = "{.fn summary} says why, and {.arg force} in {.fn fit_scorecard} keeps a column."
+    ))
+  }
+}
+
+column_optimism <- function(steps) {
+  states <- unlist(lapply(steps, `[[`, "state"), recursive = FALSE)
+  unlist(lapply(states[!duplicated(names(states), fromLast = TRUE)], `[[`, "optimism"))
 }
 
 # Whatever the steps left as a plain number or category is binned with the defaults.
@@ -136,7 +157,7 @@ binned_columns <- function(source, columns) {
   binned <- lapply(last, function(op) {
     step <- source$steps[[op$step]]
     table <- take_rows(step$table, step$table$column == op$output)
-    list(op = op, table = table, slots = step$state[[op$output]], iv = sum(table$iv))
+    list(op = op, table = table, slots = step$state[[op$output]]$slots, iv = sum(table$iv))
   })
   names(binned) <- pluck_all(last, "output", "")
   binned[intersect(columns, names(binned))]
@@ -163,10 +184,19 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights)
   check_version(object)
   check_choice(refit, c("all", "coefficients", "intercept"))
   weights <- if (!missing(weights)) rlang::enquo(weights)
+  check_given(data)
+  data <- local_data(data)
   recipe <- object$recipe
   if (refit == "all") {
     plan <- start_refit(recipe, data, stored_steps(recipe), weights)
     return(build_scorecard(plan, object$options))
+  }
+  if (refit == "coefficients" && !is.null(recipe$fingerprint)) {
+    stop_prepline("leak", c(
+      "This card's codes from {.fn encode_target} hold the outcomes of its training rows, and
+       would mislead a new fit on any of those rows.",
+      i = "Use {.code refit = \"all\"} or {.code refit = \"intercept\"}."
+    ))
   }
   recipe$predictors <- names(recipe$inputs)
   source <- start_refit(recipe, data, list(), weights)$source
@@ -175,6 +205,8 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights)
   model <- if (refit == "intercept") {
     fit_intercept(source, object$coefficients)
   } else {
+    # The rows that the bins were learned on may be among these.
+    source$optimism <- column_optimism(recipe$steps)
     fit_model(source, recipe$outputs, object$options)
   }
   object$refit <- refit

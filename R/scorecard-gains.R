@@ -4,7 +4,8 @@
 #' are left out.
 #'
 #' @param card A fitted scorecard.
-#' @param data Rows with the outcome. By default, the training rows as the card recorded them.
+#' @param data Rows with the outcome. By default, the training rows as the card recorded them:
+#'   exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2% of the rows.
 #' @param bands The number of bands of about equal size. Equal scores stay together.
 #' @param cutoffs Scores to use as the cut-offs instead.
 #' @param weights Frequency weights for `data`, as a vector or a column's name. By default, the
@@ -23,8 +24,10 @@ gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights =
   check_number(bands, min = 1, max = 1000, whole = TRUE)
   if (!is.null(cutoffs)) check_cuts(cutoffs, "cutoffs")
   scores <- card$scores
+  if (is.null(data) && !missing(weights)) stop_argument("data", "given with `weights`", NULL)
   if (!is.null(data)) {
-    score <- predict(card, data, type = "points")
+    check_data_frame(data)
+    score <- predict(card, data, type = "points", training = is_training_table(card$recipe, data))
     check_has_columns(names(data), card$recipe$outcome$column, "data")
     weights <- card_weights(card, data, rlang::enquo(weights))
     is_event <- card_events(card, data)
@@ -55,7 +58,7 @@ band_starts <- function(scores, bands) {
 }
 
 check_card <- function(card) {
-  if (!inherits(card, "prepline_scorecard")) stop_argument("card", "a fitted scorecard", card)
+  if (!is_card(card)) stop_argument("card", "a fitted scorecard", card)
   check_version(card)
 }
 

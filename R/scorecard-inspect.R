@@ -61,7 +61,13 @@ tidy.prepline_scorecard <- function(x, step = NULL, ..., detail = NULL) {
   if (is.null(step) && is.null(detail)) {
     return(x$table)
   }
-  tidy(x$recipe, step %||% "bin_woe", detail = detail)
+  if (!identical(step %||% "bin_woe", "bin_woe")) {
+    return(tidy(x$recipe, step, detail = detail))
+  }
+  # The card adds a step of its own for columns that were left unbinned.
+  steps <- Filter(function(step) step$type == "bin_woe", x$recipe$steps)
+  if (length(steps) == 0) find_step(x$recipe, "bin_woe")
+  stack_tables(lapply(steps, table_of, detail))
 }
 
 #' @rdname summary.prepline_scorecard

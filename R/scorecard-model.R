@@ -3,9 +3,19 @@
 # A model has its `columns`, and for the intercept and each of them the `coefficients`, whether it
 # is `aliased`, and the unpenalised `sums`.
 fit_model <- function(source, columns, options, start = NULL) {
+  # Bins learned from these rows flatter them: a slope's gradient is too high by its column's
+  # degrees of freedom. That matters only where those are many, and is taken off, as in a garrote.
+  charges <- c(0, vapply(columns, function(column) sum(source$optimism[column], na.rm = TRUE), 0))
+  charges <- unname(charges) * (options$penalty > 0)
   fit_from <- function(start, thinning) {
-    evaluate <- function(coefficients) source_logistic(source, columns, coefficients, thinning)
-    fit_logistic_cpp(evaluate, start, options$penalty, options$signs)
+    fit <- fit_logistic_cpp(function(coefficients) {
+      sums <- source_logistic(source, columns, coefficients, thinning)
+      sums$deviance <- sums$deviance + 2 * sum(charges * coefficients) / thinning
+      sums$gradient <- sums$gradient - charges / thinning
+      sums
+    }, start, options$penalty, options$signs)
+    fit$sums$deviance <- fit$sums$deviance - 2 * sum(charges * fit$coefficients) / thinning
+    fit
   }
   if (is.null(start)) {
     classes <- source$outcome$weights

@@ -64,13 +64,18 @@ with_model <- function(card, source, model) {
 # The recipe's operations, with each column's binning giving its row's entry of `values`.
 card_ops <- function(card, values, as_factor = FALSE) {
   ops <- card$recipe$ops
-  last <- length(ops) + 1 - match(card$recipe$outputs, rev(pluck_all(ops, "output", "")))
+  last <- binning_positions(card)
   ops[last] <- Map(function(op, slots) {
     op$values <- if (as_factor) as.integer(values[slots]) else as.double(values[slots])
     if (as_factor) op[c("kind", "levels")] <- list("factor", as.character(values))
     op
   }, ops[last], card$slots)
   ops
+}
+
+binning_positions <- function(card) {
+  made <- pluck_all(card$recipe$ops, "output", "")
+  length(made) + 1 - match(card$recipe$outputs, rev(made))
 }
 
 source_with_card <- function(source, card, values, as_factor = FALSE) {

@@ -11,25 +11,37 @@
 #'     training rows reached. Ties go to the column that comes first, and a column that cost nothing
 #'     is no reason, so some may be `NA`.
 #' @param n_reasons How many reasons to give.
+#' @param keep For a lazy table, names of columns to pass through, such as the key.
 #' @return A numeric vector for `"prob"` and `"points"`; otherwise a table of the same class as
-#'   `newdata`, where reasons are the columns `reason_1`, `reason_2` and so on.
+#'   `newdata`, where reasons are the columns `reason_1`, `reason_2` and so on. A lazy table always
+#'   gives a lazy table, with columns named as in [as_sql()].
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' loans <- modeldata::credit_data
 #' card <- fit_scorecard(Status ~ ., loans[-(1:5), ], event = "bad")
 #' predict(card, loans[1:5, ], type = "points")
 #' predict(card, loans[1:5, ], type = "reasons")
 #' @export
-predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_reasons = 3) {
+predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_reasons = 3,
+                                       keep = NULL, training = NULL) {
   check_no_dots(...)
   check_version(object)
   check_choice(type, c("prob", "points", "terms", "reasons"))
   check_number(n_reasons, min = 1, max = 100, whole = TRUE)
   check_given(newdata)
+  if (!is.null(training)) check_flag(training)
+  if (!is.null(keep) && !is_names(keep)) stop_argument("keep", "names of columns", keep)
+  if (is_lazy(newdata)) {
+    return(score_lazily(object, newdata, type, unique(keep), n_reasons, training))
+  }
+  if (!is.null(keep)) {
+    stop_argument("keep", "NULL for a data frame, whose rows keep their order", keep)
+  }
   check_data_frame(newdata)
   ops <- if (type == "prob") probability_ops(object) else score_ops(object)
   wanted <- if (type %in% c("prob", "points")) result_name(object) else object$recipe$outputs
   columns <- conform_columns(newdata, object$recipe$inputs)
-  result <- run_ops(bound_table(columns, nrow(newdata), ops), wanted)
+  folds <- training_folds(object$recipe, newdata, columns, nrow(newdata), training)
+  result <- run_ops(bound_table(columns, nrow(newdata), ops, folds), wanted)
   report_surprises(ops, result)
   names(result$columns) <- wanted
   switch(type,

@@ -38,7 +38,7 @@ source_values <- function(source, column, kind, levels, most) {
     is_whole <- length(cells$lower) <= most && all(cells$lower == cells$upper)
     return(list(
       values = if (is_whole) cells$lower, weights = cells$sums[, 1], missing = cells$apart[[1]],
-      median = cell_quantile(cells, 0.5), is_finite = all(is.finite(c(cells$lower, cells$upper)))
+      median = cell_quantile(cells, 0.5), is_finite = all(abs(c(cells$lower, cells$upper)) < 1e100)
     ))
   }
   summary <- source_levels(source, column)[[1]]

@@ -10,6 +10,7 @@ memory_source <- function(data, weights) {
       levels = memory_levels, cells = memory_cells, moments = memory_moments,
       frequencies = memory_frequencies, products = memory_products, rows = memory_rows,
       logistic = memory_logistic, applying = memory_applying,
+      is_key = function(source, column) is_key(source$columns[[column]]),
       with_outcome = memory_with_outcome, fingerprint = memory_fingerprint
     ),
     kinds = kinds,

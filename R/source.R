@@ -78,6 +78,11 @@ source_logistic <- function(source, columns, coefficients, thinning = 1) {
 # The source with a fitted recipe's operations, once its columns are found to suit them.
 source_applying <- function(source, recipe) source$backend$applying(source, recipe)
 
+# Whether a column of the table holds only whole numbers that a double holds exactly.
+source_is_key <- function(source, column) source$backend$is_key(source, column)
+
+in_database <- function(source) !is.null(source$database)
+
 # The columns themselves, for selections that look at values.
 source_rows <- function(source, columns) source$backend$rows(source, columns)
 

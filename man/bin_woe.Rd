@@ -107,8 +107,11 @@ The candidates are evenly spaced quantiles, and equal values are never split. Ea
 the shortest decimal that splits the training rows the same way.
 
 Levels are first put in order of their event rate, except that an ordered factor keeps its own
-order. With over 10 levels, and unless \code{smoothing} is 0, they are ordered and grouped by rates
-shrunk as in \code{\link[=encode_target]{encode_target()}}, so that noise does not look like a pattern.
+order. With over 10 levels, and unless \code{smoothing} is 0, each level's counts are first shrunk
+towards the overall rate as in \code{\link[=encode_target]{encode_target()}}, and both the groups and their weights of
+evidence come from the shrunk counts, so that noise does not look like a pattern. A model that is
+trained on the same rows will still trust a column of many small levels too much:
+\code{\link[=fit_scorecard]{fit_scorecard()}} allows for that, and for other models \code{\link[=encode_target]{encode_target()}} is the safe choice.
 }
 
 \section{Missing, special and unseen values}{

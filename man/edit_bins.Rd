@@ -51,7 +51,8 @@ after. An edit that breaks one of the step's limits, or the shape that the bins 
 with a warning and a note in the record.
 }
 \details{
-Edited bins stay as they are when \code{\link[=update]{update()}} refits on other rows. Give one edit in each call.
+Edited bins stay as they are when \code{\link[=update]{update()}} refits on other rows, and a scorecard's filters keep
+their column. Give one edit in each call.
 }
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -13,7 +13,8 @@ fit_recipe(formula, data, ..., weights = NULL, event = NULL)
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
 \code{~ .} without an outcome. Weight, fold and group columns never belong to the dot.}
 
-\item{data}{A data frame.}
+\item{data}{A data frame; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
+file. See \link{databases} for the last two.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 

@@ -29,7 +29,8 @@ fit_scorecard(
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
 \code{~ .} without an outcome. Weight, fold and group columns never belong to the dot.}
 
-\item{data}{A data frame.}
+\item{data}{A data frame; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
+file. See \link{databases} for the last two.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 
@@ -50,7 +51,8 @@ Of a pair above it, the one with the lower information value goes.}
 judged by Wald and score statistics.}
 
 \item{penalty}{The ridge penalty: this times the sum of the squared coefficients is added to the
-deviance.}
+deviance. Unless it is 0, a column of many small levels also pays for having been grouped on
+these same rows: twice its coefficient times its effective degrees of freedom.}
 
 \item{signs}{Whether to forbid a coefficient against its weight of evidence. Such a column leaves
 the card, or if forced stays with no points. With \verb{penalty = 0, signs = FALSE} the fit is that

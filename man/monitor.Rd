@@ -20,7 +20,8 @@ monitor(card, data, period = NULL, by = "month", weights = NULL)
 \item{period}{A column's name, or a vector, that gives each row's period; up to 1,000 of them.
 Without it all the rows are one period.}
 
-\item{by}{The \code{"year"}, \code{"quarter"}, \code{"month"}, \code{"week"} or \code{"day"} that dates are grouped into.}
+\item{by}{The \code{"year"}, \code{"quarter"}, \code{"month"}, \code{"week"} or \code{"day"} that dates are grouped into,
+including text such as \code{"2024-01-31"}.}
 
 \item{weights}{Frequency weights for \code{data}, as a vector or a column's name. By default, the
 column that the card was fitted with, if \code{data} has it.}

@@ -9,7 +9,7 @@
 \arguments{
 \item{object}{A fitted recipe.}
 
-\item{newdata}{A data frame.}
+\item{newdata}{A data frame, or a lazy table, which gives a lazy table; see \link{databases}.}
 
 \item{...}{Not used.}
 
@@ -17,7 +17,7 @@
 
 \item{training}{\code{NULL} to recognise the training table, \code{FALSE} for the full fit whatever the
 rows, or \code{TRUE} for out-of-fold codes. \code{TRUE} needs the training table itself, unless the folds
-came from a column.}
+came from a fold column or a key of whole numbers.}
 }
 \value{
 A data frame, tibble or data.table, as \code{newdata} is, with the predictors, the outcome if

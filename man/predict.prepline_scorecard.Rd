@@ -4,12 +4,20 @@
 \alias{predict.prepline_scorecard}
 \title{Score new rows with a scorecard}
 \usage{
-\method{predict}{prepline_scorecard}(object, newdata, type = "prob", ..., n_reasons = 3)
+\method{predict}{prepline_scorecard}(
+  object,
+  newdata,
+  type = "prob",
+  ...,
+  n_reasons = 3,
+  keep = NULL,
+  training = NULL
+)
 }
 \arguments{
 \item{object}{A fitted scorecard.}
 
-\item{newdata}{A data frame.}
+\item{newdata}{A data frame, or a lazy table, which gives a lazy table; see \link{databases}.}
 
 \item{type}{What to give for each row:
 \itemize{
@@ -24,10 +32,17 @@ is no reason, so some may be \code{NA}.
 \item{...}{Not used.}
 
 \item{n_reasons}{How many reasons to give.}
+
+\item{keep}{For a lazy table, names of columns to pass through, such as the key.}
+
+\item{training}{\code{NULL} to recognise the training table, \code{FALSE} for the full fit whatever the
+rows, or \code{TRUE} for out-of-fold codes. \code{TRUE} needs the training table itself, unless the folds
+came from a fold column or a key of whole numbers.}
 }
 \value{
 A numeric vector for \code{"prob"} and \code{"points"}; otherwise a table of the same class as
-\code{newdata}, where reasons are the columns \code{reason_1}, \code{reason_2} and so on.
+\code{newdata}, where reasons are the columns \code{reason_1}, \code{reason_2} and so on. A lazy table always
+gives a lazy table, with columns named as in \code{\link[=as_sql]{as_sql()}}.
 }
 \description{
 Score new rows with a scorecard

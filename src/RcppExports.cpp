@@ -58,6 +58,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// prior_strength_cpp
+double prior_strength_cpp(SEXP sums, Rcpp::List options);
+RcppExport SEXP _prepline_prior_strength_cpp(SEXP sumsSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(prior_strength_cpp(sums, options));
+    return rcpp_result_gen;
+END_RCPP
+}
 // find_correlated_cpp
 std::vector<int> find_correlated_cpp(Rcpp::NumericMatrix strength, double cutoff);
 RcppExport SEXP _prepline_find_correlated_cpp(SEXP strengthSEXP, SEXP cutoffSEXP) {
@@ -240,12 +251,25 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// sum_by_group_cpp
+Rcpp::NumericMatrix sum_by_group_cpp(Rcpp::NumericMatrix sums, Rcpp::IntegerVector groups, int n_groups);
+RcppExport SEXP _prepline_sum_by_group_cpp(SEXP sumsSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_by_group_cpp(sums, groups, n_groups));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
     {"_prepline_shortest_decimals_cpp", (DL_FUNC) &_prepline_shortest_decimals_cpp, 2},
     {"_prepline_kmeans_starts_cpp", (DL_FUNC) &_prepline_kmeans_starts_cpp, 3},
     {"_prepline_shrink_means_cpp", (DL_FUNC) &_prepline_shrink_means_cpp, 3},
+    {"_prepline_prior_strength_cpp", (DL_FUNC) &_prepline_prior_strength_cpp, 2},
     {"_prepline_find_correlated_cpp", (DL_FUNC) &_prepline_find_correlated_cpp, 2},
     {"_prepline_gram_root_cpp", (DL_FUNC) &_prepline_gram_root_cpp, 2},
     {"_prepline_deal_folds_cpp", (DL_FUNC) &_prepline_deal_folds_cpp, 4},
@@ -261,6 +285,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_count_frequencies_cpp", (DL_FUNC) &_prepline_count_frequencies_cpp, 3},
     {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},
     {"_prepline_hash_rows_cpp", (DL_FUNC) &_prepline_hash_rows_cpp, 3},
+    {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
     {NULL, NULL, 0}
 };
 

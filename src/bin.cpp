@@ -22,26 +22,25 @@ BinRules to_rules(const Fields& options, const Fields& column) {
                                                   {"likelihood", Objective::kLikelihood}}),
           column.choice<Shape>("shape", kShapes),
           options.count("max_bins"),
-          options.number("min_share"),
-          options.number("min_events"),
-          options.number("min_gap"),
-          options.number("penalty"),
+          options.amount("min_share"),
+          options.amount("min_events"),
+          options.amount("min_gap"),
+          options.amount("penalty"),
           options.optional_number("min_gain"),
-          options.number("smoothing"),
+          options.amount("smoothing"),
           options.number("candidates"),
           options.flag("keep_rare")};
 }
 
 struct Problem {
-  Sums cells;
-  std::vector<double> totals;
+  BinProblem sums;
   bool ordered;
   BinRules rules;
 };
 
 }  // namespace
 
-// Each column is a list of its `sums`, `totals`, `shape`, and whether it is `ordered`.
+// Each column is a list of its `sums`, `judged`, `totals`, `shape`, and whether it is `ordered`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List find_bins_cpp(Rcpp::List columns, Rcpp::List options, int threads) {
   const Fields shared(options);
@@ -50,13 +49,14 @@ Rcpp::List find_bins_cpp(Rcpp::List columns, Rcpp::List options, int threads) {
   double runs = 0;
   for (const SEXP column : columns) {
     const Fields parts(column);
-    problems.push_back({to_sums(parts.get("sums")), parts.numbers("totals").copy(),
-                        parts.flag("ordered"), to_rules(shared, parts)});
-    runs += std::pow(static_cast<double>(problems.back().cells.rows()), 2);
+    const BinProblem sums{to_sums(parts.get("judged")), to_sums(parts.get("sums")),
+                          parts.numbers("totals").copy(), measure};
+    problems.push_back({sums, parts.flag("ordered"), to_rules(shared, parts)});
+    runs += std::pow(static_cast<double>(sums.actual.rows()), 2);
   }
   const auto solve = [&](std::size_t i) {
-    const auto& [cells, totals, ordered, rules] = problems[i];
-    return (ordered ? bin_ordered : bin_nominal)(cells, totals, measure, rules);
+    const auto& [sums, ordered, rules] = problems[i];
+    return (ordered ? bin_ordered : bin_nominal)(sums, rules);
   };
   return map_in_parallel(threads, problems.size(), runs, solve, [](const Binning& binning) {
     const auto shape = std::find_if(kShapes.begin(), kShapes.end(), [&](const auto& named) {

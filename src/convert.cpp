@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -61,15 +62,17 @@ double Fields::number(const char* name) const {
   if ((TYPEOF(value) != REALSXP && TYPEOF(value) != INTSXP) || Rf_xlength(value) != 1) {
     throw std::invalid_argument(std::string(name) + " is not one number");
   }
-  return Rf_asReal(value);
+  const double number = Rf_asReal(value);
+  if (std::isnan(number)) throw std::invalid_argument(std::string(name) + " is missing");
+  return number;
 }
 
-std::size_t Fields::count(const char* name) const {
+double Fields::amount(const char* name) const {
   const double value = number(name);
   if (!(value >= 0 && value < 1e15)) {
-    throw std::invalid_argument(std::string(name) + " is not a count");
+    throw std::invalid_argument(std::string(name) + " is out of range");
   }
-  return static_cast<std::size_t>(value);
+  return value;
 }
 
 bool Fields::flag(const char* name) const {

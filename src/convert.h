@@ -51,7 +51,8 @@ class Fields {
   std::optional<double> optional_number(const char* name) const {
     return has(name) ? std::optional(number(name)) : std::nullopt;
   }
-  std::size_t count(const char* name) const;
+  double amount(const char* name) const;  // neither negative nor huge
+  std::size_t count(const char* name) const { return static_cast<std::size_t>(amount(name)); }
   bool flag(const char* name) const;  // false if absent
   std::string_view text(const char* name) const;
 

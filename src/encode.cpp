@@ -33,3 +33,8 @@ Rcpp::List shrink_means_cpp(Rcpp::List columns, Rcpp::List options, int threads)
   };
   return map_in_parallel(threads, sums.size(), cells, solve, convert);
 }
+
+// [[Rcpp::export(rng = false)]]
+double prior_strength_cpp(SEXP sums, Rcpp::List options) {
+  return prior_strength(to_sums(sums), to_measure(Fields(options)));
+}

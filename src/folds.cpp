@@ -1,14 +1,22 @@
 #include "core/folds.h"
 
+#include <cmath>
+
 #include "convert.h"
+
+using namespace prepline;
 
 // Without keys, rows are numbered from 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector deal_folds_cpp(SEXP keys, int n_rows, int n_folds, int seed) {
-  const double* key = Rf_isNull(keys) ? nullptr : REAL_RO(keys);
+  const bool has_keys = keys != R_NilValue;
+  require(n_rows >= 0 && n_folds > 0 && seed >= 0, "the folds are impossible");
+  require(!has_keys || (TYPEOF(keys) == REALSXP && Rf_xlength(keys) == n_rows), "keys are wrong");
   Rcpp::IntegerVector folds(Rcpp::no_init(n_rows));
   for (int i = 0; i < n_rows; ++i) {
-    folds[i] = prepline::fold_of(key ? static_cast<std::int64_t>(key[i]) : i, n_folds, seed);
+    const double key = has_keys ? REAL_ELT(keys, i) : i;
+    require(std::abs(key) < 1e18, "a key is too large");
+    folds[i] = fold_of(static_cast<std::int64_t>(key), n_folds, seed);
   }
   return folds;
 }

@@ -107,3 +107,15 @@ Rcpp::List hash_rows_cpp(SEXP data, SEXP columns, int sample_size) {
   return Rcpp::List::create(_["table"] = hashes.table, _["least"] = hashes.least,
                             _["copies"] = hashes.copies);
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix sum_by_group_cpp(Rcpp::NumericMatrix sums, Rcpp::IntegerVector groups,
+                                     int n_groups) {
+  require(groups.size() == sums.nrow(), "each row needs a group");
+  for (const int group : groups) require(group >= 1 && group <= n_groups, "a group is unknown");
+  Rcpp::NumericMatrix totals(n_groups, sums.ncol());
+  for (int k = 0; k < sums.ncol(); ++k) {
+    for (int i = 0; i < sums.nrow(); ++i) totals(groups[i] - 1, k) += sums(i, k);
+  }
+  return totals;
+}

@@ -12,4 +12,6 @@ list_objects <- function() {
 
 Rcpp::compileAttributes()
 list_objects()
-suppressPackageStartupMessages(roxygen2::roxygenise(load_code = "source"))
+# The manual fits some steps, so the package must be compiled.
+pkgbuild::compile_dll(debug = FALSE, quiet = TRUE)
+roxygen2::roxygenise()

@@ -68,3 +68,21 @@ test_that("an edit that cannot be made says why", {
   expect_refusal(edit_bins(rec, data, age), "argument")
   expect_refusal(edit_bins(rec, transform(data, income = rev(income)), age, cuts = 40), "training")
 })
+
+test_that("missing values follow their bin when its cut moves", {
+  edited <- rec |>
+    edit_bins(data, income, cuts = c(15000, 30000)) |>
+    edit_bins(data, income, merge = c(2, 4)) |>
+    edit_bins(data, income, move = c(30000, 25000))
+  expect_identical(bins_of(edited, "income")$bin[[2]], "(15000, 25000], (missing)")
+})
+
+test_that("an edit never vanishes or undoes a refit in silence", {
+  card <- fit_scorecard(y ~ ., data, bin_woe(noise))
+  expect_warning(edit_bins(card, data, noise, cuts = double()), class = "prepline_warning_excluded")
+  expect_identical(bins_of(card, "job")$column[[1]], "job")
+  expect_refusal(edit_bins(update(card, data, refit = "intercept"), data, age, split = 33), "edit")
+  edited <- edit_bins(fit_scorecard(y ~ ., data), data, age, cuts = 45)
+  later <- suppressWarnings(update(edited, transform(data, age = rev(age))))
+  expect_false("age" %in% later$excluded$column[later$excluded$stage == "drop_weak"])
+})

@@ -89,6 +89,10 @@ test_that("cuts and special values can differ by column", {
     table$bin[1:6], c("(-Inf, 40]", "(40, Inf)", "18", "(-Inf, 0]", "(0, 1]", "(1, Inf)")
   )
   expect_equal(table$n[table$bin == "nurse"], sum(data$job %in% "nurse"))
+  expect_identical(
+    step_table(data, bin_woe(age, score, cuts = c(score = 0, age = 40)))$upper, c(40, Inf, 0, Inf)
+  )
+  expect_refusal(step_table(data, bin_woe(missing_as = list(job = "typo"))), "argument", "typo")
   expect_refusal(step_table(data, bin_woe(cuts = list(typo = 1))), "absent", "typo")
   expect_refusal(step_table(data, bin_woe(cuts = list(job = 1))), "type", "`job`")
 })

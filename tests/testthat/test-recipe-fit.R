@@ -22,6 +22,7 @@ test_that("weight and fold columns never belong to the dot", {
   recipes <- list(
     fit_recipe(y ~ ., data, encode_target(folds = part), weights = w),
     fit_recipe(y ~ ., data, encode_target(folds = "part"), weights = "w"),
+    fit_recipe(y ~ . - part, data, weights = data[["w"]] / mean(w)),
     fit_recipe(y ~ ., data, encode_target(group = part, folds = 3), weights = data$w)
   )
   for (rec in recipes) expect_named(apply_to(rec, data), c("job", "y"))

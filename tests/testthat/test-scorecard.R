@@ -119,7 +119,8 @@ test_that("columns can be forced, capped and selected, and each exclusion has it
   capped <- fit(max_correlation = 0.7)
   expect_match(capped$excluded$reason[capped$excluded$column == "age_too"], "with age")
   expect_setequal(c(columns(capped), capped$excluded$column), setdiff(names(data), "y"))
-  expect_refusal(fit(force = "typo"), "absent", "typo")
+  expect_refusal(fit(force = c(age, typo)), "absent", "typo")
+  expect_refusal(fit(force = "opened"), "type", "opened")
 
   loose <- bin_woe(penalty = 0, max_bins = 3)
   full <- fit(loose, penalty = 0, signs = FALSE)
@@ -190,4 +191,30 @@ test_that("a card prints and plots", {
   expect_output(print(summary(card)), "penalised.*Excluded")
   for (type in c("bins", "iv", "scores")) expect_draws(plot(card, type))
   expect_draws(plot(card$recipe, detail = "columns"))
+})
+
+dealers <- withr::with_seed(1, {
+  id <- sample(1000, 23000, TRUE)
+  x <- rnorm(23000)
+  data.frame(id = paste(id), x, y = rbinom(23000, 1, plogis(x / 2 - 1 + rnorm(1000, sd = 0.7)[id])))
+})
+
+test_that("a column of many small levels helps on new rows, and stays calibrated", {
+  test <- dealers[-(1:3000), ]
+  risk <- function(formula) suppressMessages(
+    predict(fit_scorecard(formula, dealers[1:3000, ]), test)
+  )
+  both <- risk(y ~ .)
+  expect_gt(metric_auc(test$y, both), metric_auc(test$y, risk(y ~ x)))
+  expect_lt(abs(coef(glm(test$y ~ qlogis(both), binomial))[[2]] - 1), 0.2)
+})
+
+test_that("a card with target codes judges its training rows out of fold", {
+  train <- dealers[1:3000, ]
+  coded <- fit_scorecard(y ~ ., train, encode_target())
+  expect_message(score <- predict(coded, train, "points"), class = "prepline_message_training")
+  expect_equal(metric_auc(train$y, -score), coded$statistics$auc)
+  expect_equal(monitor(coded, train)$periods$gini, coded$statistics$gini)
+  expect_identical(gains_table(coded, train), gains_table(coded))
+  expect_refusal(update(coded, train, refit = "coefficients"), "leak")
 })

@@ -34,18 +34,14 @@ struct BinScore {
 class BinScorer {
  public:
   // `totals` also cover the rows that have bins of their own, such as the missing ones.
-  BinScorer(const Sums& cells, const std::vector<double>& totals, Measure measure,
-            const BinRules& rules)
-      : before_(cells.rows() + 1, cells.width()),
+  BinScorer(const Sums& judged, const Sums& actual, const std::vector<double>& totals,
+            Measure measure, const BinRules& rules)
+      : before_(running_sums(judged)),
+        actual_before_(running_sums(actual)),
         totals_(totals),
         measure_(measure),
         rules_(rules),
-        n_(weight_of(measure, totals.data(), totals.size())) {
-    for (std::size_t i = 0; i < cells.rows(); ++i) {
-      before_.add(i + 1, before_[i]);
-      before_.add(i + 1, cells[i]);
-    }
-  }
+        n_(weight_of(measure, totals.data(), totals.size())) {}
 
   std::size_t n_cells() const { return before_.rows() - 1; }
   bool has_rate() const { return measure_ == Measure::kMoments || totals_.size() == 2; }
@@ -54,12 +50,14 @@ class BinScorer {
   std::optional<BinScore> score(std::size_t begin, std::size_t end) const {
     const Span bin{before_[begin], before_[end]};
     const std::size_t width = totals_.size();
-    const double n = weight_of(measure_, bin.high, width) - weight_of(measure_, bin.low, width);
+    const Span actual{actual_before_[begin], actual_before_[end]};
+    const double n =
+        weight_of(measure_, actual.high, width) - weight_of(measure_, actual.low, width);
     if (n <= 0 || n < rules_.min_share * n_ * (1 - kSlack)) return std::nullopt;
     if (measure_ == Measure::kMoments) return score_mean(n, bin[1]);
     for (std::size_t k = 0; k < width; ++k) {
-      const bool pure = rules_.smoothing == 0 && bin[k] <= 0;
-      if (pure || bin[k] < rules_.min_events * (1 - kSlack)) return std::nullopt;
+      const bool pure = rules_.smoothing == 0 && actual[k] <= 0;
+      if (pure || actual[k] < rules_.min_events * (1 - kSlack)) return std::nullopt;
     }
     const double added = added_share(1);
     const double rate = (bin[1] + added * totals_[1]) / (n + added * n_);
@@ -75,6 +73,15 @@ class BinScorer {
     const double* high;
     double operator[](std::size_t k) const { return high[k] - low[k]; }
   };
+
+  static Sums running_sums(const Sums& cells) {
+    Sums before(cells.rows() + 1, cells.width());
+    for (std::size_t i = 0; i < cells.rows(); ++i) {
+      before.add(i + 1, before[i]);
+      before.add(i + 1, cells[i]);
+    }
+    return before;
+  }
 
   // Smoothing adds this to a bin's share of class k and to its share of the rest.
   double added_share(std::size_t k) const {
@@ -111,6 +118,7 @@ class BinScorer {
   }
 
   Sums before_;
+  Sums actual_before_;
   std::vector<double> totals_;
   Measure measure_;
   BinRules rules_;

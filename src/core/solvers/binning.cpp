@@ -12,7 +12,6 @@ namespace {
 constexpr double kTurnPrice = 15;
 constexpr double kRarePrice = 15;
 constexpr double kFewestRareEvents = 10;
-constexpr std::size_t kMostUnshrunkLevels = 10;
 
 Sums sum_by(const Sums& cells, const std::vector<std::size_t>& groups) {
   Sums sums(*std::max_element(groups.begin(), groups.end()) + 1, cells.width());
@@ -46,18 +45,27 @@ struct Shaped {
   Shape shape;
 };
 
-Shaped best_shaped(const BinScorer& scorer, Shape shape, const BinRules& rules) {
-  const auto better = [&](Shape a, Shape b, double margin) {
-    const Shaped first = best_shaped(scorer, a, rules);
-    const Shaped second = best_shaped(scorer, b, rules);
-    return second.partition.value > first.partition.value + margin ? second : first;
+Shaped best_shaped(BinLists& bins, Shape shape, const BinRules& rules) {
+  const auto better = [&](Shape a, Shape b) {
+    const Shaped first = best_shaped(bins, a, rules);
+    const Shaped second = best_shaped(bins, b, rules);
+    return second.partition.value > first.partition.value ? second : first;
   };
-  if (!scorer.has_rate()) return {best_partition(scorer, Shape::kFree, rules), Shape::kFree};
-  if (shape == Shape::kMonotone) return better(Shape::kIncreasing, Shape::kDecreasing, 0);
-  if (shape != Shape::kAuto) return {best_partition(scorer, shape, rules), shape};
-  const Shaped monotone = best_shaped(scorer, Shape::kMonotone, rules);
-  const Shaped turning = better(Shape::kPeak, Shape::kValley, 0);
-  return turning.partition.value > monotone.partition.value + kTurnPrice ? turning : monotone;
+  if (!bins.scorer().has_rate()) return {best_partition(bins, Shape::kFree, rules), Shape::kFree};
+  if (shape == Shape::kMonotone) return better(Shape::kIncreasing, Shape::kDecreasing);
+  if (shape != Shape::kAuto) return {best_partition(bins, shape, rules), shape};
+
+  const Shaped monotone = best_shaped(bins, Shape::kMonotone, rules);
+  const double to_beat = monotone.partition.value + kTurnPrice;
+  // A turn is rarely worth it, which searches with fewer limits show at less cost.
+  BinRules loose = rules;
+  loose.max_bins = bins.scorer().n_cells();
+  const auto could_win = [&](Shape s) { return best_partition(bins, s, loose).value > to_beat; };
+  if (!could_win(Shape::kFree) || !(could_win(Shape::kPeak) || could_win(Shape::kValley))) {
+    return monotone;
+  }
+  const Shaped turning = better(Shape::kPeak, Shape::kValley);
+  return turning.partition.value > to_beat ? turning : monotone;
 }
 
 // The best of m cuts of pure noise gains up to about 2 log m.
@@ -135,15 +143,15 @@ std::vector<std::size_t> rank_levels(const Sums& means, const std::vector<double
 
 }  // namespace
 
-Binning bin_ordered(const Sums& cells, const std::vector<double>& totals, Measure measure,
-                    const BinRules& rules) {
+Binning bin_ordered(const BinProblem& problem, const BinRules& rules) {
+  const auto& [cells, actual, totals, measure] = problem;
   if (cells.rows() == 0) return {};
   const std::vector<std::size_t> groups = candidate_groups(cells, measure, rules.candidates);
-  const Sums candidates = sum_by(cells, groups);
   const bool flag = rules.keep_rare && is_flag(cells, totals, measure, rules.min_share);
   const BinRules used = flag ? rules_for_flag(rules, totals, measure) : rules;
-  const BinScorer scorer(candidates, totals, measure, used);
-  const Shaped best = best_shaped(scorer, used.shape, used);
+  const BinScorer scorer(sum_by(cells, groups), sum_by(actual, groups), totals, measure, used);
+  BinLists lists(scorer);
+  const Shaped best = best_shaped(lists, used.shape, used);
 
   const std::vector<std::size_t> starts = beats_chance(best.partition, scorer, used)
                                               ? best.partition.starts
@@ -156,26 +164,19 @@ Binning bin_ordered(const Sums& cells, const std::vector<double>& totals, Measur
   return binning;
 }
 
-// Sorting many small levels by their raw rates would find a pattern in pure noise, so they are
-// ranked and grouped as if each had its shrunk rate.
-Binning bin_nominal(const Sums& levels, const std::vector<double>& totals, Measure measure,
-                    const BinRules& rules) {
+Binning bin_nominal(const BinProblem& problem, const BinRules& rules) {
+  const auto& [levels, actual, totals, measure] = problem;
   if (levels.rows() == 0) return {};
-  const bool shrunk = rules.smoothing > 0 && levels.rows() > kMostUnshrunkLevels;
-  const Sums means =
-      shrink_means(levels, measure, shrunk ? std::nullopt : std::optional<double>(0)).means;
-  Sums judged = levels;
   std::vector<double> weights;
   for (std::size_t level = 0; level < levels.rows(); ++level) {
     weights.push_back(weight_of(measure, levels[level], levels.width()));
-    for (std::size_t k = 0; shrunk && k < means.width(); ++k) {
-      judged[level][measure == Measure::kMoments ? 1 : k] = weights[level] * means[level][k];
-    }
   }
-  const std::vector<std::size_t> ranks = rank_levels(means, weights);
+  const std::vector<std::size_t> ranks =
+      rank_levels(shrink_means(levels, measure, 0).means, weights);
   BinRules ranked = rules;
   ranked.shape = Shape::kIncreasing;
-  const Binning by_rank = bin_ordered(sum_by(judged, ranks), totals, measure, ranked);
+  const Binning by_rank =
+      bin_ordered({sum_by(levels, ranks), sum_by(actual, ranks), totals, measure}, ranked);
   Binning binning{{}, Shape::kFree, by_rank.kept_rare};
   for (const std::size_t rank : ranks) binning.bins.push_back(by_rank.bins[rank]);
   return binning;

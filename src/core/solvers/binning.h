@@ -11,12 +11,19 @@ struct Binning {
   bool kept_rare = false;  // a bin below min_share was kept
 };
 
+// The search judges bins by one set of sums, which may be shrunk, and holds the actual ones to the
+// limits.
+struct BinProblem {
+  Sums judged;
+  Sums actual;
+  std::vector<double> totals;
+  Measure measure;
+};
+
 // Cells that have an order of their own: ranges of a number, or an ordered factor's levels.
-Binning bin_ordered(const Sums& cells, const std::vector<double>& totals, Measure measure,
-                    const BinRules& rules);
+Binning bin_ordered(const BinProblem& problem, const BinRules& rules);
 
 // Levels with no order, which are first ranked by their rate.
-Binning bin_nominal(const Sums& levels, const std::vector<double>& totals, Measure measure,
-                    const BinRules& rules);
+Binning bin_nominal(const BinProblem& problem, const BinRules& rules);
 
 }  // namespace prepline

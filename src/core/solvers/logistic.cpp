@@ -74,7 +74,7 @@ LogisticFit fit_logistic(const Evaluate& evaluate, const std::vector<double>& st
       break;
 
     fit.converged = arma::dot(next - at, information * (next - at)) < kNegligibleGain;
-    const double limit = loss(fit.sums, at) * (1 + 1e-10);
+    const double limit = loss(fit.sums, at) + 1e-10 * std::abs(loss(fit.sums, at));
     for (int halving = 0; !fit.converged; ++halving) {
       fit.sums = evaluate(as_vector(next));
       if (loss(fit.sums, next) <= limit || halving == 20) break;

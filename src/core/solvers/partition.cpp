@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kNoValue = -std::numeric_limits<double>::infinity();
 constexpr std::uint32_t kNoPath = std::numeric_limits<std::uint32_t>::max();
+constexpr std::size_t kMostKeptCells = 512;
 constexpr std::size_t kRising = 0;
 constexpr std::size_t kFalling = 1;
 
@@ -26,22 +27,26 @@ Moves moves_of(Shape shape) {
 class Search {
  public:
   // With `max_bins` 0 bins are not counted.
-  Search(const BinScorer& scorer, Shape shape, const BinRules& rules, std::size_t max_bins)
-      : scorer_(scorer),
-        ordered_(scorer.has_rate() && (shape != Shape::kFree || rules.min_gap > 0)),
+  Search(BinLists& lists, Shape shape, const BinRules& rules, std::size_t max_bins)
+      : lists_(lists),
+        scorer_(lists.scorer()),
+        ordered_(scorer_.has_rate() && (shape != Shape::kFree || rules.min_gap > 0)),
         moves_(moves_of(ordered_ ? shape : Shape::kIncreasing)),
         gap_(ordered_ ? rules.min_gap * (1 - 1e-10) : -1),
         price_(rules.penalty + 1e-9),  // of equal partitions the coarser wins
         counted_(max_bins > 0),
         layers_(std::max<std::size_t>(max_bins, 1)),
-        frontiers_((scorer.n_cells() + 1) * layers_ * 2) {}
+        frontiers_((scorer_.n_cells() + 1) * layers_ * 2) {}
 
   Partition run() {
     const std::size_t size = scorer_.n_cells();
     for (std::size_t end = 1; end <= size; ++end) {
       if (end < size && !may_leave_rest(end)) continue;
-      list_bins(end);
-      for (std::size_t layer = 0; layer < layers_; ++layer) extend(end, layer);
+      const std::vector<Bin>& bins = lists_.ending_at(end);
+      for (std::size_t layer = 0; layer < layers_; ++layer) {
+        if (moves_[kRising][kRising]) extend(bins, end, layer, kRising);
+        if (moves_[kFalling][kFalling]) extend(bins, end, layer, kFalling);
+      }
     }
     Choice best;
     for (std::size_t layer = 0; layer < layers_; ++layer) {
@@ -58,10 +63,7 @@ class Search {
   }
 
  private:
-  struct Bin {
-    std::uint32_t start;
-    BinScore score;
-  };
+  using Bin = BinLists::Bin;
   // A partition up to some cell. `height` is its last rate, negated on a falling frontier.
   struct Path {
     double height;
@@ -73,6 +75,7 @@ class Search {
   struct Frontier {
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
+    double best = kNoValue;
   };
   struct Choice {
     double value = kNoValue;
@@ -99,54 +102,34 @@ class Search {
     return {(above - 1)->value, static_cast<std::uint32_t>(above - 1 - paths_.begin())};
   }
 
-  void list_bins(std::size_t end) {
-    checkpoint();
-    bins_.clear();
-    for (std::uint32_t start = 0; start < end; ++start) {
-      const std::optional<BinScore> score = scorer_.score(start, end);
-      if (!score) break;
-      bins_.push_back({start, {ordered_ ? score->rate : 0, score->gain}});
-    }
-    if (!ordered_) return;
-    std::sort(bins_.begin(), bins_.end(), [](const Bin& a, const Bin& b) {
-      return a.score.rate < b.score.rate || (a.score.rate == b.score.rate && a.start < b.start);
-    });
-  }
-
-  // The best partition that `bin` can follow by a step in `direction`.
-  Choice best_before(const Bin& bin, std::size_t layer, std::size_t direction) {
-    if (bin.start == 0) return layer == 0 ? Choice{price_, kNoPath} : Choice{};
-    if (counted_ && layer == 0) return {};
-    const double height = direction == kRising ? bin.score.rate : -bin.score.rate;
-    return best_below(frontier(bin.start, counted_ ? layer - 1 : 0, direction), height - gap_);
-  }
-
-  void extend(std::size_t end, std::size_t layer) {
-    for (const std::size_t step : {kRising, kFalling}) {
-      if (!moves_[step][step]) continue;
-      before_[step].clear();
-      for (const Bin& bin : bins_) before_[step].push_back(best_before(bin, layer, step));
-    }
-    for (const std::size_t next : {kRising, kFalling}) {
-      if (!moves_[next][next]) continue;
-      const auto begin = static_cast<std::uint32_t>(paths_.size());
-      double record = kNoValue;
-      for (std::size_t k = 0; k < bins_.size(); ++k) {
-        const std::size_t i = next == kRising ? k : bins_.size() - 1 - k;
-        Choice choice;
-        for (const std::size_t step : {kRising, kFalling}) {
-          if (moves_[step][next]) choice.consider(before_[step][i]);
-        }
-        const auto [rate, gain] = bins_[i].score;
-        const double value = choice.value + gain - price_;
-        if (value <= record) continue;
-        record = value;
-        paths_.push_back({next == kRising ? rate : -rate, value, bins_[i].start, choice.path});
+  // Builds the frontier of partitions that end with one of `bins` and may go on in direction
+  // `next`.
+  void extend(const std::vector<Bin>& bins, std::size_t end, std::size_t layer, std::size_t next) {
+    const auto begin = static_cast<std::uint32_t>(paths_.size());
+    const bool may_follow = !counted_ || layer > 0;
+    const std::size_t earlier = counted_ && layer > 0 ? layer - 1 : 0;
+    double record = kNoValue;
+    for (std::size_t k = 0; k < bins.size(); ++k) {
+      const Bin& bin = bins[next == kRising ? k : bins.size() - 1 - k];
+      const double rate = ordered_ ? bin.score.rate : 0;
+      const double gain = bin.score.gain - price_;
+      Choice choice;
+      if (bin.start == 0 && layer == 0) choice.value = price_;
+      for (const std::size_t step : {kRising, kFalling}) {
+        if (!may_follow || !moves_[step][next]) continue;
+        // Most bins would not set a record even after the best partition, and need no search.
+        const Frontier& before = frontier(bin.start, earlier, step);
+        if (before.best + gain <= record) continue;
+        choice.consider(best_below(before, (step == kRising ? rate : -rate) - gap_));
       }
-      frontier(end, layer, next) = {begin, static_cast<std::uint32_t>(paths_.size())};
+      if (choice.value + gain <= record) continue;
+      record = choice.value + gain;
+      paths_.push_back({next == kRising ? rate : -rate, record, bin.start, choice.path});
     }
+    frontier(end, layer, next) = {begin, static_cast<std::uint32_t>(paths_.size()), record};
   }
 
+  BinLists& lists_;
   const BinScorer& scorer_;
   bool ordered_;  // whether rates constrain the order of bins at all
   Moves moves_;
@@ -156,16 +139,45 @@ class Search {
   std::size_t layers_;
   std::vector<Frontier> frontiers_;
   std::vector<Path> paths_;
-  std::vector<Bin> bins_;
-  std::array<std::vector<Choice>, 2> before_;
 };
 
 }  // namespace
 
-Partition best_partition(const BinScorer& scorer, Shape shape, const BinRules& rules) {
-  Partition partition = Search(scorer, shape, rules, 0).run();
+BinLists::BinLists(const BinScorer& scorer)
+    : scorer_(scorer), kept_(scorer.n_cells() <= kMostKeptCells ? scorer.n_cells() + 1 : 0) {}
+
+const std::vector<BinLists::Bin>& BinLists::ending_at(std::size_t end) {
+  if (!kept_.empty() && !kept_[end].empty()) return kept_[end];
+  checkpoint();
+  if (end < latest_end_) latest_.clear();
+  latest_end_ = end;
+  // A bin that was allowed still is with more cells, and the order of rates changes little.
+  for (Bin& bin : latest_) bin.score = scorer_.score(bin.start, end).value_or(bin.score);
+  for (auto start = static_cast<std::uint32_t>(latest_.size()); start < end; ++start) {
+    const std::optional<BinScore> score = scorer_.score(start, end);
+    if (!score) break;
+    latest_.push_back({*score, start});
+  }
+  const auto lower = [](const Bin& a, const Bin& b) {
+    return a.score.rate < b.score.rate || (a.score.rate == b.score.rate && a.start < b.start);
+  };
+  if (kept_.empty()) {
+    std::sort(latest_.begin(), latest_.end(), lower);
+    return latest_;
+  }
+  for (std::size_t i = 1; i < latest_.size(); ++i) {
+    const Bin bin = latest_[i];
+    std::size_t j = i;
+    for (; j > 0 && lower(bin, latest_[j - 1]); --j) latest_[j] = latest_[j - 1];
+    latest_[j] = bin;
+  }
+  return kept_[end] = latest_;
+}
+
+Partition best_partition(BinLists& bins, Shape shape, const BinRules& rules) {
+  Partition partition = Search(bins, shape, rules, 0).run();
   if (partition.starts.size() <= rules.max_bins) return partition;
-  return Search(scorer, shape, rules, rules.max_bins).run();
+  return Search(bins, shape, rules, rules.max_bins).run();
 }
 
 }  // namespace prepline

@@ -6,6 +6,8 @@
 // first ignored, since it seldom binds and costs a factor of max_bins.
 #pragma once
 
+#include <cstdint>
+
 #include "bin_scorer.h"
 
 namespace prepline {
@@ -15,7 +17,27 @@ struct Partition {
   double value;                     // the gain, less the penalties
 };
 
+// Every allowed bin, by the cell that it ends before and in order of rate. Small problems keep
+// these lists, so that several searches score each bin once.
+class BinLists {
+ public:
+  struct Bin {
+    BinScore score;
+    std::uint32_t start;
+  };
+
+  explicit BinLists(const BinScorer& scorer);
+  const BinScorer& scorer() const { return scorer_; }
+  const std::vector<Bin>& ending_at(std::size_t end);
+
+ private:
+  const BinScorer& scorer_;
+  std::vector<std::vector<Bin>> kept_;
+  std::vector<Bin> latest_;
+  std::size_t latest_end_ = 0;
+};
+
 // `shape` is one definite shape, not kAuto or kMonotone. With nothing feasible there is one bin.
-Partition best_partition(const BinScorer& scorer, Shape shape, const BinRules& rules);
+Partition best_partition(BinLists& bins, Shape shape, const BinRules& rules);
 
 }  // namespace prepline

@@ -1,0 +1,205 @@
+# The source for a table in a database. Each summary is one or two scans for all its columns: they
+# are turned into rows of (k, v), the column's position and its value, and then grouped.
+
+sql_source <- function(database, weights_column) {
+  source <- new_source(
+    backend = list(
+      levels = sql_levels, cells = sql_cells, moments = sql_moments, frequencies = sql_frequencies,
+      products = sql_products, logistic = sql_logistic, rows = sql_rows, applying = sql_applying,
+      is_key = sql_is_key, with_outcome = identity, fingerprint = function(...) list()
+    ),
+    kinds = database$kinds, levels = as.list(database$levels), n_rows = NA, weight = NA,
+    database = database, weights_column = weights_column, is_weighted = !is.null(weights_column),
+    cache = new.env(parent = emptyenv())
+  )
+  if (is.null(weights_column)) {
+    count <- sprintf("SELECT %s AS n FROM %s AS t", as_double("COUNT(*)", source), database$from)
+    source$n_rows <- source$weight <- fetch(database, count)$n
+    return(source)
+  }
+  with_sql_weights(source, weights_column)
+}
+
+as_double <- function(sql, source) sprintf("CAST(%s AS %s)", sql, source$database$dialect$double)
+
+# The same rule as as_weights().
+with_sql_weights <- function(source, column) {
+  check_has_columns(names(source$kinds), column, "data")
+  check_kinds(source$kinds[column], "number", "weights =")
+  query <- database_query(source$database)
+  fields <- c(
+    n = "COUNT(*)", known = "COUNT(w)", least = "MIN(w)", total = "SUM(w)",
+    positive = "COUNT(CASE WHEN w > 0 THEN 1 END)"
+  )
+  found <- fetch_grouped(source, fields, render_query(query, input_node(query, column), "w"))
+  if (found$n > 0) check_weight_totals(found$known < found$n, found$least, found$total, column)
+  source$weight_scale <- max(found$positive / found$total, 1)
+  source$n_rows <- found$n
+  source$weight <- found$total * source$weight_scale
+  source
+}
+
+# Aggregates `fields` of a query, as doubles, by the `groups`.
+fetch_grouped <- function(source, fields, from, groups = character()) {
+  fetch(source$database, paste0(
+    "SELECT ", toString(c(groups, paste(as_double(fields, source), "AS", names(fields)))),
+    " FROM (", from, ") AS g", if (length(groups) > 0) paste(" GROUP BY", toString(groups))
+  ))
+}
+
+# A query with the nodes of the `columns`, and in `carried` those of the weight `w`, of `y` (the
+# class, or the centred number) and of the fold `f`.
+source_query <- function(source, columns, by_outcome = FALSE, folds = NULL) {
+  database <- source$database
+  dialect <- database$dialect
+  query <- database_query(database, source$read_as %||% character())
+  weight <- sql_number(source$weight_scale %||% 1, dialect)
+  w <- if (source$is_weighted) {
+    input <- input_node(query, source$weights_column)
+    add_node(query, paste(input, "*", weight), input)
+  } else {
+    add_node(query, weight)
+  }
+  y <- if (by_outcome) outcome_node(query, source$outcome) else add_node(query, "1")
+  to_node <- function(folds) if (!is.null(folds)) fold_node(query, folds, database$row_number)
+  f <- to_node(folds) %||% add_node(query, "1")
+
+  # Errors for unseen values are for predicting. Training has none, by definition.
+  ops <- lapply(prune_ops(source$ops, columns)$ops, replace, "strict", FALSE)
+  add_ops(query, ops, lapply(source$folds, to_node))
+  list(query = query, values = column_nodes(query, columns), carried = c(w = w, y = y, f = f))
+}
+
+outcome_node <- function(query, outcome) {
+  input <- input_node(query, outcome$column)
+  add_node(query, inputs = input, if (outcome$type == "numeric") {
+    op_sql(outcome_op(outcome), input, query$dialect)
+  } else {
+    position_sql(input, outcome$classes, query$dialect, otherwise = "NULL")
+  })
+}
+
+# SELECT of the rows that count, with the fields w, y, f and one for each of `nodes`.
+counted_rows <- function(parts, nodes, aliases) {
+  rows <- render_query(parts$query, c(parts$carried, nodes), c(names(parts$carried), aliases))
+  sprintf("SELECT * FROM (%s) AS r WHERE w > 0 AND y IS NOT NULL", rows)
+}
+
+# SELECT of w, y, f, k and v.
+long_rows <- function(source, columns, by_outcome = FALSE, folds = NULL) {
+  parts <- source_query(source, columns, by_outcome, folds)
+  aliases <- paste0("v", seq_along(columns))
+  dialect <- source$database$dialect
+  wide <- sprintf("(%s%s) AS s", counted_rows(parts, parts$values, aliases), dialect$barrier)
+  dialect$unpivot(aliases, "w, y, f", wide)
+}
+
+# How to group and add rows for an outcome, and to lay the result out as sums.
+sql_measure <- function(source, by_outcome, folds) {
+  outcome <- if (by_outcome) source$outcome
+  width <- outcome_width(outcome)
+  is_numeric <- outcome_measure(outcome) == "moments"
+  list(
+    groups = c("f", if (!is_numeric) "y"),
+    fields = c(s1 = "SUM(w)", if (is_numeric) c(s2 = "SUM(w * y)", s3 = "SUM(w * y * y)")),
+    # `found` has a row for each group, and `rows` says which row of the sums it belongs to.
+    to_sums = function(found, rows, n_rows) {
+      sums <- matrix(0, n_rows, width * (folds$count %||% 1))
+      first <- (as.double(found$f) - 1) * width + if (is_numeric) 0 else as.double(found$y) - 1
+      for (k in seq_len(if (is_numeric) 3 else 1)) sums[cbind(rows, first + k)] <- found[[paste0(
+        "s", k
+      )]]
+      sums
+    }
+  )
+}
+
+by_position <- function(found, size) {
+  rows <- split(seq_len(nrow(found)), factor(as.integer(found$k), seq_len(size)))
+  lapply(unname(rows), take_rows, table = found)
+}
+
+sql_levels <- function(source, columns, by_outcome, folds) {
+  measure <- sql_measure(source, by_outcome, folds)
+  long <- long_rows(source, columns, by_outcome, folds)
+  found <- fetch_grouped(source, measure$fields, long, c("k", "v", measure$groups))
+  lapply(by_position(found, length(columns)), function(found) {
+    levels <- sort_bytes(unique(as.character(found$v)))
+    rows <- match(found$v, levels, nomatch = length(levels) + 1)
+    list(levels = levels, sums = measure$to_sums(found, rows, length(levels) + 1))
+  })
+}
+
+# A row for each column from `found`, which lacks the columns that had no rows.
+for_each_column <- function(found, size) {
+  rows <- match(seq_len(size), as.integer(found$k))
+  list2DF(lapply(found[names(found) != "k"], function(x) replace(x[rows], is.na(x[rows]), 0)))
+}
+
+# A second scan about the mean avoids the cancellation in the sum of squares.
+sql_moments <- function(source, columns) {
+  if (length(columns) == 0) {
+    return(rows_to_table(list(), c("n", "mean", "squares", "missing", "infinite")))
+  }
+  is_finite <- sprintf("ABS(v) < %s", source$database$dialect$infinity)
+  over_finite <- function(fields) {
+    rlang::set_names(sprintf("SUM(CASE WHEN %s THEN %s END)", is_finite, fields), names(fields))
+  }
+  scan <- function(source, fields) {
+    for_each_column(fetch_grouped(source, fields, long_rows(source, columns), "k"), length(columns))
+  }
+  first <- scan(source, c(
+    over_finite(c(n = "w", total = "w * v")),
+    low = sprintf("MIN(CASE WHEN %s THEN v END)", is_finite),
+    high = sprintf("MAX(CASE WHEN %s THEN v END)", is_finite),
+    absent = "SUM(CASE WHEN v IS NULL THEN w END)",
+    wild = sprintf("SUM(CASE WHEN NOT %s THEN w END)", is_finite)
+  ))
+  n <- pmax(first$n, 1e-300)
+  center <- pmin(pmax(first$total / n, first$low), first$high)
+  centred <- source_with_ops(source, unname(Map(op_affine, columns, center, 1)))
+  second <- scan(centred, over_finite(c(total = "w * v", squares = "w * v * v")))
+  new_table(
+    n = first$n, mean = center + second$total / n,
+    squares = pmax(second$squares - second$total^2 / n, 0),
+    missing = first$absent, infinite = first$wild
+  )
+}
+
+# Numbers and text cannot share a column of values, so each has its scan.
+sql_frequencies <- function(source, columns) {
+  groups <- split(seq_along(columns), source$kinds[columns] == "number")
+  tables <- lapply(groups, function(at) {
+    ranked <- sprintf(
+      "SELECT k, n, ROW_NUMBER() OVER (PARTITION BY k ORDER BY n DESC) AS place
+       FROM (SELECT k, SUM(w) AS n FROM (%s) AS l WHERE v IS NOT NULL GROUP BY k, v) AS c",
+      long_rows(source, columns[at])
+    )
+    fields <- c(size = "COUNT(*)", top = "MAX(n)", runner = "MAX(CASE WHEN place = 2 THEN n END)")
+    for_each_column(fetch_grouped(source, fields, ranked, "k"), length(at))
+  })
+  table <- take_rows(stack_tables(tables), order(unlist(groups)))
+  rlang::set_names(table, c("distinct", "first", "second"))
+}
+
+sql_rows <- function(source, columns) {
+  stop_prepline("selection", c(
+    "In a database {.fn where} can test only a column's type.",
+    i = "Use {.code where(is.numeric)} or the like, or name the columns."
+  ))
+}
+
+sql_applying <- function(source, recipe) {
+  database_query(source$database, recipe$inputs, "data")
+  source$read_as <- recipe$inputs
+  source$ops <- recipe$ops
+  source
+}
+
+sql_is_key <- function(source, column) {
+  query <- database_query(source$database)
+  wrong <- "COUNT(CASE WHEN ABS(v) >= 9007199254740992 THEN 1
+    WHEN v <> CAST(v AS BIGINT) THEN 1 END)"
+  source$database$kinds[[column]] == "number" &&
+    fetch_grouped(source, c(n = wrong), render_query(query, input_node(query, column), "v"))$n == 0
+}

@@ -1,0 +1,123 @@
+# What differs between databases.
+#
+#   name, text    quote an identifier and a string
+#   double        the type; `literal` makes a number one, and `infinity` is that number
+#   number        a column as a double, with NaN as NULL
+#   string        a column as text that compares byte by byte
+#   fail          raises an error with a message, or is NULL if the dialect cannot
+#   barrier       ends a subquery that must be computed once, not copied into each use
+#   unpivot       SELECT that gives, with `carried`, a row (k, v) for each of `values`
+#   row_number    numbers rows from 0
+#   has_log       whether ln() is always there
+sql_dialect <- function(dialect) {
+  check_choice(dialect, names(dialects))
+  utils::modifyList(c(standard_sql, id = dialect), dialects[[dialect]])
+}
+
+enclose <- function(x, quote) {
+  sprintf("%s%s%s", quote, gsub(quote, strrep(quote, 2), enc2utf8(x), fixed = TRUE), quote)
+}
+
+double_backslashes <- function(x) gsub("\\", "\\\\", enc2utf8(x), fixed = TRUE)
+
+standard_sql <- list(
+  name = function(x) enclose(x, "\""),
+  text = function(x) enclose(x, "'"),
+  double = "DOUBLE", literal = "%s", infinity = "CAST('Infinity' AS DOUBLE)",
+  barrier = "", greatest = "GREATEST", divide = "/", row_number = "ROW_NUMBER() OVER () - 1",
+  has_log = TRUE
+)
+
+dialects <- list(
+  duckdb = list(
+    number = "NULLIF(CAST(%s AS DOUBLE), CAST('NaN' AS DOUBLE))",
+    string = "CAST(%s AS VARCHAR)",
+    fail = "error(%s)",
+    divide = "//",
+    unpivot = function(values, carried, from) {
+      sprintf(
+        "SELECT %s, UNNEST([%s]) AS k, UNNEST([%s]) AS v FROM %s",
+        carried, toString(seq_along(values)), toString(values), from
+      )
+    }
+  ),
+  postgres = list(
+    # An E string means the same whatever standard_conforming_strings says.
+    text = function(x) {
+      paste0(ifelse(grepl("\\", x, fixed = TRUE), "E", ""), enclose(double_backslashes(x), "'"))
+    },
+    double = "FLOAT8", literal = "%s::FLOAT8", infinity = "CAST('Infinity' AS FLOAT8)",
+    number = "NULLIF(CAST(%s AS FLOAT8), CAST('NaN' AS FLOAT8))",
+    string = "CAST(%s AS TEXT) COLLATE \"C\"",
+    barrier = " OFFSET 0",
+    unpivot = function(values, carried, from) {
+      sprintf(
+        "SELECT %s, u.k, u.v FROM %s CROSS JOIN LATERAL (VALUES %s) AS u (k, v)",
+        carried, from, toString(sprintf("(%d, %s)", seq_along(values), values))
+      )
+    }
+  ),
+  sqlite = list(
+    double = "REAL", infinity = "9e999",
+    # SQLite has no NaN, but its import of a CSV file leaves '' for a missing number.
+    number = "CAST(NULLIF(%s, '') AS REAL)",
+    string = "CAST(%s AS TEXT) COLLATE BINARY",
+    barrier = " LIMIT -1 OFFSET 0", greatest = "MAX", has_log = FALSE,
+    unpivot = function(values, carried, from) {
+      k <- seq_along(values)
+      sprintf(
+        "SELECT %s, u.column1 AS k, CASE u.column1 %s END AS v FROM %s CROSS JOIN (VALUES %s) AS u",
+        carried, paste("WHEN", k, "THEN", values, collapse = " "), from, toString(
+          sprintf("(%d)", k)
+        )
+      )
+    }
+  ),
+  spark = list(
+    name = function(x) {
+      column <- x[grepl("${", x, fixed = TRUE)]
+      if (length(column) > 0) {
+        stop_prepline("names", column = column, c(
+          "Spark would substitute a variable in the name {.var {column}}.",
+          i = "Rename the column, or the level that it is named after."
+        ))
+      }
+      enclose(x, "`")
+    },
+    # Spark substitutes ${...} before it parses, even inside a string.
+    text = function(x) {
+      x <- gsub("'", "\\'", double_backslashes(x), fixed = TRUE)
+      sprintf("'%s'", gsub("$", "\\u0024", x, fixed = TRUE))
+    },
+    number = "NANVL(CAST(%s AS DOUBLE), CAST(NULL AS DOUBLE))",
+    string = "CAST(%s AS STRING)",
+    fail = "raise_error(%s)",
+    divide = "DIV", row_number = "monotonically_increasing_id()",
+    unpivot = function(values, carried, from) {
+      pairs <- toString(paste0(seq_along(values), ", ", values))
+      sprintf("SELECT %s, stack(%d, %s) AS (k, v) FROM %s", carried, length(values), pairs, from)
+    }
+  )
+)
+
+# With an exponent a number is a double everywhere; DuckDB would read a plain one as DECIMAL.
+sql_number <- function(x, dialect) {
+  x <- as.double(x)
+  text <- sprintf(dialect$literal, sprintf("%.16e", x))
+  text[x %in% Inf] <- dialect$infinity
+  text[x %in% -Inf] <- paste0("-", dialect$infinity)
+  replace(text, is.na(x), sprintf("CAST(NULL AS %s)", dialect$double))
+}
+
+sql_text <- function(x, dialect) replace(dialect$text(x), is.na(x), "NULL")
+
+# A column of the table, as operations expect a column of that kind.
+sql_input <- function(column, kind, dialect) {
+  if (kind == "logical") {
+    sprintf("CASE WHEN %s THEN 'TRUE' WHEN NOT %s THEN 'FALSE' END", column, column)
+  } else if (kind == "number") {
+    sprintf(dialect$number, column)
+  } else {
+    sprintf(dialect$string, column)
+  }
+}

@@ -1,0 +1,104 @@
+# Builds one SELECT from expressions that use each other. Each expression is a node with a safe
+# alias, and goes in the first subquery that has all its inputs. Users' names appear only where the
+# table is read and in the final list.
+
+new_query <- function(from, dialect, kinds) {
+  query <- new.env(parent = emptyenv())
+  query$from <- from
+  query$dialect <- dialect
+  query$kinds <- kinds
+  query$nodes <- new.env(parent = emptyenv())
+  query$size <- 0L
+  query$current <- character()
+  query
+}
+
+# `once` keeps the planner from copying a costly expression into each of its many uses.
+add_node <- function(query, sql, inputs = character(), once = FALSE) {
+  depth <- max(0, pluck_all(mget(inputs, query$nodes), "depth", 0)) + 1
+  force(sql)
+  query$size <- query$size + 1L
+  id <- paste0("c", query$size)
+  query$nodes[[id]] <- list(sql = sql, inputs = inputs, depth = depth, once = once)
+  id
+}
+
+# Qualified, since SQLite would take an unknown "name" for a string.
+table_column <- function(query, column) paste0("t.", query$dialect$name(column))
+
+raw_node <- function(query, column) add_node(query, table_column(query, column))
+
+input_node <- function(query, column, kind = query$kinds[[column]]) {
+  add_node(query, sql_input(table_column(query, column), kind, query$dialect))
+}
+
+# The nodes of columns as the operations so far have left them.
+column_nodes <- function(query, columns) {
+  for (column in setdiff(columns, names(query$current))) {
+    node <- input_node(query, column)
+    query$current[[column]] <- node
+  }
+  unname(query$current[columns])
+}
+
+# `fold_nodes` has, by step, the node of the fold number, if these are training rows.
+add_ops <- function(query, ops, fold_nodes = list()) {
+  for (op in ops) {
+    inputs <- column_nodes(query, op$input)
+    fold <- if (!is.null(op$fold_values) && op$step <= length(fold_nodes)) fold_nodes[[op$step]]
+    node <- add_node(query, op_sql(op, inputs, query$dialect, fold), c(inputs, fold))
+    query$current[[op$output]] <- node
+  }
+}
+
+# Selects `nodes` under `aliases`, which are already quoted.
+render_query <- function(query, nodes, aliases) {
+  ids <- paste0("c", seq_len(query$size))
+  all <- mget(ids, query$nodes)
+  depth <- pluck_all(all, "depth", 0)
+  top <- max(depth[match(nodes, ids)])
+  # The last subquery that must give each node; 0 if nothing needs it.
+  until <- ifelse(ids %in% nodes, top, 0)
+  for (i in rev(seq_along(ids))) {
+    if (until[[i]] == 0) next
+    inputs <- as.integer(substring(all[[i]]$inputs, 2))
+    until[inputs] <- pmax(until[inputs], depth[[i]] - 1)
+  }
+  sql <- paste0(query$from, " AS t")
+  for (level in seq_len(top)) {
+    is_new <- depth == level & until > 0
+    fields <- c(
+      ids[depth < level & until >= level],
+      paste(pluck_all(all[is_new], "sql", ""), "AS", ids[is_new])
+    )
+    barrier <- if (any(pluck_all(all[is_new], "once", TRUE))) query$dialect$barrier else ""
+    sql <- sprintf("(\n%s%s\n) AS t%d", select_from(fields, sql), barrier, level)
+  }
+  select_from(paste(nodes, "AS", aliases), sql)
+}
+
+select_from <- function(fields, from) {
+  paste0("SELECT\n  ", paste(fields, collapse = ",\n  "), "\nFROM ", from)
+}
+
+# The node of each row's fold, as assign_folds() and src/core/folds.h compute it.
+fold_node <- function(query, folds, row_number = query$dialect$row_number) {
+  dialect <- query$dialect
+  if (!is.null(folds$column)) {
+    kind <- if (is.character(folds$values)) query$kinds[[folds$column]] else "number"
+    input <- input_node(query, folds$column, kind)
+    return(add_node(query, position_sql(input, folds$values, dialect, otherwise = "1"), input))
+  }
+  key <- if (is.null(folds$group)) row_number else table_column(query, folds$group)
+  place <- add_node(query, sprintf("ABS(CAST(%s AS BIGINT))", key))
+  count <- as.integer(folds$count)
+  prime <- 67108859
+  hash <- add_node(query, inputs = place, sprintf(
+    "(((%s %s %d) %% %d) * 40692 + %d) %% %d",
+    place, dialect$divide, count, prime, (folds$seed %% prime * 48271 + 1) %% prime, prime
+  ))
+  for (round in 1:2) {
+    hash <- add_node(query, sprintf("(%s * %s + 12345) %% %d", hash, hash, prime), hash)
+  }
+  add_node(query, sprintf("(%s + %s) %% %d + 1", hash, place, count), c(hash, place))
+}

@@ -1,0 +1,210 @@
+# A full check of a fit that came from outside, or that is about to leave. predict() relies instead
+# on the cheap checks that the C++ bindings make.
+
+is_card <- function(x) inherits(x, "prepline_scorecard")
+
+recipe_of <- function(x) if (is_card(x)) x$recipe else x
+
+check_fit <- function(x, arg = rlang::caller_arg(x)) {
+  if (!is_card(x) && !inherits(x, "prepline_recipe")) {
+    stop_argument(arg, "a fitted recipe or scorecard", x)
+  }
+  check_version(x)
+  validate_recipe(recipe_of(x))
+  if (is_card(x)) validate_card(x)
+}
+
+# Tests of one field each.
+is_names <- function(x) is.character(x) && !anyNA(x) && all(validUTF8(x))
+is_name <- function(x) is_names(x) && length(x) == 1
+is_name_set <- function(x) is_names(x) && !anyDuplicated(x)
+is_finite_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
+is_ascending <- function(x) is.double(x) && !anyNA(x) && !is.unsorted(x, strictly = TRUE)
+is_table <- function(x) {
+  is.list(x) && rlang::is_named(x) && all(vapply(x, rlang::is_bare_atomic, TRUE)) &&
+    length(unique(lengths(x))) == 1
+}
+optional <- function(test) function(x) is.null(x) || test(x)
+one_of <- function(...) function(x) rlang::is_string(x, c(...))
+positions_to <- function(size) function(x) is.integer(x) && all(x >= 1 & x <= size, na.rm = TRUE)
+table_with <- function(...) {
+  types <- c(...)
+  function(x) {
+    is.data.frame(x) && is_table(x) && identical(vapply(x, typeof, "")[names(types)], types)
+  }
+}
+
+require_fields <- function(x, what, ...) {
+  if (!is.list(x) || anyDuplicated(names(x))) stop_damaged(paste(what, "is not a list of fields"))
+  tests <- list(...)
+  for (field in names(tests)) {
+    if (!isTRUE(tests[[field]](x[[field]]))) {
+      stop_damaged(sprintf("the field `%s` of %s is missing or wrong", field, what))
+    }
+  }
+}
+
+validate_recipe <- function(x) {
+  all_kinds <- c("number", "time", "other", category_kinds)
+  require_fields(
+    x, "the recipe",
+    version = function(x) isTRUE(x == format_version),
+    predictors = is_name_set, outputs = is_name_set, computed = is_name_set,
+    n_rows = is_finite_number, steps = rlang::is_bare_list, ops = rlang::is_bare_list,
+    weights = function(x) rlang::is_bool(x) || is_name(x),
+    inputs = function(x) is_names(x) && is_name_set(names(x)) && all(x %in% all_kinds)
+  )
+  if (!is.null(x[["outcome"]])) validate_outcome(x[["outcome"]], all_kinds)
+  if (!is.null(x[["fingerprint"]])) {
+    require_fields(
+      x[["fingerprint"]], "the fingerprint",
+      table = optional(is_finite_number), columns = optional(is_name_set),
+      sample = optional(is_ascending)
+    )
+  }
+  for (step in x$steps) validate_step(step)
+  kinds <- validate_ops(x$ops, x$inputs, x$steps)
+  made <- intersect(x$outputs, pluck_all(x$ops, "output", ""))
+  is_folded <- any(lengths(lapply(x$ops, `[[`, "fold_values")) > 0)
+  is_whole <- all(x$outputs %in% names(kinds)) && identical(x$computed, made) &&
+    is_folded == !is.null(x[["fingerprint"]])
+  if (!is_whole) stop_damaged("its outputs do not match its operations")
+}
+
+validate_outcome <- function(outcome, kinds) {
+  type <- if (is.list(outcome)) outcome[["type"]]
+  has_classes <- rlang::is_string(type, c("binary", "multiclass"))
+  require_fields(
+    outcome, "the outcome",
+    column = is_name, kind = one_of(kinds),
+    type = optional(one_of("binary", "multiclass", "numeric")),
+    problem = function(x) is.null(type) == is_name(x),
+    center = function(x) !identical(type, "numeric") || is_finite_number(x),
+    classes = function(x) {
+      !has_classes || (is.atomic(x) && !anyNA(x) && (length(x) == 2) == (type == "binary"))
+    },
+    weights = function(x) !has_classes || (is.double(x) && length(x) == length(outcome$classes))
+  )
+}
+
+validate_step <- function(step) {
+  require_fields(
+    step, "a step",
+    type = is_name, name = is_name, summary = is_name, columns = is_name_set,
+    selection = optional(is_name_set), options = rlang::is_bare_list,
+    details = optional(function(x) is.list(x) && all(vapply(x, is_table, TRUE))),
+    edits = optional(table_with(vapply(no_edits(), typeof, "")))
+  )
+  fields <- vapply(step_method(step$type)$fields(), typeof, "")
+  require_fields(step, "a step", table = table_with(fields))
+  folds <- step[["folds"]]
+  if (!is.null(folds)) {
+    require_fields(
+      folds, "a step's folds",
+      count = function(x) is_finite_number(x) && x %in% 2:most_folds,
+      column = optional(is_name), group = optional(is_name),
+      seed = function(x) !is.null(folds[["column"]]) || (is_finite_number(x) && x >= 0),
+      values = function(x) is.null(folds[["column"]]) || (is.atomic(x) && length(x) == folds$count)
+    )
+  }
+}
+
+# Gives the kind of every column after the operations.
+validate_ops <- function(ops, kinds, steps) {
+  for (op in ops) {
+    require_fields(
+      op, "an operation",
+      type = one_of(names(op_rules)), input = function(x) is_names(x) && all(x %in% names(kinds)),
+      output = is_name, kind = one_of("number", category_kinds),
+      step = function(x) length(x) == 1 && !is.na(x) && positions_to(length(steps))(x)
+    )
+    given <- unname(kinds[op$input])
+    tests <- op_rules[[op$type]](op, given, steps[[op$step]][["folds"]]$count)
+    rlang::inject(require_fields(op, paste("the operation that gives", op$output), !!!tests))
+    kinds[[op$output]] <- op$kind
+  }
+  kinds
+}
+
+# For each type of operation, the tests of its fields, given its inputs' kinds and its folds.
+op_rules <- list(
+  lookup = function(op, given, n_folds) {
+    size <- length(op[["keys"]]) + 2
+    c(table_rules(op, size), list(
+      input = function(x) isTRUE(is_category(given)),
+      keys = function(x) is_name_set(x) && identical(x, sort_bytes(x)),
+      fold_values = optional(function(x) {
+        is.double(x) && op$kind == "number" && isTRUE(length(x) == size * n_folds)
+      })
+    ))
+  },
+  cut = function(op, given, n_folds) {
+    c(table_rules(op, length(op[["cuts"]]) + length(op[["special"]]) + 2), list(
+      input = function(x) identical(given, "number"), cuts = is_ascending, special = is_ascending
+    ))
+  },
+  fill = function(op, given, n_folds) {
+    is_number <- op$kind == "number"
+    list(
+      input = function(x) if (is_number) identical(given, "number") else isTRUE(is_category(given)),
+      value = if (is_number) function(x) is.numeric(x) && isTRUE(!is.na(x)) else is_name,
+      levels = optional(is_name_set)
+    )
+  },
+  affine = function(op, given, n_folds) {
+    number_rules(identical(given, "number"),
+      center = is_finite_number, scale = function(x) is_finite_number(x) && x != 0
+    )
+  },
+  indicator = function(op, given, n_folds) number_rules(isTRUE(is_category(given)), level = is_name)
+)
+
+number_rules <- function(has_right_input, ...) {
+  list(input = function(x) has_right_input, kind = one_of("number"), ...)
+}
+
+table_rules <- function(op, size) {
+  is_number <- op$kind == "number"
+  is_entry <- if (is_number) is.double else positions_to(length(op[["levels"]]))
+  list(
+    kind = one_of("number", "factor", "ordered"),
+    levels = if (is_number) is.null else is_name_set,
+    values = function(x) is_entry(x) && length(x) == size && !(is_number && anyNA(x)),
+    strict = rlang::is_bool, missing_is_new = rlang::is_bool
+  )
+}
+
+validate_card <- function(card) {
+  recipe <- card$recipe
+  columns <- recipe$outputs
+  with_numbers <- function(fields, ...) table_with(rlang::rep_named(fields, "double"), ...)
+  require_fields(
+    card, "the scorecard",
+    recipe = function(x) identical(x$outcome$type, "binary") && identical(x$computed, columns),
+    table = with_numbers(
+      c("lower", "upper", "n", "share", "events", "rate", "woe", "iv", "points"),
+      column = "character", bin = "character", flag = "character"
+    ),
+    coefficients = with_numbers(c("estimate", "std_error", "vif"), term = "character"),
+    scores = with_numbers(c("lower", "upper", "n", "events")),
+    statistics = with_numbers(c("n", "gini", "ks")),
+    excluded = table_with(column = "character", stage = "character", reason = "character"),
+    slots = function(x) rlang::is_bare_list(x) && length(x) == length(columns),
+    refit = optional(is_name)
+  )
+  require_fields(
+    card[["options"]], "the scorecard's options",
+    base_score = is_finite_number, base_odds = is_finite_number, pdo = is_finite_number,
+    penalty = is_finite_number
+  )
+  table <- card$table
+  slots_match <- Map(function(op, slots) {
+    op$kind == "number" && positions_to(nrow(table))(slots) &&
+      identical(table$woe[slots], op[["values"]]) && all(table$column[slots] == op$output)
+  }, recipe$ops[binning_positions(card)], card$slots)
+  is_whole <- c(
+    unlist(slots_match), identical(card$coefficients$term[-1], columns), nrow(table) > 0,
+    is.finite(c(table$points, table$n, card$coefficients$estimate[seq_len(length(columns) + 1)]))
+  )
+  if (!isTRUE(all(is_whole))) stop_damaged("its card does not match its bins and model")
+}

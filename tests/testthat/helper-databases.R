@@ -1,0 +1,141 @@
+# Real databases for the tests. PostgreSQL and Spark need what .ci/run sets up.
+
+connections <- new.env()
+
+connect <- function(dialect) {
+  skip_on_cran()
+  skip_if_not_installed("dbplyr")
+  if (is.null(connections[[dialect]])) {
+    connection <- switch(dialect,
+      duckdb = connect_duckdb(),
+      sqlite = connect_sqlite(),
+      postgres = connect_postgres(),
+      spark = connect_spark()
+    )
+    connections[[dialect]] <- connection
+    withr::defer(DBI::dbDisconnect(connection), testthat::teardown_env())
+  }
+  connections[[dialect]]
+}
+
+connect_duckdb <- function() {
+  skip_if_not_installed("duckdb")
+  DBI::dbConnect(duckdb::duckdb())
+}
+
+connect_sqlite <- function() {
+  skip_if_not_installed("RSQLite")
+  DBI::dbConnect(RSQLite::SQLite())
+}
+
+connect_postgres <- function() {
+  skip_if_not_installed("RPostgres")
+  port <- Sys.getenv("PREPLINE_POSTGRES_PORT")
+  skip_if(port == "", "no PostgreSQL server was started")
+  DBI::dbConnect(RPostgres::Postgres(), host = "127.0.0.1", port = port, user = "postgres")
+}
+
+connect_spark <- function() {
+  skip_if_not_installed("sparklyr")
+  skip_if(Sys.getenv("SPARK_HOME") == "", "SPARK_HOME is not set")
+  withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1")
+  withr::local_dir(tempdir())
+  config <- sparklyr::spark_config()
+  hosts <- c("spark.driver.host", "spark.driver.bindAddress", "sparklyr.gateway.address")
+  config[hosts] <- "127.0.0.1"
+  config$spark.ui.enabled <- "false"
+  config$spark.sql.catalogImplementation <- "in-memory"
+  config$sparklyr.connect.enablehivesupport <- FALSE
+  config$`sparklyr.shell.driver-memory` <- "3g"
+  sparklyr::spark_connect("local[2]", spark_home = Sys.getenv("SPARK_HOME"), config = config)
+}
+
+write_parquet <- function(data, path = tempfile(fileext = ".parquet")) {
+  duck <- connect("duckdb")
+  DBI::dbWriteTable(duck, "outgoing", data, overwrite = TRUE)
+  DBI::dbExecute(
+    duck, sprintf("COPY outgoing TO %s (FORMAT parquet)", DBI::dbQuoteString(duck, path))
+  )
+  path
+}
+
+# Stores a table with the driver's own quoting, and gives its name.
+upload <- function(data, dialect) {
+  connection <- connect(dialect)
+  data[] <- lapply(data, function(x) if (is.factor(x)) as.character(x) else x)
+  name <- paste0("t", rlang::hash(data))
+  if (dialect == "spark") {
+    view <- "CREATE OR REPLACE TEMP VIEW %s USING parquet OPTIONS (path '%s')"
+    run_in_spark(sprintf(view, name, write_parquet(data)))
+  } else {
+    DBI::dbWriteTable(connection, name, data, overwrite = TRUE, temporary = TRUE)
+  }
+  name
+}
+
+run_in_spark <- function(sql) sparklyr::invoke(
+  sparklyr::spark_session(connect("spark")), "sql", sql
+)
+
+as_lazy <- function(data, dialect) dplyr::tbl(connect(dialect), upload(data, dialect))
+
+# Spark's results come through Parquet, so that sparklyr's conversions play no part.
+run_sql <- function(sql, dialect) {
+  if (dialect != "spark") {
+    return(DBI::dbGetQuery(connect(dialect), sql))
+  }
+  folder <- withr::local_tempfile()
+  sparklyr::invoke(sparklyr::invoke(run_in_spark(sql), "write"), "parquet", folder)
+  run_sql(sprintf("SELECT * FROM '%s/*.parquet'", folder), "duckdb")
+}
+
+# Compares cell by cell, after putting the database's rows in order of `id`.
+expect_same_rows <- function(actual, expected) {
+  actual <- as.data.frame(actual)[order(actual$id), , drop = FALSE]
+  expect_identical(names(actual), names(expected))
+  is_same <- mapply(function(a, e) {
+    if (is.character(e) || is.factor(e)) {
+      return(identical(as.character(a), as.character(e)))
+    }
+    is_close <- a == e | abs(a - e) <= 1e-12 * abs(e)
+    identical(is.na(a), is.na(e)) && all(is_close, na.rm = TRUE)
+  }, actual, expected)
+  expect_identical(names(expected)[!is_same], character())
+}
+
+for_each_dialect <- function(title, check) {
+  for (dialect in c("duckdb", "sqlite", "postgres", "spark")) {
+    test_that(paste0(dialect, ": ", title), {
+      connect(dialect)
+      check(dialect)
+    })
+  }
+}
+
+hostile_levels <- c(
+  "O'Brien", "say \"hi\"", "back\\slash\\", "\u0432\u0440\u0430\u0447", "'); DROP TABLE t; --",
+  "${x} $1 ? :a %s", "NA", "", " two\nlines\t", "<a>&amp;`", "=1+1", "\U0001F600"
+)
+
+# The contract's table with hostile names and levels.
+hostile_table <- function(n = 600, seed = 1) {
+  data <- contract_table(n, seed)
+  rows <- which(data$job %in% c("nurse", "driver"))
+  data$job[rows] <- hostile_levels[rows %% 6 + 1 + 6 * (data$job[rows] == "driver")]
+  names(data)[c(1, 3, 5)] <- c("a \"b\" `c`", "x'; --\\ <k>", "\u0440\u043e\u043b\u044c")
+  data
+}
+
+# New rows that hold missing, unseen and infinite values, and each cut with its neighbours.
+probing_rows <- function(fit) {
+  data <- hostile_table(150, seed = 2)
+  data[[5]][1:3] <- c("astronaut", "CLERK", "clerk ")
+  data$region[4] <- NA
+  data$age[5:6] <- c(NA, 30)
+  data[[3]][7:9] <- c(NaN, Inf, -Inf)
+  for (op in recipe_of(fit)$ops) {
+    near <- c(op$cuts, op$cuts * (1 + 2^-52), op$cuts * (1 - 2^-52))
+    if (length(near) > 0) data[[op$input]][10 + seq_along(near)] <- near
+  }
+  cbind(data, id = 1:150)
+}

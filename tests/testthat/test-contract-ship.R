@@ -1,0 +1,37 @@
+# The part of the contract that holds every step to JSON and to the databases.
+
+for_each_step("comes back from JSON identical", function(step) {
+  path <- withr::local_tempfile(fileext = ".json")
+  rec <- fit_contract(step, hostile_table())
+  write_recipe(rec, path)
+  expect_true(identical(read_recipe(path), rec, num.eq = FALSE))
+})
+
+test_that("the table of what runs where lists every step", {
+  listed <- sub("[(].*", "", support_table()$step)
+  expect_setequal(listed, unname(vapply(contract_steps(), `[[`, "", "type")))
+})
+
+for (name in names(contract_steps())) {
+  step <- contract_steps()[[name]]
+
+  for_each_dialect(paste(name, "gives in SQL what it gives in R"), function(dialect) {
+    data <- hostile_table()
+    if (step$type == "encode_dummy" && dialect == "spark") data[[5]] <- sub("[$]", "", data[[5]])
+    rec <- fit_contract(step, data)
+    new <- probing_rows(rec)
+    sql <- as_sql(rec, upload(new, dialect), dialect, keep = c("y", "id"))
+    expect_same_rows(run_sql(sql, dialect), apply_to(rec, new, keep = "id"))
+  })
+
+  for_each_dialect(paste(name, "fits in the database as in memory"), function(dialect) {
+    data <- transform(contract_table(), w = age %% 3, owner = as.integer(owner))
+    data[c("region", "grade")] <- lapply(data[c("region", "grade")], as.character)
+    data$y[1:9] <- NA
+    expect_equal(
+      tidy(fit_contract(step, as_lazy(data, dialect), weights = w), 1),
+      tidy(fit_contract(step, data, weights = w), 1),
+      tolerance = 1e-10
+    )
+  })
+}

@@ -1,0 +1,83 @@
+# Damaged fits give an error or a well-formed result. .ci/run repeats these under the sanitizers.
+
+data <- contract_table(300)
+fits <- list(
+  fit_contract(list(
+    impute_missing(), merge_rare(), encode_target(job), bin_numeric(amount), encode_dummy(region),
+    scale_columns(score), bin_woe(age, grade, special = 30)
+  ), data),
+  fit_scorecard(y ~ score + grade + job, data, bin_woe(min_gain = 0))
+)
+
+is_well_formed <- function(result, fit) {
+  if (is_card(fit)) {
+    return(is.double(result) && length(result) == nrow(data))
+  }
+  has_valid_codes <- function(x) !is.factor(x) || all(
+    as.integer(x) %in% c(NA, seq_along(levels(x)))
+  )
+  is.data.frame(result) && all(lengths(result) == nrow(data), vapply(result, has_valid_codes, TRUE))
+}
+
+verdict <- function(result, fit) if (is_well_formed(result, fit)) "sound" else "malformed"
+
+test_that("a damaged file is refused, or predicts a well-formed result", {
+  withr::local_seed(1)
+  path <- withr::local_tempfile()
+  words <- c(
+    "null", "-1", "0", "7", "1e999", "2147483648", "0.5", "\"x\"", "[]", "{}", "true", "[1, \"a\"]"
+  )
+  outcomes <- vapply(1:300, function(round) {
+    write_recipe(fits[[1 + round %% 2]], path)
+    text <- readChar(path, 1e6, useBytes = TRUE)
+    tokens <- gregexpr("\"[^\"]*\"|-?[0-9][0-9.e+-]*|true|false", text)[[1]]
+    at <- sample(length(tokens), 1)
+    start <- tokens[[at]]
+    end <- start + attr(tokens, "match.length")[[at]]
+    bytes <- charToRaw(paste0(substr(text, 1, start - 1), sample(words, 1), substring(text, end)))
+    if (round %% 5 == 0) bytes[sample(length(bytes), 2)] <- as.raw(sample(0:255, 2))
+    writeBin(bytes, path)
+    tryCatch(
+      {
+        fit <- read_recipe(path)
+        as_sql(fit, "t", "duckdb")
+        verdict(suppressMessages(predict(fit, data)), fit)
+      },
+      prepline_error = function(error) "refused"
+    )
+  }, "")
+  expect_setequal(outcomes, c("sound", "refused"))
+})
+
+test_that("a fit edited by hand never crashes R", {
+  withr::local_seed(2)
+  junk <- list(
+    NULL, NA, NA_integer_, NaN, -1L, 0L, .Machine$integer.max, -1, 0, 1e300, Inf, "", "job",
+    NA_character_, list(), character(), 1:1000, TRUE, sum
+  )
+  damage <- function(x) {
+    if (is.list(x) && length(x) > 0 && runif(1) < 0.97) {
+      is_used <- rlang::names2(x) %in% c("ops", "recipe", "folds", "options", "slots")
+      at <- sample(length(x), 1, prob = 1 + 15 * is_used)
+      x[at] <- list(damage(x[[at]]))
+      return(x)
+    }
+    value <- sample(junk, 1)[[1]]
+    switch(sample(
+      if (is.atomic(x) && length(x) > 0 && is.atomic(value) && length(value) == 1) 4 else 1, 1
+    ),
+      value,
+      x[-1],
+      rev(x),
+      replace(x, sample(length(x), 1), value)
+    )
+  }
+  outcomes <- vapply(1:800, function(round) {
+    attempt <- function(code) tryCatch(suppressWarnings(suppressMessages(code)), error = identity)
+    fit <- attempt(damage(fits[[1 + round %% 2]]))
+    if (round %% 8 < 2) attempt(update(fit, data))
+    result <- attempt(predict(fit, data))
+    if (inherits(result, "error")) "refused" else verdict(result, fit)
+  }, "")
+  expect_setequal(outcomes, c("sound", "refused"))
+})

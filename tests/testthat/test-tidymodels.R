@@ -1,0 +1,62 @@
+data <- mixed_table()[c("score", "age", "job", "region", "y")]
+data$y <- factor(data$y)
+
+base_recipe <- function(data) {
+  withr::local_envvar(TZ = "UTC")
+  skip_if_not_installed("recipes")
+  recipes::recipe(y ~ ., data)
+}
+
+test_that("prep() keeps out-of-fold codes, and new data gets the full fit", {
+  plan <- list(encode_target(job), encode_dummy(), drop_nzv())
+  prepared <- recipes::prep(step_prepline(base_recipe(data), plan = plan))
+  ours <- fit_recipe(y ~ ., data, plan)
+  expected <- function(training) as.list(predict(ours, data, training = training))
+  baked <- function(new) as.list(recipes::bake(prepared, new))[names(expected(TRUE))]
+  expect_identical(baked(NULL), expected(TRUE))
+  expect_identical(baked(data), expected(FALSE))
+  expect_setequal(names(recipes::bake(prepared, data)), names(expected(TRUE)))
+  expect_identical(tidy(prepared, 1)$step, c("encode_target", "encode_dummy", "drop_nzv"))
+  expect_match(
+    paste(capture_messages(output <- capture_output(print(prepared))), output), "prepline",
+    all = FALSE
+  )
+})
+
+test_that("selectors narrow the plan, and case weights are frequencies", {
+  recipe <- base_recipe(transform(data, w = recipes::frequency_weights(rep(1:3, 200))))
+  prepared <- recipes::prep(step_prepline(recipe, score, plan = scale_columns()))
+  expect_equal(tidy(prepared$steps[[1]]$fit, 1)$center, weighted.mean(data$score, rep(1:3, 200)))
+  expect_refusal(step_prepline(recipe, plan = bin_woe(), bins = 3), "argument", "bins")
+})
+
+test_that("a workflow trains on out-of-fold codes, resamples and tunes", {
+  skip_if_not_installed("tune")
+  withr::local_seed(1)
+  flow <- function(...) {
+    workflows::workflow(step_prepline(base_recipe(data), ...), parsnip::logistic_reg())
+  }
+  plan <- list(encode_target(), bin_woe(score))
+  model <- workflows::extract_fit_engine(generics::fit(flow(plan = plan), data))
+  prepared <- predict(fit_recipe(y ~ ., data, plan), data, training = TRUE)
+  expect_equal(coef(model), coef(glm(y ~ ., binomial, prepared)))
+
+  folds <- rsample::vfold_cv(data, 3)
+  metrics <- yardstick::metric_set(yardstick::roc_auc)
+  resampled <- tune::fit_resamples(flow(plan = plan), folds, metrics = metrics)
+  expect_gt(tune::collect_metrics(resampled)$mean, 0.65)
+
+  tunable <- flow(plan = function(max_bins) bin_woe(max_bins = max_bins), max_bins = tune::tune())
+  grid <- tune::tune_grid(
+    tunable, folds, grid = data.frame(max_bins = c(2L, 6L)), metrics = metrics
+  )
+  expect_identical(tune::select_best(grid, metric = "roc_auc")$max_bins, 6L)
+
+  tunable <- flow(
+    plan = function(min_share) bin_woe(min_share = min_share), min_share = tune::tune()
+  )
+  searched <- suppressMessages(
+    tune::tune_bayes(tunable, folds, initial = 4, iter = 1, metrics = metrics)
+  )
+  expect_identical(nrow(tune::collect_metrics(searched)), 5L)
+})
