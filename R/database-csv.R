@@ -1,45 +1,51 @@
 # A CSV file is parsed once, into the private database, with types taken from all its rows.
 open_csv <- function(file, database) {
-  fetch(database, sprintf(
+  change <- function(...) fetch(database, sprintf(...), send = DBI::dbExecute)
+  change(
     "CREATE TEMP TABLE loaded AS SELECT * FROM read_csv(%s, header = true, sample_size = -1,
        hive_partitioning = false, nullstr = ['', 'NA'], allow_quoted_nulls = false,
        auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP', 'VARCHAR'])", file
-  ))
+  )
   database <- with_columns(database, "loaded")
-  for (column in find_decimal_commas(database)) {
-    fetch(database, sprintf(
-      "ALTER TABLE loaded ALTER %1$s TYPE DOUBLE USING CAST(REPLACE(%1$s, ',', '.') AS DOUBLE)",
-      database$dialect$name(column)
-    ))
-    database$kinds[[column]] <- "number"
+  texts <- names(which(database$kinds == "text"))
+  quoted <- database$dialect$name(texts)
+  if (length(texts) > 0) {
+    change("UPDATE loaded SET %s", toString(sprintf("%1$s = NULLIF(TRIM(%1$s), '')", quoted)))
+  }
+  change("DELETE FROM loaded WHERE COLUMNS(*) IS NULL")
+  for (i in which(holds_numbers(database, texts))) {
+    change("ALTER TABLE loaded ALTER %1$s TYPE DOUBLE USING REPLACE(%1$s, ',', '.')", quoted[[i]])
+    database$kinds[[texts[[i]]]] <- "number"
   }
   if (!"rowid" %in% tolower(names(database$kinds))) database$row_number <- "t.rowid"
   database
 }
 
-# Text columns that are numbers with a decimal comma. Numbers with other marks in them would be
-# binned as thousands of levels, so they are an error.
-find_decimal_commas <- function(database) {
-  columns <- names(which(database$kinds == "text"))
+# Which text columns are numbers, with a decimal comma or padding. Numbers with anything else in or
+# among them would be binned as thousands of levels, so they are an error.
+holds_numbers <- function(database, columns) {
   if (length(columns) == 0) {
-    return(character())
+    return(logical())
   }
-  all_match <- function(pattern) {
-    tests <- sprintf(
-      "BOOL_AND(REGEXP_FULL_MATCH(TRIM(%s), '%s'))", database$dialect$name(columns), pattern
-    )
-    unlist(fetch(database, paste("SELECT", toString(tests), "FROM loaded"))) %in% TRUE
-  }
-  has_comma <- all_match("[-+]?(0|[1-9]\\d*)(,\\d+)?([eE][-+]?\\d+)?")
-  is_grouped <- all_match("[-+]?(0|[1-9]\\d{0,2}([,. \u00a0]\\d{3})*)([.,]\\d+)?")
-  may_be_thousands <- all_match("[-+]?(0|[1-9]\\d{0,2}(,\\d{3})*)")
-  is_whole <- all_match("[-+]?\\d+")
-  column <- columns[!is_whole & (may_be_thousands | (is_grouped & !has_comma))]
-  if (length(column) > 0) {
+  quoted <- database$dialect$name(columns)
+  ask <- function(fields) unlist(fetch(database, paste("SELECT", toString(fields), "FROM loaded")))
+  matches <- function(pattern) sprintf("REGEXP_FULL_MATCH(%s, '[-+]?%s')", quoted, pattern)
+  share <- function(pattern) ask(sprintf("COALESCE(AVG(CAST(%s AS INT)), 0)", matches(pattern)))
+  number <- function(mark) sprintf("(0|[1-9]\\d*)(%s\\d+)?([eE][-+]?\\d+)?", mark)
+  is_code <- share("\\d+") == 1 & share("0\\d+") > 0
+  may_be_thousands <- share("(0|[1-9]\\d{0,2}(,\\d{3})*)") == 1 & share("\\d+") < 1
+  is_number <- pmax(share(number(",")), share(number("[.]"))) == 1 & !may_be_thousands
+  is_mostly <- share("[$\u20ac\u00a3]?\\d[\\d,. \u00a0]*%?") >= 0.9
+  doubtful <- which(is_mostly & !is_number & !is_code)
+  if (length(doubtful) > 0) {
+    column <- columns[doubtful]
+    first <- doubtful[[1]]
+    example <- ask(sprintf("MAX(%s) FILTER (NOT %s)", quoted, matches(number("[.]")))[[first]])
     stop_prepline("ambiguous", column = column, c(
-      "The numbers in {.var {column}} seem to have marks between thousands, as in 1,234.",
-      i = "Save the file without them, or read it into a data frame first."
+      "Column {.var {column[[1]]}} is mostly numbers, but holds {.val {example}}.",
+      i = "Remove any title rows, units, stray text and marks between thousands, or read the file
+           into a data frame first."
     ))
   }
-  columns[has_comma & !is_whole]
+  is_number
 }

@@ -101,14 +101,15 @@ spark_kinds <- function(types) {
   replace(kinds, types == "boolean", "logical")
 }
 
-fetch <- function(database, sql) {
+fetch <- function(database, sql, send = DBI::dbGetQuery) {
+  force(sql)
   rlang::try_fetch(
     as.data.frame(if (database$dialect$id == "spark") {
       sparklyr::sdf_collect(
         sparklyr::invoke(sparklyr::spark_session(database$connection), "sql", sql)
       )
     } else {
-      DBI::dbGetQuery(database$connection, sql)
+      send(database$connection, sql)
     }),
     error = function(error) {
       stop_prepline("database", "The database could not read the table.", parent = error)

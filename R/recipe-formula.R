@@ -52,6 +52,6 @@ term_name <- function(term) {
 
 # Strings stand for columns here, so that even one named "." is not the dot.
 formula_of <- function(outcome, predictors) {
-  right <- Reduce(function(sum, name) call("+", sum, name), predictors, quote(. - .))
+  right <- Reduce(function(sum, name) call("+", sum, name), predictors) %||% quote(. - .)
   rlang::new_formula(outcome, right, baseenv())
 }

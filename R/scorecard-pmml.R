@@ -73,6 +73,7 @@ pmml_characteristic <- function(cases, best, card) {
       missing = xml_leaves("SimplePredicate", field = input, operator = "isMissing"),
       special = compare("equal", case$lower),
       level = compare("equal", case$level),
+      other = "<True/>",
       if (is.finite(case$upper)) {
         compare("lessOrEqual", case$upper)
       } else {

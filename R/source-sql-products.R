@@ -61,7 +61,7 @@ sql_logistic <- function(source, columns, coefficients, thinning) {
   )
   information <- derive("%1$s * %2$s / (1 + %2$s) / (1 + %2$s)", w, against)
   residual <- derive("%1$s * %2$s * %3$s / (1 + %3$s)", w, sign, against)
-  deviance <- derive("2 * %s * LN(1 + %s)", w, against)
+  deviance <- derive(paste("2 * %s *", sprintf(query$dialect$log, "1 + %s")), w, against)
   weighted <- vapply(x, function(node) derive("%s * %s", information, node), "")
 
   aliases <- paste0("x", seq_along(x))

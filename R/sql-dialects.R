@@ -8,7 +8,7 @@
 #   barrier       ends a subquery that must be computed once, not copied into each use
 #   unpivot       SELECT that gives, with `carried`, a row (k, v) for each of `values`
 #   row_number    numbers rows from 0
-#   has_log       whether ln() is always there
+#   log, has_log  the natural logarithm, and whether every installation has it
 sql_dialect <- function(dialect) {
   check_choice(dialect, names(dialects))
   utils::modifyList(c(standard_sql, id = dialect), dialects[[dialect]])
@@ -25,7 +25,7 @@ standard_sql <- list(
   text = function(x) enclose(x, "'"),
   double = "DOUBLE", literal = "%s", infinity = "CAST('Infinity' AS DOUBLE)",
   barrier = "", greatest = "GREATEST", divide = "/", row_number = "ROW_NUMBER() OVER () - 1",
-  has_log = TRUE
+  log = "LN(%s)", has_log = TRUE
 )
 
 dialects <- list(
@@ -63,6 +63,8 @@ dialects <- list(
     number = "CAST(NULLIF(%s, '') AS REAL)",
     string = "CAST(%s AS TEXT) COLLATE BINARY",
     barrier = " LIMIT -1 OFFSET 0", greatest = "MAX", has_log = FALSE,
+    # The base of LOG() depends on which library supplies it.
+    log = "(LOG(%s) / LOG(EXP(1.0)))",
     unpivot = function(values, carried, from) {
       k <- seq_along(values)
       sprintf(

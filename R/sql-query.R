@@ -53,6 +53,7 @@ add_ops <- function(query, ops, fold_nodes = list()) {
 
 # Selects `nodes` under `aliases`, which are already quoted.
 render_query <- function(query, nodes, aliases) {
+  force(nodes)
   ids <- paste0("c", seq_len(query$size))
   all <- mget(ids, query$nodes)
   depth <- pluck_all(all, "depth", 0)

@@ -19,7 +19,8 @@ view, as sparklyr needs.
 Given the path of a Parquet or CSV file, fitting opens a private DuckDB that may take 2 GB of
 memory (\code{options(prepline.memory = "8GB")} for more) and spills the rest to a temporary folder,
 which is removed afterwards. A CSV file must be UTF-8. Its separator and types are detected from
-all its rows, and an empty field or an unquoted \code{NA} is missing.
+all its rows, and an empty field or an unquoted \code{NA} is missing. Decimal commas, padding and
+empty rows do no harm, while a column that is nearly all numbers, but not quite, is an error.
 }
 
 \section{What differs from memory}{

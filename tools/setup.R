@@ -63,12 +63,16 @@ install_missing <- function(entries) {
   }
 }
 
-# Installs this checkout, what it depends on, and the `suggested` packages.
-install_prepline <- function(suggested = character()) {
+# Installs what prepline depends on, and the `suggested` packages.
+install_needed <- function(suggested) {
   suggests <- declared_packages("Suggests")
   install_missing(c(
     declared_packages(c("Imports", "LinkingTo")), suggests[package_name(suggests) %in% suggested]
   ))
+}
+
+install_prepline <- function(suggested = character()) {
+  install_needed(suggested)
   if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = "-j2")
   arguments <- c("CMD", "INSTALL", "--preclean", "--clean", "-l", shQuote(.libPaths()[[1]]), ".")
   message("Compiling prepline ...")

@@ -2,7 +2,7 @@
 
 source("tools/setup.R")
 install_prepline(c(
-  "bit64", "callr", "caret", "modeldata", "scorecard", "testthat", "tibble", "withr"
+  "bit64", "callr", "caret", "modeldata", "scorecard", "testthat", "tibble", "withr", "xml2"
 ))
 
 shared <- normalizePath(Sys.getenv("PREPLINE_SHARED", "../shared"), mustWork = FALSE)

@@ -43,7 +43,7 @@ connect_spark <- function() {
   config <- sparklyr::spark_config()
   hosts <- c("spark.driver.host", "spark.driver.bindAddress", "sparklyr.gateway.address")
   config[hosts] <- "127.0.0.1"
-  config$spark.ui.enabled <- "false"
+  config$spark.sql.shuffle.partitions <- 2
   config$spark.sql.catalogImplementation <- "in-memory"
   config$sparklyr.connect.enablehivesupport <- FALSE
   config$`sparklyr.shell.driver-memory` <- "3g"

@@ -10,6 +10,8 @@ for_each_dialect("a real table gives the tables of the in-memory fit", function(
 
 for_each_dialect("later steps learn from earlier steps' out-of-fold SQL", function(dialect) {
   data <- hostile_table()[c(1:3, 5, 11)]
+  # sparklyr itself cannot open a table with a lone quote in a name.
+  if (dialect == "spark") names(data)[[3]] <- "score"
   data$id <- seq_len(600) * 7 - 2000
   data$y <- data$y + data[[3]]
   plan <- list(impute_missing(), encode_target(group = id), scale_columns(), bin_woe(age))
@@ -102,4 +104,18 @@ test_that("Parquet and CSV files give the in-memory scorecard, and leave nothing
   expect_refusal(fit_scorecard(typo ~ ., files[[1]]), "absent")
   expect_refusal(fit_scorecard(y ~ ., file.path(folder, "absent.csv")), "file")
   expect_identical(list.files(tempdir()), before)
+})
+
+test_that("an untidy CSV file gives the clean result, or names the cause", {
+  skip_if_not_installed("duckdb")
+  path <- withr::local_tempfile(fileext = ".csv")
+  fit <- function(...) {
+    writeLines(c(...), path)
+    fit_recipe(~., path, impute_missing(), scale_columns())
+  }
+  rows <- paste0(1:30, ".5,", c("a", "b"))
+  expect_equal(fit("x,g", sub(",", " , ", rows), ",", " , "), fit("x,g", rows))
+  expect_refusal(fit("Loans,", "x,g", rows), "ambiguous", "title")
+  expect_refusal(fit("x,g", rows, "#DIV/0!,a"), "ambiguous", "DIV")
+  expect_refusal(fit("x;g", paste0(1:30, ",234;a")), "ambiguous", "thousands")
 })

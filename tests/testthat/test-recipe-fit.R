@@ -100,6 +100,7 @@ test_that("update() refits the same steps and keeps the event", {
     fit_recipe(y ~ . - twin, data, bins = bin_woe(where(is.numeric)), weights = w, ...)
   }
   expect_identical(update(fit(first), cbind(second, more = 1)), fit(second, event = "1"))
+  expect_identical(update(fit_recipe(y ~ job + age, first), first)$outputs, c("job", "age"))
   by_vector <- fit_recipe(y ~ ., first, weights = rep(2, 600))
   expect_refusal(update(by_vector, second), "weights")
   expect_false(update(by_vector, second, weights = NULL)$weights)

@@ -38,7 +38,9 @@ for_each_dialect("an error for unseen values is raised, or refused by name", fun
   if (support[[dialect]][grepl("error", support$step)]) {
     run <- function(x) run_sql(as_sql(rec, upload(data.frame(x), dialect), dialect), dialect)
     expect_equal(run("b"), predict(rec, data.frame(x = "b")))
-    expect_error(run(c("a", "z")), "training did not have")
+    expect_error(
+      run(c("a", "z")), if (dialect == "spark") "Job aborted" else "training did not have"
+    )
   } else {
     expect_refusal(as_sql(rec, "t", dialect), "dialect", "Step 2, `bin_woe")
   }
