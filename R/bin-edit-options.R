@@ -1,56 +1,69 @@
 # An edit becomes options of the bin_woe() step, which is how it survives a refit.
 
 edited_options <- function(step, column, action, value) {
-  options <- step$options
   table <- take_rows(step$table, step$table$column == column)
   table <- take_rows(table, !duplicated(table$number))
-  levels <- take_rows(step$details$levels, step$details$levels$column == column)
+  levels <- step$details$levels
+  levels <- take_rows(levels, levels$column == column & !levels$is_special)
   is_number <- any(!is.na(table$lower))
-  set <- function(name, value, columns = step$columns) {
-    option <- options[[name]]
-    if (!is.list(option)) option <- rlang::rep_named(columns, list(option))
-    option[column] <- list(value)
-    Filter(Negate(is.null), option)
-  }
-
   if (action == "merge") {
     slots <- step$state[[column]]$slots
     missing <- slots[[length(slots) - !is_number]]
-    ordinary <- c(which(table$lower < table$upper), levels$number[!levels$is_special])
-    value <- check_merge(value, unique(ordinary), missing, is_number, column)
-    if (missing %in% value && !missing %in% ordinary) {
-      value <- setdiff(value, missing)
-      first <- value[[1]]
-      inside <- if (!is_number) {
-        levels$level[match(first, levels$number)]
-      } else if (first == 1) {
-        -Inf
-      } else {
-        table$upper[[first]]
-      }
-      options$missing_as <- set("missing_as", inside)
+    ordinary <- unique(c(which(table$lower < table$upper), levels$number))
+    bins <- check_merge(value, ordinary, missing, is_number, column)
+    value <- intersect(bins, ordinary)
+    if (length(value) < length(bins)) {
+      first_levels <- levels$level[match(table$number, levels$number)]
+      inside <- if (is_number) c(-Inf, table$upper[-1]) else first_levels
+      step <- with_option(step, "missing_as", column, inside[[value[[1]]]])
     }
   }
-  if (is_number) {
-    numbers <- unique(step$table$column[!is.na(step$table$lower)])
-    options$cuts <- set("cuts", edited_cuts(table, action, value, column), numbers)
-    # Missing values are tied to their bin's upper end, so they follow it.
-    anchor <- if (is.list(options$missing_as)) options$missing_as[[column]]
-    if (action == "move" && isTRUE(all.equal(anchor, value[[1]], tolerance = 1e-14))) {
-      options$missing_as[[column]] <- value[[2]]
-    }
+  step <- if (is_number) {
+    with_cuts(step, column, edited_cuts(table, action, value, column), if (action == "move") value)
   } else {
-    was_searched <- is.null(options$groups[[column]]) || column %in% options$searched_groups
-    others <- setdiff(options$searched_groups, column)
-    options$searched_groups <- c(others, if (was_searched && action != "groups") column)
-    levels <- take_rows(levels, !levels$is_special)
-    options$groups <- set("groups", edited_groups(levels, action, value, column))
+    with_groups(step, column, edited_groups(levels, action, value, column), action == "groups")
   }
-  # The shape that the search chose is the one that an edit should keep.
+  with_found_shape(step, column)$options
+}
+
+# Sets an option for one column. One value for all first becomes a list for the `columns` it suits.
+with_option <- function(step, name, column, value, columns = step$columns) {
+  option <- step$options[[name]]
+  if (any(names(option) %in% step$columns) && !is.list(option)) {
+    option <- split(unname(option), names(option))
+  }
+  if (!is.list(option)) option <- rlang::rep_named(columns, list(option))
+  option[column] <- list(value)
+  step$options[[name]] <- Filter(Negate(is.null), option)
+  step
+}
+
+with_cuts <- function(step, column, cuts, move) {
+  numbers <- unique(step$table$column[!is.na(step$table$lower)])
+  # Missing values are tied to their bin's upper end, so they follow it.
+  anchor <- as.list(step$options$missing_as)[[column]]
+  if (!is.null(move) && isTRUE(all.equal(anchor, move[[1]], tolerance = 1e-14))) {
+    step <- with_option(step, "missing_as", column, move[[2]])
+  }
+  with_option(step, "cuts", column, cuts, numbers)
+}
+
+# Groups that still descend from the search keep the shrinkage that it used.
+with_groups <- function(step, column, groups, is_fresh) {
+  searched <- step$options$searched_groups
+  was_searched <- is.null(step$options$groups[[column]]) || column %in% searched
+  step$options$searched_groups <- c(
+    setdiff(searched, column), if (was_searched && !is_fresh) column
+  )
+  with_option(step, "groups", column, groups)
+}
+
+# The shape that the search chose is the one that an edit should keep.
+with_found_shape <- function(step, column) {
+  shape <- step$options$shape
+  asked <- (if (is.list(shape)) shape[[column]] else shape) %||% "auto"
   found <- step$details$columns$shape[step$columns == column]
-  asked <- (if (is.list(options$shape)) options$shape[[column]] else options$shape) %||% "auto"
-  if (asked == "auto" && found %in% bin_shapes) options$shape <- set("shape", found)
-  options
+  if (asked == "auto" && found %in% bin_shapes) with_option(step, "shape", column, found) else step
 }
 
 stop_edit <- function(column, problem, env = parent.frame()) {

@@ -40,9 +40,11 @@ score_report <- function(card, run, counts, period) {
   score <- run(score_ops(card), result_name(card))[[1]]
   probability <- run(probability_ops(card), result_name(card))[[1]]
   cuts <- band_starts(card$scores, 10)[-1]
-  by_band <- function(n, score) sum_by_group(
-    cbind(n), findInterval(score, cuts) + 1, length(cuts) + 1
-  )
+  by_band <- function(n, score) {
+    sum_by_group(
+      cbind(n), findInterval(score, cuts) + 1, length(cuts) + 1
+    )
+  }
   stable <- stability(by_band(counts[, 1], score), by_band(card$scores$n, card$scores$lower))
   mean_score <- stats::weighted.mean(score, counts[, 1])
   or_na <- function(x) if (is.nan(x)) NA_real_ else x

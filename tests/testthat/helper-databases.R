@@ -73,9 +73,11 @@ upload <- function(data, dialect) {
   name
 }
 
-run_in_spark <- function(sql) sparklyr::invoke(
-  sparklyr::spark_session(connect("spark")), "sql", sql
-)
+run_in_spark <- function(sql) {
+  sparklyr::invoke(
+    sparklyr::spark_session(connect("spark")), "sql", sql
+  )
+}
 
 as_lazy <- function(data, dialect) dplyr::tbl(connect(dialect), upload(data, dialect))
 

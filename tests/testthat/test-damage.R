@@ -13,9 +13,11 @@ is_well_formed <- function(result, fit) {
   if (is_card(fit)) {
     return(is.double(result) && length(result) == nrow(data))
   }
-  has_valid_codes <- function(x) !is.factor(x) || all(
-    as.integer(x) %in% c(NA, seq_along(levels(x)))
-  )
+  has_valid_codes <- function(x) {
+    !is.factor(x) || all(
+      as.integer(x) %in% c(NA, seq_along(levels(x)))
+    )
+  }
   is.data.frame(result) && all(lengths(result) == nrow(data), vapply(result, has_valid_codes, TRUE))
 }
 

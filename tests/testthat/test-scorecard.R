@@ -201,9 +201,11 @@ dealers <- withr::with_seed(1, {
 
 test_that("a column of many small levels helps on new rows, and stays calibrated", {
   test <- dealers[-(1:3000), ]
-  risk <- function(formula) suppressMessages(
-    predict(fit_scorecard(formula, dealers[1:3000, ]), test)
-  )
+  risk <- function(formula) {
+    suppressMessages(
+      predict(fit_scorecard(formula, dealers[1:3000, ]), test)
+    )
+  }
   both <- risk(y ~ .)
   expect_gt(metric_auc(test$y, both), metric_auc(test$y, risk(y ~ x)))
   expect_lt(abs(coef(glm(test$y ~ qlogis(both), binomial))[[2]] - 1), 0.2)
