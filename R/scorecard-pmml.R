@@ -29,16 +29,22 @@ write_pmml <- function(card, path) {
     name = c(inputs, target), dataType = c(types, "double"),
     optype = ifelse(c(types, "double") == "double", "continuous", "categorical")
   )
-  characteristics <- Map(pmml_characteristic, card_cases(card), best_points(card), list(card))
+  cases <- card_cases(card)
+  # Some evaluators take unseen text for missing in `isMissing`, so missing text gets a name
+  # instead.
+  absent <- missing_label(unlist(lapply(cases, `[[`, "level")))
+  mining <- c(
+    xml_leaves("MiningField", name = inputs[types != "string"]),
+    xml_leaves("MiningField", name = inputs[types == "string"], missingValueReplacement = absent),
+    xml_leaves("MiningField", name = target, usageType = "target")
+  )
+  characteristics <- Map(pmml_characteristic, cases, best_points(card), list(card), absent)
   model <- xml_element(
     "Scorecard",
     functionName = "regression", initialScore = card$table$points[[1]],
     useReasonCodes = "true", reasonCodeAlgorithm = "pointsBelow", baselineMethod = "max",
     children = c(
-      xml_element("MiningSchema", children = xml_leaves(
-        "MiningField",
-        name = c(inputs, target), usageType = c(rep("active", length(inputs)), "target")
-      )),
+      xml_element("MiningSchema", children = mining),
       xml_element("Output", children = c(
         xml_leaves(
           "OutputField", name = outputs[[1]], dataType = "double", feature = "predictedValue"
@@ -61,12 +67,18 @@ write_pmml <- function(card, path) {
 }
 
 # The first attribute whose predicate holds gives the points, so a range needs only its upper end.
-pmml_characteristic <- function(cases, best, card) {
+pmml_characteristic <- function(cases, best, card, absent) {
   input <- cases$input[[1]]
   compare <- function(operator, value) {
     xml_leaves("SimplePredicate", field = input, operator = operator, value = value)
   }
-  if (card$recipe$inputs[[input]] == "logical") cases$level <- tolower(cases$level)
+  kind <- card$recipe$inputs[[input]]
+  if (kind == "logical") {
+    cases$level <- tolower(cases$level)
+  } else if (kind != "number") {
+    cases$level[cases$condition == "missing"] <- absent
+    cases$condition[cases$condition == "missing"] <- "level"
+  }
   attributes <- lapply(seq_len(nrow(cases)), function(i) {
     case <- take_rows(cases, i)
     predicate <- switch(case$condition,
@@ -98,7 +110,7 @@ xml_leaves <- function(tag, ...) sprintf("<%s%s/>", tag, xml_attributes(...))
 xml_attributes <- function(...) {
   values <- lapply(list(...), function(x) if (is.double(x)) xml_numbers(x) else xml_text(x))
   pairs <- Map(function(name, value) sprintf(" %s=\"%s\"", name, value), names(values), values)
-  do.call(paste0, c(list(""), unname(pairs)))
+  do.call(paste0, c(list(""), unname(pairs), recycle0 = TRUE))
 }
 
 xml_numbers <- function(x) sub("Inf", "INF", exact_numbers(x))

@@ -62,7 +62,9 @@ test_that("PMML4S gives the same points and reasons", {
   files <- file.path(withr::local_tempdir(), c("card.pmml", "rows.json", "scores.json"))
   write_pmml(card, files[[1]])
   new <- rbind(rows[names(card$recipe$inputs)], data[1:200, names(card$recipe$inputs)])
-  jsonlite::write_json(new, files[[2]], digits = I(17))
+  # Numbers go as text, since jsonlite may round them.
+  in_full <- function(x) replace(sprintf("%.17g", x), is.na(x), NA)
+  jsonlite::write_json(rapply(new, in_full, "numeric", how = "replace"), files[[2]])
   expect_identical(system2(python, shQuote(c(test_path("fixtures", "score_pmml.py"), files))), 0L)
   theirs <- jsonlite::read_json(files[[3]], simplifyVector = TRUE)
   expect_equal(theirs$score, suppressMessages(predict(card, new, "points")))
