@@ -13,12 +13,12 @@ kmeans_starts_cpp <- function(columns, k, threads) {
     .Call(`_prepline_kmeans_starts_cpp`, columns, k, threads)
 }
 
-shrink_means_cpp <- function(columns, options, threads) {
-    .Call(`_prepline_shrink_means_cpp`, columns, options, threads)
-}
-
 prior_strength_cpp <- function(sums, options) {
     .Call(`_prepline_prior_strength_cpp`, sums, options)
+}
+
+seeded_uniform_cpp <- function(size, seed) {
+    .Call(`_prepline_seeded_uniform_cpp`, size, seed)
 }
 
 find_correlated_cpp <- function(strength, cutoff) {
@@ -43,6 +43,14 @@ merge_chaid_cpp <- function(columns, options, threads) {
 
 area_under_roc_cpp <- function(rows) {
     .Call(`_prepline_area_under_roc_cpp`, rows)
+}
+
+run_ops_dense_cpp <- function(data, wanted) {
+    .Call(`_prepline_run_ops_dense_cpp`, data, wanted)
+}
+
+run_ops_sparse_cpp <- function(data, wanted) {
+    .Call(`_prepline_run_ops_sparse_cpp`, data, wanted)
 }
 
 run_ops_cpp <- function(data, wanted) {
@@ -83,5 +91,9 @@ hash_rows_cpp <- function(data, columns, sample_size) {
 
 sum_by_group_cpp <- function(sums, groups, n_groups) {
     .Call(`_prepline_sum_by_group_cpp`, sums, groups, n_groups)
+}
+
+sum_higher_powers_cpp <- function(data, columns, centers, scales) {
+    .Call(`_prepline_sum_higher_powers_cpp`, data, columns, centers, scales)
 }
 

@@ -13,8 +13,7 @@ given_cuts <- function(source, columns, cuts) {
 }
 
 width_cuts <- function(source, columns, bins) {
-  infinite <- rep(list(c(-Inf, Inf)), length(columns))
-  lapply(source_cells(source, columns, special = infinite), function(cells) {
+  lapply(finite_cells(source, columns), function(cells) {
     share <- seq_len(bins - 1) / bins
     # Rounding makes the third tenth of (0, 1) exactly 0.3.
     cuts <- signif((1 - share) * cells$lower[1] + share * cells$upper[1], 15)

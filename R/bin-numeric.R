@@ -47,6 +47,7 @@ bin_numeric_method <- list(
   accepts = function(options) "number",
   needs_outcome = function(options) options$method == "tree",
   derives = function(options) options$method == "tree",
+  why = "you asked for intervals",
   fields = function() {
     list(
       column = character(), number = integer(), bin = character(), lower = double(),
@@ -62,7 +63,7 @@ bin_numeric_method <- list(
     )
     counts <- source_histograms(source, columns, cuts, rep(list(double()), length(columns)))
     fits <- Map(interval_result, columns, cuts, counts, options$output)
-    gather_fits(fits, paste("cut", list_columns(columns, count_of(lengths(cuts) + 1, "bin"))))
+    gather_fits(fits, noted("cut", columns, count_of(lengths(cuts) + 1, "bin")))
   },
   plot = function(table, outcome) {
     table$level <- table$bin

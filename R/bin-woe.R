@@ -138,6 +138,7 @@ bin_woe_method <- list(
   accepts = function(options) c("number", category_kinds),
   needs_outcome = TRUE,
   derives = TRUE,
+  why = "bins let a linear model follow any shape",
   fields = function() {
     list(
       column = character(), number = integer(), bin = character(), lower = double(),
@@ -147,16 +148,14 @@ bin_woe_method <- list(
   },
   fit = function(source, columns, options) {
     outcome <- source$outcome
-    if (outcome$type == "multiclass" && options$unseen == "riskiest") {
-      stop_argument("unseen", "another rule when the outcome has several classes", "riskiest")
-    }
+    if (options$unseen == "riskiest") check_has_rate(outcome, "unseen", "riskiest")
     binnings <- find_binnings(source, columns, options)
     fits <- Map(woe_result, columns, binnings, list(outcome), list(options))
     overview <- stack_tables(lapply(fits, `[[`, "overview"))
     best <- take_rows(overview, order(-overview$iv))
     details <- sprintf("%s, IV %.3f", count_of(best$bins, "bin"), best$iv)
     gather_fits(
-      fits, paste("binned", list_columns(best$column, details, most = 3)),
+      fits, noted("binned", best$column, details, most = 3),
       details = list(columns = overview, levels = stack_tables(lapply(fits, `[[`, "levels"))),
       state = lapply(fits, `[[`, "state"),
       replaced = if (outcome$type == "multiclass" && options$output == "woe") columns

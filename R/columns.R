@@ -21,13 +21,18 @@ describe_kind <- function(kind) {
 as_columns <- function(data, which = seq_along(data)) .subset(data, which)
 
 # Columns of new data, checked against the kinds that they had in training.
-conform_columns <- function(data, kinds, arg = "newdata") {
+conform_columns <- function(data, kinds, arg = "newdata", parsed = list()) {
   have <- names(data)
   check_has_columns(have, names(kinds), arg)
   if (anyDuplicated(have)) check_distinct_names(have[have %in% names(kinds)], arg)
   columns <- as_columns(data, match(names(kinds), have))
   given <- column_kinds_cpp(columns)
   for (i in which(given != kinds)) {
+    parser <- parsed[[names(kinds)[[i]]]]
+    if (identical(parser$kind, given[[i]])) {
+      if (given[[i]] == "time") columns[[i]] <- as.double(as.POSIXct(columns[[i]])) / if (parser$has_time) 1 else 86400
+      next
+    }
     columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]])
   }
   columns

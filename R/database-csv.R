@@ -1,10 +1,12 @@
 # A CSV file is parsed once, into the private database, with types taken from all its rows.
-open_csv <- function(file, database) {
+open_csv <- function(file, separator, database) {
   change <- function(...) fetch(database, sprintf(...), send = DBI::dbExecute)
   change(
-    "CREATE TEMP TABLE loaded AS SELECT * FROM read_csv(%s, header = true, sample_size = -1,
-       hive_partitioning = false, nullstr = ['', 'NA'], allow_quoted_nulls = false,
-       auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP', 'VARCHAR'])", file
+    "CREATE TEMP TABLE loaded AS SELECT * FROM read_csv(%s, delim = '%s', header = true,
+       sample_size = -1, hive_partitioning = false, nullstr = ['', 'NA'],
+       allow_quoted_nulls = false,
+       auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP', 'VARCHAR'])",
+    file, separator
   )
   database <- with_columns(database, "loaded")
   texts <- names(which(database$kinds == "text"))
@@ -12,7 +14,8 @@ open_csv <- function(file, database) {
   if (length(texts) > 0) {
     change("UPDATE loaded SET %s", toString(sprintf("%1$s = NULLIF(TRIM(%1$s), '')", quoted)))
   }
-  change("DELETE FROM loaded WHERE COLUMNS(*) IS NULL")
+  is_empty <- balanced_sql(paste(database$dialect$name(names(database$kinds)), "IS NULL"), "AND")
+  change("DELETE FROM loaded WHERE %s", is_empty)
   for (i in which(holds_numbers(database, texts))) {
     change("ALTER TABLE loaded ALTER %1$s TYPE DOUBLE USING REPLACE(%1$s, ',', '.')", quoted[[i]])
     database$kinds[[texts[[i]]]] <- "number"
@@ -43,8 +46,8 @@ holds_numbers <- function(database, columns) {
     example <- ask(sprintf("MAX(%s) FILTER (NOT %s)", quoted, matches(number("[.]")))[[first]])
     stop_prepline("ambiguous", column = column, c(
       "Column {.var {column[[1]]}} is mostly numbers, but holds {.val {example}}.",
-      i = "Remove any title rows, units, stray text and marks between thousands, or read the file
-           into a data frame first."
+      i = "Remove any title rows, units, stray text and marks between thousands, or load the file
+           with {.fn read_data}."
     ))
   }
   is_number

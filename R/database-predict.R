@@ -22,10 +22,10 @@ training_nodes <- function(recipe, query, training) {
     return(list())
   }
   if (is.null(training)) stop_unknown_training()
+  if (!can_fold_any_rows(recipe)) stop_needs_key("encode_target")
   lapply(recipe$steps, function(step) {
     folds <- step$folds
     if (!is.null(folds)) {
-      if (!travels(folds)) stop_needs_key(step$type)
       check_has_columns(names(query$kinds), c(folds$column, folds$group), "newdata")
       fold_node(query, folds)
     }

@@ -69,7 +69,10 @@ open_file <- function(path, database) {
   if (!grepl("[.](csv|tsv|txt)([.]gz)?$", path, ignore.case = TRUE)) {
     stop_argument("data", "a data frame, a lazy table, or a .parquet or .csv file", path)
   }
-  open_csv(file, database)
+  # DuckDB can take a decimal comma for the separator.
+  start <- iconv(readLines(path, 1000, warn = FALSE), "UTF-8", "UTF-8", sub = "?")
+  if (!any(nzchar(start))) stop_prepline("empty", "The file holds no table.")
+  open_csv(file, find_separator(start[nzchar(start)]), database)
 }
 
 with_columns <- function(database, from) {

@@ -9,6 +9,8 @@
 #' examined. The step takes at most 5,000 columns.
 #'
 #' @inheritParams drop_nzv
+#' @param skip_wide Whether to do nothing if there are as many columns as rows, where any further
+#'   column is a combination of others by necessity.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`, a
 #'   `reason` that names the columns it is made of, and their number, `n_terms`.
 #' @family filters
@@ -16,14 +18,18 @@
 #' cars <- transform(mtcars, parts = gear + 2 * carb)
 #' fit_recipe(mpg ~ ., cars, drop_collinear())
 #' @export
-drop_collinear <- function(...) {
-  new_step("drop_collinear", rlang::enquos(...), list())
+drop_collinear <- function(..., skip_wide = FALSE) {
+  check_flag(skip_wide)
+  new_step("drop_collinear", rlang::enquos(...), list(skip_wide = skip_wide))
 }
 
 drop_collinear_method <- list(
   accepts = function(options) "number",
   fields = function() filter_fields(n_terms = integer()),
   fit = function(source, columns, options) {
+    if (options$skip_wide && length(columns) >= source$n_rows) {
+      return(NULL)
+    }
     check_pair_limit(columns, "drop_collinear")
     moments <- source_moments(source, columns)
     has_gaps <- moments$missing + moments$infinite > 0

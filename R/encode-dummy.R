@@ -9,7 +9,8 @@ most_dummies <- 10000
 #'
 #' @inheritParams drop_nzv
 #' @param method `"reference"` leaves out the first level, as a model with an intercept needs;
-#'   `"one_hot"` keeps them all.
+#'   `"one_hot"` keeps them all; and `"effect"` leaves out the last, which is -1 in every column, as in
+#'   [contr.sum()].
 #' @param sep What joins a column's name to a level.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   `n` and the name of its `output`, which is `NA` for the reference.
@@ -19,13 +20,14 @@ most_dummies <- 10000
 #' predict(rec, warpbreaks[c(1, 10, 54), ])
 #' @export
 encode_dummy <- function(..., method = "reference", sep = "_") {
-  check_choice(method, c("reference", "one_hot"))
+  check_choice(method, c("reference", "one_hot", "effect"))
   if (!rlang::is_string(sep) || !nzchar(sep)) stop_argument("sep", "one or more characters", sep)
   new_step("encode_dummy", rlang::enquos(...), list(method = method, sep = sep))
 }
 
 encode_dummy_method <- list(
   accepts = function(options) category_kinds,
+  why = "a linear model needs a number for each level",
   fields = function() {
     list(column = character(), level = character(), n = double(), output = character())
   },
@@ -36,8 +38,8 @@ encode_dummy_method <- list(
     stop_past_limit(columns, sizes, most_dummies, "levels", fix)
     fits <- Map(dummy_columns, columns, summaries, levels_of(source, columns), list(options))
     made <- lengths(lapply(fits, `[[`, "ops")) - 1
-    summary <- paste("expanded", list_columns(columns, count_of(made, "column")))
-    gather_fits(fits, summary, replaced = columns)
+    result <- gather_fits(fits, noted("expanded", columns, count_of(made, "column")), replaced = columns)
+    c(result, list(indicators = c(stats::na.omit(result$table$output))))
   },
   plot = function(table, outcome) {
     plot_levels(table, table$n, "Rows", ifelse(is.na(table$output), "Reference", "Has a column"))
@@ -51,9 +53,15 @@ dummy_columns <- function(column, summary, declared, options) {
   levels <- c(keys, unused_label("missing", keys))[rows]
   outputs <- paste0(column, options$sep, levels)
   if (options$method == "reference") outputs[[1]] <- NA
+  if (options$method == "effect") outputs[[length(outputs)]] <- NA
   numbered <- op_lookup(column, keys, c(match(seq_along(n), rows), NA), levels = levels)
   indicators <- lapply(which(!is.na(outputs)), function(k) {
-    op_indicator(column, outputs[[k]], levels[[k]])
+    if (options$method != "effect") {
+      return(op_indicator(column, outputs[[k]], levels[[k]]))
+    }
+    own <- tree_column(column, levels[[k]])
+    last <- tree_column(column, levels[[length(levels)]])
+    op_expression(outputs[[k]], as_tree(quote(coalesce(own - last, 0)), own = own, last = last))
   })
   list(
     ops = c(list(numbered), indicators),

@@ -4,21 +4,37 @@
 #' `(sum + m * overall) / (n + m)`. An outcome with several classes gives a column
 #' `<column>_<class>` for each.
 #'
-#' Training rows get codes from the other folds alone, and so do the overall mean and `m` behind
-#' those codes: nothing in a row's code depends on its own outcome. Later steps learn from these
-#' codes, and [predict()][predict.prepline_recipe] returns them for the training table. Other rows
-#' get codes from all the training rows.
+#' By default training rows get codes from the other folds alone, and so do the overall mean and `m`
+#' behind those codes: nothing in a row's code depends on its own outcome. Later steps learn from
+#' these codes, and [predict()][predict.prepline_recipe] returns them for the training table. Other
+#' rows get codes from all the training rows.
 #'
-#' Missing is a level of its own. Unseen levels, and missing values where training had none, get
-#' the overall mean. Columns that an earlier step made from the outcome are refused, or passed over
-#' if the step was given no columns and has others to take.
+#' Missing is a level of its own. Unseen levels, and missing values where training had none, get the
+#' overall mean. Columns that an earlier step made from the outcome are refused, or passed over if the
+#' step was given no columns and has others to take.
+#'
+#' @section Other schemes:
+#' These are offered for comparison. `"ordered"` gives a training row the code from the rows before it
+#' in a random order, as CatBoost does. `"leave_one_out"` gives it the code from all the other rows,
+#' and `"none"` that from all the rows. Those two leak: a tree can read the outcome back from either.
+#' `"ordered"`, `"leave_one_out"` and `noise` are computed row by row, so they need a data frame, its
+#' outcome when it is predicted on, and any weights as a column.
 #'
 #' @inheritParams drop_nzv
 #' @param smoothing `m`, in rows. By default it is estimated for each column by empirical Bayes, as
 #'   the variance within levels over the variance between their true means.
+#' @param sigmoid `c(k, f)`, to give a level's own mean the weight `plogis((n - k) / f)` instead.
+#' @param prior A number to use in place of the overall mean.
+#' @param smooth_new Whether new rows get the shrunk mean too, or the level's plain mean.
+#' @param scheme `"folds"`, or one of the other schemes below.
 #' @param folds The number of folds, up to 100, or the name of a column that gives each row's fold.
 #' @param group The name of a column, such as a client's key, whose rows must share a fold.
-#' @param seed Decides the folds. R's own random numbers are neither used nor disturbed.
+#' @param shuffle For `"ordered"`: `FALSE` takes the rows in their own order, as for a time series.
+#' @param noise Adds uniform noise of up to this size to the training rows' codes.
+#' @param seed Decides the folds, the order and the noise. R's own random numbers are neither used nor
+#'   disturbed.
+#' @param min_levels Columns with fewer levels are left as they are.
+#' @param optional Whether a recipe with no outcome skips the step, in place of an error.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, and for
 #'   each `class` if there are several, with `n`, the raw `rate`, the `code`, and the column's
 #'   `prior` and `smoothing`.
@@ -31,17 +47,35 @@
 #' head(predict(rec, chickwts))
 #' predict(rec, data.frame(feed = c("horsebean", "barley")))
 #' @export
-encode_target <- function(..., smoothing = NULL, folds = 5, group = NULL, seed = 1) {
+encode_target <- function(..., smoothing = NULL, sigmoid = NULL, prior = NULL, smooth_new = TRUE,
+                          scheme = "folds", folds = 5, group = NULL, shuffle = TRUE, noise = 0,
+                          seed = 1, min_levels = 0, optional = FALSE) {
   if (!is.null(smoothing)) check_number(smoothing, min = 0)
+  if (!is.null(sigmoid) && !(is.null(smoothing) && is_sigmoid(sigmoid))) {
+    stop_argument("sigmoid", "c(k, f) with f above 0, and without `smoothing`", sigmoid)
+  }
+  if (!is.null(prior)) check_number(prior)
+  check_flag(smooth_new)
+  check_choice(scheme, c("folds", "ordered", "leave_one_out", "none"))
+  check_flag(shuffle)
+  check_number(noise, min = 0)
+  check_number(min_levels, min = 0)
+  check_flag(optional)
   folding <- fold_options(rlang::enquo(folds), rlang::enquo(group), seed)
-  new_step("encode_target", rlang::enquos(...), c(list(smoothing = smoothing), folding))
+  new_step("encode_target", rlang::enquos(...), c(folding, list(
+    smoothing = smoothing, sigmoid = unname(sigmoid), prior = prior, smooth_new = smooth_new,
+    scheme = scheme, shuffle = shuffle, noise = noise, min_levels = min_levels, optional = optional
+  )))
 }
+
+is_sigmoid <- function(x) is.numeric(x) && length(x) == 2 && all(is.finite(x)) && x[[2]] > 0
 
 encode_target_method <- list(
   accepts = function(options) category_kinds,
   needs_outcome = TRUE,
   derives = TRUE,
   cross_fitted = TRUE,
+  why = "one column of shrunk means holds many levels better than dummies",
   fields = function() {
     list(
       column = character(), level = character(), n = double(), rate = double(), code = double(),
@@ -50,43 +84,69 @@ encode_target_method <- list(
   },
   fit = function(source, columns, options) {
     outcome <- source$outcome
-    folds <- plan_folds(source, options, "encode_target", is_kept = TRUE)
+    if (options$min_levels > 0) {
+      columns <- columns[source_frequencies(source, columns)$distinct >= options$min_levels]
+    }
+    if (length(columns) == 0) {
+      return(NULL)
+    }
+    by_row <- row_scheme(source, options)
+    folds <- if (options$scheme == "folds") plan_folds(source, options, "encode_target", is_kept = TRUE)
     summaries <- source_levels(source, columns, by_outcome = TRUE, folds = folds)
-    check_fold_sums(summaries[[1]]$sums, outcome, folds)
-    means <- shrink_means_cpp(
-      lapply(summaries, `[[`, "sums"),
-      list(measure = outcome_measure(outcome), n_folds = folds$count, strength = options$smoothing),
-      thread_count()
-    )
-    sizes <- lengths(lapply(summaries, `[[`, "levels"))
+    if (!is.null(folds)) check_fold_sums(summaries[[1]]$sums, outcome, folds)
+    sizes <- count_of(lengths(lapply(summaries, `[[`, "levels")), "level")
     gather_fits(
-      Map(target_codes, columns, summaries, means, list(outcome)),
-      paste("coded", list_columns(columns, count_of(sizes, "level")), "in", folds$count, "folds"),
+      Map(target_codes, columns, summaries, list(outcome), list(options), list(by_row)),
+      noted("coded", columns, paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))),
       folds = folds, replaced = if (outcome$type == "multiclass") columns
     )
   },
   plot = function(table, outcome) {
-    table <- take_rows(table, order(match(table$column, table$column), -table$code))
     if (!is.null(table$class)) table$column <- paste0(table$column, "_", table$class)
-    plot_levels(table, table$code, "Code")
+    plot_codes(table)
   }
 )
 
-target_codes <- function(column, summary, means, outcome) {
+# A level's mean, from its weight `n` and `total`, pulled towards `prior`.
+shrunk_mean <- function(n, total, prior, strength, sigmoid) {
+  trust <- if (is.null(sigmoid)) n / (n + strength) else stats::plogis((n - sigmoid[[1]]) / sigmoid[[2]])
+  ifelse(n > 0, trust * (total / n) + (1 - trust) * prior, prior)
+}
+
+# From sums by level: `codes` with a row for each and one for unseen levels, and a column for each
+# result; and the `strength` used.
+level_codes <- function(sums, outcome, options) {
+  n <- c(sums_weight(sums, outcome), 0)
+  center <- outcome$center %||% 0
+  strength <- options$smoothing %||% prior_strength_cpp(sums, list(measure = outcome_measure(outcome)))
+  results <- if (outcome$type == "multiclass") seq_len(ncol(sums)) else 2
+  codes <- vapply(results, function(k) {
+    prior <- if (is.null(options$prior)) sum(sums[, k]) / sum(n) else options$prior - center
+    shrunk_mean(n, c(sums[, k], 0), prior, strength, options$sigmoid) + center
+  }, n)
+  list(codes = codes, strength = if (is.null(options$sigmoid)) as.double(strength) else NA_real_)
+}
+
+target_codes <- function(column, summary, outcome, options, by_row) {
   sums <- pool_folds(summary$sums, outcome)
   n <- sums_weight(sums, outcome)
-  center <- outcome$center %||% 0
+  full <- level_codes(sums, outcome, options)
+  raw <- level_codes(sums, outcome, replace(options, c("smoothing", "sigmoid"), list(0, NULL)))$codes
+  new <- if (options$smooth_new) full$codes else raw
+  by_fold <- lapply(seq_len(if (options$scheme == "folds") ncol(summary$sums) / ncol(sums) else 0), function(fold) {
+    level_codes(without_fold(summary$sums, fold, outcome), outcome, options)$codes
+  })
   classes <- if (outcome$type == "multiclass") outcome$classes
-  fits <- lapply(if (outcome$type == "binary") 2 else seq_len(ncol(means$full)), function(k) {
-    codes <- means$full[, k] + center
+  fits <- lapply(seq_len(ncol(new)), function(k) {
+    prior <- new[[nrow(new), k]]
     table <- new_table(
       column = column, level = c(summary$levels, NA), class = classes[k], n = n,
-      rate = if (is.null(classes)) sums_rate(sums, outcome) else sums[, k] / n,
-      code = codes[seq_along(n)], prior = codes[[length(codes)]], smoothing = means$strength
+      rate = raw[seq_along(n), k], code = new[seq_along(n), k], prior = prior, smoothing = full$strength
     )
     op <- op_lookup(
-      column, summary$levels, codes,
-      fold_values = unlist(lapply(means$by_fold, function(fold) fold[, k] + center)),
+      column, summary$levels, new[, k],
+      fold_values = unlist(lapply(by_fold, function(codes) codes[, k])),
+      by_row = if (!is.null(by_row)) c(by_row, list(result = k, prior = prior, strength = full$strength)),
       output = paste(c(column, classes[k]), collapse = "_")
     )
     list(op = op, table = take_rows(table, n > 0))

@@ -42,7 +42,7 @@ fold_columns <- function(options) {
   folds <- options[["folds"]]
   group <- options[["group"]]
   if (!is.null(group) && !rlang::is_string(group)) stop_argument("group", "a column's name", group)
-  if (is.null(options[["seed"]]) || is.numeric(folds) && length(folds) == 1) {
+  if (is.null(options[["seed"]]) || (is.numeric(folds) && length(folds) == 1)) {
     return(group)
   }
   if (!rlang::is_string(folds)) stop_argument("folds", "a number or a column's name", folds)

@@ -1,26 +1,44 @@
 #' Fill in missing values
 #'
-#' Replaces `NA` and `NaN` by a value learned from the training rows, and leaves every other cell as
-#' it is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
+#' Replaces `NA` and `NaN` by values learned from the training rows, and leaves every other cell as it
+#' is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
 #' levels.
 #'
-#' A column with nothing observed in training is filled with 0, `FALSE` or `"missing"`, with a
-#' warning that names it.
+#' A column with nothing observed in training is filled with 0, `FALSE` or `"missing"`, with a warning
+#' that names it.
 #'
 #' @inheritParams drop_nzv
-#' @param method `"median"` or `"mean"` (of the finite values) for numbers; `"mode"`, where the
-#'   least value wins a tie; or `"constant"`. By default it is `"constant"` if `value` is given, and
-#'   otherwise the median for numbers and the mode for the rest.
+#' @param method By default `"constant"` if `value` is given, and otherwise the median for numbers and
+#'   the mode for the rest.
+#'
+#'   * `"median"`, `"mean"`, `"min"` or `"max"` of the finite values, for numbers.
+#'   * `"mode"`: the commonest value, or of several the least.
+#'   * `"constant"`: `value`.
+#'   * `"below"` or `"above"`: a number one training range, plus 1, beyond that range, so that a tree
+#'     can split those rows off.
+#'   * `"level"`: a level of its own, `"missing"`, for text and factors.
+#'   * `"chaid"`: the commonest level of the group that [merge_chaid()] puts missing in, or a level of
+#'     its own if it stays alone.
+#'   * `"neighbours"`: the mean of the `k` nearest training rows, by the standardised differences over
+#'     the selected columns that both have. The fit stores up to 5,000 training rows for each column
+#'     that had gaps; other columns, and rows with nothing to compare, get the median.
 #' @param value The constant: a number, a string, or `TRUE` or `FALSE`, for columns of that type.
+#' @param by Names of categorical columns. The statistic is then taken within their combinations, where
+#'   missing is a level; an unseen or empty combination gets the overall one.
+#' @param k The number of neighbours.
+#' @param indicators Whether to add a 0/1 column `<column>_missing` for each column that had gaps in
+#'   training.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, the
-#'   fill as a number (`value`) or as a `level`, and `n_missing` in training.
+#'   overall fill as a number (`value`) or as a `level`, and `n_missing` in training.
+#' @family cleaning steps
 #' @examples
-#' rec <- fit_recipe(~., airquality, impute_missing())
+#' rec <- fit_recipe(~., airquality, impute_missing(indicators = TRUE))
 #' tidy(rec, "impute_missing")
+#' head(predict(rec, airquality))
 #' @export
-impute_missing <- function(..., method = NULL, value = NULL) {
+impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, indicators = FALSE) {
   method <- method %||% if (is.null(value)) "auto" else "constant"
-  check_choice(method, c("auto", "median", "mean", "mode", "constant"))
+  check_choice(method, names(fill_kinds))
   if (method != "constant" && !is.null(value)) {
     stop_argument("method", "\"constant\" when `value` is given", method)
   }
@@ -28,8 +46,23 @@ impute_missing <- function(..., method = NULL, value = NULL) {
   if (method == "constant" && (!is_plain || is.na(value))) {
     stop_argument("value", "one number, string, TRUE or FALSE", value)
   }
-  new_step("impute_missing", rlang::enquos(...), list(method = method, value = unname(value)))
+  by <- column_names(rlang::enquo(by))
+  if (!is.null(by)) {
+    if (!is_name_set(by) || length(by) == 0) stop_argument("by", "names of columns", by)
+    check_choice(method, c("auto", "median", "mean", "min", "max", "mode"))
+  }
+  check_number(k, min = 1, whole = TRUE)
+  check_flag(indicators)
+  options <- list(method = method, value = unname(value), by = by, k = k, indicators = indicators)
+  new_step("impute_missing", rlang::enquos(...), options)
 }
+
+fill_kinds <- local({
+  labels <- c("text", "factor", "ordered")
+  numbers <- c("median", "mean", "min", "max", "below", "above", "neighbours")
+  any <- c("number", labels, "logical")
+  c(list(auto = any, mode = any, constant = any, level = labels, chaid = labels), rlang::rep_named(numbers, list("number")))
+})
 
 constant_kinds <- function(value) {
   switch(mode(value),
@@ -41,13 +74,10 @@ constant_kinds <- function(value) {
 
 impute_missing_method <- list(
   accepts = function(options) {
-    switch(options$method,
-      median = ,
-      mean = "number",
-      constant = constant_kinds(options$value),
-      c("number", category_kinds)
-    )
+    if (options$method == "constant") constant_kinds(options$value) else fill_kinds[[options$method]]
   },
+  needs_outcome = function(options) options$method == "chaid",
+  why = "most models cannot take a missing value",
   fields = function() {
     list(
       column = character(), method = character(), value = double(), level = character(),
@@ -62,61 +92,31 @@ impute_missing_method <- list(
       category_fills(source, columns[!is_number], options)
     ))
     table <- fill_empty_columns(take_rows(table, match(columns, table$column)), kinds)
-    ops <- Map(function(column, kind, value, level, declared) {
-      levels <- if (kind %in% c("factor", "ordered")) union(declared, level)
-      op_fill(column, if (kind == "number") value else level, kind, levels)
+    fills <- Map(function(column, kind, value, level, declared) {
+      op <- op_fill(column, if (kind == "number") value else level)
+      keeping_kind(op, kind, c(declared, level))
     }, columns, kinds, table$value, table$level, levels_of(source, columns))
-    fills <- ifelse(is_number, format_number(signif(table$value, 4)), table$level)
+    gappy <- columns[table$n_missing > 0]
+    local <- if (options$method == "neighbours") {
+      neighbour_fills(source, columns, gappy, options$k)
+    } else if (!is.null(options$by)) {
+      group_fills(source, setdiff(columns, options$by), options)
+    }
+    flags <- if (options$indicators) missing_indicators(source, gappy)
+    notes <- paste("with", ifelse(is_number, format_number(signif(table$value, 4)), table$level))
+    if (!is.null(local)) notes[] <- paste("by", toString(options$by %||% "neighbours"))
     first <- order(table$n_missing == 0)
-    summary <- paste("fills", list_columns(columns[first], fills[first]))
-    list(ops = ops, table = table, summary = summary)
+    list(
+      ops = c(flags, local$ops, fills), hidden = local$hidden, table = table,
+      indicators = pluck_all(flags, "output", ""), summary = noted("fills", columns[first], notes[first])
+    )
   },
   plot = function(table, outcome) plot_columns(table, table$n_missing, "Missing values in training")
 )
 
-number_fills <- function(source, columns, options) {
-  method <- if (options$method == "auto") "median" else options$method
-  if (method %in% c("median", "mode")) {
-    cells <- source_cells(source, columns, 0.5, max_distinct = if (method == "mode") Inf else 0)
-    mode <- function(cells, ...) cells$lower[which.max(cells$sums[, 1])][1]
-    value <- vapply(cells, if (method == "mode") mode else cell_quantile, 0, 0.5)
-    n_missing <- pluck_all(cells, "apart", 0)
-  } else {
-    moments <- source_moments(source, columns)
-    value <- if (method == "mean") replace(moments$mean, moments$n == 0, NA) else options$value
-    n_missing <- moments$missing
-  }
-  value <- as.double(if (length(columns) > 0) value)
-  new_table(
-    column = columns, method = method, value = value, level = NA_character_, n_missing = n_missing
-  )
-}
-
-category_fills <- function(source, columns, options) {
-  summaries <- source_levels(source, columns)
-  level <- vapply(summaries, function(summary) {
-    mode <- summary$levels[which.max(summary$sums[seq_along(summary$levels), 1])][1]
-    enc2utf8(as.character(options$value %||% mode))
-  }, "")
-  new_table(
-    column = columns, method = if (is.null(options$value)) "mode" else "constant",
-    value = NA_real_, level = level,
-    n_missing = vapply(summaries, function(summary) summary$sums[[nrow(summary$sums)]], 0)
-  )
-}
-
-fill_empty_columns <- function(table, kinds) {
-  is_empty <- is.na(table$value) & is.na(table$level)
-  if (any(is_empty)) {
-    column <- table$column[is_empty]
-    warn_prepline("empty", column = column, c(
-      "Nothing is observed in {.var {column}}, so the fill is 0, FALSE or {.val missing}.",
-      i = "Put {.fn drop_nzv} first to drop such columns."
-    ))
-    table$method[is_empty] <- "constant"
-    table$value[is_empty & kinds == "number"] <- 0
-    table$level[is_empty & kinds != "number"] <- "missing"
-    table$level[is_empty & kinds == "logical"] <- "FALSE"
-  }
-  table
+missing_indicators <- function(source, columns) {
+  Map(function(column, kind) {
+    value <- tree_column(column, if (kind != "number") character())
+    op_expression(paste0(column, "_missing"), tree_call("is.na", list(value)))
+  }, columns, source$kinds[columns], USE.NAMES = FALSE)
 }

@@ -58,7 +58,7 @@ json_numbers <- function(x) {
 
 # `x` is what jsonlite::parse_json() gave.
 decode_value <- function(x, depth = 0) {
-  if (depth > 30) stop_damaged("it is nested too deeply")
+  if (depth > 220) stop_damaged("it is nested too deeply")
   if (!is.list(x)) {
     return(x)
   }

@@ -50,6 +50,7 @@ merge_chaid_method <- list(
   accepts = function(options) c("number", category_kinds),
   needs_outcome = TRUE,
   derives = TRUE,
+  why = "some of its levels do not differ in the outcome",
   fields = function() {
     list(
       column = character(), level = character(), group = character(), n = double(),
@@ -65,9 +66,9 @@ merge_chaid_method <- list(
     merges <- merge_chaid_cpp(starts, options, thread_count())
     fits <- Map(chaid_result, columns, starts, merges, list(outcome))
     n_groups <- vapply(fits, function(fit) length(fit$op$levels), 0L)
-    gather_fits(fits, paste("grouped", list_columns(columns, ifelse(
+    gather_fits(fits, noted("grouped", columns, ifelse(
       n_groups > 1, paste(sizes, "levels into", n_groups), "no significant split"
-    ))))
+    )))
   },
   plot = function(table, outcome) {
     number <- stats::ave(seq_along(table$group), table$column, FUN = function(rows) {

@@ -31,6 +31,7 @@ merge_rare <- function(..., threshold = NULL, min_count = NULL, other = "Other")
 
 merge_rare_method <- list(
   accepts = function(options) c("text", "factor", "ordered"),
+  why = "rare levels are too small to learn from",
   fields = function() {
     list(
       column = character(), level = character(), n = double(), share = double(),
@@ -57,11 +58,7 @@ merge_rare_method <- list(
       )
     }, columns, source_levels(source, columns), levels_of(source, columns))
     pooled <- pluck_all(fits, "pooled", 0L)
-    gather_fits(fits, if (any(pooled > 0)) {
-      paste("pooled", list_columns(columns[pooled > 0], count_of(pooled[pooled > 0], "level")))
-    } else {
-      paste("found no rare level in", count_of(length(columns), "column"))
-    })
+    gather_fits(fits, noted("pooled", columns[pooled > 0], count_of(pooled[pooled > 0], "level")))
   },
   plot = function(table, outcome) {
     table <- take_rows(table, order(match(table$column, table$column), -table$n))

@@ -2,7 +2,10 @@
 
 period_report <- function(card, bound, weights, is_event, period) {
   run <- function(ops, wanted) run_ops(replace(bound, "ops", list(ops)), wanted)$columns
-  paths <- lapply(card$recipe$outputs, prune_ops, ops = card$recipe$ops)
+  paths <- lapply(card$recipe$outputs, function(column) {
+    path <- prune_ops(card$recipe$ops, column)
+    replace(path, "inputs", path$inputs[[1]])
+  })
   is_known <- !is.na(is_event)
   counts <- cbind(weights, weights * is_known, weights * (is_event %in% 1), deparse.level = 0)
 

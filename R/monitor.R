@@ -1,5 +1,3 @@
-most_periods <- 1000
-
 #' Watch a scorecard for drift
 #'
 #' Compares rows, period by period, with the training rows as the card recorded them, so the
@@ -42,9 +40,9 @@ most_periods <- 1000
 monitor <- function(card, data, period = NULL, by = "month", weights = NULL) {
   check_card(card)
   check_data_frame(data)
-  check_choice(by, c("year", "quarter", "month", "week", "day"))
+  check_choice(by, period_units)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")
-  columns <- conform_columns(data, card$recipe$inputs, "data")
+  columns <- conform_columns(data, card$recipe$inputs, "data", parsed_inputs(card$recipe))
   weights <- card_weights(card, data, rlang::enquo(weights))
   is_event <- card_events(card, data)
   is_training <- is_training_table(card$recipe, data)
@@ -62,29 +60,6 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL) {
     table
   })
   structure(tables, class = "prepline_monitor", outcome = format_outcome(card$recipe$outcome))
-}
-
-# The periods' `labels`, in order, and each row's `number` among them.
-row_periods <- function(quosure, data, by) {
-  name <- rlang::as_label(quosure)
-  if (rlang::quo_is_symbol(quosure) && !exists(name, rlang::quo_get_env(quosure))) {
-    check_has_columns(names(data), name, "data")
-  }
-  period <- rlang::eval_tidy(quosure, as_columns(data)) %||% rep("all", nrow(data))
-  if (rlang::is_string(period) && (nrow(data) > 1 || period %in% names(data))) {
-    check_has_columns(names(data), period, "data")
-    period <- .subset2(data, period)
-  }
-  if (inherits(period, "POSIXt")) period <- as.Date(as.POSIXlt(period))
-  is_iso <- is.character(period) && all(grepl("^\\d{4}-\\d\\d-\\d\\d", stats::na.omit(period)))
-  if (is_iso) period <- as.Date(period, "%Y-%m-%d")
-  if (!is.atomic(period) || length(period) != nrow(data)) {
-    stop_argument("period", "a column's name, or a value for each row", period)
-  }
-  if (inherits(period, "Date") && !all(is.na(period))) period <- as.Date(cut(period, by))
-  labels <- sort(unique(period), method = "radix", na.last = TRUE)
-  stop_past_limit(name, length(labels), most_periods, "periods", "Group them into longer ones.")
-  list(labels = labels, number = match(period, labels))
 }
 
 #' @rdname monitor
@@ -119,31 +94,17 @@ plot.prepline_monitor <- function(x, ...) {
   check_no_dots(...)
   worst <- unique(x$columns$column[order(-x$columns$psi)])
   shown <- utils::head(worst, most_bars)
-  columns <- take_rows(x$columns, x$columns$column %in% shown)
-  periods <- x$periods$period
-  tiles <- new_table(
-    period = factor(c(seq_along(periods), match(columns$period, periods))),
-    row = factor(
-      c(rep(1, length(periods)), 1 + match(columns$column, shown)), (1 + length(shown)):1
-    ),
-    psi = c(x$periods$psi, columns$psi), drift = c(x$periods$drift, columns$drift)
-  )
-  ggplot2::ggplot(tiles, ggplot2::aes(.data$period, .data$row)) +
-    ggplot2::geom_tile(ggplot2::aes(fill = pmin(.data$psi, 0.25)), colour = "white") +
-    ggplot2::geom_text(
-      ggplot2::aes(label = ifelse(.data$drift, sprintf("%.2f", .data$psi), "")),
-      size = 3
-    ) +
-    row_axis(c("Score", shown)) +
-    ggplot2::scale_x_discrete(
-      labels = function(i) shorten(paste(periods[as.integer(i)]), 20),
-      guide = ggplot2::guide_axis(angle = 45, check.overlap = TRUE)
-    ) +
+  by_period <- function(field) {
+    columns <- lapply(shown, function(column) x$columns[[field]][x$columns$column == column])
+    do.call(cbind, c(list(x$periods[[field]]), columns))
+  }
+  psi <- by_period("psi")
+  marks <- ifelse(by_period("drift"), sprintf("%.2f", psi), "")
+  plot_grid(pmin(psi, 0.25), paste(x$periods$period), c("Score", shown)) +
+    ggplot2::geom_text(label = c(marks), size = 3) +
     ggplot2::scale_fill_gradient(
       "PSI", low = "grey95", high = inks[["accent"]], limits = c(0, 0.25),
       breaks = c(0, 0.1, 0.25), labels = c("0", "0.1", "0.25+")
     ) +
-    ggplot2::labs(x = NULL, y = NULL, caption = "Numbers mark drift beyond chance.") +
-    plot_theme() +
-    ggplot2::theme(panel.grid.major = ggplot2::element_blank())
+    ggplot2::labs(caption = "Numbers mark drift beyond chance.")
 }

@@ -42,9 +42,33 @@ op_position <- function(input, values, otherwise = NA) {
   }
 }
 
-# A category keeps its kind. A factor gets `levels`, followed by any others that it brings.
-op_fill <- function(input, value, kind = "number", levels = NULL) {
-  new_op("fill", input, input, kind, value = value, levels = levels)
+op_fill <- function(input, value) new_op("fill", input, input, "number", value = value)
+
+# An operation whose result has a column's own kind. A factor gets `levels`, followed by any others
+# that the rows bring.
+keeping_kind <- function(op, kind, levels) {
+  op$kind <- kind
+  if (kind %in% c("factor", "ordered")) op$levels <- unique(as.character(levels[!is.na(levels)]))
+  op
+}
+
+# A tree from R/expression.R. The result takes the place of its `first` column, or stands after it.
+op_expression <- function(output, tree, first = NULL) {
+  new_op("expression", union(first, tree_columns(tree)), output, "number", tree = tree)
+}
+
+# One of the actions in R/text-ops.R.
+op_text <- function(input, action, ..., kind = "text") {
+  new_op("text", input, input, kind, action = action, ...)
+}
+
+# Joins categories into one: their levels with \x1f between them, and \x1e for missing.
+ops_join <- function(columns, output) {
+  if (length(columns) == 1) {
+    return(list(new_op("fill", columns, output, "text", value = "\x1e")))
+  }
+  lefts <- c(columns[[1]], rep(output, length(columns) - 2))
+  Map(function(left, right) new_op("join", c(left, right), output, "text"), lefts, columns[-1], USE.NAMES = FALSE)
 }
 
 op_affine <- function(input, center, scale) {
@@ -87,9 +111,14 @@ bound_table <- function(columns, n_rows, ops = list(), folds = NULL) {
   list(columns = columns, n_rows = n_rows, ops = ops, folds = folds, threads = thread_count())
 }
 
-run_ops <- function(table, wanted) {
+pluck_kinds <- function(ops) rlang::set_names(pluck_all(ops, "kind", ""), pluck_all(ops, "output", ""))
+
+# Whether training rows get other values than new ones.
+is_cross_fitted <- function(ops) any(vapply(ops, function(op) length(c(op$fold_values, op$by_row)) > 0, TRUE))
+
+run_ops <- function(table, wanted, run = run_ops_cpp) {
   withCallingHandlers(
-    run_ops_cpp(table, wanted),
+    run(table, wanted),
     `std::invalid_argument` = function(error) stop_damaged(conditionMessage(error))
   )
 }

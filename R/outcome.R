@@ -90,6 +90,10 @@ check_outcome <- function(outcome, step) {
   }
 }
 
+check_has_rate <- function(outcome, arg, value) {
+  if (outcome$type == "multiclass") stop_argument(arg, "something else when the outcome has several classes", value)
+}
+
 # Gives each row's class, or its centred number.
 outcome_op <- function(outcome) {
   if (outcome$type == "numeric") {
@@ -127,6 +131,12 @@ sums_rate <- function(sums, outcome) {
 pool_folds <- function(sums, outcome) {
   width <- outcome_width(outcome)
   matrix(.rowSums(sums, nrow(sums) * width, ncol(sums) / width), nrow(sums), width)
+}
+
+# The other folds are added up afresh, so that not even the left-out rows' rounding remains.
+without_fold <- function(sums, fold, outcome) {
+  width <- outcome_width(outcome)
+  pool_folds(sums[, -((fold - 1) * width + seq_len(width)), drop = FALSE], outcome)
 }
 
 format_outcome <- function(outcome) {

@@ -81,6 +81,21 @@ plot_levels <- function(table, value, title, group = NULL) {
     plot_theme()
 }
 
+# A tile for each cell of a matrix, whose rows run across and whose columns run down.
+plot_grid <- function(values, across, down) {
+  tiles <- new_table(x = factor(c(row(values))), y = factor(c(col(values)), rev(seq_along(down))), value = c(values))
+  ticks <- unique(round(seq(1, length(across), length.out = min(length(across), most_bars))))
+  ggplot2::ggplot(tiles, ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_tile(ggplot2::aes(fill = .data$value), colour = "white") +
+    row_axis(down) +
+    ggplot2::scale_x_discrete(
+      breaks = ticks, labels = shorten(across[ticks], 20), guide = ggplot2::guide_axis(angle = 45)
+    ) +
+    ggplot2::labs(x = NULL, y = NULL) +
+    plot_theme() +
+    ggplot2::theme(panel.grid.major = ggplot2::element_blank())
+}
+
 rate_title <- function(outcome) {
   if (outcome$type == "numeric") paste("Mean of", outcome$column) else "Event rate"
 }

@@ -8,7 +8,7 @@ format_version <- 1L
 #' @section Steps and columns:
 #' A step takes [tidyselect][tidyselect::language] columns, and with none it takes every predictor
 #' that it suits. A column that an earlier filter dropped may still be named, and is passed over.
-#' No step drops rows or changes the outcome. Rows with a missing outcome are left out of whatever
+#' No step drops rows, and a step changes the outcome only if it names it. Rows with a missing outcome are left out of whatever
 #' is learned from the outcome.
 #'
 #' @section The event:
@@ -18,7 +18,7 @@ format_version <- 1L
 #'
 #' @param formula Names the outcome and the predictors: `y ~ .`, `y ~ . - id`, `y ~ a + b`, or
 #'   `~ .` without an outcome. Weight, fold and group columns never belong to the dot.
-#' @param data A data frame; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
+#' @param data A data frame; a matrix, or a sparse `dgCMatrix` for steps that keep zeros as zeros; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
 #'   file. See [databases] for the last two.
 #' @param ... Steps, or lists of steps. A name given to a step can address it later.
 #' @param weights Frequency weights, as a vector or a column's name: whole numbers act as repeated
@@ -47,6 +47,7 @@ start_fit <- function(formula, data, steps, weights, event) {
   steps <- flatten_steps(steps)
   source <- open_source(data, weights)
   columns <- names(source$kinds)
+  source$all_columns <- columns
   steps <- settle_steps(steps, columns)
   roles <- role_columns(steps)
   check_has_columns(columns, roles, "data")
@@ -81,6 +82,11 @@ role_columns <- function(steps) {
 
 open_source <- function(data, weights) {
   in_database <- inherits(data, "prepline_database")
+  if (is_sparse(data)) {
+    check_distinct_names(matrix_names(data), "data")
+    return(sparse_source(data, weights))
+  }
+  if (is.matrix(data)) data <- matrix_table(data)
   if (!in_database) check_data_frame(data)
   names <- names(if (in_database) data$kinds else data)
   if (!all(!is.na(names) & nzchar(names) & validUTF8(enc2utf8(names)))) {
@@ -106,73 +112,11 @@ open_source <- function(data, weights) {
   source
 }
 
-# The source after the steps, with each fitted step added to its `steps`.
-fit_steps <- function(source, steps) {
-  for (i in seq_along(steps)) {
-    source <- fit_step(source, steps[[i]], rlang::names2(steps)[[i]])
-  }
-  source
-}
-
-fit_step <- function(source, step, name) {
-  method <- step_method(step$type)
-  if (has_trait(step, "needs_outcome")) check_outcome(source$outcome, step$type)
-  chosen <- select_columns(step, method, source)
-  result <- if (length(chosen$columns) > 0) {
-    method$fit(source, chosen$columns, step$options)
-  } else {
-    list(table = list2DF(method$fields()), summary = "found no columns to take")
-  }
-  if (any(result$dropped %in% source$protected)) {
-    result <- spare_columns(result, source$protected)
-  }
-  fitted <- list(
-    type = step$type, name = name, selection = chosen$selection, options = step$options,
-    columns = chosen$columns, summary = result$summary, table = result$table,
-    details = result$details, state = result$state, folds = result$folds, edits = step$edits
-  )
-  add_step(source, fitted, result, has_trait(step, "derives"))
-}
-
-add_step <- function(source, fitted, result, derives) {
-  number <- length(source$steps) + 1L
-  source$steps[[number]] <- fitted
-  source$folds[number] <- list(result$folds)
-  source$dropped <- c(source$dropped, result$dropped)
-  ops <- lapply(unname(result$ops), c, step = number)
-  source <- source_with_ops(source, ops)
-
-  outputs <- pluck_all(ops, "output", "")
-  origins <- vapply(ops, function(op) op$input[[1]], "")
-  is_new <- outputs != origins
-  check_new_names(outputs[is_new], origins[is_new], source, fitted$type)
-  place <- c(seq_along(source$kinds), match(origins[is_new], names(source$kinds)))
-  source$kinds[outputs] <- pluck_all(ops, "kind", "")
-  source$kinds <- source$kinds[order(place)]
-  source$kinds <- source$kinds[!names(source$kinds) %in% result$replaced]
-  source$levels[outputs] <- lapply(ops, `[[`, "levels")
-  source$derived <- union(source$derived, outputs[derives | origins %in% source$derived])
-  source$indicators <- c(source$indicators, outputs[pluck_all(ops, "type", "") == "indicator"])
-  source
-}
-
-check_new_names <- function(names, origins, source, type) {
-  taken <- c(names(source$kinds), source$outcome$column)
-  clash <- which(names %in% taken | duplicated(names))
-  if (length(clash) > 0) {
-    column <- names[[clash[[1]]]]
-    stop_prepline("names", column = column, c(
-      "{.fn {type}} would make a column {.var {column}}, but that name is taken.",
-      i = "Rename that column, or {.var {origins[[clash[[1]]]]}}."
-    ))
-  }
-}
-
 finish_recipe <- function(source) {
   outputs <- setdiff(names(source$kinds), source$dropped)
   needed <- prune_ops(source$ops, outputs)
   inputs <- source$predictors[names(source$predictors) %in% needed$inputs]
-  is_cross_fitted <- any(vapply(needed$ops, function(op) !is.null(op$fold_values), TRUE))
+  if (!is.null(source$cells)) apply_sparse(needed$ops, source$cells, source$n_rows)
   structure(class = "prepline_recipe", list(
     version = format_version,
     predictors = names(source$predictors),
@@ -182,9 +126,10 @@ finish_recipe <- function(source) {
     steps = source$steps %||% list(),
     inputs = inputs,
     ops = needed$ops,
+    outcome_ops = source$outcome_ops,
     computed = intersect(outputs, pluck_all(needed$ops, "output", "")),
     outputs = outputs,
-    fingerprint = if (is_cross_fitted) source_fingerprint(source, names(inputs))
+    fingerprint = if (is_cross_fitted(needed$ops)) source_fingerprint(source, names(inputs))
   ))
 }
 

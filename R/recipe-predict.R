@@ -12,42 +12,70 @@
 #' a sample of 256 row hashes, when at least 10 match and the training rows are mostly distinct.
 #'
 #' @param object A fitted recipe.
-#' @param newdata A data frame, or a lazy table, which gives a lazy table; see [databases].
+#' @param newdata A data frame or a matrix; or a lazy table, which gives a lazy table; see [databases].
 #' @param ... Not used.
 #' @param keep Names of further columns to pass through, such as a key.
 #' @param training `NULL` to recognise the training table, `FALSE` for the full fit whatever the
 #'   rows, or `TRUE` for out-of-fold codes. `TRUE` needs the training table itself, unless the folds
 #'   came from a fold column or a key of whole numbers.
-#' @return A data frame, tibble or data.table, as `newdata` is, with the predictors, the outcome if
+#' @param as `"table"`; or for glmnet and xgboost the predictors alone as a numeric `"matrix"` or a
+#'   `"sparse"` `dgCMatrix`, which is built without a dense copy. By default, what `newdata` is. A dense
+#'   result can have up to 2 billion new cells.
+#' @return A matrix, or a data frame, tibble or data.table, as `newdata` is, with the predictors, the outcome if
 #'   it was given, and `keep`. Columns that no step changes come back as they are.
 #' @examples
 #' rec <- fit_recipe(Ozone ~ Solar.R + Wind, airquality[1:100, ], impute_missing(), scale_columns())
 #' predict(rec, airquality[101:105, ], keep = c("Month", "Day"))
 #' @export
-predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training = NULL) {
+predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training = NULL, as = NULL) {
   check_no_dots(...)
   check_version(object)
   check_given(newdata)
   if (!is.null(training)) check_flag(training)
+  as <- as %||% if (is_sparse(newdata)) "sparse" else if (is.matrix(newdata)) "matrix" else "table"
+  check_choice(as, if (is_lazy(newdata)) "table" else if (is_sparse(newdata)) "sparse" else c("table", "matrix", "sparse"))
+  if (as != "table" && !is.null(keep)) stop_argument("keep", "NULL for a matrix", keep)
   if (is_lazy(newdata)) {
     return(predict_lazily(object, newdata, keep, training))
   }
+  if (is_sparse(newdata)) {
+    return(predict_sparse(object, newdata))
+  }
+  if (is.matrix(newdata)) newdata <- matrix_table(newdata)
   check_data_frame(newdata)
-  extra <- extra_columns(object, names(newdata), keep)
-  columns <- conform_columns(newdata, object$inputs)
+  columns <- conform_columns(newdata, object$inputs, parsed = parsed_inputs(object))
   n_rows <- .row_names_info(newdata, 2L)
   folds <- training_folds(object, newdata, columns, n_rows, training)
-  result <- run_ops(bound_table(columns, n_rows, object$ops, folds), object$computed)
-  report_surprises(object$ops, result)
+  table <- bound_table(columns, n_rows, object$ops, folds)
+  if (!is.null(folds)) table <- with_row_codes(table, newdata)
+  if (as == "table") predict_table(object, table, newdata, keep) else predict_matrix(object, table, as)
+}
 
-  if (!all(object$outputs %in% c(object$computed, names(columns)))) {
+predict_table <- function(recipe, table, newdata, keep) {
+  extra <- extra_columns(recipe, names(newdata), keep)
+  check_dense_size(table$n_rows, length(recipe$computed))
+  result <- run_ops(table, recipe$computed)
+  report_surprises(recipe$ops, result)
+  if (!all(recipe$outputs %in% c(recipe$computed, names(table$columns)))) {
     stop_damaged("its outputs do not match its operations")
   }
-  passed <- c(columns[setdiff(object$outputs, object$computed)], as_columns(newdata, extra))
+  passed <- c(table$columns[setdiff(recipe$outputs, recipe$computed)], as_columns(newdata, extra))
   # A data.table is changed in place, so the result must not share columns with the input.
   if (inherits(newdata, "data.table")) passed <- data.table::copy(passed)
-  names(result$columns) <- object$computed
-  rebuild_table(c(result$columns, passed)[c(object$outputs, extra)], newdata)
+  outcome <- recipe$outcome$column
+  if (length(recipe$outcome_ops) > 0 && outcome %in% extra) {
+    given <- conform_columns(newdata, rlang::set_names("number", outcome))
+    passed[outcome] <- run_ops(bound_table(given, table$n_rows, recipe$outcome_ops), outcome)$columns
+  }
+  names(result$columns) <- recipe$computed
+  rebuild_table(c(result$columns, passed)[c(recipe$outputs, extra)], newdata)
+}
+
+# The operations that parse text as it comes, by column. Such a column may arrive already parsed.
+parsed_inputs <- function(recipe) {
+  ops <- recipe$ops[!duplicated(lapply(recipe$ops, function(op) op$input[1]))]
+  ops <- Filter(function(op) isTRUE(op$action %in% c("number", "date")), ops)
+  rlang::set_names(ops, pluck_all(ops, "input", ""))
 }
 
 # The outcome, if it is there, and the columns to keep.
@@ -85,11 +113,14 @@ report_surprises <- function(ops, counts) {
     return(invisible())
   }
   column <- pluck_all(ops[surprised], "input", "")
-  rows <- counts$unseen[surprised][!duplicated(column)]
-  column <- unique(column)
+  is_unread <- pluck_all(ops[surprised], "type", "") == "text"
+  is_listed <- !duplicated(column)
+  rows <- counts$unseen[surprised][is_listed]
+  notes <- paste0(count_of(rows, "row"), ifelse(is_unread[is_listed], " that did not parse", ""))
+  column <- column[is_listed]
   inform_prepline(
     "unseen",
-    "Levels not seen in training: {list_columns(column, count_of(rows, 'row'), most = 10)}.",
+    "Levels not seen in training: {list_columns(column, notes, most = 10)}.",
     column = column, rows = rows
   )
 }

@@ -5,19 +5,47 @@ select_columns <- function(step, method, source) {
   kinds <- source$kinds
   accepts <- method$accepts(step$options)
   if (is.null(step$selection)) {
-    columns <- setdiff(names(kinds)[kinds %in% accepts], source$dropped)
+    columns <- setdiff(names(kinds)[kinds %in% (method$suits %||% method$accepts)(step$options)], source$dropped)
     columns <- setdiff(columns, unlist(source[method$skips]))
-    if (isTRUE(method$cross_fitted) && !all(columns %in% source$derived)) {
+    if (has_trait(step, "cross_fitted") && !all(columns %in% source$derived)) {
       columns <- setdiff(columns, source$derived)
     }
     selection <- NULL
   } else {
-    selection <- if (is.character(step$selection)) step$selection else run_selection(step, source)
+    selection <- step$selection
+    outcome <- if (isTRUE(method$takes_outcome)) named_outcome(selection, source$outcome, step$type)
+    if (!is.character(selection)) {
+      step$selection <- selection[!names_column(selection, outcome)]
+      selection <- c(run_selection(step, source), outcome)
+    }
     columns <- setdiff(intersect(selection, names(kinds)), source$dropped)
     check_kinds(kinds[columns], accepts, step$type)
+    columns <- c(columns, outcome)
   }
-  if (isTRUE(method$cross_fitted)) check_not_derived(columns, source, step$type)
+  if (has_trait(step, "cross_fitted")) check_not_derived(columns, source, step$type)
   list(columns = columns, selection = selection)
+}
+
+# Which parts of a selection are just that column's name.
+names_column <- function(selection, column) {
+  vapply(selection, function(part) {
+    if (rlang::is_quosure(part)) part <- rlang::quo_get_expr(part)
+    (is.symbol(part) || rlang::is_string(part)) && identical(as.character(part), column)
+  }, TRUE)
+}
+
+# The outcome's name if the selection has it by itself; no helper or pattern ever selects it.
+named_outcome <- function(selection, outcome, type) {
+  if (!any(names_column(selection, outcome$column))) {
+    return(NULL)
+  }
+  if (!identical(outcome$type, "numeric")) {
+    stop_prepline("outcome", column = outcome$column, c(
+      "{.fn {type}} can change only a numeric outcome, which {.var {outcome$column}} is not.",
+      i = "Leave it out of the step."
+    ))
+  }
+  outcome$column
 }
 
 run_selection <- function(step, source) {
@@ -71,7 +99,7 @@ check_kinds <- function(kinds, accepts, type) {
   }
   column <- names(wrong)
   fix <- if (!"number" %in% accepts) {
-    "convert it with {.fn factor}"
+    "convert it with {.code clean_types(to = \"factor\")}"
   } else if (is_category(wrong[[1]])) {
     "encode it first, for example with {.fn encode_dummy}"
   } else {

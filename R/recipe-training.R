@@ -47,13 +47,18 @@ training_folds <- function(recipe, newdata, inputs, n_rows, training) {
       "These are the training rows, so they get out-of-fold codes.",
       i = "Set {.code training = FALSE} for the full fit, or {.code TRUE} to hide this message."
     ))
-  } else if (!is_same && !all(vapply(Filter(length, plans), travels, TRUE))) {
+  } else if (!is_same && !can_fold_any_rows(recipe)) {
     stop_prepline("training", c(
       "{.code training = TRUE} needs the training table itself, with its rows in the same order.",
       i = "To fold any of its rows, fit with a fold column: {.code folds = \"name\"}."
     ))
   }
   lapply(plans, function(plan) if (!is.null(plan)) folds_in(newdata, plan, n_rows))
+}
+
+can_fold_any_rows <- function(recipe) {
+  plans <- Filter(length, lapply(recipe$steps, `[[`, "folds"))
+  all(vapply(plans, travels, TRUE), lengths(lapply(recipe$ops, `[[`, "by_row")) == 0)
 }
 
 is_training_table <- function(recipe, data) {

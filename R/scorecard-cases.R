@@ -9,11 +9,12 @@ card_cases <- function(card) {
   lapply(rlang::set_names(card$recipe$outputs), function(column) {
     path <- prune_ops(ops, column)
     first <- Find(function(op) op$type != "fill", path$ops)
+    if (length(path$inputs) > 1) first <- Find(function(op) length(op$input) > 1, path$ops)
     if (!first$type %in% c("cut", "lookup")) {
       stop_prepline("dialect", column = column, c(
         "The bins of {.var {column}} cannot be stated exactly in its raw values, because of step
          {first$step}, {.fn {card$recipe$steps[[first$step]]$type}}.",
-        i = "Leave the column out of that step, which binning does not need."
+        i = "Leave the column out of that step, or do that step's work before the card."
       ))
     }
     cases <- raw_cases(first)

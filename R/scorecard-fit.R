@@ -91,6 +91,7 @@ check_card_outcome <- function(outcome, event) {
 
 build_scorecard <- function(plan, options) {
   source <- plan$source
+  source$is_card <- TRUE
   edited <- unlist(lapply(plan$steps, function(step) step$edits$column))
   source$protected <- c(options$force, edited)
   source <- bin_the_rest(fit_steps(source, plan$steps))

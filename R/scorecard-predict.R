@@ -39,7 +39,7 @@ predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_re
   check_data_frame(newdata)
   ops <- if (type == "prob") probability_ops(object) else score_ops(object)
   wanted <- if (type %in% c("prob", "points")) result_name(object) else object$recipe$outputs
-  columns <- conform_columns(newdata, object$recipe$inputs)
+  columns <- conform_columns(newdata, object$recipe$inputs, parsed = parsed_inputs(object$recipe))
   folds <- training_folds(object$recipe, newdata, columns, nrow(newdata), training)
   result <- run_ops(bound_table(columns, nrow(newdata), ops, folds), wanted)
   report_surprises(ops, result)

@@ -13,21 +13,46 @@ source_histograms <- function(source, columns, cuts, special, by_outcome = FALSE
   }, ops, source_levels(source_with_ops(source, ops), columns, by_outcome))
 }
 
-# The quantile of type 7 from cells that were asked for that probability. Its two order statistics
-# are the pivot or its neighbours, which are the ends of cells.
-cell_quantile <- function(cells, probability) {
-  if (length(cells$lower) == 0) {
-    return(NA_real_)
-  }
+# Cells of the finite values alone.
+finite_cells <- function(source, columns, probabilities = double(), max_distinct = 0) {
+  source_cells(source, columns, probabilities, max_distinct, rep(list(c(-Inf, Inf)), length(columns)))
+}
+
+cell_range <- function(cells) c(cells$lower[1], rev(cells$upper)[1])
+
+# The values of some ranks next to a probability that the cells were asked for. Those are the pivot
+# or its neighbours, which are the ends of cells.
+cell_value <- function(cells, ranks, probability) {
   reached <- cumsum(cells$sums[, 1])
-  total <- reached[[length(reached)]]
-  pivot <- which(reached >= probability * total * (1 - 1e-13))[[1]]
-  rank <- 1 + max(total - 1, 0) * probability
-  ranks <- pmin(floor(rank) + 0:1, total)
-  cell <- findInterval(ranks * (1 - 1e-13), reached, left.open = TRUE) + 1
-  ends <- ifelse(cell < pivot, cells$upper[cell], cells$lower[cell])
+  total <- sum(cells$sums[, 1])
+  pivot <- which(reached >= probability * total * (1 - 1e-13))[1]
+  cell <- findInterval(pmin(ranks, total) * (1 - 1e-13), reached, left.open = TRUE) + 1
+  as.double(ifelse(cell < pivot, cells$upper[cell], cells$lower[cell]))
+}
+
+# The quantile of type 7.
+cell_quantile <- function(cells, probability) {
+  rank <- 1 + max(sum(cells$sums[, 1]) - 1, 0) * probability
+  ends <- cell_value(cells, floor(rank) + 0:1, probability)
   share <- rank - floor(rank)
-  if (share == 0 || ends[[1]] == ends[[2]]) ends[[1]] else sum(c(1 - share, share) * ends)
+  if (share == 0 || identical(ends[[1]], ends[[2]])) ends[[1]] else sum(c(1 - share, share) * ends)
+}
+
+# For each column, finite `value`s and their `weight`s that stand for its distribution: all of them,
+# or past 5,000 the middles of narrow cells that reach far into the tails.
+source_sketches <- function(source, columns) {
+  cells <- finite_cells(source, columns, c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1), 5000)
+  lapply(cells, function(x) list(value = x$lower + (x$upper - x$lower) / 2, weight = x$sums[, 1]))
+}
+
+# The weight of each column's missing values.
+source_missing <- function(source, columns) {
+  is_number <- source$kinds[columns] == "number"
+  missing <- double(length(columns))
+  missing[is_number] <- source_moments(source, columns[is_number])$missing
+  flags <- lapply(columns[!is_number], op_lookup, keys = character(), values = 1:0)
+  shares <- source_moments(source_with_ops(source, flags), columns[!is_number])
+  replace(missing, !is_number, round(shares$mean * shares$n, 6))
 }
 
 # The values that one column takes, in its own order, with their `weights` and that of `missing`.

@@ -10,6 +10,7 @@ memory_source <- function(data, weights) {
       levels = memory_levels, cells = memory_cells, moments = memory_moments,
       frequencies = memory_frequencies, products = memory_products, rows = memory_rows,
       logistic = memory_logistic, applying = memory_applying,
+      distinct_rows = memory_distinct_rows,
       is_key = function(source, column) is_key(source$columns[[column]]),
       with_outcome = memory_with_outcome, fingerprint = memory_fingerprint
     ),
@@ -28,7 +29,8 @@ known_levels <- function(x) unique(enc2utf8(levels(x)[!is.na(levels(x))]))
 
 memory_table <- function(source) {
   folds <- lapply(source$folds, memory_folds, source = source)
-  bound_table(source$columns, source$n_rows, source$ops, if (length(folds) > 0) folds)
+  table <- bound_table(source$columns, source$n_rows, source$ops, if (length(folds) > 0) folds)
+  if (length(folds) > 0) with_row_codes(table, source$columns) else table
 }
 
 memory_folds <- function(source, folds) {
@@ -55,7 +57,7 @@ memory_target <- function(source, by_outcome = FALSE, folds = NULL) {
 
 memory_with_outcome <- function(source) {
   outcome <- source$outcome
-  table <- bound_table(source$columns, source$n_rows, list(outcome_op(outcome)))
+  table <- bound_table(source$columns, source$n_rows, c(source$outcome_ops, list(outcome_op(outcome))))
   encoded <- run_ops(table, outcome$column)$columns
   names(encoded) <- if (outcome$type == "numeric") "values" else "classes"
   source$encoded_outcome <- encoded
@@ -108,6 +110,14 @@ memory_rows <- function(source, columns) {
   rows <- source$columns
   rows[made] <- run_ops(memory_table(source), made)$columns
   rows[columns]
+}
+
+memory_distinct_rows <- function(source, columns, most) {
+  weights <- source$weights %||% rep(1, source$n_rows)
+  rows <- which(weights > 0)
+  if (length(rows) > most) rows <- rows[round(seq(1, length(rows), length.out = most))]
+  values <- lapply(source_rows(source, columns), function(x) if (is.numeric(x)) as.double(x[rows]) else x[rows])
+  c(unname(values), list(weights[rows]))
 }
 
 memory_fingerprint <- function(source, columns) {

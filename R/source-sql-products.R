@@ -28,7 +28,7 @@ sql_products <- function(source, columns, terms, complete_rows) {
   }, terms$column, terms$power, terms$center)
   if (complete_rows) {
     w <- parts$carried[["w"]]
-    gaps <- sum_sql(sprintf("CASE WHEN %s THEN 0 ELSE 1 END", is_finite))
+    gaps <- balanced_sql(sprintf("CASE WHEN %s THEN 0 ELSE 1 END", is_finite), "+")
     parts$carried[["w"]] <- add_node(
       query, case_when(paste(gaps, "= 0"), w, "0"), c(w, parts$values)
     )

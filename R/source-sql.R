@@ -6,7 +6,8 @@ sql_source <- function(database, weights_column) {
     backend = list(
       levels = sql_levels, cells = sql_cells, moments = sql_moments, frequencies = sql_frequencies,
       products = sql_products, logistic = sql_logistic, rows = sql_rows, applying = sql_applying,
-      is_key = sql_is_key, with_outcome = identity, fingerprint = function(...) list()
+      distinct_rows = sql_distinct_rows, is_key = sql_is_key,
+      with_outcome = identity, fingerprint = function(...) list()
     ),
     kinds = database$kinds, levels = as.list(database$levels), n_rows = NA, weight = NA,
     database = database, weights_column = weights_column, is_weighted = !is.null(weights_column),
@@ -60,18 +61,22 @@ source_query <- function(source, columns, by_outcome = FALSE, folds = NULL) {
   } else {
     add_node(query, weight)
   }
-  y <- if (by_outcome) outcome_node(query, source$outcome) else add_node(query, "1")
+  y <- if (by_outcome) outcome_node(query, source) else add_node(query, "1")
   to_node <- function(folds) if (!is.null(folds)) fold_node(query, folds, database$row_number)
   f <- to_node(folds) %||% add_node(query, "1")
 
   # Errors for unseen values are for predicting. Training has none, by definition.
   ops <- lapply(prune_ops(source$ops, columns)$ops, replace, "strict", FALSE)
+  check_expressible(ops, source$steps, dialect)
   add_ops(query, ops, lapply(source$folds, to_node))
   list(query = query, values = column_nodes(query, columns), carried = c(w = w, y = y, f = f))
 }
 
-outcome_node <- function(query, outcome) {
-  input <- input_node(query, outcome$column)
+outcome_node <- function(query, source) {
+  outcome <- source$outcome
+  add_ops(query, source$outcome_ops)
+  input <- column_nodes(query, outcome$column)
+  query$current <- character()
   add_node(query, inputs = input, if (outcome$type == "numeric") {
     op_sql(outcome_op(outcome), input, query$dialect)
   } else {
@@ -180,6 +185,16 @@ sql_frequencies <- function(source, columns) {
   })
   table <- take_rows(stack_tables(tables), order(unlist(groups)))
   rlang::set_names(table, c("distinct", "first", "second"))
+}
+
+sql_distinct_rows <- function(source, columns, most) {
+  parts <- source_query(source, columns)
+  aliases <- paste0("v", seq_along(columns))
+  rows <- counted_rows(parts, parts$values, aliases)
+  if (is.finite(most)) rows <- sprintf("%s LIMIT %.0f", rows, most)
+  found <- as_columns(fetch_grouped(source, c(n = "SUM(w)"), rows, aliases))
+  is_number <- c(source$kinds[columns] == "number", TRUE)
+  replace(found, is_number, lapply(found[is_number], as.double))
 }
 
 sql_rows <- function(source, columns) {

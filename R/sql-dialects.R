@@ -9,6 +9,9 @@
 #   unpivot       SELECT that gives, with `carried`, a row (k, v) for each of `values`
 #   row_number    numbers rows from 0
 #   log, has_log  the natural logarithm, and whether every installation has it
+#   replace, extract, recase, letters, hex
+#                 the text functions of R/sql-text.R, if it has them; `special` matches what must be
+#                 escaped in a replacement
 sql_dialect <- function(dialect) {
   check_choice(dialect, names(dialects))
   utils::modifyList(c(standard_sql, id = dialect), dialects[[dialect]])
@@ -24,7 +27,8 @@ standard_sql <- list(
   name = function(x) enclose(x, "\""),
   text = function(x) enclose(x, "'"),
   double = "DOUBLE", literal = "%s", infinity = "CAST('Infinity' AS DOUBLE)",
-  barrier = "", greatest = "GREATEST", divide = "/", row_number = "ROW_NUMBER() OVER () - 1",
+  barrier = "", pmax = "GREATEST", pmin = "LEAST", trim = "BTRIM",
+  divide = "/", row_number = "ROW_NUMBER() OVER () - 1",
   log = "LN(%s)", has_log = TRUE
 )
 
@@ -33,7 +37,10 @@ dialects <- list(
     number = "NULLIF(CAST(%s AS DOUBLE), CAST('NaN' AS DOUBLE))",
     string = "CAST(%s AS VARCHAR)",
     fail = "error(%s)",
-    divide = "//",
+    divide = "//", trim = "TRIM", recase = "%s(%s)", special = "(\\\\)",
+    replace = "REGEXP_REPLACE(%s, %s, %s, 'g')", letters = "REGEXP_REPLACE(%s, '\\PL', '', 'g')",
+    extract = "CASE WHEN REGEXP_MATCHES(%1$s, %2$s) THEN REGEXP_EXTRACT(%1$s, %2$s) END",
+    hex = "CAST('0x' || %s AS BIGINT)",
     unpivot = function(values, carried, from) {
       sprintf(
         "SELECT %s, UNNEST([%s]) AS k, UNNEST([%s]) AS v FROM %s",
@@ -49,7 +56,13 @@ dialects <- list(
     double = "FLOAT8", literal = "%s::FLOAT8", infinity = "CAST('Infinity' AS FLOAT8)",
     number = "NULLIF(CAST(%s AS FLOAT8), CAST('NaN' AS FLOAT8))",
     string = "CAST(%s AS TEXT) COLLATE \"C\"",
-    barrier = " OFFSET 0",
+    barrier = " OFFSET 0", special = "(\\\\)",
+    # The C collation knows no letters beyond ASCII.
+    recase = "(%s(%s COLLATE \"und-x-icu\") COLLATE \"C\")",
+    replace = "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", %s, %s, 'g') COLLATE \"C\")",
+    letters = "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", '[^[:alpha:]]', '', 'g') COLLATE \"C\")",
+    extract = "((REGEXP_MATCH(%s COLLATE \"und-x-icu\", '(' || %s || ')'))[1] COLLATE \"C\")",
+    hex = "CAST(CAST('x' || %s AS BIT(32)) AS BIGINT)",
     unpivot = function(values, carried, from) {
       sprintf(
         "SELECT %s, u.k, u.v FROM %s CROSS JOIN LATERAL (VALUES %s) AS u (k, v)",
@@ -62,7 +75,7 @@ dialects <- list(
     # SQLite has no NaN, but its import of a CSV file leaves '' for a missing number.
     number = "CAST(NULLIF(%s, '') AS REAL)",
     string = "CAST(%s AS TEXT) COLLATE BINARY",
-    barrier = " LIMIT -1 OFFSET 0", greatest = "MAX", has_log = FALSE,
+    barrier = " LIMIT -1 OFFSET 0", pmax = "MAX", pmin = "MIN", trim = "TRIM", has_log = FALSE,
     # The base of LOG() depends on which library supplies it.
     log = "(LOG(%s) / LOG(EXP(1.0)))",
     unpivot = function(values, carried, from) {
@@ -93,7 +106,10 @@ dialects <- list(
     },
     number = "NANVL(CAST(%s AS DOUBLE), CAST(NULL AS DOUBLE))",
     string = "CAST(%s AS STRING)",
-    fail = "raise_error(%s)",
+    fail = "raise_error(%s)", recase = "%s(%s)", special = "([\\\\$])",
+    replace = "REGEXP_REPLACE(%s, %s, %s)", letters = "REGEXP_REPLACE(%s, '\\\\P{L}', '')",
+    extract = "CASE WHEN %1$s RLIKE %2$s THEN REGEXP_EXTRACT(%1$s, %2$s, 0) END",
+    hex = "CAST(CONV(%s, 16, 10) AS BIGINT)",
     divide = "DIV", row_number = "monotonically_increasing_id()",
     unpivot = function(values, carried, from) {
       pairs <- toString(paste0(seq_along(values), ", ", values))

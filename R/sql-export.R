@@ -47,9 +47,10 @@ as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3) {
 
 recipe_sql <- function(recipe, query, extra, fold_nodes = list()) {
   check_expressible(recipe$ops, recipe$steps, query$dialect)
-  add_ops(query, recipe$ops, fold_nodes)
-  kinds <- rlang::set_names(pluck_all(recipe$ops, "kind", ""), pluck_all(recipe$ops, "output", ""))
-  kinds <- kinds[!duplicated(names(kinds), fromLast = TRUE)]
+  ops <- c(recipe$ops, if (any(recipe$outcome$column %in% extra)) recipe$outcome_ops)
+  if (length(recipe$outcome_ops) > 0) query$kinds[[recipe$outcome$column]] <- "number"
+  add_ops(query, ops, fold_nodes)
+  kinds <- rev(pluck_kinds(ops))
   columns <- c(recipe$outputs, extra)
   select_named(query, mapply(function(column, kind) {
     if (is.na(kind)) {
@@ -94,10 +95,6 @@ reason_ranks <- function(card) {
 
 reason_nodes <- function(query, ranks, columns, n_reasons) {
   dialect <- query$dialect
-  greatest <- function(terms) {
-    if (length(terms) > 100) terms <- tapply(terms, seq_along(terms) %/% 100, greatest)
-    sprintf("%s(%s)", dialect$greatest, toString(c(terms, "0", "0")))
-  }
   ranks <- vapply(ranks, function(rank) {
     add_node(query, sprintf("CAST(%s AS BIGINT)", rank), rank, once = TRUE)
   }, "")
@@ -108,7 +105,7 @@ reason_nodes <- function(query, ranks, columns, n_reasons) {
     left <- if (k == 1) ranks else sprintf(
       "CASE WHEN %s < %s THEN %s ELSE 0 END", ranks, top, ranks
     )
-    top <- add_node(query, greatest(left), c(ranks, top), once = TRUE)
+    top <- add_node(query, extreme_sql(c(left, "0"), "pmax", dialect), c(ranks, top), once = TRUE)
     name <- case_when(
       sprintf("%s > 0 AND %s %% %d = %d", top, top, length(columns), remainders),
       sql_text(columns, dialect), sprintf(dialect$string, "NULL")

@@ -13,7 +13,20 @@ op_sql <- function(op, x, dialect, fold = NULL) {
     },
     affine = sprintf("(%s - %s) / %s", x, number(op$center), number(op$scale)),
     indicator = case_when(paste(x, "=", sql_text(op$level, dialect)), number(1), number(0)),
-    linear = sum_sql(c(number(op$intercept), sprintf("%s * %s", number(op$weights), x))),
+    linear = balanced_sql(c(number(op$intercept), sprintf("%s * %s", number(op$weights), x)), "+"),
+    expression = tree_sql(op$tree, rlang::set_names(x, op$input), dialect),
+    text = text_sql(op, x, dialect),
+    join = paste(sprintf("COALESCE(%s, '\x1e')", x), collapse = " || '\x1f' || "),
+    replace = {
+      with <- if (length(x) == 3) x[[3]] else sql_text(op[["value"]] %||% NA_character_, dialect)
+      case_when(paste(x[[2]], "= 1"), with, x[[1]])
+    },
+    interpolate = {
+      slopes <- diff(op$y) / diff(op$x)
+      lines <- sprintf("%s - (%s - %s) * %s", number(op$y[-1]), number(op$x[-1]), x, number(slopes))
+      pieces <- c(number(op$y[[1]]), lines, number(op$y[[length(op$y)]]))
+      case_when(paste(x, "IS NULL"), number(NA), search_sql(x, number(op$x), pieces))
+    },
     # PostgreSQL raises an error where exp() would overflow or underflow.
     logistic = case_when(
       paste(x, c("< -700", "> 700")), number(0:1), sprintf("1 / (1 + EXP(-%s))", x)
@@ -25,6 +38,10 @@ op_sql <- function(op, x, dialect, fold = NULL) {
 sql_obstacle <- function(op, dialect) {
   if (isTRUE(op$strict) && is.null(dialect$fail)) {
     "it has no way to raise an error for an unseen value; choose another rule for `unseen`"
+  } else if (op$type == "neighbours") {
+    "a search for neighbours cannot be written row by row; choose another `method`"
+  } else if (op$type == "text") {
+    text_obstacle(op, dialect)
   } else if (length(op$keys) > most_sql_levels) {
     paste("it has over", format_count(most_sql_levels), "levels; use `merge_rare()` first")
   }
@@ -34,9 +51,13 @@ check_expressible <- function(ops, steps, dialect) {
   for (op in ops) {
     obstacle <- sql_obstacle(op, dialect)
     if (!is.null(obstacle)) {
-      stop_prepline("dialect", column = op$input, c(
-        "Step {op$step}, {.fn {steps[[op$step]]$type}}, cannot run in {dialect$id} for column
-         {.var {op$input}}.",
+      step <- if (is.null(op$step)) {
+        paste("Step", length(steps) + 1)
+      } else {
+        sprintf("Step %d, `%s()`,", op$step, steps[[op$step]]$type)
+      }
+      stop_prepline("dialect", column = op$input[[1]], c(
+        "{step} cannot run in {dialect$id} for column {.var {op$input[[1]]}}.",
         i = "There {obstacle}."
       ))
     }
@@ -50,12 +71,6 @@ case_when <- function(conditions, results, otherwise) {
   paste(
     "CASE", paste("WHEN", conditions, "THEN", results, collapse = " "), "ELSE", otherwise, "END"
   )
-}
-
-# Long sums are bracketed in parts, since parsers limit how deep an expression may be.
-sum_sql <- function(terms) {
-  parts <- vapply(split(terms, (seq_along(terms) - 1) %/% 100), paste, "", collapse = " + ")
-  if (length(parts) == 1) parts[[1]] else paste0("(", parts, ")", collapse = " + ")
 }
 
 # The result for the first of the ascending `bounds` that x does not exceed, or else the last one.

@@ -1,11 +1,19 @@
 # The manual's table of what runs where, found by fitting each step and asking each dialect.
 support_table <- function() {
   steps <- rlang::exprs(
-    drop_nzv(), drop_correlated(), drop_collinear(), drop_weak(), merge_rare(), merge_chaid(),
-    bin_numeric(), bin_woe(), bin_woe(unseen = "error"), encode_target(), encode_dummy(),
-    impute_missing(), scale_columns()
+    clean_types(n), clean_types(d), clean_types(x, to = "factor"), clean_strings(),
+    clean_strings(respell = FALSE), clean_strings(typos = 1), recode_levels(map = c(a = "b")),
+    clean_values(x = x < 0), impute_missing(), impute_missing(by = "g"),
+    impute_missing(method = "neighbours"), clip_outliers(), drop_columns(), drop_missing(),
+    drop_identifiers(), drop_duplicates(), drop_nzv(), drop_correlated(), drop_collinear(),
+    drop_weak(), merge_rare(), merge_chaid(), merge_sorted(), merge_unseen(),
+    merge_unseen(method = "error"), bin_numeric(), bin_woe(), bin_woe(unseen = "error"),
+    encode_target(), encode_dummy(), encode_ordinal(), encode_frequency(), encode_binary(),
+    encode_hash(), bundle_columns(), transform_power(), scale_columns(), normalize_rows()
   )
-  data <- data.frame(y = rep(0:1, 20), x = 1:40, g = rep(c("a", "b"), each = 20))
+  data <- data.frame(
+    y = rep(0:1, 20), x = c(NA, 2:40), g = rep(c("a", "b"), each = 20), n = "1.5", d = "2024-01-31"
+  )
   runs <- vapply(steps, function(step) {
     ops <- fit_recipe(y ~ ., data, eval(step))$ops
     vapply(names(dialects), function(dialect) {
@@ -20,7 +28,8 @@ support_section <- function() {
   cells <- c(list(paste0("`", table$step, "`")), lapply(table[-1], ifelse, "yes", "no"))
   c(
     "@section What runs where:",
-    "A scorecard runs wherever its steps do. Anything else is an error that names the step.",
+    "Here `n` holds numbers as text, `d` dates, and `x` numbers. A scorecard runs wherever its steps do.",
+    "Anything else is an error that names the step.",
     "",
     paste("| Step |", paste(names(table)[-1], collapse = " | "), "|"),
     paste0(strrep("|---", ncol(table)), "|"),

@@ -2,15 +2,19 @@
 # `<type>_method`, beside its function:
 #
 #   accepts        function(options), which gives the kinds of column that it takes
+#   suits          likewise, the kinds that it takes when given no columns, if those are fewer
 #   skips          which of the source's lists of columns it leaves alone unless they are named
 #   needs_outcome  whether it learns from the outcome
 #   derives        whether its results carry the outcome's information
-#                  (either may be a function of the options)
 #   cross_fitted   whether it works fold by fold, and so would be fooled by derived columns
+#                  (those three may be functions of the options)
+#   takes_outcome  whether it may be given a numeric outcome, which needs an inverse
+#   why            its reason to act on a column, for tidy(detail = "columns")
 #   fields         function(), which gives the empty columns of its table
-#   fit            function(source, columns, options), which returns `table`, `summary` and any of
-#                  `ops`, `dropped`, `replaced`, `folds`, `details` (further tables), and `state`
-#                  (what the package needs later, and users do not)
+#   fit            function(source, columns, options). It returns NULL if there is nothing to do, or
+#                  a `table`, a `summary` from noted(), and any of `ops`, `folds`, `details` (further
+#                  tables), `state` (what only the package needs later), and the names of columns
+#                  that are `dropped`, `replaced`, `indicators`, or `hidden` steps on the way
 #   plot           function(table, outcome), which returns a ggplot
 new_step <- function(type, selection, options) {
   named <- setdiff(names(selection), "")
@@ -91,7 +95,19 @@ check_by_column <- function(option, check, arg = rlang::caller_arg(option)) {
 
 # A step's result from a fit for each column, which holds its `table` and an `op` or several `ops`.
 gather_fits <- function(fits, summary, ...) {
-  ops <- lapply(unname(fits), function(fit) fit[["ops"]] %||% list(fit[["op"]]))
+  ops <- lapply(unname(fits), function(fit) fit[["ops"]] %||% Filter(length, list(fit[["op"]])))
   tables <- lapply(fits, `[[`, "table")
   list(ops = unlist(ops, recursive = FALSE), table = stack_tables(tables), summary = summary, ...)
+}
+
+# A step's line of text, which carries a note for each column that it changed.
+noted <- function(verb, columns, notes, most = 4) {
+  notes <- rep_len(notes, length(columns))
+  line <- if (length(columns) > 0) paste(verb, list_columns(columns, notes, most)) else "changed nothing"
+  structure(line, notes = new_table(column = columns, action = paste0(verb, ": ", notes)))
+}
+
+# A name for an intermediate column that no column of the table has.
+hidden_name <- function(name, source) {
+  unused_label(paste0(".", name), c(source$all_columns, names(source$kinds)))
 }

@@ -82,7 +82,7 @@ bake.step_prepline <- function(object, new_data, ...) {
   object$handover$is_training <- FALSE
   fit <- object$fit
   result <- predict(fit, new_data, training = training)
-  new_data[fit$outputs] <- result[fit$outputs]
+  new_data[names(result)] <- result
   new_data[setdiff(names(new_data), setdiff(fit$predictors, fit$outputs))]
 }
 

@@ -34,12 +34,13 @@ table_with <- function(...) {
   }
 }
 
-require_fields <- function(x, what, ...) {
-  if (!is.list(x) || anyDuplicated(names(x))) stop_damaged(paste(what, "is not a list of fields"))
+require_fields <- function(.x, .what, ...) {
+  if (!is.list(.x) || anyDuplicated(names(.x))) stop_damaged(paste(.what, "is not a list of fields"))
   tests <- list(...)
-  for (field in names(tests)) {
-    if (!isTRUE(tests[[field]](x[[field]]))) {
-      stop_damaged(sprintf("the field `%s` of %s is missing or wrong", field, what))
+  for (i in seq_along(tests)) {
+    field <- names(tests)[[i]]
+    if (!isTRUE(tests[[i]](.x[[field]]))) {
+      stop_damaged(sprintf("the field `%s` of %s is missing or wrong", field, .what))
     }
   }
 }
@@ -65,9 +66,12 @@ validate_recipe <- function(x) {
   for (step in x$steps) validate_step(step)
   kinds <- validate_ops(x$ops, x$inputs, x$steps)
   made <- intersect(x$outputs, pluck_all(x$ops, "output", ""))
-  is_folded <- any(lengths(lapply(x$ops, `[[`, "fold_values")) > 0)
+  if (!is.null(x[["outcome_ops"]])) {
+    require_fields(x, "the recipe", outcome = is.list, outcome_ops = rlang::is_bare_list)
+    validate_ops(x$outcome_ops, rlang::set_names("number", x$outcome$column), x$steps)
+  }
   is_whole <- all(x$outputs %in% names(kinds)) && identical(x$computed, made) &&
-    is_folded == !is.null(x[["fingerprint"]])
+    is_cross_fitted(x$ops) == !is.null(x[["fingerprint"]])
   if (!is_whole) stop_damaged("its outputs do not match its operations")
 }
 
@@ -93,6 +97,7 @@ validate_step <- function(step) {
     type = is_name, name = is_name, summary = is_name, columns = is_name_set,
     selection = optional(is_name_set), options = rlang::is_bare_list,
     details = optional(function(x) is.list(x) && all(vapply(x, is_table, TRUE))),
+    notes = optional(table_with(column = "character", action = "character")),
     edits = optional(table_with(vapply(no_edits(), typeof, "")))
   )
   fields <- vapply(step_method(step$type)$fields(), typeof, "")
@@ -107,71 +112,6 @@ validate_step <- function(step) {
       values = function(x) is.null(folds[["column"]]) || (is.atomic(x) && length(x) == folds$count)
     )
   }
-}
-
-# Gives the kind of every column after the operations.
-validate_ops <- function(ops, kinds, steps) {
-  for (op in ops) {
-    require_fields(
-      op, "an operation",
-      type = one_of(names(op_rules)), input = function(x) is_names(x) && all(x %in% names(kinds)),
-      output = is_name, kind = one_of("number", category_kinds),
-      step = function(x) length(x) == 1 && !is.na(x) && positions_to(length(steps))(x)
-    )
-    given <- unname(kinds[op$input])
-    tests <- op_rules[[op$type]](op, given, steps[[op$step]][["folds"]]$count)
-    rlang::inject(require_fields(op, paste("the operation that gives", op$output), !!!tests))
-    kinds[[op$output]] <- op$kind
-  }
-  kinds
-}
-
-# For each type of operation, the tests of its fields, given its inputs' kinds and its folds.
-op_rules <- list(
-  lookup = function(op, given, n_folds) {
-    size <- length(op[["keys"]]) + 2
-    c(table_rules(op, size), list(
-      input = function(x) isTRUE(is_category(given)),
-      keys = function(x) is_name_set(x) && identical(x, sort_bytes(x)),
-      fold_values = optional(function(x) {
-        is.double(x) && op$kind == "number" && isTRUE(length(x) == size * n_folds)
-      })
-    ))
-  },
-  cut = function(op, given, n_folds) {
-    c(table_rules(op, length(op[["cuts"]]) + length(op[["special"]]) + 2), list(
-      input = function(x) identical(given, "number"), cuts = is_ascending, special = is_ascending
-    ))
-  },
-  fill = function(op, given, n_folds) {
-    is_number <- op$kind == "number"
-    list(
-      input = function(x) if (is_number) identical(given, "number") else isTRUE(is_category(given)),
-      value = if (is_number) function(x) is.numeric(x) && isTRUE(!is.na(x)) else is_name,
-      levels = optional(is_name_set)
-    )
-  },
-  affine = function(op, given, n_folds) {
-    number_rules(identical(given, "number"),
-      center = is_finite_number, scale = function(x) is_finite_number(x) && x != 0
-    )
-  },
-  indicator = function(op, given, n_folds) number_rules(isTRUE(is_category(given)), level = is_name)
-)
-
-number_rules <- function(has_right_input, ...) {
-  list(input = function(x) has_right_input, kind = one_of("number"), ...)
-}
-
-table_rules <- function(op, size) {
-  is_number <- op$kind == "number"
-  is_entry <- if (is_number) is.double else positions_to(length(op[["levels"]]))
-  list(
-    kind = one_of("number", "factor", "ordered"),
-    levels = if (is_number) is.null else is_name_set,
-    values = function(x) is_entry(x) && length(x) == size && !(is_number && anyNA(x)),
-    strict = rlang::is_bool, missing_is_new = rlang::is_bool
-  )
 }
 
 validate_card <- function(card) {

@@ -36,21 +36,47 @@ they do by default. In SQLite, probabilities need its maths functions.
 }
 \section{What runs where}{
 
-A scorecard runs wherever its steps do. Anything else is an error that names the step.\tabular{lllll}{
+Here \code{n} holds numbers as text, \code{d} dates, and \code{x} numbers. A scorecard runs wherever its steps do.
+Anything else is an error that names the step.\tabular{lllll}{
    Step \tab duckdb \tab postgres \tab sqlite \tab spark \cr
+   \code{clean_types(n)} \tab yes \tab yes \tab no \tab yes \cr
+   \code{clean_types(d)} \tab no \tab no \tab no \tab no \cr
+   \code{clean_types(x, to = "factor")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{clean_strings()} \tab yes \tab yes \tab no \tab yes \cr
+   \code{clean_strings(respell = FALSE)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{clean_strings(typos = 1)} \tab no \tab no \tab no \tab no \cr
+   \code{recode_levels(map = c(a = "b"))} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{clean_values(x = x < 0)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{impute_missing()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{impute_missing(by = "g")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{impute_missing(method = "neighbours")} \tab no \tab no \tab no \tab no \cr
+   \code{clip_outliers()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_columns()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_missing()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_identifiers()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_duplicates()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{drop_nzv()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{drop_correlated()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{drop_collinear()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{drop_weak()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{merge_rare()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{merge_chaid()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{merge_sorted()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{merge_unseen()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{merge_unseen(method = "error")} \tab yes \tab no \tab no \tab yes \cr
    \code{bin_numeric()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{bin_woe()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{bin_woe(unseen = "error")} \tab yes \tab no \tab no \tab yes \cr
    \code{encode_target()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{encode_dummy()} \tab yes \tab yes \tab yes \tab yes \cr
-   \code{impute_missing()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{encode_ordinal()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{encode_frequency()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{encode_binary()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{encode_hash()} \tab yes \tab yes \tab no \tab yes \cr
+   \code{bundle_columns()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{transform_power()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{scale_columns()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{normalize_rows()} \tab yes \tab yes \tab yes \tab yes \cr
 }
 }
 

@@ -30,6 +30,7 @@ fit_recipe(mpg ~ ., cars, drop_collinear())
 }
 \seealso{
 Other filters: 
+\code{\link{drop_columns}()},
 \code{\link{drop_correlated}()},
 \code{\link{drop_nzv}()},
 \code{\link{drop_weak}()}

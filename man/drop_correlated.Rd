@@ -36,6 +36,7 @@ tidy(rec, "drop_correlated")
 \seealso{
 Other filters: 
 \code{\link{drop_collinear}()},
+\code{\link{drop_columns}()},
 \code{\link{drop_nzv}()},
 \code{\link{drop_weak}()}
 }

@@ -32,6 +32,7 @@ tidy(rec, "drop_nzv")
 \seealso{
 Other filters: 
 \code{\link{drop_collinear}()},
+\code{\link{drop_columns}()},
 \code{\link{drop_correlated}()},
 \code{\link{drop_weak}()}
 }

@@ -26,7 +26,8 @@ and \code{groups} are not used.}
 
 \item{group}{The name of a column, such as a client's key, whose rows must share a fold.}
 
-\item{seed}{Decides the folds. R's own random numbers are neither used nor disturbed.}
+\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used nor
+disturbed.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with \code{dropped},
@@ -56,6 +57,7 @@ Siddiqi, N. (2006). \emph{Credit Risk Scorecards}. Wiley.
 \seealso{
 Other filters: 
 \code{\link{drop_collinear}()},
+\code{\link{drop_columns}()},
 \code{\link{drop_correlated}()},
 \code{\link{drop_nzv}()}
 }

@@ -11,7 +11,8 @@ encode_dummy(..., method = "reference", sep = "_")
 that the step suits.}
 
 \item{method}{\code{"reference"} leaves out the first level, as a model with an intercept needs;
-\code{"one_hot"} keeps them all.}
+\code{"one_hot"} keeps them all; and \code{"effect"} leaves out the last, which is -1 in every column, as in
+\code{\link[=contr.sum]{contr.sum()}}.}
 
 \item{sep}{What joins a column's name to a level.}
 }
@@ -31,6 +32,11 @@ predict(rec, warpbreaks[c(1, 10, 54), ])
 }
 \seealso{
 Other encoders: 
+\code{\link{bundle_columns}()},
+\code{\link{encode_binary}()},
+\code{\link{encode_frequency}()},
+\code{\link{encode_hash}()},
+\code{\link{encode_ordinal}()},
 \code{\link{encode_target}()}
 }
 \concept{encoders}

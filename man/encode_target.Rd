@@ -4,7 +4,21 @@
 \alias{encode_target}
 \title{Replace levels by the mean of the outcome, without leaking it}
 \usage{
-encode_target(..., smoothing = NULL, folds = 5, group = NULL, seed = 1)
+encode_target(
+  ...,
+  smoothing = NULL,
+  sigmoid = NULL,
+  prior = NULL,
+  smooth_new = TRUE,
+  scheme = "folds",
+  folds = 5,
+  group = NULL,
+  shuffle = TRUE,
+  noise = 0,
+  seed = 1,
+  min_levels = 0,
+  optional = FALSE
+)
 }
 \arguments{
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
@@ -13,11 +27,28 @@ that the step suits.}
 \item{smoothing}{\code{m}, in rows. By default it is estimated for each column by empirical Bayes, as
 the variance within levels over the variance between their true means.}
 
+\item{sigmoid}{\code{c(k, f)}, to give a level's own mean the weight \code{plogis((n - k) / f)} instead.}
+
+\item{prior}{A number to use in place of the overall mean.}
+
+\item{smooth_new}{Whether new rows get the shrunk mean too, or the level's plain mean.}
+
+\item{scheme}{\code{"folds"}, or one of the other schemes below.}
+
 \item{folds}{The number of folds, up to 100, or the name of a column that gives each row's fold.}
 
 \item{group}{The name of a column, such as a client's key, whose rows must share a fold.}
 
-\item{seed}{Decides the folds. R's own random numbers are neither used nor disturbed.}
+\item{shuffle}{For \code{"ordered"}: \code{FALSE} takes the rows in their own order, as for a time series.}
+
+\item{noise}{Adds uniform noise of up to this size to the training rows' codes.}
+
+\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used nor
+disturbed.}
+
+\item{min_levels}{Columns with fewer levels are left as they are.}
+
+\item{optional}{Whether a recipe with no outcome skips the step, in place of an error.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, and for
@@ -30,15 +61,24 @@ Replaces each level by its event rate or mean outcome, shrunk towards the overal
 \verb{<column>_<class>} for each.
 }
 \details{
-Training rows get codes from the other folds alone, and so do the overall mean and \code{m} behind
-those codes: nothing in a row's code depends on its own outcome. Later steps learn from these
-codes, and \link[=predict.prepline_recipe]{predict()} returns them for the training table. Other rows
-get codes from all the training rows.
+By default training rows get codes from the other folds alone, and so do the overall mean and \code{m}
+behind those codes: nothing in a row's code depends on its own outcome. Later steps learn from
+these codes, and \link[=predict.prepline_recipe]{predict()} returns them for the training table. Other
+rows get codes from all the training rows.
 
-Missing is a level of its own. Unseen levels, and missing values where training had none, get
-the overall mean. Columns that an earlier step made from the outcome are refused, or passed over
-if the step was given no columns and has others to take.
+Missing is a level of its own. Unseen levels, and missing values where training had none, get the
+overall mean. Columns that an earlier step made from the outcome are refused, or passed over if the
+step was given no columns and has others to take.
 }
+\section{Other schemes}{
+
+These are offered for comparison. \code{"ordered"} gives a training row the code from the rows before it
+in a random order, as CatBoost does. \code{"leave_one_out"} gives it the code from all the other rows,
+and \code{"none"} that from all the rows. Those two leak: a tree can read the outcome back from either.
+\code{"ordered"}, \code{"leave_one_out"} and \code{noise} are computed row by row, so they need a data frame, its
+outcome when it is predicted on, and any weights as a column.
+}
+
 \examples{
 rec <- fit_recipe(weight ~ feed, chickwts, encode_target())
 tidy(rec, "encode_target")
@@ -51,6 +91,11 @@ attributes in classification and prediction problems. \emph{SIGKDD Explorations}
 }
 \seealso{
 Other encoders: 
-\code{\link{encode_dummy}()}
+\code{\link{bundle_columns}()},
+\code{\link{encode_binary}()},
+\code{\link{encode_dummy}()},
+\code{\link{encode_frequency}()},
+\code{\link{encode_hash}()},
+\code{\link{encode_ordinal}()}
 }
 \concept{encoders}

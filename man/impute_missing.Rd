@@ -4,32 +4,68 @@
 \alias{impute_missing}
 \title{Fill in missing values}
 \usage{
-impute_missing(..., method = NULL, value = NULL)
+impute_missing(
+  ...,
+  method = NULL,
+  value = NULL,
+  by = NULL,
+  k = 5,
+  indicators = FALSE
+)
 }
 \arguments{
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
 that the step suits.}
 
-\item{method}{\code{"median"} or \code{"mean"} (of the finite values) for numbers; \code{"mode"}, where the
-least value wins a tie; or \code{"constant"}. By default it is \code{"constant"} if \code{value} is given, and
-otherwise the median for numbers and the mode for the rest.}
+\item{method}{By default \code{"constant"} if \code{value} is given, and otherwise the median for numbers and
+the mode for the rest.
+\itemize{
+\item \code{"median"}, \code{"mean"}, \code{"min"} or \code{"max"} of the finite values, for numbers.
+\item \code{"mode"}: the commonest value, or of several the least.
+\item \code{"constant"}: \code{value}.
+\item \code{"below"} or \code{"above"}: a number one training range, plus 1, beyond that range, so that a tree
+can split those rows off.
+\item \code{"level"}: a level of its own, \code{"missing"}, for text and factors.
+\item \code{"chaid"}: the commonest level of the group that \code{\link[=merge_chaid]{merge_chaid()}} puts missing in, or a level of
+its own if it stays alone.
+\item \code{"neighbours"}: the mean of the \code{k} nearest training rows, by the standardised differences over
+the selected columns that both have. The fit stores up to 5,000 training rows for each column
+that had gaps; other columns, and rows with nothing to compare, get the median.
+}}
 
 \item{value}{The constant: a number, a string, or \code{TRUE} or \code{FALSE}, for columns of that type.}
+
+\item{by}{Names of categorical columns. The statistic is then taken within their combinations, where
+missing is a level; an unseen or empty combination gets the overall one.}
+
+\item{k}{The number of neighbours.}
+
+\item{indicators}{Whether to add a 0/1 column \verb{<column>_missing} for each column that had gaps in
+training.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with the \code{method}, the
-fill as a number (\code{value}) or as a \code{level}, and \code{n_missing} in training.
+overall fill as a number (\code{value}) or as a \code{level}, and \code{n_missing} in training.
 }
 \description{
-Replaces \code{NA} and \code{NaN} by a value learned from the training rows, and leaves every other cell as
-it is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
+Replaces \code{NA} and \code{NaN} by values learned from the training rows, and leaves every other cell as it
+is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
 levels.
 }
 \details{
-A column with nothing observed in training is filled with 0, \code{FALSE} or \code{"missing"}, with a
-warning that names it.
+A column with nothing observed in training is filled with 0, \code{FALSE} or \code{"missing"}, with a warning
+that names it.
 }
 \examples{
-rec <- fit_recipe(~., airquality, impute_missing())
+rec <- fit_recipe(~., airquality, impute_missing(indicators = TRUE))
 tidy(rec, "impute_missing")
+head(predict(rec, airquality))
 }
+\seealso{
+Other cleaning steps: 
+\code{\link{clean_strings}()},
+\code{\link{clean_types}()},
+\code{\link{clean_values}()},
+\code{\link{recode_levels}()}
+}
+\concept{cleaning steps}

@@ -59,6 +59,8 @@ classification and decision trees. \emph{Journal of Applied Statistics}, 18, 49-
 }
 \seealso{
 Other merging steps: 
-\code{\link{merge_rare}()}
+\code{\link{merge_rare}()},
+\code{\link{merge_sorted}()},
+\code{\link{merge_unseen}()}
 }
 \concept{merging steps}

@@ -36,6 +36,8 @@ table(predict(rec, cars))
 }
 \seealso{
 Other merging steps: 
-\code{\link{merge_chaid}()}
+\code{\link{merge_chaid}()},
+\code{\link{merge_sorted}()},
+\code{\link{merge_unseen}()}
 }
 \concept{merging steps}

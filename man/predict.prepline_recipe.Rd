@@ -4,12 +4,12 @@
 \alias{predict.prepline_recipe}
 \title{Apply a fitted recipe}
 \usage{
-\method{predict}{prepline_recipe}(object, newdata, ..., keep = NULL, training = NULL)
+\method{predict}{prepline_recipe}(object, newdata, ..., keep = NULL, training = NULL, as = NULL)
 }
 \arguments{
 \item{object}{A fitted recipe.}
 
-\item{newdata}{A data frame, or a lazy table, which gives a lazy table; see \link{databases}.}
+\item{newdata}{A data frame or a matrix; or a lazy table, which gives a lazy table; see \link{databases}.}
 
 \item{...}{Not used.}
 
@@ -18,9 +18,13 @@
 \item{training}{\code{NULL} to recognise the training table, \code{FALSE} for the full fit whatever the
 rows, or \code{TRUE} for out-of-fold codes. \code{TRUE} needs the training table itself, unless the folds
 came from a fold column or a key of whole numbers.}
+
+\item{as}{\code{"table"}; or for glmnet and xgboost the predictors alone as a numeric \code{"matrix"} or a
+\code{"sparse"} \code{dgCMatrix}, which is built without a dense copy. By default, what \code{newdata} is. A dense
+result can have up to 2 billion new cells.}
 }
 \value{
-A data frame, tibble or data.table, as \code{newdata} is, with the predictors, the outcome if
+A matrix, or a data frame, tibble or data.table, as \code{newdata} is, with the predictors, the outcome if
 it was given, and \code{keep}. Columns that no step changes come back as they are.
 }
 \description{

@@ -4,24 +4,52 @@
 \alias{scale_columns}
 \title{Put numeric columns on one scale}
 \usage{
-scale_columns(..., method = "standard")
+scale_columns(
+  ...,
+  method = "standard",
+  range = c(0, 1),
+  center = TRUE,
+  population = FALSE
+)
 }
 \arguments{
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
 that the step suits.}
 
-\item{method}{\code{"standard"}.}
+\item{method}{The centre and the scale:
+\itemize{
+\item \code{"standard"}: the mean and the standard deviation, as in \code{\link[=scale]{scale()}}.
+\item \code{"two_sd"}: the mean and twice that, which makes coefficients comparable with dummies'.
+\item \code{"min_max"}: whatever takes the training range to \code{range}.
+\item \code{"mean_range"}: the mean and the range.
+\item \code{"robust"}: the median and the interquartile range.
+\item \code{"max_abs"}: 0 and the largest absolute value.
+}}
+
+\item{range}{The target range for \code{"min_max"}.}
+
+\item{center}{Whether to subtract the centre. Without it zeros stay zeros, as a sparse matrix needs.}
+
+\item{population}{Whether a standard deviation divides by n, as scikit-learn's does, or by n - 1.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with its \code{center} and
 \code{scale}.
 }
 \description{
-Subtracts the training mean and divides by the training standard deviation, as \code{\link[=scale]{scale()}} does.
-Both come from the finite values; missing and infinite values stay as they are. A constant column
-is divided by 1. Dummies from \code{\link[=encode_dummy]{encode_dummy()}} are scaled only if they are selected.
+Gives \code{(x - center) / scale}, where both come from the finite training values. Missing and infinite
+values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1. Dummies and
+missing indicators are scaled only if they are selected. Name a numeric outcome to scale it too.
 }
 \examples{
-rec <- fit_recipe(Species ~ ., iris, scale_columns())
+rec <- fit_recipe(Species ~ ., iris, scale_columns(method = "robust"))
 tidy(rec, "scale_columns")
 }
+\seealso{
+Other reshaping steps: 
+\code{\link{clip_outliers}()},
+\code{\link{normalize_rows}()},
+\code{\link{restore_outcome}()},
+\code{\link{transform_power}()}
+}
+\concept{reshaping steps}

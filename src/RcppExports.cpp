@@ -46,18 +46,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// shrink_means_cpp
-Rcpp::List shrink_means_cpp(Rcpp::List columns, Rcpp::List options, int threads);
-RcppExport SEXP _prepline_shrink_means_cpp(SEXP columnsSEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::List >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(shrink_means_cpp(columns, options, threads));
-    return rcpp_result_gen;
-END_RCPP
-}
 // prior_strength_cpp
 double prior_strength_cpp(SEXP sums, Rcpp::List options);
 RcppExport SEXP _prepline_prior_strength_cpp(SEXP sumsSEXP, SEXP optionsSEXP) {
@@ -66,6 +54,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type options(optionsSEXP);
     rcpp_result_gen = Rcpp::wrap(prior_strength_cpp(sums, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// seeded_uniform_cpp
+Rcpp::NumericVector seeded_uniform_cpp(int size, double seed);
+RcppExport SEXP _prepline_seeded_uniform_cpp(SEXP sizeSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(seeded_uniform_cpp(size, seed));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -133,6 +132,28 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
     rcpp_result_gen = Rcpp::wrap(area_under_roc_cpp(rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// run_ops_dense_cpp
+Rcpp::List run_ops_dense_cpp(SEXP data, SEXP wanted);
+RcppExport SEXP _prepline_run_ops_dense_cpp(SEXP dataSEXP, SEXP wantedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type wanted(wantedSEXP);
+    rcpp_result_gen = Rcpp::wrap(run_ops_dense_cpp(data, wanted));
+    return rcpp_result_gen;
+END_RCPP
+}
+// run_ops_sparse_cpp
+SEXP run_ops_sparse_cpp(SEXP data, SEXP wanted);
+RcppExport SEXP _prepline_run_ops_sparse_cpp(SEXP dataSEXP, SEXP wantedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type wanted(wantedSEXP);
+    rcpp_result_gen = Rcpp::wrap(run_ops_sparse_cpp(data, wanted));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -263,19 +284,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// sum_higher_powers_cpp
+Rcpp::List sum_higher_powers_cpp(SEXP data, SEXP columns, std::vector<double> centers, std::vector<double> scales);
+RcppExport SEXP _prepline_sum_higher_powers_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP centersSEXP, SEXP scalesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type centers(centersSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type scales(scalesSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_higher_powers_cpp(data, columns, centers, scales));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
     {"_prepline_shortest_decimals_cpp", (DL_FUNC) &_prepline_shortest_decimals_cpp, 2},
     {"_prepline_kmeans_starts_cpp", (DL_FUNC) &_prepline_kmeans_starts_cpp, 3},
-    {"_prepline_shrink_means_cpp", (DL_FUNC) &_prepline_shrink_means_cpp, 3},
     {"_prepline_prior_strength_cpp", (DL_FUNC) &_prepline_prior_strength_cpp, 2},
+    {"_prepline_seeded_uniform_cpp", (DL_FUNC) &_prepline_seeded_uniform_cpp, 2},
     {"_prepline_find_correlated_cpp", (DL_FUNC) &_prepline_find_correlated_cpp, 2},
     {"_prepline_gram_root_cpp", (DL_FUNC) &_prepline_gram_root_cpp, 2},
     {"_prepline_deal_folds_cpp", (DL_FUNC) &_prepline_deal_folds_cpp, 4},
     {"_prepline_column_kinds_cpp", (DL_FUNC) &_prepline_column_kinds_cpp, 1},
     {"_prepline_merge_chaid_cpp", (DL_FUNC) &_prepline_merge_chaid_cpp, 3},
     {"_prepline_area_under_roc_cpp", (DL_FUNC) &_prepline_area_under_roc_cpp, 1},
+    {"_prepline_run_ops_dense_cpp", (DL_FUNC) &_prepline_run_ops_dense_cpp, 2},
+    {"_prepline_run_ops_sparse_cpp", (DL_FUNC) &_prepline_run_ops_sparse_cpp, 2},
     {"_prepline_run_ops_cpp", (DL_FUNC) &_prepline_run_ops_cpp, 2},
     {"_prepline_sum_logistic_cpp", (DL_FUNC) &_prepline_sum_logistic_cpp, 5},
     {"_prepline_fit_logistic_cpp", (DL_FUNC) &_prepline_fit_logistic_cpp, 4},
@@ -286,6 +322,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},
     {"_prepline_hash_rows_cpp", (DL_FUNC) &_prepline_hash_rows_cpp, 3},
     {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
+    {"_prepline_sum_higher_powers_cpp", (DL_FUNC) &_prepline_sum_higher_powers_cpp, 4},
     {NULL, NULL, 0}
 };
 

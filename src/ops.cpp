@@ -3,33 +3,17 @@
 #include <type_traits>
 
 #include "core/kernels/arithmetic.h"
+#include "core/kernels/interpolate.h"
+#include "core/kernels/neighbours.h"
 
 namespace prepline {
 namespace {
 
-Column& output_of(const OpSite& site) { return site.program.columns[site.id]; }
-
-const std::shared_ptr<Dictionary>& levels_of_input(const OpSite& site) {
-  require(output_of(site).inputs.size() == 1, "an operation needs one input");
-  return site.program.columns[output_of(site).inputs[0]].levels;
-}
-
-Dictionary& category_input(const OpSite& site) {
-  require(levels_of_input(site) != nullptr, "an operation needs a categorical input");
-  return *levels_of_input(site);
-}
-
 void require_numbers(const OpSite& site, std::size_t count) {
-  require(output_of(site).inputs.size() == count, "an operation has the wrong number of inputs");
-  for (const ColumnId input : output_of(site).inputs) {
+  require(site.output().inputs.size() == count, "an operation has the wrong number of inputs");
+  for (const ColumnId input : site.output().inputs) {
     require(!site.program.columns[input].levels, "an operation needs numeric inputs");
   }
-}
-
-std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels) {
-  auto dictionary = std::make_shared<Dictionary>();
-  for (const SEXP level : levels) dictionary->append(utf8(level));
-  return dictionary;
 }
 
 // The `values` of a lookup or a cut: numbers, or positions in its `levels`.
@@ -81,7 +65,7 @@ const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds) 
 // Only the levels that the input holds are searched for, so one row costs one binary search.
 template <typename Value>
 void bind_lookup(const Fields& op, const OpSite& site) {
-  const Dictionary& input = category_input(site);
+  const Dictionary& input = site.category(0);
   const View<SEXP> keys = op.strings("keys");
   const std::size_t missing = keys.size;
   const std::size_t unseen = keys.size + 1;
@@ -110,7 +94,7 @@ void bind_lookup(const Fields& op, const OpSite& site) {
       table[fold * n_codes + code] = values[fold * height + entry];
     }
   }
-  output_of(site).kernel =
+  site.output().kernel =
       std::make_unique<Lookup<Value>>(std::move(table), n_codes, folds, std::move(watch));
 }
 
@@ -131,27 +115,39 @@ void bind_cut(const Fields& op, const OpSite& site) {
   std::vector<Value> table;
   for (std::size_t i = 0; i < values.size(); ++i) table.push_back(values[i]);
   Surprises* watch = op.flag("missing_is_new") ? &site.surprises : nullptr;
-  output_of(site).kernel =
+  site.output().kernel =
       std::make_unique<Cut<Value>>(std::move(cuts), std::move(special), std::move(table), watch);
 }
 
-// The result has the operation's own levels first, then any others that the input holds.
-void bind_fill_category(const Fields& op, const OpSite& site) {
-  const Dictionary& input = category_input(site);
-  const std::shared_ptr<Dictionary> levels = to_dictionary(op.strings("levels"));
-  std::vector<Code> table{levels->intern(op.text("value"))};
-  for (std::size_t code = 1; code <= input.size(); ++code) {
-    table.push_back(levels->intern(input[code]));
-  }
-  output_of(site).levels = levels;
-  output_of(site).kernel = std::make_unique<Lookup<Code>>(std::move(table), input.size() + 1,
-                                                          nullptr, Lookup<Code>::Watch());
+void bind_interpolate(const Fields& op, const OpSite& site) {
+  require_numbers(site, 1);
+  const View<double> x = op.numbers("x");
+  const View<double> y = op.numbers("y");
+  require(sorted_numbers(x).size() > 0 && x.size == y.size, "knots and values do not match");
+  site.output().kernel = std::make_unique<Interpolate>(x.copy(), y.copy());
+}
+
+void bind_neighbours(const Fields& op, const OpSite& site) {
+  const View<double> values = op.numbers("donors");
+  const View<double> weights = op.numbers("weights");
+  const View<double> scales = op.numbers("scales");
+  require_numbers(site, scales.size);
+  require(scales.size > 0 && values.size == weights.size * scales.size, "donors do not match");
+  const Donors donors{values.data, weights.data, weights.size, scales.data, scales.size};
+  site.output().kernel = std::make_unique<Neighbours>(donors, op.amount("k"));
 }
 
 }  // namespace
 
-void bind_op(const Fields& op, const OpSite& site) {
-  Column& output = output_of(site);
+std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels) {
+  auto dictionary = std::make_shared<Dictionary>();
+  for (const SEXP level : levels) dictionary->append(utf8(level));
+  return dictionary;
+}
+
+void bind_op(SEXP list, const OpSite& site) {
+  const Fields op(list);
+  Column& output = site.output();
   const std::string_view type = op.text("type");
   if (type == "lookup" || type == "cut") {
     if (op.has("levels")) {
@@ -160,15 +156,16 @@ void bind_op(const Fields& op, const OpSite& site) {
     } else {
       (type == "cut" ? bind_cut<double> : bind_lookup<double>)(op, site);
     }
-  } else if (type == "fill" && levels_of_input(site)) {
+  } else if (type == "fill" && op.text("kind") != "number") {
     bind_fill_category(op, site);
   } else if (type == "fill") {
+    require_numbers(site, 1);
     output.kernel = std::make_unique<Fill>(op.number("value"));
   } else if (type == "affine") {
     require_numbers(site, 1);
     output.kernel = std::make_unique<Affine>(op.number("center"), op.number("scale"));
   } else if (type == "indicator") {
-    const Code code = category_input(site).find(op.text("level"));
+    const Code code = site.category(0).find(op.text("level"));
     output.kernel = std::make_unique<Indicator>(code != 0 ? code : -1);
   } else if (type == "logistic") {
     require_numbers(site, 1);
@@ -177,6 +174,18 @@ void bind_op(const Fields& op, const OpSite& site) {
     const View<double> weights = op.numbers("weights");
     require_numbers(site, weights.size);
     output.kernel = std::make_unique<Linear>(op.number("intercept"), weights.copy());
+  } else if (type == "expression") {
+    bind_expression(op, site);
+  } else if (type == "interpolate") {
+    bind_interpolate(op, site);
+  } else if (type == "neighbours") {
+    bind_neighbours(op, site);
+  } else if (type == "replace") {
+    bind_replace(op, site);
+  } else if (type == "join") {
+    bind_join(site);
+  } else if (type == "text") {
+    bind_text(list, site);
   } else {
     throw std::invalid_argument("an operation has an unknown type");
   }

@@ -11,9 +11,33 @@ struct OpSite {
   ColumnId id;
   SEXP folds;  // by step; NULL unless the rows are the training rows
   Surprises& surprises;
+  std::vector<Rcpp::RObject>& kept;  // R values that kernels point into
+
+  Column& output() const { return program.columns[id]; }
+
+  Dictionary& category(std::size_t k) const {
+    require(k < output().inputs.size() && program.columns[output().inputs[k]].levels,
+            "an operation needs a categorical input");
+    return *program.columns[output().inputs[k]].levels;
+  }
 };
 
 // Checks an operation from R/ops.R and gives its column a kernel.
-void bind_op(const Fields& op, const OpSite& site);
+void bind_op(SEXP op, const OpSite& site);
+
+void bind_expression(const Fields& op, const OpSite& site);
+void bind_fill_category(const Fields& op, const OpSite& site);
+void bind_replace(const Fields& op, const OpSite& site);
+void bind_join(const OpSite& site);
+void bind_text(SEXP op, const OpSite& site);
+
+std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels);
+
+template <typename Value>
+std::unique_ptr<Kernel> plain_lookup(std::vector<Value> table) {
+  const std::size_t size = table.size();
+  return std::make_unique<Lookup<Value>>(std::move(table), size, nullptr,
+                                         typename Lookup<Value>::Watch());
+}
 
 }  // namespace prepline

@@ -32,6 +32,12 @@ SEXP allocate_factor(const Dictionary& levels, std::size_t n_rows, bool ordered)
   return factor;
 }
 
+void mark_as_time(Rcpp::RObject column, bool has_time) {
+  column.attr("class") = has_time ? Rcpp::CharacterVector::create("POSIXct", "POSIXt")
+                                  : Rcpp::CharacterVector::create("Date");
+  if (has_time) column.attr("tzone") = "UTC";
+}
+
 // Every operation runs on a block before the next block is read.
 void fill_columns(const Table& table, const std::vector<ColumnId>& targets,
                   const std::vector<void*>& destinations) {
@@ -74,7 +80,8 @@ Rcpp::List run_ops_cpp(SEXP data, SEXP wanted) {
     const Fields op(table.op_of(id));
     const std::shared_ptr<Dictionary>& levels = program.columns[id].levels;
     const std::string_view kind = op.text("kind");
-    require((kind == "number") == !levels, "an operation's kind does not match its values");
+    require((kind == "number" || kind == "time") == !levels,
+            "an operation's kind does not match its values");
     if (kind == "text" || kind == "logical") {
       columns[k] = spell_out(program, id, kind == "text" ? STRSXP : LGLSXP);
       continue;
@@ -82,17 +89,10 @@ Rcpp::List run_ops_cpp(SEXP data, SEXP wanted) {
     const SEXP column = levels ? allocate_factor(*levels, program.n_rows, kind == "ordered")
                                : allocate_column(REALSXP, program.n_rows);
     columns[k] = column;
+    if (kind == "time") mark_as_time(column, op.flag("has_time"));
     targets.push_back(id);
     destinations.push_back(levels ? static_cast<void*>(INTEGER(column)) : REAL(column));
   }
   fill_columns(table, targets, destinations);
-
-  Rcpp::NumericVector unseen(table.surprises().size());
-  Rcpp::NumericVector missing(table.surprises().size());
-  for (std::size_t i = 0; i < table.surprises().size(); ++i) {
-    unseen[i] = static_cast<double>(table.surprises()[i].unseen);
-    missing[i] = static_cast<double>(table.surprises()[i].missing);
-  }
-  return Rcpp::List::create(Rcpp::_["columns"] = columns, Rcpp::_["unseen"] = unseen,
-                            Rcpp::_["missing"] = missing);
+  return table.with_surprises(columns);
 }

@@ -4,6 +4,7 @@
 #include "core/summaries/moments.h"
 #include "core/summaries/products.h"
 #include "core/summaries/row_hashes.h"
+#include "core/summaries/shape.h"
 #include "table.h"
 #include "target.h"
 
@@ -118,4 +119,17 @@ Rcpp::NumericMatrix sum_by_group_cpp(Rcpp::NumericMatrix sums, Rcpp::IntegerVect
     for (int i = 0; i < sums.nrow(); ++i) totals(groups[i] - 1, k) += sums(i, k);
   }
   return totals;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List sum_higher_powers_cpp(SEXP data, SEXP columns, std::vector<double> centers,
+                                 std::vector<double> scales) {
+  const Table table(data, columns);
+  const std::vector<ColumnId>& ids = table.wanted_numbers();
+  const auto summarise = [&](std::size_t i) {
+    return sum_higher_powers(table.program(), ids[i], centers.at(i), scales.at(i));
+  };
+  return map_in_parallel(
+      table.threads(), ids.size(), table.program().cells(ids.size()), summarise,
+      [](const auto& sums) { return Rcpp::NumericVector::create(sums[0], sums[1]); });
 }

@@ -21,8 +21,9 @@ Table::Table(SEXP table, SEXP wanted) {
   bind_inputs(needed);
   for (ColumnId id = n_inputs_; id < needed.size(); ++id) {
     if (!needed[id]) continue;
-    bind_op(Fields(op_of(id)), {program_, id, fields.get("folds"), surprises_[id - n_inputs_]});
+    bind_op(op_of(id), {program_, id, fields.get("folds"), surprises_[id - n_inputs_], kept_});
   }
+  for (Surprises& counts : surprises_) counts.unseen = counts.missing = 0;  // binding may read rows
 }
 
 // A name means the latest column that has it, so an operation can replace its own input.
@@ -75,6 +76,17 @@ const std::vector<ColumnId>& Table::wanted_categories() const {
     require(program_.columns[id].levels != nullptr, "categories were expected");
   }
   return wanted_;
+}
+
+Rcpp::List Table::with_surprises(SEXP columns) const {
+  Rcpp::NumericVector unseen(surprises_.size());
+  Rcpp::NumericVector missing(surprises_.size());
+  for (std::size_t i = 0; i < surprises_.size(); ++i) {
+    unseen[i] = static_cast<double>(surprises_[i].unseen);
+    missing[i] = static_cast<double>(surprises_[i].missing);
+  }
+  return Rcpp::List::create(Rcpp::_["columns"] = columns, Rcpp::_["unseen"] = unseen,
+                            Rcpp::_["missing"] = missing);
 }
 
 SEXP Table::op_of(ColumnId column) const {

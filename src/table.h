@@ -23,7 +23,9 @@ class Table {
   const std::vector<ColumnId>& wanted_categories() const;
 
   SEXP op_of(ColumnId column) const;  // NULL for a column of the table
-  const std::deque<Surprises>& surprises() const { return surprises_; }
+
+  // A list of the `columns`, and by operation the rows that were `unseen` or newly `missing`.
+  Rcpp::List with_surprises(SEXP columns) const;
 
  private:
   void link(SEXP wanted);
@@ -37,6 +39,7 @@ class Table {
   Program program_;  // the table's columns, then one for each operation
   std::vector<ColumnId> wanted_;
   std::deque<Surprises> surprises_;  // one for each operation
+  std::vector<Rcpp::RObject> kept_;
 };
 
 }  // namespace prepline

@@ -2,7 +2,8 @@
 
 source("tools/setup.R")
 install_prepline(c(
-  "bit64", "callr", "caret", "modeldata", "scorecard", "testthat", "tibble", "withr", "xml2"
+  "bit64", "callr", "caret", "Matrix", "modeldata", "openxlsx", "readxl", "scorecard",
+  "testthat", "tibble", "withr", "xml2"
 ))
 
 shared <- normalizePath(Sys.getenv("PREPLINE_SHARED", "../shared"), mustWork = FALSE)

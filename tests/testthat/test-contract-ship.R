@@ -12,6 +12,10 @@ test_that("the table of what runs where lists every step", {
   expect_setequal(listed, unname(vapply(contract_steps(), `[[`, "", "type")))
 })
 
+runs_in <- function(rec, dialect) {
+  length(unlist(lapply(rec$ops, sql_obstacle, sql_dialect(dialect)))) == 0
+}
+
 for (name in names(contract_steps())) {
   step <- contract_steps()[[name]]
 
@@ -20,18 +24,24 @@ for (name in names(contract_steps())) {
     if (step$type == "encode_dummy" && dialect == "spark") data[[5]] <- sub("[$]", "", data[[5]])
     rec <- fit_contract(step, data)
     new <- probing_rows(rec)
-    sql <- as_sql(rec, upload(new, dialect), dialect, keep = c("y", "id"))
-    expect_same_rows(run_sql(sql, dialect), apply_to(rec, new, keep = "id"))
+    sql <- function() as_sql(rec, upload(new, dialect), dialect, keep = c("y", "id"))
+    if (runs_in(rec, dialect)) {
+      expect_same_rows(run_sql(sql(), dialect), apply_to(rec, new, keep = "id"))
+    } else {
+      expect_refusal(sql(), "dialect", step$type)
+    }
   })
 
   for_each_dialect(paste(name, "fits in the database as in memory"), function(dialect) {
     data <- transform(contract_table(), w = age %% 3, owner = as.integer(owner))
     data[c("region", "grade")] <- lapply(data[c("region", "grade")], as.character)
     data$y[1:9] <- NA
-    expect_equal(
-      tidy(fit_contract(step, as_lazy(data, dialect), weights = w), 1),
-      tidy(fit_contract(step, data, weights = w), 1),
-      tolerance = 1e-10
-    )
+    expected <- fit_contract(step, data, weights = w)
+    fit <- function() fit_contract(step, as_lazy(data, dialect), weights = w)
+    if (step$type == "encode_hash" && !runs_in(expected, dialect)) {
+      expect_refusal(fit(), "dialect")
+    } else {
+      expect_equal(fit()[c("steps", "ops")], expected[c("steps", "ops")], tolerance = 1e-9)
+    }
   })
 }

@@ -1,9 +1,12 @@
 # Damaged fits give an error or a well-formed result. .ci/run repeats these under the sanitizers.
 
-data <- contract_table(300)
+data <- contract_table(100)
 fits <- list(
   fit_contract(list(
-    impute_missing(), merge_rare(), encode_target(job), bin_numeric(amount), encode_dummy(region),
+    clean_types(), clean_strings(status), clean_values(status = twin > 1 ~ note),
+    transform_power(total, method = "rank_normal"), clip_outliers(twin),
+    impute_missing(amount, spare, method = "neighbours"), impute_missing(by = c(status, note)),
+    merge_rare(), encode_target(job), bin_numeric(amount), encode_dummy(region),
     scale_columns(score), bin_woe(age, grade, special = 30)
   ), data),
   fit_scorecard(y ~ score + grade + job, data, bin_woe(min_gain = 0))
@@ -29,9 +32,12 @@ test_that("a damaged file is refused, or predicts a well-formed result", {
   words <- c(
     "null", "-1", "0", "7", "1e999", "2147483648", "0.5", "\"x\"", "[]", "{}", "true", "[1, \"a\"]"
   )
+  texts <- lapply(fits, function(fit) {
+    write_recipe(fit, path)
+    paste(readLines(path, encoding = "UTF-8"), collapse = "\n")
+  })
   outcomes <- vapply(1:300, function(round) {
-    write_recipe(fits[[1 + round %% 2]], path)
-    text <- readChar(path, 1e6, useBytes = TRUE)
+    text <- texts[[1 + round %% 2]]
     tokens <- gregexpr("\"[^\"]*\"|-?[0-9][0-9.e+-]*|true|false", text)[[1]]
     at <- sample(length(tokens), 1)
     start <- tokens[[at]]
@@ -42,7 +48,7 @@ test_that("a damaged file is refused, or predicts a well-formed result", {
     tryCatch(
       {
         fit <- read_recipe(path)
-        as_sql(fit, "t", "duckdb")
+        tryCatch(as_sql(fit, "t", "duckdb"), prepline_error_dialect = identity)
         verdict(suppressMessages(predict(fit, data)), fit)
       },
       prepline_error = function(error) "refused"

@@ -9,9 +9,10 @@ for_each_dialect("a real table gives the tables of the in-memory fit", function(
 })
 
 for_each_dialect("later steps learn from earlier steps' out-of-fold SQL", function(dialect) {
-  data <- hostile_table()[c(1:3, 5, 11)]
-  # sparklyr itself cannot open a table with a lone quote in a name.
-  if (dialect == "spark") names(data)[[3]] <- "score"
+  data <- hostile_table()
+  data <- cbind(data[c(1:3, 5)], data["y"])
+  # sparklyr itself cannot open a table with quotes in its names.
+  if (dialect == "spark") names(data)[c(1, 3)] <- c("amount", "score")
   data$id <- seq_len(600) * 7 - 2000
   data$y <- data$y + data[[3]]
   plan <- list(impute_missing(), encode_target(group = id), scale_columns(), bin_woe(age))

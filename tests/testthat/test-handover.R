@@ -1,7 +1,7 @@
 data <- hostile_table(4000)
 data$y <- ifelse(data$owner %in% TRUE & data$age > 50, 1, data$y)
 card <- fit_scorecard(
-  y ~ . - fold - twin - total, data,
+  stats::reformulate(encodeString(names(data)[1:8], quote = "`"), "y"), data,
   impute_missing(age), merge_rare(5), bin_woe(special = list(age = 30))
 )
 rows <- card_test_rows(card)

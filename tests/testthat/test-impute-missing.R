@@ -36,3 +36,40 @@ test_that("64-bit integers are read as numbers", {
   skip_if_not_installed("bit64")
   expect_identical(imputed(bit64::as.integer64(c(2, 4, NA)), method = "mean"), c(2, 4, 3))
 })
+
+test_that("fills can lie out of range, be a level, or come with indicators", {
+  expect_identical(imputed(c(2, NA, 5), method = "below"), c(2, -2, 5))
+  expect_identical(imputed(c("missing", NA), method = "level"), c("missing", "missing_"))
+  data <- data.frame(a = c(1, NA), b = 1:2)
+  expect_identical(
+    predict(fit_recipe(~., data, impute_missing(indicators = TRUE)), data),
+    data.frame(a = c(1, 1), a_missing = c(0, 1), b = c(1, 2))
+  )
+})
+
+test_that("fills by group equal ave(), with the overall one to fall back on", {
+  data <- mixed_table()
+  for (method in c("mean", "median", "min")) {
+    rec <- fit_recipe(y ~ ., data, impute_missing(amount, method = method, by = c(region, grade)))
+    within <- ave(data$amount, data$region, data$grade, FUN = function(x) get(method)(x, na.rm = TRUE))
+    expect_equal(predict(rec, data)$amount, ifelse(is.na(data$amount), within, data$amount))
+    new <- transform(data[1, ], amount = NA, region = "moon")
+    expect_equal(apply_to(rec, new)$amount, get(method)(data$amount, na.rm = TRUE))
+  }
+})
+
+test_that("CHAID fills with the level that missing resembles", {
+  data <- from_counts(c("budget", "free", NA), c(440, 170, 30), c(240, 210, 38))
+  expect_identical(step_table(data, impute_missing(method = "chaid"))$level, "free")
+})
+
+test_that("neighbours equal a search with dist()", {
+  data <- mixed_table(200)[c("amount", "score", "total")]
+  data$score[1:20] <- NA
+  distances <- as.matrix(dist(scale(data, scale = vapply(data, function(x) sqrt(mean((x - mean(x, na.rm = TRUE))^2, na.rm = TRUE)), 0))))
+  expected <- lapply(data, function(x) {
+    nearest <- function(i) mean(x[!is.na(x)][order(distances[i, !is.na(x)])[1:3]])
+    replace(x, is.na(x), vapply(which(is.na(x)), nearest, 0))
+  })
+  expect_equal(as.list(predict(fit_recipe(~., data, impute_missing(method = "neighbours", k = 3)), data)), expected)
+})

@@ -36,7 +36,7 @@ test_that("bad weights and tables are refused", {
   expect_refusal(fit_recipe(y ~ x, data, weights = 1:2), "argument", "3 rows")
   expect_refusal(fit_recipe(y ~ x, data[0, ]), "empty")
   expect_refusal(fit_recipe(y ~ ., cbind(data, data["x"])), "names", "`x`")
-  expect_refusal(fit_recipe(y ~ ., as.matrix(data)), "argument", "data frame")
+  expect_refusal(fit_recipe(y ~ ., as.list(data)), "argument", "data frame")
   garbled <- data.frame(x = rawToChar(as.raw(c(0xcc, 0xe8, 0xf0))))
   Encoding(garbled$x) <- "UTF-8"
   expect_refusal(fit_recipe(~x, garbled, merge_rare()), "encoding", "`x`")
@@ -89,7 +89,7 @@ test_that("selections see current types and values, and pass over dropped column
   expect_identical(taken(impute_missing(job), impute_missing(where(anyNA))), c("amount", "owner"))
   expect_identical(taken(drop_nzv(), scale_columns(age, stuck)), "age")
   expect_refusal(taken(drop_nzv(), scale_columns(typo)), "selection")
-  expect_refusal(taken(drop_nzv(), scale_columns(y)), "selection")
+  expect_refusal(taken(drop_nzv(), scale_columns(y)), "outcome")
   expect_refusal(taken(drop_nzv(), scale_columns(job)), "type", "`job`")
 })
 

@@ -35,7 +35,7 @@ for_each_dialect("an error for unseen values is raised, or refused by name", fun
   data <- from_counts(c("a", "b"), c(80, 20), c(20, 80))
   rec <- fit_recipe(y ~ x, data, drop_nzv(), bin_woe(unseen = "error"))
   support <- support_table()
-  if (support[[dialect]][grepl("error", support$step)]) {
+  if (support[[dialect]][grepl("woe.*error", support$step)]) {
     run <- function(x) run_sql(as_sql(rec, upload(data.frame(x), dialect), dialect), dialect)
     expect_equal(run("b"), predict(rec, data.frame(x = "b")))
     expect_error(

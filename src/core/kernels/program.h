@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string_view>
 #include <unordered_map>
@@ -69,7 +70,7 @@ struct Column {
 
 struct Program {
   std::size_t n_rows = 0;
-  std::vector<Column> columns;
+  std::deque<Column> columns;  // grows without moving them
 
   double cells(std::size_t n_columns) const {
     return static_cast<double>(n_rows) * static_cast<double>(n_columns);

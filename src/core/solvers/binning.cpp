@@ -171,8 +171,7 @@ Binning bin_nominal(const BinProblem& problem, const BinRules& rules) {
   for (std::size_t level = 0; level < levels.rows(); ++level) {
     weights.push_back(weight_of(measure, levels[level], levels.width()));
   }
-  const std::vector<std::size_t> ranks =
-      rank_levels(shrink_means(levels, measure, 0).means, weights);
+  const std::vector<std::size_t> ranks = rank_levels(level_means(levels, measure), weights);
   BinRules ranked = rules;
   ranked.shape = Shape::kIncreasing;
   const Binning by_rank =

@@ -46,34 +46,18 @@ double prior_strength(const Sums& levels, Measure measure) {
   return noise * typical_size / std::max(between / (n_levels - 1) - noise, floor);
 }
 
-ShrunkMeans shrink_means(const Sums& levels, Measure measure, std::optional<double> strength) {
+Sums level_means(const Sums& levels, Measure measure) {
   const auto [first, size] = averaged_sums(levels, measure);
   const std::vector<double> totals = column_totals(levels);
-  const double n = weight_of(measure, totals.data(), totals.size());
-  ShrunkMeans result{Sums(levels.rows() + 1, size),
-                     strength ? *strength : prior_strength(levels, measure)};
+  Sums means(levels.rows() + 1, size);
   for (std::size_t level = 0; level <= levels.rows(); ++level) {
-    const double weight =
-        level < levels.rows() ? weight_of(measure, levels[level], levels.width()) : 0;
-    for (std::size_t k = 0; k < size; ++k) {
-      const double prior = totals[first + k] / n;
-      result.means[level][k] =
-          weight > 0 && std::isfinite(result.strength)
-              ? (levels[level][first + k] + result.strength * prior) / (weight + result.strength)
-              : prior;
-    }
+    const bool has_rows =
+        level < levels.rows() && weight_of(measure, levels[level], levels.width()) > 0;
+    const double* sums = has_rows ? levels[level] : totals.data();
+    const double weight = weight_of(measure, sums, levels.width());
+    for (std::size_t k = 0; k < size && weight > 0; ++k) means[level][k] = sums[first + k] / weight;
   }
-  return result;
-}
-
-Sums pool_folds(const Sums& by_fold, std::size_t n_folds, std::optional<std::size_t> left_out) {
-  Sums pooled(by_fold.rows(), by_fold.width() / n_folds);
-  for (std::size_t row = 0; row < by_fold.rows(); ++row) {
-    for (std::size_t fold = 0; fold < n_folds; ++fold) {
-      if (fold != left_out) pooled.add(row, by_fold[row] + fold * pooled.width());
-    }
-  }
-  return pooled;
+  return means;
 }
 
 }  // namespace prepline

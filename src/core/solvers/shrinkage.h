@@ -1,7 +1,5 @@
-// Level means pulled towards the overall mean by empirical Bayes.
+// Level means, and how far empirical Bayes would pull them towards the overall mean.
 #pragma once
-
-#include <optional>
 
 #include "../sums.h"
 
@@ -11,15 +9,7 @@ namespace prepline {
 // levels over the variance of their true means, both from a one-way analysis of variance.
 double prior_strength(const Sums& levels, Measure measure);
 
-struct ShrunkMeans {
-  Sums means;  // a row a level and then the overall mean; a column a class, or one for a number
-  double strength;
-};
-
-// Without a given strength, it is estimated.
-ShrunkMeans shrink_means(const Sums& levels, Measure measure, std::optional<double> strength);
-
-// Adds up every fold but `left_out`. Subtracting it from the total would leave its rounding behind.
-Sums pool_folds(const Sums& by_fold, std::size_t n_folds, std::optional<std::size_t> left_out);
+// A row a level and then one for all of them; a column a class, or one for a number.
+Sums level_means(const Sums& levels, Measure measure);
 
 }  // namespace prepline

@@ -1,0 +1,83 @@
+#' Parse numbers and dates that are stored as text
+#'
+#' Learns from the training rows which text columns hold numbers or dates, and how they are spelled,
+#' so that new rows are parsed the same way. The spellings are those of [read_data()]; codes and
+#' ambiguous columns stay text, the latter with a message.
+#'
+#' Text that does not parse becomes missing, and `predict()` counts it in its message. A column that
+#' arrives already parsed is accepted.
+#'
+#' @inheritParams drop_nzv
+#' @inheritParams read_data
+#' @param to `"auto"` to parse text; or `"factor"` to make categories of numeric codes, where a
+#'   number that training did not have gets the level `(unseen)`.
+#' @param min_share The least share of a column's values that must parse.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its new `type`, the
+#'   `share` that parsed, and a `note` on how.
+#' @family cleaning steps
+#' @examples
+#' sales <- data.frame(amount = c("1 250,50", "80", "n/a"), day = c("15.03.24", "16.03.24", NA))
+#' predict(fit_recipe(~., sales, clean_types()), sales)
+#' @export
+clean_types <- function(..., to = "auto", decimal = NULL, dates = NULL, min_share = 0.95) {
+  check_choice(to, c("auto", "factor"))
+  check_parsing(decimal, dates)
+  check_number(min_share, min = 0.8, max = 1)
+  options <- list(to = to, decimal = decimal, dates = dates, min_share = min_share)
+  new_step("clean_types", rlang::enquos(...), options)
+}
+
+clean_types_method <- list(
+  accepts = function(options) if (options$to == "factor") "number" else c("text", "factor", "number", "time"),
+  suits = function(options) if (options$to == "factor") "number" else "text",
+  why = "its type did not match its contents",
+  fields = function() list(column = character(), type = character(), share = double(), note = character()),
+  fit = function(source, columns, options) {
+    if (options$to == "factor") {
+      return(codes_as_factors(source, columns))
+    }
+    texts <- columns[is_category(source$kinds[columns])]
+    summaries <- source_levels(source, texts)
+    judge <- function(summary, mark) {
+      n <- summary$sums[seq_along(summary$levels)]
+      judge_text(trim_text(summary$levels), n, options$min_share, mark, options$dates)
+    }
+    verdicts <- lapply(summaries, judge, options$decimal)
+    mark <- common_mark(verdicts)
+    if (is.null(options$decimal) && !is.null(mark)) verdicts <- lapply(summaries, judge, mark)
+    problems <- unlist(lapply(rlang::set_names(verdicts, texts), `[[`, "problem"))
+    report_left_as_text(names(problems), problems)
+    fits <- Map(parsing_result, texts, summaries, verdicts)
+    result <- gather_fits(c(list(list(table = clean_types_method$fields())), fits), NULL)
+    parsed <- take_rows(result$table, result$table$type != "text")
+    replace(result, "summary", list(noted("parsed", parsed$column, paste0(parsed$type, "s"))))
+  },
+  plot = function(table, outcome) plot_columns(table, table$share, "Share that parsed")
+)
+
+parsing_result <- function(column, summary, verdict) {
+  op <- switch(verdict$type,
+    number = op_text(column, "number", mark = verdict$mark, kind = "number"),
+    date = op_text(column, "date", order = verdict$order, has_time = verdict$has_time, kind = "time")
+  )
+  n <- summary$sums[seq_along(summary$levels)]
+  share <- if (is.null(op)) 0 else 1 - sum(n[is.nan(apply_text_op(op, summary$levels))]) / sum(n)
+  note <- verdict$problem %||% verdict$order %||% sprintf("decimal mark \"%s\"", verdict$mark)
+  list(op = op, table = new_table(column = column, type = verdict$type, share = share, note = c(note, "")[[1]]))
+}
+
+codes_as_factors <- function(source, columns) {
+  cells <- source_cells(source, columns, max_distinct = most_dummies)
+  sizes <- vapply(cells, function(x) if (any(x$lower < x$upper)) Inf else length(x$lower), 0)
+  stop_past_limit(columns, sizes, most_dummies, "distinct numbers", "Use `bin_numeric()` instead.")
+  ops <- Map(function(column, cells) {
+    size <- length(cells$lower)
+    levels <- c(distinct_numbers(cells$lower), "(unseen)")
+    op_cut(column, double(), c(size + 1, seq_len(size), NA), special = cells$lower, levels = levels)
+  }, columns, cells)
+  notes <- count_of(sizes, "level")
+  list(
+    ops = ops, summary = noted("made factors of", columns, notes),
+    table = new_table(column = columns, type = "factor", share = 1, note = notes)
+  )
+}

@@ -1,0 +1,50 @@
+#' Replace levels by how often they occur
+#'
+#' Missing counts as a level. Unseen levels, and missing values where training had none, count as seen
+#' once.
+#'
+#' @inheritParams encode_ordinal
+#' @param method The level's `"share"` of the rows, or its `"count"`.
+#' @param threshold Levels whose share or count is below this get `rare`.
+#' @param rare The code for those levels.
+#' @param unseen A code for unseen levels, in place of that for one row.
+#' @param jitter Multiplies each level's code by a random factor within this share of 1, so that levels
+#'   of equal frequency stay apart.
+#' @param seed Decides those factors. R's own random numbers are neither used nor disturbed.
+#' @inherit encode_ordinal return
+#' @family encoders
+#' @examples
+#' tidy(fit_recipe(weight ~ feed, chickwts, encode_frequency()), 1)
+#' @export
+encode_frequency <- function(..., method = "share", threshold = 0, rare = -1, unseen = NULL,
+                             jitter = 0, combine = FALSE, seed = 1) {
+  check_choice(method, c("share", "count"))
+  check_number(threshold, min = 0)
+  check_number(rare)
+  if (!is.null(unseen)) check_number(unseen)
+  check_number(jitter, min = 0, max = 1)
+  check_flag(combine)
+  check_number(seed, min = 0, max = .Machine$integer.max, whole = TRUE)
+  new_step("encode_frequency", rlang::enquos(...), list(
+    method = method, threshold = threshold, rare = rare, unseen = unseen, jitter = jitter,
+    combine = combine, jitter_seed = seed
+  ))
+}
+
+encode_frequency_method <- list(
+  accepts = function(options) category_kinds,
+  why = "a model needs numbers",
+  fields = function() code_fields(),
+  fit = function(source, columns, options) {
+    chosen <- combined_columns(source, columns, options$combine)
+    unit <- if (options$method == "share") source$weight else 1
+    fits <- Map(function(column, summary) {
+      n <- c(summary$sums[, 1], 0)
+      codes <- replace(n / unit, n / unit < options$threshold, options$rare)
+      codes <- codes * (1 + options$jitter * (2 * seeded_uniform_cpp(length(n), options$jitter_seed) - 1))
+      coded_result(column, summary, replace(codes, n == 0, options$unseen %||% (1 / unit)))
+    }, chosen$columns, source_levels(chosen$source, chosen$columns))
+    gather_codes(fits, chosen, "counted")
+  },
+  plot = function(table, outcome) plot_codes(table)
+)

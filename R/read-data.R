@@ -1,0 +1,130 @@
+#' Read a CSV, TSV or Excel file as people save it
+#'
+#' Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
+#' their usual spellings. What cannot be read safely stays text, with a message that names the cause.
+#' No row with anything in it is dropped in silence.
+#'
+#' @section Numbers:
+#' The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
+#' both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do codes
+#' with a leading zero and whole numbers of over 15 digits. Among numbers and dates, `n/a`, `-`,
+#' `null` and spreadsheet errors such as `#DIV/0!` are missing.
+#'
+#' @section Dates:
+#' Dates may be numeric, or have English month names, and may have a time, which gives a date-time in
+#' UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column must
+#' show the order. Two-digit years come last, and mean 1969 to 2068.
+#'
+#' @param path The file: Excel if it ends in `.xlsx`, `.xlsm` or `.xls`, and otherwise text of up to
+#'   2 GB.
+#' @param encoding A text file's encoding, such as `"windows-1251"`; see [iconvlist()].
+#' @param decimal,dates The decimal mark, `"."` or `","`, and the order of a date, `"dmy"` or
+#'   `"mdy"`, for columns that do not settle it themselves.
+#' @param skip The number of rows above the header, not counting blank lines. By default the header
+#'   is the first row that names every column.
+#' @param na Text that means missing in any column, unless it is quoted. An empty cell always does.
+#' @param sheet An Excel sheet's name or position.
+#' @return A data frame.
+#' @family ways to load and look
+#' @examples
+#' path <- tempfile(fileext = ".csv")
+#' writeLines(c("Loans in March", "id;opened;amount", "007;15.03.2024;1 250,50"), path)
+#' read_data(path)
+#' @export
+read_data <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, skip = NULL,
+                      na = "NA", sheet = 1) {
+  check_file(path)
+  check_string(encoding)
+  check_parsing(decimal, dates)
+  if (!is.null(skip)) check_number(skip, min = 0, whole = TRUE)
+  if (!is.character(na)) stop_argument("na", "text", na)
+  grid <- if (grepl("[.]xls[xm]?$", path, ignore.case = TRUE)) {
+    read_sheet(path, sheet, skip, na)
+  } else {
+    read_delimited(read_text(path, encoding), skip, na, decimal)
+  }
+  if (length(grid$above) > 0) {
+    inform_prepline("skipped", "Skipped above the header: {.val {shorten(grid$above, 60)}}.")
+  }
+  columns <- lapply(grid$columns, function(x) if (is.character(x)) by_distinct(x, trim_text) else x)
+  columns <- drop_empty_rows(name_columns(columns, grid$header))
+  list2DF(parse_columns(columns, decimal, dates, grid$mark))
+}
+
+by_distinct <- function(x, f, ...) {
+  distinct <- unique(x)
+  f(distinct, ...)[data.table::chmatch(x, distinct)]
+}
+
+# The header's row among the first rows' cells: the first that names every column in use, except
+# perhaps a first one of row names. A title fills fewer.
+find_header <- function(cells) {
+  is_filled <- !is.na(cells)
+  is_used <- colSums(is_filled) > 0
+  counts <- rowSums(is_filled)
+  loose <- which(counts > sum(is_used) / 2 | (counts > 0 & !is_filled[, which.max(is_used)] & counts == sum(is_used) - 1))[1]
+  full <- which(rowSums(!is_filled[, is_used, drop = FALSE][, -1, drop = FALSE]) == 0 & counts > 0)[1]
+  has_numbers <- !is.na(full) && any(!is.na(parse_numbers(cells[full, ], ".")) | !is.na(parse_numbers(cells[full, ], ",")))
+  or_else(if (is.na(full) || full > 30 || has_numbers) loose else full, which.max(counts > 0))
+}
+
+# The `header`, and the text of the rows `above` it.
+split_header <- function(cells, skip) {
+  if (!any(!is.na(cells))) stop_prepline("empty", "The file holds no table.")
+  row <- if (is.null(skip)) find_header(cells) else skip + 1
+  if (row > nrow(cells)) stop_argument("skip", "less than the number of rows", skip)
+  above <- vapply(seq_len(row - 1), function(i) paste(stats::na.omit(cells[i, ]), collapse = " "), "")
+  list(row = row, header = cells[row, ], above = if (is.null(skip)) above[nzchar(above)])
+}
+
+name_columns <- function(columns, header) {
+  header <- header[seq_along(columns)]
+  is_blank <- is.na(header) & vapply(columns, function(x) all(is.na(x)), TRUE)
+  names <- make.unique(or_else(header, paste0("V", seq_along(header))), sep = "_")
+  column <- names[!is_blank & (is.na(header) | names != header)]
+  if (length(column) > 0) {
+    inform_prepline(
+      "names", "Columns with no name, or a repeated one, are called {.var {column}}.",
+      column = column
+    )
+  }
+  rlang::set_names(columns, names)[!is_blank]
+}
+
+drop_empty_rows <- function(columns) {
+  empty <- which(is.na(columns[[1]]))
+  for (x in columns[-1]) empty <- empty[is.na(x[empty])]
+  if (length(empty) == 0) {
+    return(columns)
+  }
+  inform_prepline("skipped", "Skipped {count_of(length(empty), 'empty row')}.")
+  lapply(columns, `[`, -empty)
+}
+
+# `mark` is what the file itself suggests, or NA if even a point is in doubt.
+parse_columns <- function(columns, decimal, dates, mark) {
+  texts <- which(vapply(columns, is.character, TRUE))
+  distinct <- lapply(columns[texts], function(x) unique(x[!is.na(x)]))
+  judge <- function(x, mark) judge_text(x, rep(1, length(x)), least = 1, mark, dates)
+  verdicts <- lapply(distinct, judge, decimal %||% NA)
+  is_open <- vapply(verdicts, function(x) grepl("`decimal`", paste(x$problem, "")), TRUE)
+  verdicts[is_open] <- lapply(distinct[is_open], judge, common_mark(verdicts) %||% mark)
+  columns[texts] <- Map(parse_column, columns[texts], distinct, verdicts)
+  problems <- unlist(lapply(verdicts, `[[`, "problem"))
+  report_left_as_text(names(problems), problems)
+  columns
+}
+
+parse_column <- function(x, distinct, verdict) {
+  values <- switch(verdict$type,
+    date = as_time(parse_times(distinct, verdict$order), verdict$has_time),
+    number = parse_numbers(distinct, verdict$mark),
+    if (all(lower_text(utils::head(distinct, 7)) %in% c("true", "false"))) lower_text(distinct) == "true"
+  )
+  if (is.null(values)) {
+    return(x)
+  }
+  is_whole <- verdict$type == "number" && all(abs(values) < 2^31, na.rm = TRUE) &&
+    !any(grepl(paste0("[0-9][eE]|[0-9][", verdict$mark, "]|[", verdict$mark, "][0-9]"), distinct))
+  (if (is_whole) as.integer(values) else values)[data.table::chmatch(x, distinct)]
+}

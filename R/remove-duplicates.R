@@ -1,0 +1,42 @@
+#' Remove repeated rows
+#'
+#' Keeps the first of each set of equal rows, where missing equals missing, and says how many went.
+#' Do this before splitting a table: a copy of a training row among the test rows flatters any model.
+#'
+#' @param data A data frame.
+#' @param by The columns to compare, by name. By default, all of them.
+#' @param list Whether to give every row that has a copy instead, each set together, to inspect them.
+#' @return The rows, in a table of the same class.
+#' @family ways to load and look
+#' @examples
+#' nrow(remove_duplicates(iris))
+#' remove_duplicates(iris, list = TRUE)
+#' @export
+remove_duplicates <- function(data, by = NULL, list = FALSE) {
+  check_data_frame(data)
+  check_flag(list)
+  by <- column_names(rlang::enquo(by))
+  if (!is.null(by) && (!is_names(by) || length(by) == 0)) stop_argument("by", "names of columns", by)
+  check_has_columns(names(data), by, "data")
+  first <- first_copies(if (is.null(by)) as_columns(data) else as_columns(data, by), nrow(data))
+  is_copy <- first != seq_along(first)
+  rows <- which(if (list) first %in% first[is_copy] else !is_copy)
+  if (!list) inform_prepline("duplicates", "Removed {count_of(sum(is_copy), 'repeated row')}.")
+  data[rows[order(first[rows])], , drop = FALSE]
+}
+
+# For each row, the first row that equals it. Values are compared exactly.
+first_copies <- function(columns, n_rows) {
+  first <- rep(1L, n_rows)
+  for (x in columns) {
+    if (!anyDuplicated(first)) break
+    if (is.matrix(x) || is.data.frame(x)) x <- first_copies(as.data.frame(x), n_rows)
+    if (inherits(x, "integer64")) x <- as.character(x)
+    if (is.double(x)) x <- replace(unclass(x), is.na(x), NA)
+    code <- match(x, x)
+    order <- order(first, code, method = "radix")
+    starts <- c(TRUE, diff(first[order]) != 0 | diff(code[order]) != 0)
+    first[order] <- order[starts][cumsum(starts)]
+  }
+  first
+}

@@ -1,0 +1,76 @@
+#' Undo scaling and transforms
+#'
+#' Takes values back to their original units, through the inverses of [scale_columns()] and
+#' [transform_power()]. A value that was clipped, floored or imputed on the way stays so.
+#'
+#' The inverse of a predicted mean is nearer to the outcome's median than to its mean when the
+#' transform is not linear.
+#'
+#' @param object A fitted recipe.
+#' @param x Numbers on the scale of the transformed outcome, such as a model's predictions.
+#' @param data A table that `predict()` gave. Columns that cannot be restored, because a step binned or
+#'   encoded them or made them from several, are left as they are.
+#' @return `restore_outcome()` returns numbers, and `restore_columns()` a table like `data`.
+#' @family reshaping steps
+#' @examples
+#' rec <- fit_recipe(dist ~ speed, cars, transform_power(dist, method = "sqrt"), scale_columns())
+#' prepared <- predict(rec, cars)
+#' head(restore_outcome(rec, fitted(lm(dist ~ speed, prepared))))
+#' head(restore_columns(rec, prepared))
+#' @export
+restore_outcome <- function(object, x) {
+  check_recipe(object)
+  if (!is.numeric(x)) stop_argument("x", "numbers", x)
+  if (is.null(object$outcome)) check_outcome(NULL, "restore_outcome")
+  column <- object$outcome$column
+  ops <- inverse_ops(object$outcome_ops, object$steps)
+  if (is.null(ops)) {
+    stop_prepline("inverse", "The transform of {.var {column}} has no inverse.", column = column)
+  }
+  x[] <- restored(rlang::set_names(list(as.double(x)), column), ops)
+  x
+}
+
+#' @rdname restore_outcome
+#' @export
+restore_columns <- function(object, data) {
+  check_recipe(object)
+  check_data_frame(data)
+  columns <- as_columns(data)
+  all_ops <- c(object$ops, object$outcome_ops)
+  by_column <- split(all_ops, pluck_all(all_ops, "output", ""))
+  for (column in intersect(names(by_column), names(columns))) {
+    ops <- inverse_ops(by_column[[column]], object$steps)
+    if (length(ops) > 0) {
+      columns[[column]] <- restored(conform_columns(data, rlang::set_names("number", column), "data"), ops)
+    }
+  }
+  rebuild_table(if (inherits(data, "data.table")) data.table::copy(columns) else columns, data)
+}
+
+check_recipe <- function(object) {
+  if (!inherits(object, "prepline_recipe")) stop_argument("object", "a fitted recipe", object)
+  check_version(object)
+}
+
+restored <- function(columns, ops) {
+  if (length(ops) == 0) {
+    return(columns[[1]])
+  }
+  run_ops(bound_table(columns, length(columns[[1]]), ops), names(columns))$columns[[1]]
+}
+
+# The operations that undo one column's, or NULL if it cannot be restored. Steps that only repair
+# values keep their units, and need no undoing.
+inverse_ops <- function(ops, steps) {
+  repairs <- c("impute_missing", "clip_outliers", "clean_values", "clean_types")
+  ops <- Filter(function(op) !steps[[op$step]]$type %in% repairs, ops)
+  inverses <- lapply(rev(ops), function(op) {
+    switch(op$type,
+      affine = op_linear(op$input, op$output, op$scale, op$center),
+      interpolate = replace(op, c("x", "y"), op[c("y", "x")]),
+      expression = if (!is.null(op$inverse)) op_expression(op$output, op$inverse)
+    )
+  })
+  if (all(lengths(inverses) > 0)) inverses
+}

@@ -1,0 +1,97 @@
+# The source for a dgCMatrix, which is never made dense. A column is summarised as its stored values
+# and one heavy zero.
+
+sparse_source <- function(matrix, weights) {
+  if (!rlang::quo_is_null(weights)) stop_dense_only("`weights`")
+  refuse <- function(...) stop_dense_only("A step that needs the outcome or compares columns")
+  by_column <- function(summarise) {
+    function(source, columns, ...) {
+      cells <- apply_sparse(prune_ops(source$ops, columns)$ops, source$cells, source$n_rows)
+      unname(Map(function(x, i) summarise(compact_source(x$x, source$n_rows), i, ...), cells[columns], seq_along(columns)))
+    }
+  }
+  stacked <- function(summarise) {
+    each <- by_column(function(compact, i) summarise(compact, "x"))
+    function(source, columns) stack_tables(c(list(summarise(compact_source(0, 1), character())), each(source, columns)))
+  }
+  new_source(
+    backend = list(
+      moments = stacked(memory_moments), frequencies = stacked(memory_frequencies),
+      cells = by_column(function(compact, i, probabilities, max_distinct, special, by_outcome, folds) {
+        if (by_outcome) refuse()
+        memory_cells(compact, "x", probabilities, max_distinct, special[i], FALSE, NULL)[[1]]
+      }),
+      levels = refuse, products = refuse, logistic = refuse, rows = refuse, distinct_rows = refuse,
+      with_outcome = identity
+    ),
+    kinds = rlang::rep_named(matrix_names(matrix), "number"), levels = list(), n_rows = nrow(matrix),
+    weight = as.double(nrow(matrix)), cells = sparse_cells(matrix), is_weighted = FALSE
+  )
+}
+
+compact_source <- function(x, n_rows) {
+  memory_source(as_table(list(x = c(x, 0))), c(rep(1, length(x)), n_rows - length(x)))
+}
+
+# Each column's stored rows `i`, from 0, and values `x`.
+sparse_cells <- function(matrix) {
+  column <- factor(rep(seq_len(ncol(matrix)), diff(matrix@p)), seq_len(ncol(matrix)))
+  cells <- Map(function(i, x) list(i = i, x = x), split(matrix@i, column), split(matrix@x, column))
+  rlang::set_names(cells, matrix_names(matrix))
+}
+
+stop_dense_only <- function(what, column = NULL) {
+  stop_prepline("sparse", column = column, c(
+    "{what} cannot be used on a sparse matrix.",
+    i = "Keep zeros as zeros, as {.code scale_columns(method = \"max_abs\")} and {.fn normalize_rows} do,
+         or convert it with {.fn as.matrix}."
+  ))
+}
+
+# Applies operations to the stored values. Each must leave zero as zero.
+apply_sparse <- function(ops, cells, n_rows) {
+  place <- match(pluck_all(ops, "output", ""), names(cells))
+  norms <- NULL
+  for (k in seq_along(ops)) {
+    op <- ops[[k]]
+    if (!is.null(op$norm)) {
+      norms <- rlang::set_names(list(sparse_norms(cells[op$input], n_rows, op$norm)), op$output)
+      next
+    }
+    is_own <- !is.na(place[[k]]) && identical(setdiff(op$input, names(norms)), op$output)
+    if (is_own) {
+      column <- cells[[place[[k]]]]
+      inputs <- c(rlang::set_names(list(c(0, column$x)), op$output), lapply(norms, function(x) c(1, x[column$i + 1])))
+      values <- run_ops(bound_table(inputs, length(column$x) + 1, list(op)), op$output)$columns[[1]]
+    }
+    if (!is_own || !identical(values[[1]] + 0, 0)) {
+      stop_dense_only(sprintf("Step %d, which would fill in the zeros of `%s`,", op$step %||% 0L, op$input[[1]]), op$input[[1]])
+    }
+    cells[[place[[k]]]]$x <- values[-1]
+  }
+  cells
+}
+
+sparse_norms <- function(cells, n_rows, norm) {
+  norms <- double(n_rows)
+  for (column in cells) {
+    rows <- column$i + 1
+    size <- or_else(abs(column$x), 0)
+    norms[rows] <- switch(norm,
+      l2 = norms[rows] + size^2,
+      l1 = norms[rows] + size,
+      max = pmax(norms[rows], size)
+    )
+  }
+  if (norm == "l2") sqrt(norms) else norms
+}
+
+predict_sparse <- function(recipe, matrix) {
+  cells <- sparse_cells(matrix)
+  check_has_columns(names(cells), names(recipe$inputs), "newdata")
+  for (column in names(which(recipe$inputs != "number"))) stop_changed_type(column, "number", recipe$inputs[[column]])
+  cells <- apply_sparse(recipe$ops, cells, nrow(matrix))[recipe$outputs]
+  field <- function(name) lapply(unname(cells), `[[`, name)
+  slots <- list(i = as.integer(unlist(field("i"))), p = cumsum(c(0L, lengths(field("i")))), x = as.double(unlist(field("x"))))
+  new_sparse(slots, nrow(matrix), list(rownames(matrix), recipe$outputs))
+}

@@ -1,0 +1,64 @@
+# A row expression in SQL. Where R gives NaN, or a database would raise an error, the result is NULL.
+# `nodes` has each column's alias.
+tree_sql <- function(tree, nodes, dialect) {
+  number <- function(x) sql_number(x, dialect)
+  if (!is.null(tree[["column"]])) {
+    x <- nodes[[tree$column]]
+    if (is.null(tree[["levels"]])) {
+      return(x)
+    }
+    among <- if (length(tree$levels) > 0) sprintf("%s IN (%s)", x, toString(sql_text(tree$levels, dialect)))
+    return(case_when(c(paste(x, "IS NULL"), among), number(c(NA, 1))[seq_len(1 + length(among))], number(0)))
+  }
+  if (is.null(tree[["call"]])) {
+    return(paste0("(", number(tree$value), ")"))
+  }
+  args <- vapply(tree$args, tree_sql, "", nodes, dialect)
+  a <- args[[1]]
+  b <- args[[min(2, length(args))]]
+  truth <- function(yes, no) case_when(c(yes, no), number(1:0), number(NA))
+  each <- function(test, joint) balanced_sql(paste(args, test), joint)
+  known <- function(sql) sprintf(dialect$number, sql)
+  switch(tree$call,
+    abs = sprintf("ABS(%s)", a),
+    sign = case_when(paste(a, c("> 0", "< 0", "= 0")), number(c(1, -1, 0)), number(NA)),
+    sqrt = case_when(paste(a, ">= 0"), sprintf("SQRT(%s)", a), number(NA)),
+    log = case_when(paste(a, c("> 0", "= 0")), c(sprintf(dialect$log, a), number(-Inf)), number(NA)),
+    exp = case_when(paste(a, c("> 709.78", "< -708")), number(c(Inf, 0)), sprintf("EXP(%s)", a)),
+    is.na = case_when(paste(a, "IS NULL"), number(1), number(0)),
+    `!` = truth(paste(a, "= 0"), paste(a, "<> 0")),
+    `&` = truth(each("<> 0", "AND"), each("= 0", "OR")),
+    `|` = truth(each("<> 0", "OR"), each("= 0", "AND")),
+    `+` = ,
+    `-` = ,
+    `*` = known(balanced_sql(args, tree$call)),
+    `/` = known(case_when(paste(b, "= 0"), paste(a, "*", number(Inf)), paste(a, "/", b))),
+    `^` = case_when(
+      c(sprintf("%s < 0 AND %s <> FLOOR(%s)", a, b, b), sprintf("%s = 0 AND %s < 0", a, b)),
+      number(c(NA, Inf)), sprintf("POWER(%s, %s)", a, b)
+    ),
+    pmin = ,
+    pmax = case_when(each("IS NULL", "OR"), number(NA), extreme_sql(args, tree$call, dialect)),
+    coalesce = sprintf("COALESCE(%s)", toString(args)),
+    ifelse = case_when(paste(a, c("<> 0", "= 0")), args[2:3], number(NA)),
+    {
+      test <- paste(a, switch(tree$call, `==` = "=", `!=` = "<>", tree$call), b)
+      truth(test, paste("NOT", test))
+    }
+  )
+}
+
+# Long chains are bracketed in parts, since parsers limit how deep an expression may be.
+balanced_sql <- function(terms, joint) {
+  if (length(terms) > 100) {
+    terms <- vapply(split(terms, (seq_along(terms) - 1) %/% 100), balanced_sql, "", joint)
+  }
+  paste0("(", paste(terms, collapse = paste0(" ", joint, " ")), ")")
+}
+
+extreme_sql <- function(terms, which, dialect) {
+  if (length(terms) > 100) {
+    terms <- vapply(split(terms, seq_along(terms) %/% 100), extreme_sql, "", which, dialect)
+  }
+  if (length(terms) == 1) terms else sprintf("%s(%s)", dialect[[which]], toString(terms))
+}
