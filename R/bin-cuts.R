@@ -27,7 +27,8 @@ exact_cuts <- function(source, columns, options) {
   batches <- lapply(split(columns, (seq_along(columns) - 1) %/% 4), function(batch) {
     infinite <- rep(list(if (by_tree) double() else c(-Inf, Inf)), length(batch))
     cells <- source_cells(
-      source, batch, max_distinct = Inf, special = infinite, by_outcome = by_tree
+      source, batch,
+      max_distinct = Inf, special = infinite, by_outcome = by_tree
     )
     lasts <- if (by_tree) {
       lapply(cells, function(x) tree_splits(x$sums, source$outcome, options))

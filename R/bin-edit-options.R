@@ -69,7 +69,8 @@ with_found_shape <- function(step, column) {
 stop_edit <- function(column, problem, env = parent.frame()) {
   problem <- cli::format_inline(problem, .envir = env)
   stop_prepline(
-    "edit", c("The bins of {.var {column}} cannot be edited so.", i = "{problem}"), column = column
+    "edit", c("The bins of {.var {column}} cannot be edited so.", i = "{problem}"),
+    column = column
   )
 }
 

@@ -59,9 +59,13 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
   steps[[at]]$edits <- list(column = c(before$edits$column, column))
   plan <- start_refit(recipe, data, steps, if (!missing(weights)) rlang::enquo(weights))
   check_same_training(recipe, plan$source)
-  x <- if (is_card(x)) build_scorecard(plan, x$options) else finish_recipe(
-    fit_steps(plan$source, plan$steps)
-  )
+  x <- if (is_card(x)) {
+    build_scorecard(plan, x$options)
+  } else {
+    finish_recipe(
+      fit_steps(plan$source, plan$steps)
+    )
+  }
 
   recipe <- recipe_of(x)
   entry <- edit_entry(before, recipe$steps[[at]], column, edit, reason)
@@ -101,7 +105,8 @@ edit_entry <- function(before, after, column, edit, reason) {
   broken <- overview(after)$broken
   if (!is.na(broken)) {
     warn_prepline(
-      "constraint", "The edited bins of {.var {column}} break {broken}.", column = column
+      "constraint", "The edited bins of {.var {column}} break {broken}.",
+      column = column
     )
   }
   new_table(

@@ -120,7 +120,8 @@ bin_ops <- function(column, binning, slots, table, options) {
     if (is_number) {
       special <- binning$special
       op_cut(
-        column, binning$cuts, values, special = special, missing_is_new = is_new, strict = strict,
+        column, binning$cuts, values,
+        special = special, missing_is_new = is_new, strict = strict,
         ...
       )
     } else {

@@ -76,7 +76,8 @@ most_candidates <- 10000
 #' @family binning steps
 #' @examples
 #' births <- transform(infert, education = as.character(education))
-#' rec <- fit_recipe(case ~ spontaneous + age + education, births,
+#' rec <- fit_recipe(
+#'   case ~ spontaneous + age + education, births,
 #'   bin_woe(cuts = list(age = c(28, 35)))
 #' )
 #' tidy(rec, "bin_woe")

@@ -1,20 +1,20 @@
 #' Pack columns that are seldom non-zero together into one
 #'
 #' Exclusive feature bundling, for trees. Each column joins the first bundle that it has few enough
-#' conflicts with, where a conflict is a row in which two members are both non-zero. A bundle is 0 where
-#' all its members are, and otherwise the member's value plus an offset that keeps members apart. In a
-#' conflict the later member wins.
+#' conflicts with, where a conflict is a row in which two members are both non-zero. A bundle is 0
+#' where all its members are, and otherwise the member's value plus an offset that keeps members
+#' apart. In a conflict the later member wins.
 #'
-#' Only columns that are finite, never negative and mostly zero in training are bundled. In new rows a
-#' value is clipped to its training range, and a missing one counts as 0. The step takes at most 5,000
-#' columns.
+#' Only columns that are finite, never negative and mostly zero in training are bundled. In new rows
+#' a value is clipped to its training range, and a missing one counts as 0. The step takes at most
+#' 5,000 columns.
 #'
 #' @inheritParams drop_nzv
 #' @param max_conflicts The most conflicts in a bundle, counted by pairs. With 0 nothing is lost.
-#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `n` non-zero rows,
-#'   and its `bundle` and `offset` if it has one.
-#' @references Ke, G. and others (2017). LightGBM: a highly efficient gradient boosting decision tree.
-#'   *Advances in Neural Information Processing Systems*, 30.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `n` non-zero
+#'   rows, and its `bundle` and `offset` if it has one.
+#' @references Ke, G. and others (2017). LightGBM: a highly efficient gradient boosting decision
+#'   tree. *Advances in Neural Information Processing Systems*, 30.
 #' @family encoders
 #' @examples
 #' sparse <- data.frame(a = c(1, 0, 0, 2, 0), b = c(0, 2, 0, 0, 1))
@@ -28,17 +28,28 @@ bundle_columns <- function(..., max_conflicts = 0) {
 bundle_columns_method <- list(
   accepts = function(options) "number",
   why = "trees are quicker on fewer columns",
-  fields = function() list(column = character(), n = double(), bundle = character(), offset = double()),
+  fields = function() {
+    list(
+      column = character(), n = double(), bundle = character(), offset = double()
+    )
+  },
   fit = function(source, columns, options) {
     check_pair_limit(columns, "bundle_columns")
     cells <- finite_cells(source, columns)
     ends <- vapply(cells, cell_range, double(2))
-    flags <- lapply(columns, function(column) op_expression(column, as_tree(quote(x != 0), x = tree_column(column))))
-    conflicts <- source_products(source_with_ops(source, flags), columns, new_terms(seq_along(columns), 1, 0))
+    flags <- lapply(
+      columns,
+      function(column) op_expression(column, as_tree(quote(x != 0), x = tree_column(column)))
+    )
+    conflicts <- source_products(
+      source_with_ops(source, flags), columns, new_terms(seq_along(columns), 1, 0)
+    )
     conflicts <- round(conflicts, 6)
     n <- diag(conflicts)
     is_clean <- vapply(cells, function(x) sum(x$apart) == 0, TRUE)
-    bundles <- find_bundles(conflicts, which(is_clean & ends[1, ] >= 0 & n <= source$weight / 2), options$max_conflicts)
+    bundles <- find_bundles(
+      conflicts, which(is_clean & ends[1, ] >= 0 & n <= source$weight / 2), options$max_conflicts
+    )
     table <- new_table(column = columns, n = n, bundle = NA_character_, offset = NA_real_)
     ops <- list()
     for (members in bundles) {

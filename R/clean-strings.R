@@ -5,10 +5,10 @@
 #'
 #' @section Variant spellings:
 #' Levels that differ only in letter case become their commonest spelling. A level also joins a word
-#' that is at least 20 times as common if it has the same letters, with stray symbols or digits among
-#' them. A word has at least four letters and no digits, so short codes such as `CC` and `CH`, and
-#' numbered levels, are never merged. New rows are matched to the training spellings in the same ways,
-#' and what matches none stays as it is. Columns of over 10,000 levels are not respelled.
+#' that is at least 20 times as common if it has the same letters, with stray symbols or digits
+#' among them. A word has at least four letters and no digits, so short codes such as `CC` and `CH`,
+#' and numbered levels, are never merged. New rows are matched to the training spellings in the same
+#' ways, and what matches none stays as it is. Columns of over 10,000 levels are not respelled.
 #'
 #' @inheritParams drop_nzv
 #' @param trim Whether to remove white space from both ends.
@@ -21,8 +21,8 @@
 #' @param case `"keep"`, `"lower"` or `"upper"`.
 #' @param transliterate Whether to write Russian letters in Latin ones.
 #' @param respell Whether to merge variant spellings.
-#' @param typos With `respell`, also merge a word into the only much commoner one that is within this
-#'   many edits, and at most one edit in five letters.
+#' @param typos With `respell`, also merge a word into the only much commoner one that is within
+#'   this many edits, and at most one edit in five letters.
 #' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each `column`
 #'   that changed, with its `n` and what it `becomes`.
 #' @family cleaning steps
@@ -38,7 +38,13 @@ clean_strings <- function(..., trim = TRUE, remove = NULL, replace = NULL, extra
   if (!is.null(replace) && !(is_names(replace) && rlang::is_named(replace))) {
     stop_argument("replace", "text named by patterns, such as c(\"_+\" = \" \")", replace)
   }
-  for (pattern in list(remove, extract, into)) if (!is.null(pattern)) check_string(pattern, "a pattern or name")
+  for (pattern in list(remove, extract, into)) {
+    if (!is.null(pattern)) {
+      check_string(
+        pattern, "a pattern or name"
+      )
+    }
+  }
   for (pattern in c(remove, names(replace), extract)) check_pattern(pattern)
   check_choice(case, c("keep", "lower", "upper"))
   check_flag(transliterate)
@@ -51,7 +57,9 @@ clean_strings <- function(..., trim = TRUE, remove = NULL, replace = NULL, extra
 }
 
 is_pattern <- function(x) {
-  is_name(x) && nzchar(x) && !inherits(try(stringi::stri_detect_regex("a", x), silent = TRUE), "try-error")
+  is_name(x) && nzchar(x) && !inherits(
+    try(stringi::stri_detect_regex("a", x), silent = TRUE), "try-error"
+  )
 }
 
 check_pattern <- function(pattern) {
@@ -61,7 +69,11 @@ check_pattern <- function(pattern) {
 clean_strings_method <- list(
   accepts = function(options) c("text", "factor", "ordered"),
   why = "stray spaces and variant spellings would split its levels",
-  fields = function() list(column = character(), level = character(), n = double(), becomes = character()),
+  fields = function() {
+    list(
+      column = character(), level = character(), n = double(), becomes = character()
+    )
+  },
   fit = function(source, columns, options) {
     if (!is.null(options$into) && length(columns) > 1) {
       stop_argument("into", "NULL when the step takes several columns", options$into)
@@ -71,7 +83,9 @@ clean_strings_method <- list(
       levels_of(source, columns), list(options)
     )
     changed <- vapply(fits, function(fit) nrow(fit$table), 0)
-    gather_fits(fits, noted("changed", columns[changed > 0], count_of(changed[changed > 0], "level")))
+    gather_fits(
+      fits, noted("changed", columns[changed > 0], count_of(changed[changed > 0], "level"))
+    )
   },
   plot = function(table, outcome) plot_levels(table, table$n, "Rows changed")
 )
@@ -82,7 +96,9 @@ cleaning_result <- function(column, summary, kind, declared, options) {
   patterns <- c(rlang::rep_named(options$remove, ""), options$replace)
   ops <- c(
     if (options$trim) action("trim"),
-    Map(op_text, list(output), "replace", pattern = names(patterns), with = patterns)[seq_along(patterns)],
+    Map(op_text, list(output), "replace", pattern = names(patterns), with = patterns)[seq_along(
+      patterns
+    )],
     if (!is.null(options$extract)) action("extract", pattern = options$extract),
     if (options$trim && length(patterns) > 0) action("trim"),
     if (options$case != "keep") action(options$case),
@@ -95,7 +111,10 @@ cleaning_result <- function(column, summary, kind, declared, options) {
   if (options$respell && length(levels) %in% seq_len(most_spellings)) {
     counts <- sum_by_group(cbind(n[!is.na(cleaned)]), match(stats::na.omit(cleaned), levels))
     tables <- spelling_tables(levels, find_spellings(levels, c(counts), options$typos))
-    ops <- c(ops, action("respell", folded = tables$folded, letters = tables$letters, typos = options$typos))
+    ops <- c(
+      ops,
+      action("respell", folded = tables$folded, letters = tables$letters, typos = options$typos)
+    )
   }
   becomes <- clean(summary$levels)
   if (length(ops) > 0) {
@@ -103,5 +122,10 @@ cleaning_result <- function(column, summary, kind, declared, options) {
     ops[[length(ops)]] <- keeping_kind(ops[[length(ops)]], kind, clean(as.character(declared)))
   }
   changed <- is.na(becomes) | becomes != summary$levels
-  list(ops = ops, table = take_rows(new_table(column = column, level = summary$levels, n = n, becomes = becomes), changed))
+  list(
+    ops = ops,
+    table = take_rows(
+      new_table(column = column, level = summary$levels, n = n, becomes = becomes), changed
+    )
+  )
 }

@@ -12,8 +12,8 @@
 #' @param to `"auto"` to parse text; or `"factor"` to make categories of numeric codes, where a
 #'   number that training did not have gets the level `(unseen)`.
 #' @param min_share The least share of a column's values that must parse.
-#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its new `type`, the
-#'   `share` that parsed, and a `note` on how.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its new `type`,
+#'   the `share` that parsed, and a `note` on how.
 #' @family cleaning steps
 #' @examples
 #' sales <- data.frame(amount = c("1 250,50", "80", "n/a"), day = c("15.03.24", "16.03.24", NA))
@@ -28,10 +28,22 @@ clean_types <- function(..., to = "auto", decimal = NULL, dates = NULL, min_shar
 }
 
 clean_types_method <- list(
-  accepts = function(options) if (options$to == "factor") "number" else c("text", "factor", "number", "time"),
+  accepts = function(options) {
+    if (options$to == "factor") {
+      "number"
+    } else {
+      c(
+        "text", "factor", "number", "time"
+      )
+    }
+  },
   suits = function(options) if (options$to == "factor") "number" else "text",
   why = "its type did not match its contents",
-  fields = function() list(column = character(), type = character(), share = double(), note = character()),
+  fields = function() {
+    list(
+      column = character(), type = character(), share = double(), note = character()
+    )
+  },
   fit = function(source, columns, options) {
     if (options$to == "factor") {
       return(codes_as_factors(source, columns))
@@ -58,12 +70,18 @@ clean_types_method <- list(
 parsing_result <- function(column, summary, verdict) {
   op <- switch(verdict$type,
     number = op_text(column, "number", mark = verdict$mark, kind = "number"),
-    date = op_text(column, "date", order = verdict$order, has_time = verdict$has_time, kind = "time")
+    date = op_text(
+      column, "date",
+      order = verdict$order, has_time = verdict$has_time, kind = "time"
+    )
   )
   n <- summary$sums[seq_along(summary$levels)]
   share <- if (is.null(op)) 0 else 1 - sum(n[is.nan(apply_text_op(op, summary$levels))]) / sum(n)
   note <- verdict$problem %||% verdict$order %||% sprintf("decimal mark \"%s\"", verdict$mark)
-  list(op = op, table = new_table(column = column, type = verdict$type, share = share, note = c(note, "")[[1]]))
+  list(
+    op = op,
+    table = new_table(column = column, type = verdict$type, share = share, note = c(note, "")[[1]])
+  )
 }
 
 codes_as_factors <- function(source, columns) {

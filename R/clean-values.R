@@ -3,17 +3,18 @@
 #' Where a rule's condition holds, its column becomes missing, or takes another value. A condition
 #' that is missing does not hold. Rules run in order, so each sees the earlier ones' results.
 #'
-#' A rule reads one row at a time. It may use predictors, constants, arithmetic, comparisons, `&`, `|`,
-#' `!`, `%in%`, `is.na()`, `ifelse()`, `coalesce()`, `abs()`, `sign()`, `sqrt()`, `log()`, `exp()`,
-#' `pmin()` and `pmax()`. Variables from outside the table are stored by value.
+#' A rule reads one row at a time. It may use predictors, constants, arithmetic, comparisons, `&`,
+#' `|`, `!`, `%in%`, `is.na()`, `ifelse()`, `coalesce()`, `abs()`, `sign()`, `sqrt()`, `log()`,
+#' `exp()`, `pmin()` and `pmax()`. Variables from outside the table are stored by value.
 #'
 #' @param ... Rules, named by the column that they change: a condition, which makes it missing; or
 #'   `condition ~ value`. For a categorical column the value is text or another such column.
-#' @return A step for [fit_recipe()]. Its table has a row for each rule, with its `column`, the `rule`,
-#'   and the `n` training rows where it held.
+#' @return A step for [fit_recipe()]. Its table has a row for each rule, with its `column`, the
+#'   `rule`, and the `n` training rows where it held.
 #' @family cleaning steps
 #' @examples
-#' people <- data.frame(age = c(30, 20, 70), tenure = c(5, 19, NA), town = c(NA, "B", "C"), home = "A")
+#' people <- data.frame(age = c(30, 20, 70), tenure = c(5, 19, NA), town = c(NA, "B", "C"))
+#' people$home <- "A"
 #' rec <- fit_recipe(~., people, clean_values(
 #'   tenure = age - tenure < 16,
 #'   tenure = is.na(tenure) & age >= 65 ~ 0,
@@ -24,7 +25,9 @@
 clean_values <- function(...) {
   quosures <- rlang::enquos(...)
   if (length(quosures) == 0 || !rlang::is_named(quosures)) {
-    stop_prepline("argument", "Name each rule by its column, as in {.code clean_values(age = age < 0)}.")
+    stop_prepline(
+      "argument", "Name each rule by its column, as in {.code clean_values(age = age < 0)}."
+    )
   }
   rules <- Map(function(quosure, column) {
     rule <- rlang::quo_get_expr(quosure)
@@ -32,7 +35,10 @@ clean_values <- function(...) {
     drafts <- lapply(parts, draft_tree, rlang::quo_get_env(quosure))
     list(column = column, text = deparse1(rule), when = drafts[[1]], with = drafts[[2]])
   }, quosures, names(quosures))
-  new_step("clean_values", rlang::quos(tidyselect::all_of(!!unique(names(quosures)))), list(rules = unname(rules)))
+  new_step(
+    "clean_values", rlang::quos(tidyselect::all_of(!!unique(names(quosures)))),
+    list(rules = unname(rules))
+  )
 }
 
 clean_values_method <- list(
@@ -48,7 +54,10 @@ clean_values_method <- list(
       column = pluck_all(rules, "column", ""), rule = pluck_all(rules, "text", ""),
       n = round(held$mean * held$n, 6)
     )
-    list(ops = ops, hidden = tests, table = table, summary = noted("replaced", table$column, count_of(table$n, "row")))
+    list(
+      ops = ops, hidden = tests, table = table,
+      summary = noted("replaced", table$column, count_of(table$n, "row"))
+    )
   },
   plot = function(table, outcome) plot_columns(table, table$n, "Training rows where the rule held")
 )

@@ -38,7 +38,11 @@ clip_outliers_method <- list(
   accepts = function(options) "number",
   skips = "indicators",
   why = "a few extreme values would dominate a linear model",
-  fields = function() list(column = character(), lower = double(), upper = double(), share = double()),
+  fields = function() {
+    list(
+      column = character(), lower = double(), upper = double(), share = double()
+    )
+  },
   fit = function(source, columns, options) {
     cells <- finite_cells(source, columns, sort(c(options$probs, 0.5)))
     bounds <- outlier_bounds(source, columns, cells, options)
@@ -48,7 +52,9 @@ clip_outliers_method <- list(
     upper <- or_else(if (options$side == "lower") bounds[2, ] * NA else bounds[2, ], Inf)
     with_bounds <- function(formula) {
       Map(function(column, lower, upper) {
-        op_expression(column, as_tree(formula, x = tree_column(column), lower = lower, upper = upper))
+        op_expression(
+          column, as_tree(formula, x = tree_column(column), lower = lower, upper = upper)
+        )
       }, columns, lower, upper, USE.NAMES = FALSE)
     }
     beyond <- source_with_ops(source, with_bounds(quote(coalesce(x < lower | x > upper, 0))))
@@ -81,7 +87,10 @@ outlier_bounds <- function(source, columns, cells, options) {
       gaps <- Map(function(column, median) {
         op_expression(column, as_tree(quote(abs(x - m)), x = tree_column(column), m = median))
       }, columns, median, USE.NAMES = FALSE)
-      around(median, median, 1.4826 * quantiles(finite_cells(source_with_ops(source, gaps), columns, 0.5), 0.5))
+      around(
+        median, median,
+        1.4826 * quantiles(finite_cells(source_with_ops(source, gaps), columns, 0.5), 0.5)
+      )
     }
   )
 }
@@ -89,5 +98,7 @@ outlier_bounds <- function(source, columns, cells, options) {
 order_bounds <- function(cells, probs) {
   n <- sum(cells$sums)
   outside <- floor(c(probs[[1]], 1 - probs[[2]]) * n + 1e-9)
-  c(cell_value(cells, outside[[1]] + 1, probs[[1]]), cell_value(cells, n - outside[[2]], probs[[2]]))
+  c(
+    cell_value(cells, outside[[1]] + 1, probs[[1]]), cell_value(cells, n - outside[[2]], probs[[2]])
+  )
 }

@@ -30,7 +30,9 @@ conform_columns <- function(data, kinds, arg = "newdata", parsed = list()) {
   for (i in which(given != kinds)) {
     parser <- parsed[[names(kinds)[[i]]]]
     if (identical(parser$kind, given[[i]])) {
-      if (given[[i]] == "time") columns[[i]] <- as.double(as.POSIXct(columns[[i]])) / if (parser$has_time) 1 else 86400
+      if (given[[i]] == "time") {
+        columns[[i]] <- as.double(as.POSIXct(columns[[i]])) / if (parser$has_time) 1 else 86400
+      }
       next
     }
     columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]])

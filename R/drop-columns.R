@@ -4,7 +4,8 @@
 #'   prediction. With none, it drops those that no model can take: dates, lists and matrices.
 #' * `drop_missing()` drops columns that are nearly all missing.
 #' * `drop_identifiers()` drops categories in which nearly every row has its own level, and numbers
-#'   that count the rows one by one. Other numbers stay, however distinct. It needs 20 rows to judge.
+#'   that count the rows one by one. Other numbers stay, however distinct. It needs 20 rows to
+#'   judge.
 #' * `drop_duplicates()` drops each column that equals an earlier one in every row, where missing
 #'   equals missing.
 #'
@@ -15,7 +16,7 @@
 #' @family filters
 #' @examples
 #' cars <- transform(mtcars, id = 1:32, mass = wt, notes = NA)
-#' fit_recipe(mpg ~ ., cars, drop_missing(), drop_identifiers(), drop_duplicates(), drop_columns(vs))
+#' fit_recipe(mpg ~ ., cars, drop_missing(), drop_identifiers(), drop_duplicates())
 #' @export
 drop_columns <- function(...) new_step("drop_columns", rlang::enquos(...), list())
 
@@ -30,7 +31,11 @@ drop_columns_method <- list(
   plot = function(table, outcome) plot_verdicts(table)
 )
 
-plot_verdicts <- function(table) plot_filter(table, rep(1, nrow(table)), NULL) + ggplot2::scale_x_continuous(breaks = NULL)
+plot_verdicts <- function(table) {
+  plot_filter(table, rep(1, nrow(table)), NULL) + ggplot2::scale_x_continuous(
+    breaks = NULL
+  )
+}
 
 #' @rdname drop_columns
 #' @export
@@ -44,7 +49,9 @@ drop_missing_method <- list(
   fields = function() filter_fields(missing = double()),
   fit = function(source, columns, options) {
     share <- source_missing(source, columns) / source$weight
-    reason <- ifelse(share > options$threshold * (1 + 1e-12), paste(format_percent(share), "missing"), NA)
+    reason <- ifelse(
+      share > options$threshold * (1 + 1e-12), paste(format_percent(share), "missing"), NA
+    )
     filter_result(columns, reason, missing = share)
   },
   plot = function(table, outcome) plot_filter(table, table$missing, "Share missing")

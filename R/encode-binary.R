@@ -1,8 +1,8 @@
 #' Replace a category by the bits of its level's number
 #'
 #' Numbers the levels from 1, as [encode_ordinal()] does, and gives a 0/1 column `<column>_<k>` for
-#' each binary digit, the most significant first. Unseen levels, and missing values where training had
-#' none, are 0 in every column.
+#' each binary digit, the most significant first. Unseen levels, and missing values where training
+#' had none, are 0 in every column.
 #'
 #' @inheritParams drop_nzv
 #' @param order `"sorted"`, `"appearance"` or `"frequency"`, as in [encode_ordinal()].
@@ -27,7 +27,10 @@ encode_binary_method <- list(
       codes <- match(seq_len(nrow(summary$sums) + 1), rows, nomatch = 0)
       size <- ceiling(log2(length(rows) + 1))
       bits <- lapply(seq_len(size), function(k) {
-        op_lookup(column, summary$levels, codes %/% 2^(size - k) %% 2, output = paste0(column, "_", k))
+        op_lookup(
+          column, summary$levels, codes %/% 2^(size - k) %% 2,
+          output = paste0(column, "_", k)
+        )
       })
       list(ops = bits, table = coded_result(column, summary, codes)$table)
     }, columns, summaries, level_orders(source, columns, summaries, options$order))

@@ -9,8 +9,8 @@ most_dummies <- 10000
 #'
 #' @inheritParams drop_nzv
 #' @param method `"reference"` leaves out the first level, as a model with an intercept needs;
-#'   `"one_hot"` keeps them all; and `"effect"` leaves out the last, which is -1 in every column, as in
-#'   [contr.sum()].
+#'   `"one_hot"` keeps them all; and `"effect"` leaves out the last, which is -1 in every column, as
+#'   in [contr.sum()].
 #' @param sep What joins a column's name to a level.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   `n` and the name of its `output`, which is `NA` for the reference.
@@ -38,7 +38,10 @@ encode_dummy_method <- list(
     stop_past_limit(columns, sizes, most_dummies, "levels", fix)
     fits <- Map(dummy_columns, columns, summaries, levels_of(source, columns), list(options))
     made <- lengths(lapply(fits, `[[`, "ops")) - 1
-    result <- gather_fits(fits, noted("expanded", columns, count_of(made, "column")), replaced = columns)
+    result <- gather_fits(
+      fits, noted("expanded", columns, count_of(made, "column")),
+      replaced = columns
+    )
     c(result, list(indicators = c(stats::na.omit(result$table$output))))
   },
   plot = function(table, outcome) {

@@ -1,15 +1,15 @@
 #' Replace levels by how often they occur
 #'
-#' Missing counts as a level. Unseen levels, and missing values where training had none, count as seen
-#' once.
+#' Missing counts as a level. Unseen levels, and missing values where training had none, count as
+#' seen once.
 #'
 #' @inheritParams encode_ordinal
 #' @param method The level's `"share"` of the rows, or its `"count"`.
 #' @param threshold Levels whose share or count is below this get `rare`.
 #' @param rare The code for those levels.
 #' @param unseen A code for unseen levels, in place of that for one row.
-#' @param jitter Multiplies each level's code by a random factor within this share of 1, so that levels
-#'   of equal frequency stay apart.
+#' @param jitter Multiplies each level's code by a random factor within this share of 1, so that
+#'   levels of equal frequency stay apart.
 #' @param seed Decides those factors. R's own random numbers are neither used nor disturbed.
 #' @inherit encode_ordinal return
 #' @family encoders
@@ -41,7 +41,8 @@ encode_frequency_method <- list(
     fits <- Map(function(column, summary) {
       n <- c(summary$sums[, 1], 0)
       codes <- replace(n / unit, n / unit < options$threshold, options$rare)
-      codes <- codes * (1 + options$jitter * (2 * seeded_uniform_cpp(length(n), options$jitter_seed) - 1))
+      draws <- 2 * seeded_uniform_cpp(length(n), options$jitter_seed) - 1
+      codes <- codes * (1 + options$jitter * draws)
       coded_result(column, summary, replace(codes, n == 0, options$unseen %||% (1 / unit)))
     }, chosen$columns, source_levels(chosen$source, chosen$columns))
     gather_codes(fits, chosen, "counted")

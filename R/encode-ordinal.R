@@ -1,21 +1,23 @@
 #' Replace levels by their place in an order
 #'
-#' Numbers the levels from `start`. Missing is numbered like a level, last if the order does not place
-#' it. Unseen levels, rare ones, and missing values where training had none get `start - 1`.
+#' Numbers the levels from `start`. Missing is numbered like a level, last if the order does not
+#' place it. Unseen levels, rare ones, and missing values where training had none get `start - 1`.
 #'
-#' `order = "outcome"` is cross-fitted like [encode_target()]: training rows get places from the other
-#' folds. There an unseen level falls between its neighbours at the overall mean.
+#' `order = "outcome"` is cross-fitted like [encode_target()]: training rows get places from the
+#' other folds. There an unseen level falls between its neighbours at the overall mean.
 #'
 #' @inheritParams encode_target
-#' @param order `"sorted"`, by a factor's own order or by text's bytes; by first `"appearance"`, which a
-#'   database does not have; by falling `"frequency"`; or by rising event rate or mean, `"outcome"`.
+#' @param order `"sorted"`, by a factor's own order or by text's bytes; by first `"appearance"`,
+#'   which a database does not have; by falling `"frequency"`; or by rising event rate or mean,
+#'   `"outcome"`.
 #' @param levels The order itself: levels for every column, or a list of them named by column. A
 #'   training level that it leaves out is an error.
 #' @param start The first number.
 #' @param min_count Levels with fewer rows are rare, and are not numbered.
-#' @param combine Whether to number the combinations of the columns, in one column named after them all.
-#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with its
-#'   `n` and `code`.
+#' @param combine Whether to number the combinations of the columns, in one column named after them
+#'   all.
+#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
+#'   its `n` and `code`.
 #' @family encoders
 #' @examples
 #' rec <- fit_recipe(~tension, warpbreaks, encode_ordinal(levels = c("H", "M", "L")))
@@ -24,12 +26,16 @@
 encode_ordinal <- function(..., order = "sorted", levels = NULL, start = 1, min_count = 0,
                            combine = FALSE, folds = 5, group = NULL, seed = 1) {
   check_choice(order, c("sorted", if (is.null(levels)) c("appearance", "frequency", "outcome")))
-  check_by_column(levels, function(x, arg) if (!is_name_set(x)) stop_argument(arg, "distinct text", x))
+  check_by_column(
+    levels, function(x, arg) if (!is_name_set(x)) stop_argument(arg, "distinct text", x)
+  )
   check_number(start)
   check_number(min_count, min = 0)
   check_flag(combine)
   folding <- fold_options(rlang::enquo(folds), rlang::enquo(group), seed)
-  options <- list(order = order, levels = levels, start = start, min_count = min_count, combine = combine)
+  options <- list(
+    order = order, levels = levels, start = start, min_count = min_count, combine = combine
+  )
   new_step("encode_ordinal", rlang::enquos(...), c(options, if (order == "outcome") folding))
 }
 
@@ -91,7 +97,9 @@ outcome_places <- function(chosen, options) {
   }
   fits <- Map(function(column, summary) {
     sums <- pool_folds(summary$sums, outcome)
-    by_fold <- lapply(seq_len(folds$count), function(fold) places(without_fold(summary$sums, fold, outcome)))
+    by_fold <- lapply(
+      seq_len(folds$count), function(fold) places(without_fold(summary$sums, fold, outcome))
+    )
     summary$sums <- cbind(sums_weight(sums, outcome))
     coded_result(column, summary, places(sums), fold_values = unlist(by_fold))
   }, chosen$columns, summaries)

@@ -1,6 +1,10 @@
 # What the encoders that give each level one number share.
 
-code_fields <- function() list(column = character(), level = character(), n = double(), code = double())
+code_fields <- function() {
+  list(
+    column = character(), level = character(), n = double(), code = double()
+  )
+}
 
 # With `combine`, the columns become one, named after them all. Gives the `source` and the `columns`
 # to encode, and the `ops` and `replaced` that this takes.

@@ -10,15 +10,15 @@
 #' rows get codes from all the training rows.
 #'
 #' Missing is a level of its own. Unseen levels, and missing values where training had none, get the
-#' overall mean. Columns that an earlier step made from the outcome are refused, or passed over if the
-#' step was given no columns and has others to take.
+#' overall mean. Columns that an earlier step made from the outcome are refused, or passed over if
+#' the step was given no columns and has others to take.
 #'
 #' @section Other schemes:
-#' These are offered for comparison. `"ordered"` gives a training row the code from the rows before it
-#' in a random order, as CatBoost does. `"leave_one_out"` gives it the code from all the other rows,
-#' and `"none"` that from all the rows. Those two leak: a tree can read the outcome back from either.
-#' `"ordered"`, `"leave_one_out"` and `noise` are computed row by row, so they need a data frame, its
-#' outcome when it is predicted on, and any weights as a column.
+#' These are offered for comparison. `"ordered"` gives a training row the code from the rows before
+#' it in a random order, as CatBoost does. `"leave_one_out"` gives it the code from all the other
+#' rows, and `"none"` that from all the rows. Those two leak: a tree can read the outcome back from
+#' either. `"ordered"`, `"leave_one_out"` and `noise` are computed row by row, so they need a data
+#' frame, its outcome when it is predicted on, and any weights as a column.
 #'
 #' @inheritParams drop_nzv
 #' @param smoothing `m`, in rows. By default it is estimated for each column by empirical Bayes, as
@@ -31,8 +31,8 @@
 #' @param group The name of a column, such as a client's key, whose rows must share a fold.
 #' @param shuffle For `"ordered"`: `FALSE` takes the rows in their own order, as for a time series.
 #' @param noise Adds uniform noise of up to this size to the training rows' codes.
-#' @param seed Decides the folds, the order and the noise. R's own random numbers are neither used nor
-#'   disturbed.
+#' @param seed Decides the folds, the order and the noise. R's own random numbers are neither used
+#'   nor disturbed.
 #' @param min_levels Columns with fewer levels are left as they are.
 #' @param optional Whether a recipe with no outcome skips the step, in place of an error.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, and for
@@ -91,12 +91,20 @@ encode_target_method <- list(
       return(NULL)
     }
     by_row <- row_scheme(source, options)
-    folds <- if (options$scheme == "folds") plan_folds(source, options, "encode_target", is_kept = TRUE)
+    folds <- if (options$scheme == "folds") {
+      plan_folds(
+        source, options, "encode_target",
+        is_kept = TRUE
+      )
+    }
     summaries <- source_levels(source, columns, by_outcome = TRUE, folds = folds)
     if (!is.null(folds)) check_fold_sums(summaries[[1]]$sums, outcome, folds)
     sizes <- count_of(lengths(lapply(summaries, `[[`, "levels")), "level")
     gather_fits(
-      Map(target_codes, columns, summaries, list(outcome), list(options), list(by_row)),
+      Map(function(column, summary, position) {
+        rule <- if (!is.null(by_row)) c(by_row, stream = options$seed + position)
+        target_codes(column, summary, outcome, options, rule)
+      }, columns, summaries, seq_along(columns)),
       noted("coded", columns, paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))),
       folds = folds, replaced = if (outcome$type == "multiclass") columns
     )
@@ -109,7 +117,13 @@ encode_target_method <- list(
 
 # A level's mean, from its weight `n` and `total`, pulled towards `prior`.
 shrunk_mean <- function(n, total, prior, strength, sigmoid) {
-  trust <- if (is.null(sigmoid)) n / (n + strength) else stats::plogis((n - sigmoid[[1]]) / sigmoid[[2]])
+  trust <- if (is.null(sigmoid)) {
+    n / (n + strength)
+  } else {
+    stats::plogis(
+      (n - sigmoid[[1]]) / sigmoid[[2]]
+    )
+  }
   ifelse(n > 0, trust * (total / n) + (1 - trust) * prior, prior)
 }
 
@@ -118,7 +132,9 @@ shrunk_mean <- function(n, total, prior, strength, sigmoid) {
 level_codes <- function(sums, outcome, options) {
   n <- c(sums_weight(sums, outcome), 0)
   center <- outcome$center %||% 0
-  strength <- options$smoothing %||% prior_strength_cpp(sums, list(measure = outcome_measure(outcome)))
+  strength <- options$smoothing %||% prior_strength_cpp(
+    sums, list(measure = outcome_measure(outcome))
+  )
   results <- if (outcome$type == "multiclass") seq_len(ncol(sums)) else 2
   codes <- vapply(results, function(k) {
     prior <- if (is.null(options$prior)) sum(sums[, k]) / sum(n) else options$prior - center
@@ -131,9 +147,11 @@ target_codes <- function(column, summary, outcome, options, by_row) {
   sums <- pool_folds(summary$sums, outcome)
   n <- sums_weight(sums, outcome)
   full <- level_codes(sums, outcome, options)
-  raw <- level_codes(sums, outcome, replace(options, c("smoothing", "sigmoid"), list(0, NULL)))$codes
+  unsmoothed <- replace(options, c("smoothing", "sigmoid"), list(0, NULL))
+  raw <- level_codes(sums, outcome, unsmoothed)$codes
   new <- if (options$smooth_new) full$codes else raw
-  by_fold <- lapply(seq_len(if (options$scheme == "folds") ncol(summary$sums) / ncol(sums) else 0), function(fold) {
+  n_folds <- if (options$scheme == "folds") ncol(summary$sums) / ncol(sums) else 0
+  by_fold <- lapply(seq_len(n_folds), function(fold) {
     level_codes(without_fold(summary$sums, fold, outcome), outcome, options)$codes
   })
   classes <- if (outcome$type == "multiclass") outcome$classes
@@ -141,12 +159,17 @@ target_codes <- function(column, summary, outcome, options, by_row) {
     prior <- new[[nrow(new), k]]
     table <- new_table(
       column = column, level = c(summary$levels, NA), class = classes[k], n = n,
-      rate = raw[seq_along(n), k], code = new[seq_along(n), k], prior = prior, smoothing = full$strength
+      rate = raw[seq_along(n), k], code = new[seq_along(n), k], prior = prior,
+      smoothing = full$strength
     )
     op <- op_lookup(
       column, summary$levels, new[, k],
       fold_values = unlist(lapply(by_fold, function(codes) codes[, k])),
-      by_row = if (!is.null(by_row)) c(by_row, list(result = k, prior = prior, strength = full$strength)),
+      by_row = if (!is.null(by_row)) {
+        c(
+          by_row, list(result = k, prior = prior, strength = full$strength)
+        )
+      },
       output = paste(c(column, classes[k]), collapse = "_")
     )
     list(op = op, table = take_rows(table, n > 0))

@@ -9,11 +9,21 @@ tree_functions <- c(
   `+` = NA, `*` = NA, `&` = NA, `|` = NA, pmin = NA, pmax = NA, coalesce = NA, ifelse = 3
 )
 
-tree_column <- function(column, levels = NULL) c(list(column = column), list(levels = levels)[!is.null(levels)])
+tree_column <- function(column, levels = NULL) {
+  c(
+    list(column = column), list(levels = levels)[!is.null(levels)]
+  )
+}
 
 tree_call <- function(name, args) {
-  args <- lapply(unname(args), function(arg) if (is.list(arg)) arg else list(value = as.double(arg)))
-  if (length(args) == 1 && is.na(tree_functions[[name]])) args[[1]] else list(call = name, args = args)
+  args <- lapply(
+    unname(args), function(arg) if (is.list(arg)) arg else list(value = as.double(arg))
+  )
+  if (length(args) == 1 && is.na(tree_functions[[name]])) {
+    args[[1]]
+  } else {
+    list(call = name, args = args)
+  }
 }
 
 # The package's own formulas. Each name in `formula` is a number or a tree in `...`.
@@ -25,7 +35,8 @@ as_tree <- function(formula, ...) {
     }
     name <- as.character(x[[1]])
     args <- lapply(as.list(x)[-1], build)
-    if (name == "(") args[[1]] else tree_call(name, c(if (name == "-" && length(args) == 1) 0, args))
+    if (name == "-" && length(args) == 1) args <- c(0, args)
+    if (name == "(") args[[1]] else tree_call(name, args)
   }
   tree_call("+", list(build(formula)))
 }
@@ -51,7 +62,11 @@ draft_tree <- function(x, env) {
     return(draft_tree(args[[1]], env))
   }
   if (name == "%in%") {
-    return(list(call = name, args = list(draft_tree(args[[1]], env)), set = as.vector(eval(args[[2]], env))))
+    return(
+      list(
+        call = name, args = list(draft_tree(args[[1]], env)), set = as.vector(eval(args[[2]], env))
+      )
+    )
   }
   if (name == "-" && length(args) == 1) args <- c(0, args)
   check_call(name, args, x)
@@ -111,7 +126,11 @@ number_leaf <- function(leaf, kinds) {
       i = "Compare a categorical column with text, by {.code ==}, {.code !=} or {.code %in%}."
     ))
   }
-  if (is.null(column)) list(value = as.double(leaf$value)) else tree_column(column, if (kind == "logical") "TRUE")
+  if (is.null(column)) {
+    list(value = as.double(leaf$value))
+  } else {
+    tree_column(column, if (kind == "logical") "TRUE")
+  }
 }
 
 category_test <- function(name, column, set, others) {

@@ -16,18 +16,27 @@ group_fills <- function(source, columns, options) {
     rows <- source_distinct_rows(grouped, c(group, column))
     rows <- take_rows(rows, if (kind == "number") is.finite(rows[[2]]) else !is.na(rows[[2]]))
     keys <- unique(rows[[1]])
-    method <- if (options$method != "auto") options$method else if (kind == "number") "median" else "mode"
+    method <- options$method
     parts <- split(seq_along(rows[[1]]), factor(match(rows[[1]], keys), seq_along(keys)))
     if (kind == "number") {
       values <- vapply(parts, function(at) {
-        cell_statistic(list(lower = rows[[2]][at], upper = rows[[2]][at], sums = cbind(rows[[3]][at])), method)
+        cell_statistic(
+          list(lower = rows[[2]][at], upper = rows[[2]][at], sums = cbind(rows[[3]][at])), method
+        )
       }, 0)
       filled <- tree_call("coalesce", list(tree_column(column), tree_column(fill)))
-      return(list(op_lookup(group, keys, c(values, NA, NA), output = fill), op_expression(column, filled)))
+      return(
+        list(
+          op_lookup(group, keys, c(values, NA, NA), output = fill), op_expression(column, filled)
+        )
+      )
     }
     modes <- vapply(parts, function(at) rows[[2]][at][[which.max(rows[[3]][at])]], "")
     list(
-      op_lookup(group, keys, c(match(modes, unique(modes)), NA, NA), levels = unique(modes), output = fill),
+      op_lookup(
+        group, keys, c(match(modes, unique(modes)), NA, NA),
+        levels = unique(modes), output = fill
+      ),
       op_expression(test, tree_call("is.na", list(tree_column(column, character())))),
       new_op("replace", c(column, test, fill), column, "text")
     )
@@ -44,7 +53,10 @@ neighbour_fills <- function(source, columns, gappy, k) {
   moments <- source_moments(source, columns)
   scales <- or_else(sqrt(moments$squares / moments$n), 0)
   scales[scales == 0 | is.infinite(scales)] <- 1
-  hidden <- vapply(paste("nearest", seq_along(gappy), recycle0 = TRUE), hidden_name, "", source, USE.NAMES = FALSE)
+  hidden <- vapply(
+    paste("nearest", seq_along(gappy), recycle0 = TRUE), hidden_name, "", source,
+    USE.NAMES = FALSE
+  )
   nearest <- Map(function(column, output) {
     order <- order(columns != column)
     has <- !is.na(values[, order[[1]]])
@@ -54,6 +66,8 @@ neighbour_fills <- function(source, columns, gappy, k) {
       donors = c(values[has, order]), weights = weights[has], scales = scales[order], k = k
     )
   }, gappy, hidden)
-  moves <- Map(function(column, name) op_expression(column, tree_column(name), first = column), gappy, hidden)
+  moves <- Map(
+    function(column, name) op_expression(column, tree_column(name), first = column), gappy, hidden
+  )
   list(ops = c(nearest, moves), hidden = hidden)
 }

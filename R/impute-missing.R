@@ -1,30 +1,33 @@
 #' Fill in missing values
 #'
-#' Replaces `NA` and `NaN` by values learned from the training rows, and leaves every other cell as it
-#' is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
+#' Replaces `NA` and `NaN` by values learned from the training rows, and leaves every other cell as
+#' it is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
 #' levels.
 #'
-#' A column with nothing observed in training is filled with 0, `FALSE` or `"missing"`, with a warning
-#' that names it.
+#' A column with nothing observed in training is filled with 0, `FALSE` or `"missing"`, with a
+#' warning that names it.
 #'
 #' @inheritParams drop_nzv
-#' @param method By default `"constant"` if `value` is given, and otherwise the median for numbers and
-#'   the mode for the rest.
+#' @param method By default `"constant"` if `value` is given, and otherwise the median for numbers
+#'   and the mode for the rest.
 #'
 #'   * `"median"`, `"mean"`, `"min"` or `"max"` of the finite values, for numbers.
 #'   * `"mode"`: the commonest value, or of several the least.
 #'   * `"constant"`: `value`.
-#'   * `"below"` or `"above"`: a number one training range, plus 1, beyond that range, so that a tree
+#'   * `"below"` or `"above"`: a number one training range, plus 1, beyond that range, so that a
+#'   tree
 #'     can split those rows off.
 #'   * `"level"`: a level of its own, `"missing"`, for text and factors.
-#'   * `"chaid"`: the commonest level of the group that [merge_chaid()] puts missing in, or a level of
+#'   * `"chaid"`: the commonest level of the group that [merge_chaid()] puts missing in, or a level
+#'   of
 #'     its own if it stays alone.
-#'   * `"neighbours"`: the mean of the `k` nearest training rows, by the standardised differences over
+#'   * `"neighbours"`: the mean of the `k` nearest training rows, by the standardised differences
+#'   over
 #'     the selected columns that both have. The fit stores up to 5,000 training rows for each column
 #'     that had gaps; other columns, and rows with nothing to compare, get the median.
 #' @param value The constant: a number, a string, or `TRUE` or `FALSE`, for columns of that type.
-#' @param by Names of categorical columns. The statistic is then taken within their combinations, where
-#'   missing is a level; an unseen or empty combination gets the overall one.
+#' @param by Names of categorical columns. The statistic is then taken within their combinations,
+#'   where missing is a level; an unseen or empty combination gets the overall one.
 #' @param k The number of neighbours.
 #' @param indicators Whether to add a 0/1 column `<column>_missing` for each column that had gaps in
 #'   training.
@@ -61,7 +64,10 @@ fill_kinds <- local({
   labels <- c("text", "factor", "ordered")
   numbers <- c("median", "mean", "min", "max", "below", "above", "neighbours")
   any <- c("number", labels, "logical")
-  c(list(auto = any, mode = any, constant = any, level = labels, chaid = labels), rlang::rep_named(numbers, list("number")))
+  c(
+    list(auto = any, mode = any, constant = any, level = labels, chaid = labels),
+    rlang::rep_named(numbers, list("number"))
+  )
 })
 
 constant_kinds <- function(value) {
@@ -74,7 +80,11 @@ constant_kinds <- function(value) {
 
 impute_missing_method <- list(
   accepts = function(options) {
-    if (options$method == "constant") constant_kinds(options$value) else fill_kinds[[options$method]]
+    if (options$method == "constant") {
+      constant_kinds(options$value)
+    } else {
+      fill_kinds[[options$method]]
+    }
   },
   needs_outcome = function(options) options$method == "chaid",
   why = "most models cannot take a missing value",
@@ -108,7 +118,9 @@ impute_missing_method <- list(
     first <- order(table$n_missing == 0)
     list(
       ops = c(flags, local$ops, fills), hidden = local$hidden, table = table,
-      indicators = pluck_all(flags, "output", ""), summary = noted("fills", columns[first], notes[first])
+      indicators = pluck_all(flags, "output", ""), summary = noted(
+        "fills", columns[first], notes[first]
+      )
     )
   },
   plot = function(table, outcome) plot_columns(table, table$n_missing, "Missing values in training")

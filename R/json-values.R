@@ -85,9 +85,13 @@ decode_typed <- function(x, depth) {
     return(list2DF(columns))
   }
   values <- unname(values)
-  result <- if (type == "list") lapply(values, decode_value, depth + 1) else decode_vector(
-    values, type
-  )
+  result <- if (type == "list") {
+    lapply(values, decode_value, depth + 1)
+  } else {
+    decode_vector(
+      values, type
+    )
+  }
   if (!is.null(x[["names"]])) {
     names <- decode_vector(as.list(x[["names"]]), "character")
     if (length(names) != length(result)) stop_damaged("names and values do not match")

@@ -14,8 +14,8 @@ matrix_table <- function(x) {
 check_dense_size <- function(n_rows, n_columns) {
   if (as.double(n_rows) * n_columns > most_dense_cells) {
     stop_prepline("limit", c(
-      "The result would have {format_count(n_rows)} rows by {format_count(n_columns)} new columns, past
-       the limit of 2 billion cells.",
+      "The result would have {format_count(n_rows)} rows by {format_count(n_columns)} new columns,
+       past the limit of 2 billion cells.",
       i = "Use {.code as = \"sparse\"}, or predict on a part of the rows at a time."
     ))
   }
@@ -32,7 +32,11 @@ predict_matrix <- function(recipe, table, as) {
       i = "Add an encoder, such as {.fn encode_dummy}, or {.fn drop_columns}."
     ))
   }
-  if (as == "matrix") check_dense_size(table$n_rows, length(outputs)) else rlang::check_installed("Matrix")
+  if (as == "matrix") {
+    check_dense_size(table$n_rows, length(outputs))
+  } else {
+    rlang::check_installed("Matrix")
+  }
   result <- run_ops(table, outputs, if (as == "matrix") run_ops_dense_cpp else run_ops_sparse_cpp)
   report_surprises(recipe$ops, result)
   if (as == "matrix") {

@@ -1,13 +1,14 @@
 #' Cap the number of levels by merging neighbours in sorted order
 #'
-#' A column with more than `max_levels` levels is cut into that many runs of consecutive ones, as H2O
-#' does inside its trees. It adds randomness, and offsets the preference of trees for columns with many
-#' levels. The result is a factor. Missing stays missing, and unseen levels join the largest run.
+#' A column with more than `max_levels` levels is cut into that many runs of consecutive ones, as
+#' H2O does inside its trees. It adds randomness, and offsets the preference of trees for columns
+#' with many levels. The result is a factor. Missing stays missing, and unseen levels join the
+#' largest run.
 #'
 #' @inheritParams drop_nzv
 #' @param max_levels The most levels to leave.
-#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with its
-#'   `n` and `group`.
+#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
+#'   its `n` and `group`.
 #' @family merging steps
 #' @examples
 #' rec <- fit_recipe(~., data.frame(code = LETTERS[1:7]), merge_sorted(max_levels = 4))
@@ -21,7 +22,11 @@ merge_sorted <- function(..., max_levels = 1024) {
 merge_sorted_method <- list(
   accepts = function(options) c("text", "factor", "ordered"),
   why = "trees favour columns with many levels",
-  fields = function() list(column = character(), level = character(), n = double(), group = character()),
+  fields = function() {
+    list(
+      column = character(), level = character(), n = double(), group = character()
+    )
+  },
   fit = function(source, columns, options) {
     fits <- Map(function(column, summary, declared) {
       keys <- summary$levels

@@ -5,11 +5,11 @@
 #'
 #' @inheritParams drop_nzv
 #' @param method `"other"` for a level of their own; the `"commonest"` or `"rarest"` training level;
-#'   the `"riskiest"`, which has the highest event rate or mean, shrunk as in [encode_target()]; or an
-#'   `"error"`.
+#'   the `"riskiest"`, which has the highest event rate or mean, shrunk as in [encode_target()]; or
+#'   an `"error"`.
 #' @param other The name of that level. If training has it, `_` is added.
-#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with its
-#'   `n` and whether it `takes_unseen` levels.
+#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
+#'   its `n` and whether it `takes_unseen` levels.
 #' @family merging steps
 #' @examples
 #' rec <- fit_recipe(weight ~ feed, chickwts, merge_unseen(method = "commonest"))
@@ -25,7 +25,11 @@ merge_unseen_method <- list(
   accepts = function(options) c("text", "factor", "ordered"),
   needs_outcome = function(options) options$method == "riskiest",
   why = "new rows may bring new levels",
-  fields = function() list(column = character(), level = character(), n = double(), takes_unseen = logical()),
+  fields = function() {
+    list(
+      column = character(), level = character(), n = double(), takes_unseen = logical()
+    )
+  },
   fit = function(source, columns, options) {
     summaries <- source_levels(source, columns)
     rates <- if (options$method == "riskiest") shrunk_rates(source, columns) else list(NULL)
@@ -43,11 +47,17 @@ merge_unseen_method <- list(
       values <- match(c(keys, NA, taker), levels)
       table <- new_table(column = column, level = levels, n = or_else(n[match(levels, keys)], 0))
       list(
-        op = op_lookup(column, keys, values, levels = levels, ordered = kind == "ordered", strict = strict),
-        table = c(table, list(takes_unseen = levels == taker)), taker = if (strict) "an error" else taker
+        op = op_lookup(
+          column, keys, values,
+          levels = levels, ordered = kind == "ordered", strict = strict
+        ),
+        table = c(table, list(takes_unseen = levels == taker)),
+        taker = if (strict) "an error" else taker
       )
     }, columns, summaries, rates, levels_of(source, columns), source$kinds[columns])
-    gather_fits(fits, noted("sends unseen levels of", columns, paste("to", pluck_all(fits, "taker", ""))))
+    gather_fits(
+      fits, noted("sends unseen levels of", columns, paste("to", pluck_all(fits, "taker", "")))
+    )
   },
   plot = function(table, outcome) {
     plot_levels(table, table$n, "Rows", ifelse(table$takes_unseen, "Takes unseen levels", "Kept"))
@@ -62,6 +72,8 @@ shrunk_rates <- function(source, columns) {
     sums <- summary$sums[seq_along(summary$levels), , drop = FALSE]
     strength <- min(prior_strength_cpp(sums, list(measure = outcome_measure(outcome))), 1e6)
     n <- sums_weight(sums, outcome)
-    rlang::set_names((sums[, 2] + strength * sum(sums[, 2]) / sum(n)) / (n + strength), summary$levels)
+    rlang::set_names(
+      (sums[, 2] + strength * sum(sums[, 2]) / sum(n)) / (n + strength), summary$levels
+    )
   })
 }

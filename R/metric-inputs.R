@@ -49,7 +49,7 @@ mark_events <- function(truth, event) {
   position <- find_event(values, kind, event, "truth")
   if (is.na(position)) stop_unnamed_event("truth", values)
   op <- op_position("truth", values[c(3 - position, position)])
-  classes <- run_ops(bound_table(source$columns, source$n_rows, list(op)), "truth")$columns[[1]]
+  classes <- run_column(source$columns, list(op), "truth")
   list(is_event = as.integer(classes) - 1L, label = format_value(values[[position]], kind))
 }
 

@@ -103,7 +103,8 @@ plot.prepline_monitor <- function(x, ...) {
   plot_grid(pmin(psi, 0.25), paste(x$periods$period), c("Score", shown)) +
     ggplot2::geom_text(label = c(marks), size = 3) +
     ggplot2::scale_fill_gradient(
-      "PSI", low = "grey95", high = inks[["accent"]], limits = c(0, 0.25),
+      "PSI",
+      low = "grey95", high = inks[["accent"]], limits = c(0, 0.25),
       breaks = c(0, 0.1, 0.25), labels = c("0", "0.1", "0.25+")
     ) +
     ggplot2::labs(caption = "Numbers mark drift beyond chance.")

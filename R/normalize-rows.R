@@ -4,8 +4,8 @@
 #' missing and count as 0 in the norm, and a row of zeros stays as it is.
 #'
 #' @inheritParams drop_nzv
-#' @param norm `"l2"`, the root of the sum of squares; `"l1"`, the sum of absolute values; or `"max"`,
-#'   the largest of those.
+#' @param norm `"l2"`, the root of the sum of squares; `"l1"`, the sum of absolute values; or
+#'   `"max"`, the largest of those.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `norm`.
 #' @family reshaping steps
 #' @examples
@@ -28,7 +28,10 @@ normalize_rows_method <- list(
     if (options$norm == "l2") total <- tree_call("sqrt", list(total))
     name <- hidden_name("norm", source)
     shares <- lapply(columns, function(column) {
-      op_expression(column, as_tree(quote(x / ifelse(n > 0, n, 1)), x = tree_column(column), n = tree_column(name)))
+      op_expression(
+        column,
+        as_tree(quote(x / ifelse(n > 0, n, 1)), x = tree_column(column), n = tree_column(name))
+      )
     })
     list(
       ops = c(list(c(op_expression(name, total), norm = options$norm)), shares), hidden = name,

@@ -68,7 +68,10 @@ ops_join <- function(columns, output) {
     return(list(new_op("fill", columns, output, "text", value = "\x1e")))
   }
   lefts <- c(columns[[1]], rep(output, length(columns) - 2))
-  Map(function(left, right) new_op("join", c(left, right), output, "text"), lefts, columns[-1], USE.NAMES = FALSE)
+  Map(
+    function(left, right) new_op("join", c(left, right), output, "text"), lefts, columns[-1],
+    USE.NAMES = FALSE
+  )
 }
 
 op_affine <- function(input, center, scale) {
@@ -111,10 +114,23 @@ bound_table <- function(columns, n_rows, ops = list(), folds = NULL) {
   list(columns = columns, n_rows = n_rows, ops = ops, folds = folds, threads = thread_count())
 }
 
-pluck_kinds <- function(ops) rlang::set_names(pluck_all(ops, "kind", ""), pluck_all(ops, "output", ""))
+pluck_kinds <- function(ops) {
+  rlang::set_names(
+    pluck_all(ops, "kind", ""), pluck_all(ops, "output", "")
+  )
+}
 
 # Whether training rows get other values than new ones.
-is_cross_fitted <- function(ops) any(vapply(ops, function(op) length(c(op$fold_values, op$by_row)) > 0, TRUE))
+is_cross_fitted <- function(ops) {
+  any(
+    vapply(ops, function(op) length(c(op$fold_values, op$by_row)) > 0, TRUE)
+  )
+}
+
+# One column that the operations give from some plain columns.
+run_column <- function(columns, ops, wanted) {
+  run_ops(bound_table(columns, length(columns[[1]]), ops), wanted)$columns[[1]]
+}
 
 run_ops <- function(table, wanted, run = run_ops_cpp) {
   withCallingHandlers(

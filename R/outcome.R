@@ -91,7 +91,11 @@ check_outcome <- function(outcome, step) {
 }
 
 check_has_rate <- function(outcome, arg, value) {
-  if (outcome$type == "multiclass") stop_argument(arg, "something else when the outcome has several classes", value)
+  if (outcome$type == "multiclass") {
+    stop_argument(arg, "something
+  } else {
+    when the outcome has several classes", value)
+  }
 }
 
 # Gives each row's class, or its centred number.

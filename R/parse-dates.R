@@ -4,7 +4,10 @@
 split_dates <- function(x) {
   x <- stringi::stri_replace_first_regex(x, "^(\\d{1,2})([A-Za-z]{3})(\\d{2,4})", "$1-$2-$3")
   part <- "(\\d{1,4}|[A-Za-z]{3,9})(?:st|nd|rd|th)?"
-  time <- "(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:[.]\\d+)?))? ?([AaPp][Mm])? ?(?:Z|UTC|([-+])(\\d\\d):?(\\d\\d))?"
+  time <- paste0(
+    "(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:[.]\\d+)?))? ?([AaPp][Mm])?",
+    " ?(?:Z|UTC|([-+])(\\d\\d):?(\\d\\d))?"
+  )
   found <- stringi::stri_match_first_regex(
     x, sprintf("^%1$s([-./ ]) ?%1$s(?:[-./ ]|, ?)(\\d{1,4})(?:(?:[T :]|, )%2$s)?$", part, time)
   )
@@ -13,7 +16,9 @@ split_dates <- function(x) {
   zone <- ifelse(found[, 10] %in% "-", -1, 1) * (3600 * number(11) + 60 * number(12))
   seconds <- 3600 * hour + 60 * number(7) + number(8) - zone
   list(
-    parts = found[, c(2, 4, 5), drop = FALSE], separator = found[, 3], has_time = !is.na(found[, 6]),
+    parts = found[, c(2, 4, 5), drop = FALSE], separator = found[, 3], has_time = !is.na(
+      found[, 6]
+    ),
     seconds = replace(seconds, hour > 23 | number(7) > 59 | number(8) >= 61, NA)
   )
 }
@@ -22,7 +27,8 @@ split_dates <- function(x) {
 # or "mdy", is used only where the text does not settle it.
 parse_times <- function(x, order, pieces = split_dates(trim_text(x))) {
   parts <- pieces$parts
-  month_of <- function(text) or_else(match(lower_text(text), lower_text(c(month.abb, month.name))) - 1, NA) %% 12 + 1
+  months <- lower_text(c(month.abb, month.name))
+  month_of <- function(text) (match(lower_text(text), months) - 1) %% 12 + 1
   named <- cbind(month_of(parts[, 1]), month_of(parts[, 2]))
   numbers <- matrix(strtoi(parts, 10), ncol = 3)
   is_year_first <- grepl("^\\d{4}$", parts[, 1])
@@ -30,7 +36,9 @@ parse_times <- function(x, order, pieces = split_dates(trim_text(x))) {
   year_text <- ifelse(is_year_first, parts[, 1], parts[, 3])
   year <- strtoi(year_text, 10)
   year <- ifelse(nchar(year_text) == 2, year + ifelse(year < 69, 2000, 1900), year)
-  month <- ifelse(is_month_first, or_else(named[, 1], numbers[, 1]), or_else(named[, 2], numbers[, 2]))
+  month <- ifelse(
+    is_month_first, or_else(named[, 1], numbers[, 1]), or_else(named[, 2], numbers[, 2])
+  )
   day <- ifelse(is_year_first, numbers[, 3], ifelse(is_month_first, numbers[, 2], numbers[, 1]))
   days <- as.double(as.Date(paste(year, month, day), "%Y %m %d"))
   # 1.2.10 is more likely a version than a date.
@@ -54,4 +62,12 @@ judge_dates <- function(x, n = rep(1, length(x))) {
   )
 }
 
-as_time <- function(seconds, has_time) if (has_time) .POSIXct(seconds, "UTC") else .Date(seconds / 86400)
+as_time <- function(seconds, has_time) {
+  if (has_time) {
+    .POSIXct(seconds, "UTC")
+  } else {
+    .Date(
+      seconds / 86400
+    )
+  }
+}

@@ -28,8 +28,8 @@ parse_numbers <- function(x, mark) {
 }
 
 # For trimmed text with weights `n`: the `share` that is numbers under the better decimal `mark`,
-# which is NA if both serve but differ, as in 1,234; whether it is `decided` by the text; and whether
-# it `is_code` that a number would damage.
+# which is NA if both serve but differ, as in 1,234; whether it is `decided` by the text; and
+# whether it `is_code` that a number would damage.
 judge_numbers <- function(x, n = rep(1, length(x))) {
   fits <- lapply(c(".", ","), function(mark) stringi::stri_detect_regex(x, number_pattern(mark)))
   shares <- vapply(fits, function(is_number) sum(n[is_number]) / sum(n), 0)

@@ -1,8 +1,8 @@
 # What a column of text holds, judged from its distinct trimmed values and their weights.
 #
-# Gives its `type` ("number", "date" or "text"), how to parse it (`mark`, or `order` and `has_time`),
-# and for text that is nearly something else, the `problem`. `least` is the share that must parse.
-# `mark` and `order` settle what the text itself does not.
+# Gives its `type` ("number", "date" or "text"), how to parse it (`mark`, or `order` and
+# `has_time`), and for text that is nearly something else, the `problem`. `least` is the share that
+# must parse. `mark` and `order` settle what the text itself does not.
 judge_text <- function(x, n, least, mark = NULL, order = NULL) {
   is_present <- !is_missing_word(x)
   x <- x[is_present]
@@ -18,7 +18,8 @@ judge_text <- function(x, n, least, mark = NULL, order = NULL) {
   if (judge_dates(probe)$share >= 0.5) {
     return(date_verdict(judge_dates(x, n), x, least, order))
   }
-  has_unit <- mean(grepl("^[$\u20ac\u00a3] ?[0-9][0-9., ]*$|^[0-9][0-9., ]*[%$\u20ac\u00a3\u20bd]$", probe)) > 0.9
+  with_unit <- "^[$\u20ac\u00a3] ?[0-9][0-9., ]*$|^[0-9][0-9., ]*[%$\u20ac\u00a3\u20bd]$"
+  has_unit <- mean(grepl(with_unit, probe)) > 0.9
   list(type = "text", problem = if (has_unit) paste("numbers with a unit, such as", probe[[1]]))
 }
 
@@ -45,7 +46,12 @@ date_verdict <- function(found, x, least, order) {
   }
   chosen <- if (is.na(found$order)) order else found$order
   if (is.null(chosen)) {
-    return(list(type = "text", problem = paste(quoted(x[[1]]), "may start with the day or the month; set `dates`")))
+    return(
+      list(
+        type = "text",
+        problem = paste(quoted(x[[1]]), "may start with the day or the month; set `dates`")
+      )
+    )
   }
   list(type = "date", order = chosen, has_time = found$has_time)
 }
@@ -54,13 +60,17 @@ quoted <- function(x) encodeString(shorten(x, 40), quote = "\"")
 
 # The decimal mark that the columns which settle it agree on, or NULL.
 common_mark <- function(verdicts) {
-  marks <- unique(unlist(lapply(verdicts, function(verdict) verdict$mark[isTRUE(verdict$is_decided)])))
+  marks <- unique(
+    unlist(lapply(verdicts, function(verdict) verdict$mark[isTRUE(verdict$is_decided)]))
+  )
   if (length(marks) == 1) marks
 }
 
 report_left_as_text <- function(column, problems) {
   if (length(column) > 0) {
-    lines <- sprintf("{.var {column[[%1$d]]}}: {problems[[%1$d]]}", utils::head(seq_along(column), 10))
+    lines <- sprintf(
+      "{.var {column[[%1$d]]}}: {problems[[%1$d]]}", utils::head(seq_along(column), 10)
+    )
     inform_prepline("text", column = column, c(
       "{length(column)} column{?s} {?stays/stay} text.", rlang::set_names(lines, "*")
     ))

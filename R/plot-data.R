@@ -29,7 +29,9 @@ plot_data <- function(data, type = "distribution", columns = NULL, period = NULL
     levels = is_category(kinds),
     kinds == "number"
   )
-  if (!any(suits) || nrow(data) == 0) stop_prepline("empty", "{.arg data} has nothing to draw as {.val {type}}.")
+  if (!any(suits) || nrow(data) == 0) {
+    stop_prepline("empty", "{.arg data} has nothing to draw as {.val {type}}.")
+  }
   chosen <- list2DF(as_columns(data, columns[suits]))
   switch(type,
     distribution = plot_histograms(finite_numbers(chosen)),
@@ -67,7 +69,13 @@ plot_histograms <- function(columns) {
 plot_quantiles <- function(columns) {
   points <- number_panels(columns, function(x) {
     n <- length(x)
-    rank <- if (n <= 500) seq_len(n) else unique(round(1 + (n - 1) * stats::pnorm(seq(-6, 6, 0.02))))
+    rank <- if (n <= 500) {
+      seq_len(n)
+    } else {
+      unique(
+        round(1 + (n - 1) * stats::pnorm(seq(-6, 6, 0.02)))
+      )
+    }
     position <- (rank - 0.3175) / (n + 0.365)
     position[c(1, length(rank))] <- c(1 - 0.5^(1 / n), 0.5^(1 / n))
     quartiles <- stats::quantile(x, c(0.25, 0.75), names = FALSE)
@@ -86,7 +94,9 @@ plot_quantiles <- function(columns) {
 plot_gaps <- function(data, periods) {
   if (is.null(periods)) {
     number <- ceiling(seq_len(nrow(data)) * min(100, nrow(data)) / nrow(data))
-    periods <- list(number = number, labels = paste("row", format_count(match(unique(number), number))))
+    periods <- list(
+      number = number, labels = paste("row", format_count(match(unique(number), number)))
+    )
   }
   size <- length(periods$labels)
   shares <- vapply(data, function(x) tabulate(periods$number[is.na(x)], size), double(size))
@@ -94,7 +104,8 @@ plot_gaps <- function(data, periods) {
   shown <- utils::head(order(-colMeans(shares)), most_bars)
   plot_grid(shares[, shown, drop = FALSE], paste(periods$labels), names(data)[shown]) +
     ggplot2::scale_fill_gradient(
-      "Missing", low = "grey95", high = inks[["accent"]], limits = 0:1, breaks = 0:2 / 2,
+      "Missing",
+      low = "grey95", high = inks[["accent"]], limits = 0:1, breaks = 0:2 / 2,
       labels = percent_labels
     )
 }
@@ -103,6 +114,7 @@ plot_correlations <- function(data) {
   correlations <- source_correlations(memory_source(data, NULL), names(data))
   plot_grid(pmin(pmax(correlations, -1), 1), names(data), names(data)) +
     ggplot2::scale_fill_gradient2(
-      "Correlation", low = inks[["accent"]], high = inks[["main"]], limits = c(-1, 1), breaks = -1:1
+      "Correlation",
+      low = inks[["accent"]], high = inks[["main"]], limits = c(-1, 1), breaks = -1:1
     )
 }

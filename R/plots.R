@@ -83,7 +83,9 @@ plot_levels <- function(table, value, title, group = NULL) {
 
 # A tile for each cell of a matrix, whose rows run across and whose columns run down.
 plot_grid <- function(values, across, down) {
-  tiles <- new_table(x = factor(c(row(values))), y = factor(c(col(values)), rev(seq_along(down))), value = c(values))
+  tiles <- new_table(
+    x = factor(c(row(values))), y = factor(c(col(values)), rev(seq_along(down))), value = c(values)
+  )
   ticks <- unique(round(seq(1, length(across), length.out = min(length(across), most_bars))))
   ggplot2::ggplot(tiles, ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$value), colour = "white") +

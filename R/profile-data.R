@@ -1,8 +1,8 @@
 #' See what is in a table, and what is wrong with it
 #'
-#' Describes each column, and lists findings that each name the step that deals with them: constants,
-#' identifiers, copies, mostly missing columns, numbers and dates stored as text, variant spellings,
-#' service codes such as -999, infinite values and, given an outcome, likely leaks.
+#' Describes each column, and lists findings that each name the step that deals with them:
+#' constants, identifiers, copies, mostly missing columns, numbers and dates stored as text, variant
+#' spellings, service codes such as -999, infinite values and, given an outcome, likely leaks.
 #'
 #' Statistics use the finite values. Skewness and excess kurtosis are the adjusted estimates that
 #' most statistical programs print (type 2 of Joanes and Gill).
@@ -11,8 +11,8 @@
 #' @param outcome The outcome's name, to look for columns that predict it suspiciously well.
 #' @return A data frame with a row for each `column`: its `type`, `missing` share, number of
 #'   `distinct` values, the `mode` of a category and the `top_share` of the commonest value, `mean`,
-#'   `sd`, `min`, `q1`, `median`, `q3`, `max`, `skewness`, `kurtosis`, and `findings` as text. `tidy()`
-#'   gives a row for each `finding` with its `step`, repeated rows included.
+#'   `sd`, `min`, `q1`, `median`, `q3`, `max`, `skewness`, `kurtosis`, and `findings` as text.
+#'   `tidy()` gives a row for each `finding` with its `step`, repeated rows included.
 #' @family ways to load and look
 #' @examples
 #' profile <- profile_data(transform(airquality, Site = "NY", Wind = replace(Wind, 1:3, -999)))
@@ -30,7 +30,9 @@ profile_data <- function(data, outcome = NULL) {
   counted <- columns[kinds %in% c("number", "time")]
 
   levels <- rlang::set_names(source_levels(source, categories), categories)
-  counts <- stack_tables(c(list(source_frequencies(source, counted)), lapply(levels, level_frequencies)))
+  counts <- stack_tables(
+    c(list(source_frequencies(source, counted)), lapply(levels, level_frequencies))
+  )
   counts <- take_rows(counts, match(columns, c(counted, categories)))
   cells <- finite_cells(source, numbers, c(0, 0.25, 0.5, 0.75, 1), max_distinct = 200)
   moments <- source_moments(source, counted)
@@ -47,7 +49,9 @@ profile_data <- function(data, outcome = NULL) {
     take_rows(number_statistics(source, numbers, moments, cells), match(columns, numbers))
   )
   findings <- find_problems(source, as_table(profile), levels, cells, moments, outcome)
-  text <- split(paste0(findings$finding, ": ", findings$step, recycle0 = TRUE), factor(findings$column, columns))
+  text <- split(
+    paste0(findings$finding, ": ", findings$step, recycle0 = TRUE), factor(findings$column, columns)
+  )
   profile$findings <- vapply(text, paste, "", collapse = "; ", USE.NAMES = FALSE)
   structure(as_table(profile), class = c("prepline_profile", "data.frame"), findings = findings)
 }
@@ -79,7 +83,9 @@ number_statistics <- function(source, columns, moments, cells) {
 
 adjusted_skewness <- function(skewness, n) skewness * sqrt(abs(n * (n - 1))) / (n - 2)
 
-adjusted_kurtosis <- function(kurtosis, n) ((n + 1) * (kurtosis - 3) + 6) * (n - 1) / ((n - 2) * (n - 3))
+adjusted_kurtosis <- function(kurtosis, n) {
+  ((n + 1) * (kurtosis - 3) + 6) * (n - 1) / ((n - 2) * (n - 3))
+}
 
 #' @export
 tidy.prepline_profile <- function(x, ...) {
@@ -94,7 +100,9 @@ print.prepline_profile <- function(x, ...) {
   if (length(shown) > 0) print(list2DF(shown), digits = 3, row.names = FALSE)
   if (!is.null(findings)) {
     findings <- take_rows(findings, findings$column %in% c(x$column, NA))
-    lines <- sprintf("* %s: %s; use %s", or_else(findings$column, "The table"), findings$finding, findings$step)
+    lines <- sprintf(
+      "* %s: %s; use %s", or_else(findings$column, "The table"), findings$finding, findings$step
+    )
     writeLines(c("", if (length(lines) > 0) c("Findings:", lines) else "No findings."))
   }
   invisible(x)

@@ -16,14 +16,20 @@ find_problems <- function(source, profile, levels, cells, moments, outcome) {
   findings <- stack_tables(list(
     found(NA, repeated_rows(source, profile), "remove_duplicates()"),
     found(columns, when(profile$distinct == 1, "constant"), "drop_nzv()"),
-    found(columns, when(profile$missing > 0.9, paste(format_percent(profile$missing), "missing")), "drop_missing()"),
+    found(
+      columns, when(profile$missing > 0.9, paste(format_percent(profile$missing), "missing")),
+      "drop_missing()"
+    ),
     found(columns, when(is_id, "an identifier"), "drop_identifiers()"),
     found(varying, when(!is.na(copies), paste("a copy of", copies)), "drop_duplicates()"),
     found(texts, vapply(levels[texts], stored_as_text, ""), "clean_types()"),
     found(texts, vapply(levels[texts], variant_spellings, ""), "clean_strings()"),
     found(numbers, vapply(cells, service_codes, ""), "clean_values(), or `special` in bin_woe()"),
     found(numbers, when(moments$infinite > 0, "infinite values"), "clip_outliers()"),
-    found(columns, when(columns %in% likely_leaks(source, outcome), "a likely leak"), "drop_columns(), if it is not known in time")
+    found(
+      columns, when(columns %in% likely_leaks(source, outcome), "a likely leak"),
+      "drop_columns(), if it is not known in time"
+    )
   ))
   findings$column <- as.character(findings$column)
   take_rows(findings, order(match(findings$column, columns), na.last = FALSE))
@@ -40,7 +46,11 @@ repeated_rows <- function(source, profile) {
 
 stored_as_text <- function(summary) {
   verdict <- judge_text(trim_text(summary$levels), summary$sums[seq_along(summary$levels)], 0.95)
-  if (verdict$type != "text") paste0(verdict$type, "s stored as text") else verdict$problem %||% NA_character_
+  if (verdict$type != "text") {
+    paste0(verdict$type, "s stored as text")
+  } else {
+    verdict$problem %||% NA_character_
+  }
 }
 
 variant_spellings <- function(summary) {
@@ -48,12 +58,17 @@ variant_spellings <- function(summary) {
   if (length(levels) > 1000 || length(levels) == 0) {
     return(NA_character_)
   }
-  meant <- find_spellings(or_else(trim_text(levels), ""), summary$sums[seq_along(levels)], typos = 1)
+  meant <- find_spellings(
+    or_else(trim_text(levels), ""), summary$sums[seq_along(levels)],
+    typos = 1
+  )
   variants <- which(meant != levels)
   if (length(variants) == 0) {
     return(NA_character_)
   }
-  paste("variant spellings, such as", quoted(levels[variants[[1]]]), "for", quoted(meant[variants[[1]]]))
+  paste(
+    "variant spellings, such as", quoted(levels[variants[[1]]]), "for", quoted(meant[variants[[1]]])
+  )
 }
 
 # Conventional codes at either end of the range, cut off from the rest by a gap or by their sign.
@@ -66,9 +81,13 @@ service_codes <- function(cells) {
   low <- min(cells$lower[!is_code])
   high <- max(cells$upper[!is_code])
   value <- cells$lower[is_code]
-  is_apart <- value > high + 2 * (high - low) | value < low - 2 * (high - low) | (value < 0 & low > 0)
-  is_apart <- is_apart | (value < -2 & low >= 0)
-  if (high > low && any(is_apart)) paste("service code", toString(format_number(value[is_apart]))) else NA_character_
+  is_apart <- value > high + 2 * (high - low) | value < low - 2 * (high - low)
+  is_apart <- is_apart | (value < 0 & low > 0) | (value < -2 & low >= 0)
+  if (high > low && any(is_apart)) {
+    paste("service code", toString(format_number(value[is_apart])))
+  } else {
+    NA_character_
+  }
 }
 
 # Strength that real predictors almost never have.

@@ -1,7 +1,7 @@
 #' Further statistics, correlated pairs, and skewness under each transform
 #'
-#' `profile_centers()` gives each numeric column's arithmetic, geometric and harmonic means (the last
-#' two for positive columns), its lower and upper medians, its variance with each divisor, and
+#' `profile_centers()` gives each numeric column's arithmetic, geometric and harmonic means (the
+#' last two for positive columns), its lower and upper medians, its variance with each divisor, and
 #' skewness and excess kurtosis in the three usual conventions.
 #'
 #' `profile_pairs()` lists each pair of numeric columns once, the most strongly related first, over
@@ -13,13 +13,14 @@
 #'
 #' @param data A data frame.
 #' @param method `"pearson"` (for 0/1 columns that is phi, or the point-biserial correlation),
-#'   `"spearman"`, `"kendall"` (tau-b), Goodman and Kruskal's `"gamma"`, or `"rank_biserial"` for pairs
-#'   with a two-valued column. Kendall's and gamma take columns of up to 2,000 distinct values.
+#'   `"spearman"`, `"kendall"` (tau-b), Goodman and Kruskal's `"gamma"`, or `"rank_biserial"` for
+#'   pairs with a two-valued column. Kendall's and gamma take columns of up to 2,000 distinct
+#'   values.
 #' @param min The least absolute value to list.
 #' @param top The most pairs to list.
-#' @return A data frame. `profile_pairs()` has the `first` and `second` columns, their `correlation`,
-#'   `n`, and for Pearson's and Spearman's a `p_value` from the t distribution. `profile_skewness()`
-#'   has a row for each `column` and `method`, and marks the `best`.
+#' @return A data frame. `profile_pairs()` has the `first` and `second` columns, their
+#'   `correlation`, `n`, and for Pearson's and Spearman's a `p_value` from the t distribution.
+#'   `profile_skewness()` has a row for each `column` and `method`, and marks the `best`.
 #' @family ways to load and look
 #' @examples
 #' profile_centers(trees)
@@ -51,7 +52,9 @@ profile_centers <- function(data) {
 finite_numbers <- function(data) {
   check_data_frame(data)
   columns <- as_columns(data)
-  lapply(columns[column_kinds(columns) == "number"], function(x) replace(as.double(x), !is.finite(x), NA))
+  lapply(
+    columns[column_kinds(columns) == "number"], function(x) replace(as.double(x), !is.finite(x), NA)
+  )
 }
 
 #' @rdname profile_centers
@@ -67,7 +70,10 @@ profile_pairs <- function(data, method = "pearson", min = 0.45, top = Inf) {
   value <- if (method == "pearson" && nrow(pairs) > 0) {
     source_correlations(memory_source(list2DF(columns), NULL), names(columns))[pairs]
   } else {
-    vapply(seq_len(nrow(pairs)), function(k) rank_association(shared(pairs[k, 1], pairs[k, 2]), method), 0)
+    vapply(
+      seq_len(nrow(pairs)),
+      function(k) rank_association(shared(pairs[k, 1], pairs[k, 2]), method), 0
+    )
   }
   least <- if (missing(min) && is.finite(top)) 0 else min
   listed <- utils::head(intersect(order(-abs(value)), which(abs(value) >= least)), top)
@@ -94,13 +100,21 @@ rank_association <- function(pair, method) {
   }
   stop_past_limit(names(pair), sizes, 2000, "distinct values", "Use `method = \"spearman\"`.")
   ranks <- lapply(pair, data.table::frank, ties.method = "dense")
-  counts <- matrix(as.double(tabulate(ranks[[1]] + sizes[[1]] * (ranks[[2]] - 1), prod(sizes))), sizes[[1]])
+  counts <- matrix(
+    as.double(tabulate(ranks[[1]] + sizes[[1]] * (ranks[[2]] - 1), prod(sizes))), sizes[[1]]
+  )
   above <- apply(counts, 2, cumsum) - counts
   through <- t(apply(above, 1, cumsum))
   agree <- sum(counts * (through - above))
   disagree <- sum(counts * (rowSums(above) - through))
   untied <- function(n) (sum(n)^2 - sum(n^2)) / 2
-  all <- if (method == "gamma") agree + disagree else sqrt(untied(rowSums(counts)) * untied(colSums(counts)))
+  all <- if (method == "gamma") {
+    agree + disagree
+  } else {
+    sqrt(
+      untied(rowSums(counts)) * untied(colSums(counts))
+    )
+  }
   (agree - disagree) / all
 }
 

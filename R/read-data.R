@@ -1,19 +1,19 @@
 #' Read a CSV, TSV or Excel file as people save it
 #'
 #' Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
-#' their usual spellings. What cannot be read safely stays text, with a message that names the cause.
-#' No row with anything in it is dropped in silence.
+#' their usual spellings. What cannot be read safely stays text, with a message that names the
+#' cause. No row with anything in it is dropped in silence.
 #'
 #' @section Numbers:
 #' The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
-#' both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do codes
-#' with a leading zero and whole numbers of over 15 digits. Among numbers and dates, `n/a`, `-`,
-#' `null` and spreadsheet errors such as `#DIV/0!` are missing.
+#' both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do
+#' codes with a leading zero and whole numbers of over 15 digits. Among numbers and dates, `n/a`,
+#' `-`, `null` and spreadsheet errors such as `#DIV/0!` are missing.
 #'
 #' @section Dates:
-#' Dates may be numeric, or have English month names, and may have a time, which gives a date-time in
-#' UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column must
-#' show the order. Two-digit years come last, and mean 1969 to 2068.
+#' Dates may be numeric, or have English month names, and may have a time, which gives a date-time
+#' in UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column
+#' must show the order. Two-digit years come last, and mean 1969 to 2068.
 #'
 #' @param path The file: Excel if it ends in `.xlsx`, `.xlsm` or `.xls`, and otherwise text of up to
 #'   2 GB.
@@ -62,9 +62,12 @@ find_header <- function(cells) {
   is_filled <- !is.na(cells)
   is_used <- colSums(is_filled) > 0
   counts <- rowSums(is_filled)
-  loose <- which(counts > sum(is_used) / 2 | (counts > 0 & !is_filled[, which.max(is_used)] & counts == sum(is_used) - 1))[1]
-  full <- which(rowSums(!is_filled[, is_used, drop = FALSE][, -1, drop = FALSE]) == 0 & counts > 0)[1]
-  has_numbers <- !is.na(full) && any(!is.na(parse_numbers(cells[full, ], ".")) | !is.na(parse_numbers(cells[full, ], ",")))
+  lacks_first <- !is_filled[, which.max(is_used)] & counts == sum(is_used) - 1
+  loose <- which(counts > sum(is_used) / 2 | (counts > 0 & lacks_first))[1]
+  full <- which(counts > 0 & (counts == sum(is_used) | lacks_first))[1]
+  has_numbers <- !is.na(full) && any(
+    !is.na(parse_numbers(cells[full, ], ".")) | !is.na(parse_numbers(cells[full, ], ","))
+  )
   or_else(if (is.na(full) || full > 30 || has_numbers) loose else full, which.max(counts > 0))
 }
 
@@ -73,7 +76,9 @@ split_header <- function(cells, skip) {
   if (!any(!is.na(cells))) stop_prepline("empty", "The file holds no table.")
   row <- if (is.null(skip)) find_header(cells) else skip + 1
   if (row > nrow(cells)) stop_argument("skip", "less than the number of rows", skip)
-  above <- vapply(seq_len(row - 1), function(i) paste(stats::na.omit(cells[i, ]), collapse = " "), "")
+  above <- vapply(
+    seq_len(row - 1), function(i) paste(stats::na.omit(cells[i, ]), collapse = " "), ""
+  )
   list(row = row, header = cells[row, ], above = if (is.null(skip)) above[nzchar(above)])
 }
 
@@ -119,7 +124,9 @@ parse_column <- function(x, distinct, verdict) {
   values <- switch(verdict$type,
     date = as_time(parse_times(distinct, verdict$order), verdict$has_time),
     number = parse_numbers(distinct, verdict$mark),
-    if (all(lower_text(utils::head(distinct, 7)) %in% c("true", "false"))) lower_text(distinct) == "true"
+    if (all(lower_text(utils::head(distinct, 7)) %in% c("true", "false"))) {
+      lower_text(distinct) == "true"
+    }
   )
   if (is.null(values)) {
     return(x)

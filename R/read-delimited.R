@@ -15,7 +15,9 @@ read_text <- function(path, encoding) {
            {.val windows-1252} or {.val UTF-16}."
     ))
   }
-  if (grepl("\r", text, fixed = TRUE)) text <- stringi::stri_replace_all_regex(text, "\\r\\n?", "\n")
+  if (grepl("\r", text, fixed = TRUE)) {
+    text <- stringi::stri_replace_all_regex(text, "\\r\\n?", "\n")
+  }
   text
 }
 
@@ -40,7 +42,9 @@ read_delimited <- function(text, skip, na, decimal) {
   is_plain <- vapply(verdicts, function(x) x$type == "number", TRUE)
   body <- c(start, lines[-seq_along(start)])[-seq_len(ends[[min(layout$row, length(ends))]])]
   columns <- fread_cells(body, sep, length(first), na, which(is_plain), mark)
-  check_row_widths(columns, layout$header, counts[ends[-seq_len(layout$row)]], counts[ends[layout$row]])
+  check_row_widths(
+    columns, layout$header, counts[ends[-seq_len(layout$row)]], counts[ends[layout$row]]
+  )
   c(layout, list(columns = columns, mark = mark))
 }
 
@@ -49,7 +53,8 @@ count_fields <- function(lines, sep) {
   on.exit(close(connection))
   counts <- utils::count.fields(connection, sep, "\"", blank.lines.skip = FALSE, comment.char = "")
   # A stray quote, as in 5" pipe, would hide every later line.
-  if (length(counts) == length(lines) && mean(is.na(counts)) < 0.9 && !is.na(counts[[length(counts)]])) {
+  is_whole <- length(counts) == length(lines) && !is.na(counts[[length(counts)]])
+  if (is_whole && mean(is.na(counts)) < 0.9) {
     return(counts)
   }
   stringi::stri_count_fixed(gsub("\"[^\"]*\"", "", lines), sep) + 1L
@@ -91,7 +96,11 @@ fread_cells <- function(lines, sep, width, na, typed = integer(), mark = NULL) {
     cells
   }
   columns <- as_columns(read(typed))
-  is_safe <- function(x) is.character(x) || (rlang::is_bare_numeric(x) && !any(abs(x) >= 1e15 & is.finite(x)))
+  is_safe <- function(x) {
+    is.character(x) || (rlang::is_bare_numeric(x) && !any(
+      abs(x) >= 1e15 & is.finite(x)
+    ))
+  }
   if (!all(vapply(columns[typed], is_safe, TRUE))) columns <- as_columns(read(integer()))
   unname(lapply(columns, function(x) {
     if (is.character(x)) gsub("\"\"", "\"", x, fixed = TRUE) else replace(x, is.nan(x), NA)

@@ -8,8 +8,8 @@ format_version <- 1L
 #' @section Steps and columns:
 #' A step takes [tidyselect][tidyselect::language] columns, and with none it takes every predictor
 #' that it suits. A column that an earlier filter dropped may still be named, and is passed over.
-#' No step drops rows, and a step changes the outcome only if it names it. Rows with a missing outcome are left out of whatever
-#' is learned from the outcome.
+#' No step drops rows, and a step changes the outcome only if it names it. Rows with a missing
+#' outcome are left out of whatever is learned from the outcome.
 #'
 #' @section The event:
 #' For a two-valued outcome the event is 1, `TRUE`, or the second level of a factor, as in [glm()].
@@ -18,8 +18,9 @@ format_version <- 1L
 #'
 #' @param formula Names the outcome and the predictors: `y ~ .`, `y ~ . - id`, `y ~ a + b`, or
 #'   `~ .` without an outcome. Weight, fold and group columns never belong to the dot.
-#' @param data A data frame; a matrix, or a sparse `dgCMatrix` for steps that keep zeros as zeros; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
-#'   file. See [databases] for the last two.
+#' @param data A data frame; a matrix, or a sparse `dgCMatrix` for steps that keep zeros as zeros; a
+#'   lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See [databases] for
+#'   the last two.
 #' @param ... Steps, or lists of steps. A name given to a step can address it later.
 #' @param weights Frequency weights, as a vector or a column's name: whole numbers act as repeated
 #'   rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.

@@ -7,8 +7,9 @@
 #' @param step A step's position, its function's name, or the name that it was given. For `plot()`
 #'   it may be left out if there is only one.
 #' @param ... Not used.
-#' @param detail With no `step`, `"columns"` gives what was done to each column, and why. Otherwise, the name of a further table, for steps that have one. For [bin_woe()],
-#'   `plot(detail = "columns")` ranks the columns by information value.
+#' @param detail With no `step`, `"columns"` gives what was done to each column, and why. Otherwise,
+#'   the name of a further table, for steps that have one. For [bin_woe()], `plot(detail =
+#'   "columns")` ranks the columns by information value.
 #' @param columns The columns to draw. Plots with a panel for each column show 12 at most.
 #' @return `tidy()` returns a data frame, and `plot()` a ggplot.
 #' @examples
@@ -36,14 +37,19 @@ tidy.prepline_recipe <- function(x, step = NULL, ..., detail = NULL) {
 }
 
 column_history <- function(recipe) {
-  none <- new_table(column = character(), step = character(), action = character(), reason = character())
+  none <- new_table(
+    column = character(), step = character(), action = character(), reason = character()
+  )
   history <- stack_tables(c(list(none), Map(function(step, name) {
     gone <- take_rows(step$table, step$table[["dropped"]] %||% logical())
     if (nrow(gone) > 0) {
       return(new_table(column = gone$column, step = name, action = "dropped", reason = gone$reason))
     }
     notes <- step$notes %||% none
-    new_table(column = notes$column, step = name, action = notes$action, reason = step_method(step$type)$why %||% "")
+    new_table(
+      column = notes$column, step = name, action = notes$action,
+      reason = step_method(step$type)$why %||% ""
+    )
   }, recipe$steps, step_names(recipe))))
   take_rows(history, order(match(history$column, c(recipe$predictors, history$column))))
 }

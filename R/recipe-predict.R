@@ -12,17 +12,18 @@
 #' a sample of 256 row hashes, when at least 10 match and the training rows are mostly distinct.
 #'
 #' @param object A fitted recipe.
-#' @param newdata A data frame or a matrix; or a lazy table, which gives a lazy table; see [databases].
+#' @param newdata A data frame or a matrix; or a lazy table, which gives a lazy table; see
+#'   [databases].
 #' @param ... Not used.
 #' @param keep Names of further columns to pass through, such as a key.
 #' @param training `NULL` to recognise the training table, `FALSE` for the full fit whatever the
 #'   rows, or `TRUE` for out-of-fold codes. `TRUE` needs the training table itself, unless the folds
 #'   came from a fold column or a key of whole numbers.
 #' @param as `"table"`; or for glmnet and xgboost the predictors alone as a numeric `"matrix"` or a
-#'   `"sparse"` `dgCMatrix`, which is built without a dense copy. By default, what `newdata` is. A dense
-#'   result can have up to 2 billion new cells.
-#' @return A matrix, or a data frame, tibble or data.table, as `newdata` is, with the predictors, the outcome if
-#'   it was given, and `keep`. Columns that no step changes come back as they are.
+#'   `"sparse"` `dgCMatrix`, which is built without a dense copy. By default, what `newdata` is. A
+#'   dense result can have up to 2 billion new cells.
+#' @return A matrix, or a data frame, tibble or data.table, as `newdata` is, with the predictors,
+#'   the outcome if it was given, and `keep`. Columns that no step changes come back as they are.
 #' @examples
 #' rec <- fit_recipe(Ozone ~ Solar.R + Wind, airquality[1:100, ], impute_missing(), scale_columns())
 #' predict(rec, airquality[101:105, ], keep = c("Month", "Day"))
@@ -32,8 +33,12 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   check_version(object)
   check_given(newdata)
   if (!is.null(training)) check_flag(training)
+  is_dense <- !is_lazy(newdata) && !is_sparse(newdata)
   as <- as %||% if (is_sparse(newdata)) "sparse" else if (is.matrix(newdata)) "matrix" else "table"
-  check_choice(as, if (is_lazy(newdata)) "table" else if (is_sparse(newdata)) "sparse" else c("table", "matrix", "sparse"))
+  check_choice(
+    as,
+    c("table"[!is_sparse(newdata)], "matrix"[is_dense], "sparse"[!is_lazy(newdata)])
+  )
   if (as != "table" && !is.null(keep)) stop_argument("keep", "NULL for a matrix", keep)
   if (is_lazy(newdata)) {
     return(predict_lazily(object, newdata, keep, training))
@@ -48,7 +53,11 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   folds <- training_folds(object, newdata, columns, n_rows, training)
   table <- bound_table(columns, n_rows, object$ops, folds)
   if (!is.null(folds)) table <- with_row_codes(table, newdata)
-  if (as == "table") predict_table(object, table, newdata, keep) else predict_matrix(object, table, as)
+  if (as == "table") {
+    predict_table(object, table, newdata, keep)
+  } else {
+    predict_matrix(object, table, as)
+  }
 }
 
 predict_table <- function(recipe, table, newdata, keep) {
@@ -65,7 +74,7 @@ predict_table <- function(recipe, table, newdata, keep) {
   outcome <- recipe$outcome$column
   if (length(recipe$outcome_ops) > 0 && outcome %in% extra) {
     given <- conform_columns(newdata, rlang::set_names("number", outcome))
-    passed[outcome] <- run_ops(bound_table(given, table$n_rows, recipe$outcome_ops), outcome)$columns
+    passed[[outcome]] <- run_column(given, recipe$outcome_ops, outcome)
   }
   names(result$columns) <- recipe$computed
   rebuild_table(c(result$columns, passed)[c(recipe$outputs, extra)], newdata)

@@ -5,7 +5,9 @@ select_columns <- function(step, method, source) {
   kinds <- source$kinds
   accepts <- method$accepts(step$options)
   if (is.null(step$selection)) {
-    columns <- setdiff(names(kinds)[kinds %in% (method$suits %||% method$accepts)(step$options)], source$dropped)
+    columns <- setdiff(
+      names(kinds)[kinds %in% (method$suits %||% method$accepts)(step$options)], source$dropped
+    )
     columns <- setdiff(columns, unlist(source[method$skips]))
     if (has_trait(step, "cross_fitted") && !all(columns %in% source$derived)) {
       columns <- setdiff(columns, source$derived)

@@ -39,7 +39,9 @@ add_step <- function(source, fitted, result, derives) {
   source$dropped <- c(source$dropped, result$dropped)
   ops <- lapply(unname(result$ops), c, step = number)
   source <- source_with_ops(source, ops)
-  on_outcome <- vapply(ops, function(op) identical(c(op$input, op$output), rep(source$outcome$column, 2)), TRUE)
+  on_outcome <- vapply(
+    ops, function(op) identical(c(op$input, op$output), rep(source$outcome$column, 2)), TRUE
+  )
   if (any(on_outcome)) source <- with_changed_outcome(source, ops[on_outcome])
   source <- with_derived(source, ops, derives)
   ops <- ops[!on_outcome & !pluck_all(ops, "output", "") %in% result$hidden]
@@ -52,7 +54,9 @@ add_step <- function(source, fitted, result, derives) {
 with_changed_outcome <- function(source, ops) {
   source$outcome_ops <- c(source$outcome_ops, ops)
   seen <- source_values(source, source$outcome$column, "number", NULL, most = 2)
-  if (!seen$is_finite) check_outcome(c(source$outcome["column"], problem = "infinite"), "fit_recipe")
+  if (!seen$is_finite) {
+    check_outcome(c(source$outcome["column"], problem = "infinite"), "fit_recipe")
+  }
   source$outcome$center <- seen$median
   source_with_outcome(source)
 }

@@ -6,8 +6,8 @@
 #' @param map The new levels, named by the old ones. `NA` makes a level missing.
 #' @param others `"keep"` the levels that `map` does not name, unseen ones included, or make them
 #'   `"missing"`.
-#' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each `column`,
-#'   with its `n` and what it `becomes`.
+#' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each
+#'   `column`, with its `n` and what it `becomes`.
 #' @family cleaning steps
 #' @examples
 #' rec <- fit_recipe(~tension, warpbreaks, recode_levels(map = c(M = "tight", H = "tight")))
@@ -15,7 +15,9 @@
 #' @export
 recode_levels <- function(..., map, others = "keep") {
   if (missing(map) || !is.atomic(map) || !rlang::is_dictionaryish(map) || length(map) == 0) {
-    stop_argument("map", "new levels named by old ones, such as c(Jon = \"John\")", if (!missing(map)) map)
+    stop_argument(
+      "map", "new levels named by old ones, such as c(Jon = \"John\")", if (!missing(map)) map
+    )
   }
   check_choice(others, c("keep", "missing"))
   map <- rlang::set_names(enc2utf8(as.character(map)), enc2utf8(names(map)))
@@ -29,7 +31,11 @@ recode_levels_method <- list(
   fit = function(source, columns, options) {
     map <- options$map
     fits <- Map(function(column, summary, kind, declared) {
-      op <- op_text(column, "recode", keys = names(map), values = unname(map), keeps_others = options$others == "keep")
+      op <- op_text(
+        column, "recode",
+        keys = names(map), values = unname(map),
+        keeps_others = options$others == "keep"
+      )
       list(
         op = keeping_kind(op, kind, apply_text_op(op, as.character(declared))),
         table = new_table(

@@ -8,8 +8,8 @@
 #'
 #' @param object A fitted recipe.
 #' @param x Numbers on the scale of the transformed outcome, such as a model's predictions.
-#' @param data A table that `predict()` gave. Columns that cannot be restored, because a step binned or
-#'   encoded them or made them from several, are left as they are.
+#' @param data A table that `predict()` gave. Columns that cannot be restored, because a step binned
+#'   or encoded them or made them from several, are left as they are.
 #' @return `restore_outcome()` returns numbers, and `restore_columns()` a table like `data`.
 #' @family reshaping steps
 #' @examples
@@ -42,7 +42,9 @@ restore_columns <- function(object, data) {
   for (column in intersect(names(by_column), names(columns))) {
     ops <- inverse_ops(by_column[[column]], object$steps)
     if (length(ops) > 0) {
-      columns[[column]] <- restored(conform_columns(data, rlang::set_names("number", column), "data"), ops)
+      columns[[column]] <- restored(
+        conform_columns(data, rlang::set_names("number", column), "data"), ops
+      )
     }
   }
   rebuild_table(if (inherits(data, "data.table")) data.table::copy(columns) else columns, data)
@@ -57,7 +59,7 @@ restored <- function(columns, ops) {
   if (length(ops) == 0) {
     return(columns[[1]])
   }
-  run_ops(bound_table(columns, length(columns[[1]]), ops), names(columns))$columns[[1]]
+  run_column(columns, ops, names(columns))
 }
 
 # The operations that undo one column's, or NULL if it cannot be restored. Steps that only repair

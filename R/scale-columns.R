@@ -1,8 +1,9 @@
 #' Put numeric columns on one scale
 #'
-#' Gives `(x - center) / scale`, where both come from the finite training values. Missing and infinite
-#' values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1. Dummies and
-#' missing indicators are scaled only if they are selected. Name a numeric outcome to scale it too.
+#' Gives `(x - center) / scale`, where both come from the finite training values. Missing and
+#' infinite values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1.
+#' Dummies and missing indicators are scaled only if they are selected. Name a numeric outcome to
+#' scale it too.
 #'
 #' @inheritParams drop_nzv
 #' @param method The centre and the scale:
@@ -14,7 +15,8 @@
 #'   * `"robust"`: the median and the interquartile range.
 #'   * `"max_abs"`: 0 and the largest absolute value.
 #' @param range The target range for `"min_max"`.
-#' @param center Whether to subtract the centre. Without it zeros stay zeros, as a sparse matrix needs.
+#' @param center Whether to subtract the centre. Without it zeros stay zeros, as a sparse matrix
+#'   needs.
 #' @param population Whether a standard deviation divides by n, as scikit-learn's does, or by n - 1.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `center` and
 #'   `scale`.
@@ -31,7 +33,9 @@ scale_columns <- function(..., method = "standard", range = c(0, 1), center = TR
   }
   check_flag(center)
   check_flag(population)
-  options <- list(method = method, range = as.double(range), center = center, population = population)
+  options <- list(
+    method = method, range = as.double(range), center = center, population = population
+  )
   new_step("scale_columns", rlang::enquos(...), options)
 }
 

@@ -24,7 +24,7 @@ card_cases <- function(card) {
     }
     cases$input <- path$inputs
     probes <- rlang::set_names(list(case_values(cases)), path$inputs)
-    cases$row <- run_ops(bound_table(probes, nrow(cases), path$ops), column)$columns[[1]]
+    cases$row <- run_column(probes, path$ops, column)
     take_rows(cases, !card$table$flag[cases$row] %in% "an error")
   })
 }

@@ -78,8 +78,7 @@ card_events <- function(card, data) {
     return(rep(NA_integer_, nrow(data)))
   }
   columns <- conform_columns(data, rlang::set_names(outcome$kind, column), "data")
-  table <- bound_table(columns, nrow(data), list(outcome_op(outcome)))
-  is_event <- as.integer(run_ops(table, column)$columns[[1]]) - 1L
+  is_event <- as.integer(run_column(columns, list(outcome_op(outcome)), column)) - 1L
   strangers <- unique(columns[[1]][is.na(is_event)])
   if (!all(is.na(as.vector(strangers)))) {
     stop_prepline("outcome", column = column, c(

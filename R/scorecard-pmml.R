@@ -47,10 +47,12 @@ write_pmml <- function(card, path) {
       xml_element("MiningSchema", children = mining),
       xml_element("Output", children = c(
         xml_leaves(
-          "OutputField", name = outputs[[1]], dataType = "double", feature = "predictedValue"
+          "OutputField",
+          name = outputs[[1]], dataType = "double", feature = "predictedValue"
         ),
         xml_leaves(
-          "OutputField", name = outputs[-1], dataType = "string", feature = "reasonCode", rank = 1:3
+          "OutputField",
+          name = outputs[-1], dataType = "string", feature = "reasonCode", rank = 1:3
         )
       )),
       xml_element("Characteristics", children = unlist(characteristics))

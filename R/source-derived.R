@@ -15,7 +15,9 @@ source_histograms <- function(source, columns, cuts, special, by_outcome = FALSE
 
 # Cells of the finite values alone.
 finite_cells <- function(source, columns, probabilities = double(), max_distinct = 0) {
-  source_cells(source, columns, probabilities, max_distinct, rep(list(c(-Inf, Inf)), length(columns)))
+  source_cells(
+    source, columns, probabilities, max_distinct, rep(list(c(-Inf, Inf)), length(columns))
+  )
 }
 
 cell_range <- function(cells) c(cells$lower[1], rev(cells$upper)[1])
@@ -41,7 +43,9 @@ cell_quantile <- function(cells, probability) {
 # For each column, finite `value`s and their `weight`s that stand for its distribution: all of them,
 # or past 5,000 the middles of narrow cells that reach far into the tails.
 source_sketches <- function(source, columns) {
-  cells <- finite_cells(source, columns, c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1), 5000)
+  cells <- finite_cells(
+    source, columns, c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1), 5000
+  )
   lapply(cells, function(x) list(value = x$lower + (x$upper - x$lower) / 2, weight = x$sums[, 1]))
 }
 

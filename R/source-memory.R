@@ -57,7 +57,9 @@ memory_target <- function(source, by_outcome = FALSE, folds = NULL) {
 
 memory_with_outcome <- function(source) {
   outcome <- source$outcome
-  table <- bound_table(source$columns, source$n_rows, c(source$outcome_ops, list(outcome_op(outcome))))
+  table <- bound_table(
+    source$columns, source$n_rows, c(source$outcome_ops, list(outcome_op(outcome)))
+  )
   encoded <- run_ops(table, outcome$column)$columns
   names(encoded) <- if (outcome$type == "numeric") "values" else "classes"
   source$encoded_outcome <- encoded
@@ -116,7 +118,9 @@ memory_distinct_rows <- function(source, columns, most) {
   weights <- source$weights %||% rep(1, source$n_rows)
   rows <- which(weights > 0)
   if (length(rows) > most) rows <- rows[round(seq(1, length(rows), length.out = most))]
-  values <- lapply(source_rows(source, columns), function(x) if (is.numeric(x)) as.double(x[rows]) else x[rows])
+  values <- lapply(
+    source_rows(source, columns), function(x) if (is.numeric(x)) as.double(x[rows]) else x[rows]
+  )
   c(unname(values), list(weights[rows]))
 }
 

@@ -7,24 +7,36 @@ sparse_source <- function(matrix, weights) {
   by_column <- function(summarise) {
     function(source, columns, ...) {
       cells <- apply_sparse(prune_ops(source$ops, columns)$ops, source$cells, source$n_rows)
-      unname(Map(function(x, i) summarise(compact_source(x$x, source$n_rows), i, ...), cells[columns], seq_along(columns)))
+      unname(
+        Map(
+          function(x, i) summarise(compact_source(x$x, source$n_rows), i, ...), cells[columns],
+          seq_along(columns)
+        )
+      )
     }
   }
   stacked <- function(summarise) {
     each <- by_column(function(compact, i) summarise(compact, "x"))
-    function(source, columns) stack_tables(c(list(summarise(compact_source(0, 1), character())), each(source, columns)))
+    function(source, columns) {
+      stack_tables(
+        c(list(summarise(compact_source(0, 1), character())), each(source, columns))
+      )
+    }
+  }
+  cells <- function(compact, i, probabilities, max_distinct, special, by_outcome, folds) {
+    if (by_outcome) refuse()
+    memory_cells(compact, "x", probabilities, max_distinct, special[i], FALSE, NULL)[[1]]
   }
   new_source(
     backend = list(
       moments = stacked(memory_moments), frequencies = stacked(memory_frequencies),
-      cells = by_column(function(compact, i, probabilities, max_distinct, special, by_outcome, folds) {
-        if (by_outcome) refuse()
-        memory_cells(compact, "x", probabilities, max_distinct, special[i], FALSE, NULL)[[1]]
-      }),
+      cells = by_column(cells),
       levels = refuse, products = refuse, logistic = refuse, rows = refuse, distinct_rows = refuse,
       with_outcome = identity
     ),
-    kinds = rlang::rep_named(matrix_names(matrix), "number"), levels = list(), n_rows = nrow(matrix),
+    kinds = rlang::rep_named(matrix_names(matrix), "number"), levels = list(), n_rows = nrow(
+      matrix
+    ),
     weight = as.double(nrow(matrix)), cells = sparse_cells(matrix), is_weighted = FALSE
   )
 }
@@ -43,7 +55,7 @@ sparse_cells <- function(matrix) {
 stop_dense_only <- function(what, column = NULL) {
   stop_prepline("sparse", column = column, c(
     "{what} cannot be used on a sparse matrix.",
-    i = "Keep zeros as zeros, as {.code scale_columns(method = \"max_abs\")} and {.fn normalize_rows} do,
+    i = "Keep zeros as zeros, as {.code scale_columns(method = \"max_abs\")} does,
          or convert it with {.fn as.matrix}."
   ))
 }
@@ -61,11 +73,17 @@ apply_sparse <- function(ops, cells, n_rows) {
     is_own <- !is.na(place[[k]]) && identical(setdiff(op$input, names(norms)), op$output)
     if (is_own) {
       column <- cells[[place[[k]]]]
-      inputs <- c(rlang::set_names(list(c(0, column$x)), op$output), lapply(norms, function(x) c(1, x[column$i + 1])))
+      inputs <- c(
+        rlang::set_names(list(c(0, column$x)), op$output),
+        lapply(norms, function(x) c(1, x[column$i + 1]))
+      )
       values <- run_ops(bound_table(inputs, length(column$x) + 1, list(op)), op$output)$columns[[1]]
     }
     if (!is_own || !identical(values[[1]] + 0, 0)) {
-      stop_dense_only(sprintf("Step %d, which would fill in the zeros of `%s`,", op$step %||% 0L, op$input[[1]]), op$input[[1]])
+      stop_dense_only(
+        sprintf("Step %d, which would fill in the zeros of `%s`,", op$step %||% 0L, op$input[[1]]),
+        op$input[[1]]
+      )
     }
     cells[[place[[k]]]]$x <- values[-1]
   }
@@ -89,9 +107,16 @@ sparse_norms <- function(cells, n_rows, norm) {
 predict_sparse <- function(recipe, matrix) {
   cells <- sparse_cells(matrix)
   check_has_columns(names(cells), names(recipe$inputs), "newdata")
-  for (column in names(which(recipe$inputs != "number"))) stop_changed_type(column, "number", recipe$inputs[[column]])
+  for (column in names(which(recipe$inputs != "number"))) {
+    stop_changed_type(
+      column, "number", recipe$inputs[[column]]
+    )
+  }
   cells <- apply_sparse(recipe$ops, cells, nrow(matrix))[recipe$outputs]
   field <- function(name) lapply(unname(cells), `[[`, name)
-  slots <- list(i = as.integer(unlist(field("i"))), p = cumsum(c(0L, lengths(field("i")))), x = as.double(unlist(field("x"))))
+  slots <- list(
+    i = as.integer(unlist(field("i"))), p = cumsum(c(0L, lengths(field("i")))),
+    x = as.double(unlist(field("x")))
+  )
   new_sparse(slots, nrow(matrix), list(rownames(matrix), recipe$outputs))
 }

@@ -88,22 +88,34 @@ in_database <- function(source) !is.null(source$database)
 source_distinct_rows <- function(source, columns, most = Inf) {
   rows <- source$backend$distinct_rows(source, columns, most)
   size <- length(columns)
-  rows <- lapply(rows, function(x) if (is.double(x)) replace(x, is.na(x), NA) else enc2utf8(as.character(x)))
+  rows <- lapply(
+    rows, function(x) if (is.double(x)) replace(x, is.na(x), NA) else enc2utf8(as.character(x))
+  )
   first <- first_copies(rows[seq_len(size)], length(rows[[1]]))
   kept <- unique(first)
   weights <- sum_by_group(cbind(rows[[size + 1]]), match(first, kept))
   rows <- c(lapply(rows[seq_len(size)], `[`, kept), list(c(weights)))
-  take_rows(rlang::set_names(rows, paste0("v", seq_along(rows))), do.call(order, c(unname(rows), method = "radix")))
+  take_rows(
+    rlang::set_names(rows, paste0("v", seq_along(rows))),
+    do.call(order, c(unname(rows), method = "radix"))
+  )
 }
 
 # For each column, the first row that has each level of its summary, and then missing.
 source_first_rows <- function(source, columns, summaries) {
-  if (in_database(source)) stop_argument("order", "another order in a database, whose rows have none", "appearance")
-  Map(function(x, summary) match(c(summary$levels, NA), as.character(x)), source_rows(source, columns), summaries)
+  if (in_database(source)) {
+    stop_argument("order", "another order in a database, whose rows have none", "appearance")
+  }
+  Map(
+    function(x, summary) match(c(summary$levels, NA), as.character(x)),
+    source_rows(source, columns), summaries
+  )
 }
 
 source_unweighted <- function(source) {
-  source[c("weights", "weight_scale", "is_weighted", "has_zero_weights")] <- list(NULL, NULL, FALSE, FALSE)
+  source[c("weights", "weight_scale", "is_weighted", "has_zero_weights")] <- list(
+    NULL, NULL, FALSE, FALSE
+  )
   source$cache <- new.env(parent = emptyenv())
   source
 }

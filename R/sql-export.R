@@ -102,9 +102,13 @@ reason_nodes <- function(query, ranks, columns, n_reasons) {
   top <- NULL
   reasons <- character()
   for (k in seq_len(n_reasons)) {
-    left <- if (k == 1) ranks else sprintf(
-      "CASE WHEN %s < %s THEN %s ELSE 0 END", ranks, top, ranks
-    )
+    left <- if (k == 1) {
+      ranks
+    } else {
+      sprintf(
+        "CASE WHEN %s < %s THEN %s ELSE 0 END", ranks, top, ranks
+      )
+    }
     top <- add_node(query, extreme_sql(c(left, "0"), "pmax", dialect), c(ranks, top), once = TRUE)
     name <- case_when(
       sprintf("%s > 0 AND %s %% %d = %d", top, top, length(columns), remainders),

@@ -1,5 +1,5 @@
-# A row expression in SQL. Where R gives NaN, or a database would raise an error, the result is NULL.
-# `nodes` has each column's alias.
+# A row expression in SQL. Where R gives NaN, or a database would raise an error, the result is
+# NULL. `nodes` has each column's alias.
 tree_sql <- function(tree, nodes, dialect) {
   number <- function(x) sql_number(x, dialect)
   if (!is.null(tree[["column"]])) {
@@ -7,8 +7,16 @@ tree_sql <- function(tree, nodes, dialect) {
     if (is.null(tree[["levels"]])) {
       return(x)
     }
-    among <- if (length(tree$levels) > 0) sprintf("%s IN (%s)", x, toString(sql_text(tree$levels, dialect)))
-    return(case_when(c(paste(x, "IS NULL"), among), number(c(NA, 1))[seq_len(1 + length(among))], number(0)))
+    among <- if (length(tree$levels) > 0) {
+      sprintf(
+        "%s IN (%s)", x, toString(sql_text(tree$levels, dialect))
+      )
+    }
+    return(
+      case_when(
+        c(paste(x, "IS NULL"), among), number(c(NA, 1))[seq_len(1 + length(among))], number(0)
+      )
+    )
   }
   if (is.null(tree[["call"]])) {
     return(paste0("(", number(tree$value), ")"))
@@ -23,7 +31,9 @@ tree_sql <- function(tree, nodes, dialect) {
     abs = sprintf("ABS(%s)", a),
     sign = case_when(paste(a, c("> 0", "< 0", "= 0")), number(c(1, -1, 0)), number(NA)),
     sqrt = case_when(paste(a, ">= 0"), sprintf("SQRT(%s)", a), number(NA)),
-    log = case_when(paste(a, c("> 0", "= 0")), c(sprintf(dialect$log, a), number(-Inf)), number(NA)),
+    log = case_when(
+      paste(a, c("> 0", "= 0")), c(sprintf(dialect$log, a), number(-Inf)), number(NA)
+    ),
     exp = case_when(paste(a, c("> 709.78", "< -708")), number(c(Inf, 0)), sprintf("EXP(%s)", a)),
     is.na = case_when(paste(a, "IS NULL"), number(1), number(0)),
     `!` = truth(paste(a, "= 0"), paste(a, "<> 0")),
@@ -42,7 +52,11 @@ tree_sql <- function(tree, nodes, dialect) {
     coalesce = sprintf("COALESCE(%s)", toString(args)),
     ifelse = case_when(paste(a, c("<> 0", "= 0")), args[2:3], number(NA)),
     {
-      test <- paste(a, switch(tree$call, `==` = "=", `!=` = "<>", tree$call), b)
+      test <- paste(a, switch(tree$call,
+        `==` = "=",
+        `!=` = "<>",
+        tree$call
+      ), b)
       truth(test, paste("NOT", test))
     }
   )

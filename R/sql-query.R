@@ -46,7 +46,10 @@ add_ops <- function(query, ops, fold_nodes = list()) {
   for (op in ops) {
     inputs <- column_nodes(query, op$input)
     fold <- if (!is.null(op$fold_values) && op$step <= length(fold_nodes)) fold_nodes[[op$step]]
-    node <- add_node(query, op_sql(op, inputs, query$dialect, fold), c(inputs, fold), once = op$type %in% c("expression", "text"))
+    node <- add_node(
+      query, op_sql(op, inputs, query$dialect, fold), c(inputs, fold),
+      once = op$type %in% c("expression", "text")
+    )
     query$current[[op$output]] <- node
   }
 }

@@ -28,7 +28,8 @@ support_section <- function() {
   cells <- c(list(paste0("`", table$step, "`")), lapply(table[-1], ifelse, "yes", "no"))
   c(
     "@section What runs where:",
-    "Here `n` holds numbers as text, `d` dates, and `x` numbers. A scorecard runs wherever its steps do.",
+    "Here `n` holds numbers as text, `d` dates, and `x` numbers.",
+    "A scorecard runs wherever its steps do.",
     "Anything else is an error that names the step.",
     "",
     paste("| Step |", paste(names(table)[-1], collapse = " | "), "|"),

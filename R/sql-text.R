@@ -33,7 +33,11 @@ text_sql <- function(op, x, dialect) {
     ),
     hash = {
       parts <- sprintf(dialect$hex, sprintf("SUBSTR(MD5(%s), %d, 8)", x, c(1, 9, 17, 25)))
-      step <- function(so_far, part) sprintf("((%s * 4294967296 + %s) %% %d)", so_far, part, op$buckets)
+      step <- function(so_far, part) {
+        sprintf(
+          "((%s * 4294967296 + %s) %% %d)", so_far, part, op$buckets
+        )
+      }
       sprintf(dialect$string, Reduce(step, parts, "0"))
     },
     number = {

@@ -12,9 +12,10 @@
 #   why            its reason to act on a column, for tidy(detail = "columns")
 #   fields         function(), which gives the empty columns of its table
 #   fit            function(source, columns, options). It returns NULL if there is nothing to do, or
-#                  a `table`, a `summary` from noted(), and any of `ops`, `folds`, `details` (further
-#                  tables), `state` (what only the package needs later), and the names of columns
-#                  that are `dropped`, `replaced`, `indicators`, or `hidden` steps on the way
+#                  a `table`, a `summary` from noted(), and any of `ops`, `folds`, `details`
+#                  (further tables), `state` (what only the package needs later), and the names of
+#                  columns that are `dropped`, `replaced`, `indicators`, or `hidden` steps on the
+#                  way
 #   plot           function(table, outcome), which returns a ggplot
 new_step <- function(type, selection, options) {
   named <- setdiff(names(selection), "")
@@ -103,7 +104,11 @@ gather_fits <- function(fits, summary, ...) {
 # A step's line of text, which carries a note for each column that it changed.
 noted <- function(verb, columns, notes, most = 4) {
   notes <- rep_len(notes, length(columns))
-  line <- if (length(columns) > 0) paste(verb, list_columns(columns, notes, most)) else "changed nothing"
+  line <- if (length(columns) > 0) {
+    paste(verb, list_columns(columns, notes, most))
+  } else {
+    "changed nothing"
+  }
   structure(line, notes = new_table(column = columns, action = paste0(verb, ": ", notes)))
 }
 

@@ -22,7 +22,9 @@ apply_text_op <- function(op, x) {
 
 # Blank text is missing.
 trim_text <- function(x) {
-  x <- stringi::stri_trim_both(x, paste0("[^", stringi::stri_escape_unicode(sub(" ", "", blank_characters)), "\\u0020]"))
+  x <- stringi::stri_trim_both(
+    x, paste0("[^", stringi::stri_escape_unicode(sub(" ", "", blank_characters)), "\\u0020]")
+  )
   replace(x, which(x == ""), NA)
 }
 
@@ -36,7 +38,10 @@ to_latin <- local({
     "a", "b", "v", "g", "d", "e", "zh", "z", "i", "j", "k", "l", "m", "n", "o", "p", "r", "s", "t",
     "u", "f", "h", "ts", "ch", "sh", "sch", "'", "y", "'", "e", "ju", "ja", "e"
   )
-  capital <- paste0(chartr(paste(letters, collapse = ""), paste(LETTERS, collapse = ""), substr(latin, 1, 1)), substring(latin, 2))
+  capital <- paste0(
+    chartr(paste(letters, collapse = ""), paste(LETTERS, collapse = ""), substr(latin, 1, 1)),
+    substring(latin, 2)
+  )
   stats::setNames(c(latin, capital), intToUtf8(c(0x430:0x44f, 0x451, 0x410:0x42f, 0x401), TRUE))
 })
 

@@ -42,7 +42,10 @@ transform_op <- function(column, method, sketch, options) {
   floor <- transform_floor(sketch, options)
   z <- as_tree(quote(pmax(x + offset, floor)), x = x, offset = options$offset, floor = floor)
   trees <- switch(method,
-    box_cox = list(power_tree(z, options$lambda), as_tree(quote(y - offset), y = root_tree(x, options$lambda), offset = options$offset)),
+    box_cox = list(
+      power_tree(z, options$lambda),
+      as_tree(quote(y - offset), y = root_tree(x, options$lambda), offset = options$offset)
+    ),
     yeo_johnson = yeo_johnson_trees(x, options$lambda),
     lapply(
       fixed_transforms[[method]], as_tree,
@@ -70,21 +73,31 @@ yeo_johnson_trees <- function(x, lambda) {
   size <- as_tree(quote(abs(x)), x = x)
   shifted <- as_tree(quote(x + 1), x = size)
   list(
-    as_tree(quote(ifelse(x >= 0, a, -b)), x = x, a = power_tree(shifted, lambda), b = power_tree(shifted, 2 - lambda)),
-    as_tree(quote(ifelse(x >= 0, a - 1, 1 - b)), x = x, a = root_tree(size, lambda), b = root_tree(size, 2 - lambda))
+    as_tree(
+      quote(ifelse(x >= 0, a, -b)),
+      x = x, a = power_tree(shifted, lambda),
+      b = power_tree(shifted, 2 - lambda)
+    ),
+    as_tree(
+      quote(ifelse(x >= 0, a - 1, 1 - b)),
+      x = x, a = root_tree(size, lambda),
+      b = root_tree(size, 2 - lambda)
+    )
   )
 }
 
 rank_normal_op <- function(column, sketch) {
   score <- stats::qnorm((cumsum(sketch$weight) - sketch$weight / 2) / sum(sketch$weight))
-  is_kept <- length(score) <= 200 | !duplicated(round(score * 20)) | seq_along(score) == length(score)
+  is_kept <- length(score) <= 200 | !duplicated(round(score * 20)) | seq_along(score) == length(
+    score
+  )
   new_op("interpolate", column, column, "number", x = sketch$value[is_kept], y = score[is_kept])
 }
 
 sketch_skewness <- function(sketch, op) {
   x <- sketch$value
   if (!is.null(op)) {
-    x <- run_ops(bound_table(rlang::set_names(list(x), op$input), length(x), list(op)), op$output)$columns[[1]]
+    x <- run_column(rlang::set_names(list(x), op$input), list(op), op$output)
   }
   n <- sum(sketch$weight)
   gap <- x - sum(sketch$weight * x) / n
@@ -97,14 +110,17 @@ skewness_by_method <- function(sketch, options) {
   methods <- c("none", names(fixed_transforms))
   is_signed <- methods == "square" & any(sketch$value < 0)
   methods <- methods[vapply(methods, suits_range, TRUE, sketch, options) & !is_signed]
-  vapply(methods, function(method) sketch_skewness(sketch, transform_op("x", method, sketch, options)), 0)
+  vapply(
+    methods, function(method) sketch_skewness(sketch, transform_op("x", method, sketch, options)), 0
+  )
 }
 
 best_power <- function(method, sketch, options) {
   x <- sketch$value
   w <- sketch$weight / sum(sketch$weight)
   is_low <- method == "yeo_johnson" & x < 0
-  logs <- if (method == "box_cox") log(pmax(x + options$offset, transform_floor(sketch, options))) else log1p(abs(x))
+  logs <- log1p(abs(x))
+  if (method == "box_cox") logs <- log(pmax(x + options$offset, transform_floor(sketch, options)))
   signed <- ifelse(is_low, -logs, logs)
   n <- sum(sketch$weight)
   position <- (cumsum(sketch$weight) - sketch$weight / 2 + 0.5 - 0.3175) / (n + 0.365)
@@ -121,8 +137,17 @@ best_power <- function(method, sketch, options) {
     (lambda - 1) * sum(w * signed) - log(sum(w * y^2)) / 2
   }
   # Powers of the values stay between exp(-18), to keep digits beside 1, and exp(300).
-  allowed <- function(logs) c(-min(18 / logs[logs > 0], 300 / -logs[logs < 0], 7), min(300 / logs[logs > 0], 18 / -logs[logs < 0], 7))
+  allowed <- function(logs) {
+    c(
+      -min(18 / logs[logs > 0], 300 / -logs[logs < 0], 7),
+      min(300 / logs[logs > 0], 18 / -logs[logs < 0], 7)
+    )
+  }
   limits <- rbind(c(-5, 5), allowed(logs[!is_low]), 2 - rev(allowed(logs[is_low])))
   interval <- c(max(limits[, 1]), min(limits[, 2]))
-  if (interval[[1]] >= interval[[2]]) 1 else round(stats::optimize(quality, interval, maximum = TRUE, tol = 1e-8)$maximum, 5)
+  if (interval[[1]] >= interval[[2]]) {
+    1
+  } else {
+    round(stats::optimize(quality, interval, maximum = TRUE, tol = 1e-8)$maximum, 5)
+  }
 }

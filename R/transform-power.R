@@ -1,27 +1,30 @@
 #' Make numeric columns less skewed
 #'
-#' Missing stays missing. Dummies and missing indicators are transformed only if they are selected, and
-#' the learned methods leave a column of fewer than five distinct values as it is. Name a numeric
-#' outcome to transform it too, and undo that with [restore_outcome()].
+#' Missing stays missing. Dummies and missing indicators are transformed only if they are selected,
+#' and the learned methods leave a column of fewer than five distinct values as it is. Name a
+#' numeric outcome to transform it too, and undo that with [restore_outcome()].
 #'
 #' @section Methods:
-#' * `"yeo_johnson"`, for any sign, and `"box_cox"`, for positive values. The power is sought from -5
-#'   to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct values
-#'   it is found from about 600 quantiles, which is accurate to about three digits.
+#' * `"yeo_johnson"`, for any sign, and `"box_cox"`, for positive values. The power is sought from
+#' -5
+#'   to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
+#'   values it is found from about 600 quantiles, which is accurate to about three digits.
 #' * For right skew, from the strongest: `"reciprocal"` and `"negative_reciprocal"`, `"log"`,
 #'   `"log_mean"`, which is `log(x / mean + k)`, and the signed `"fourth_root"`, `"cube_root"` and
 #'   `"sqrt"`.
-#' * For left skew: `"exp"`, `"reflected_log"` and `"reflected_sqrt"` (of the training maximum plus 1,
+#' * For left skew: `"exp"`, `"reflected_log"` and `"reflected_sqrt"` (of the training maximum plus
+#' 1,
 #'   less x), `"cube"` and `"square"`.
 #' * `"best"`: whichever of those two lists leaves the least skewness; see [profile_skewness()].
-#' * `"rank_normal"`: the normal quantile of a value's mid-rank, interpolated between up to about 200
+#' * `"rank_normal"`: the normal quantile of a value's mid-rank, interpolated between up to about
+#' 200
 #'   training quantiles and level beyond them.
 #'
 #' @inheritParams drop_nzv
 #' @param method See below.
 #' @param lambda The power for Box-Cox or Yeo-Johnson. By default it is estimated.
-#' @param criterion Whether the estimate maximises the normal `"likelihood"`, or the `"correlation"` of
-#'   the Q-Q plot.
+#' @param criterion Whether the estimate maximises the normal `"likelihood"`, or the `"correlation"`
+#'   of the Q-Q plot.
 #' @param offset Added before a logarithm, a reciprocal or Box-Cox.
 #' @param floor The least value that those then take, so that zeros and new extremes stay finite. By
 #'   default it is 0.001, or the least positive training value if that is smaller, and negative
@@ -32,8 +35,8 @@
 #' @references Box, G. E. P. and Cox, D. R. (1964). An analysis of transformations. *Journal of the
 #'   Royal Statistical Society B*, 26, 211-252.
 #'
-#'   Yeo, I.-K. and Johnson, R. A. (2000). A new family of power transformations to improve normality
-#'   or symmetry. *Biometrika*, 87, 954-959.
+#'   Yeo, I.-K. and Johnson, R. A. (2000). A new family of power transformations to improve
+#'   normality or symmetry. *Biometrika*, 87, 954-959.
 #' @family reshaping steps
 #' @examples
 #' rec <- fit_recipe(~ Ozone + Wind, airquality, transform_power())
@@ -58,7 +61,10 @@ transform_power_method <- list(
   takes_outcome = TRUE,
   why = "a long tail would dominate a linear model",
   fields = function() {
-    list(column = character(), method = character(), lambda = double(), before = double(), after = double())
+    list(
+      column = character(), method = character(), lambda = double(), before = double(),
+      after = double()
+    )
   },
   fit = function(source, columns, options) {
     fits <- Map(transform_result, columns, source_sketches(source, columns), list(options))
@@ -67,12 +73,17 @@ transform_power_method <- list(
     notes <- ifelse(is.na(done$lambda), done$method, sprintf("%s %.2f", done$method, done$lambda))
     replace(result, "summary", list(noted("transformed", done$column, notes)))
   },
-  plot = function(table, outcome) plot_columns(table, abs(table$after), "Absolute skewness that remains")
+  plot = function(table, outcome) {
+    plot_columns(
+      table, abs(table$after), "Absolute skewness that remains"
+    )
+  }
 )
 
 transform_result <- function(column, sketch, options) {
   method <- options$method
-  is_learned <- method %in% c("best", "rank_normal") || (method %in% c("yeo_johnson", "box_cox") && is.null(options$lambda))
+  is_power <- method %in% c("yeo_johnson", "box_cox")
+  is_learned <- method %in% c("best", "rank_normal") || (is_power && is.null(options$lambda))
   if (length(sketch$value) < if (is_learned) 5 else 0) method <- "none"
   if (method == "best") method <- names(which.min(abs(skewness_by_method(sketch, options))))
   if (!suits_range(method, sketch, options)) {
@@ -82,10 +93,13 @@ transform_result <- function(column, sketch, options) {
       i = "Use {.val yeo_johnson}, or for a logarithm set {.arg offset} or {.arg floor}."
     ))
   }
-  if (method %in% c("yeo_johnson", "box_cox")) options$lambda <- options$lambda %||% best_power(method, sketch, options)
+  if (method %in% c("yeo_johnson", "box_cox")) {
+    options$lambda <- options$lambda %||% best_power(method, sketch, options)
+  }
   op <- transform_op(column, method, sketch, options)
   list(op = op, table = new_table(
-    column = column, method = method, lambda = if (grepl("yeo|box", method)) as.double(options$lambda) else NA_real_,
+    column = column, method = method,
+    lambda = if (is_power && method != "none") as.double(options$lambda) else NA_real_,
     before = sketch_skewness(sketch, NULL), after = sketch_skewness(sketch, op)
   ))
 }

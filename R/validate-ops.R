@@ -19,10 +19,18 @@ validate_ops <- function(ops, kinds, steps) {
 op_rules <- list(
   expression = function(op, given, n_folds) {
     is_valid <- function(x) is_tree(x, rlang::set_names(given, op$input))
-    number_rules(length(given) > 0, tree = is_valid, inverse = optional(is_valid), norm = optional(one_of("l1", "l2", "max")))
+    number_rules(
+      length(given) > 0,
+      tree = is_valid, inverse = optional(is_valid),
+      norm = optional(one_of("l1", "l2", "max"))
+    )
   },
   interpolate = function(op, given, n_folds) {
-    is_knots <- function(x) is_ascending(x) && length(x) > 0 && length(x) == length(op[["x"]]) && all(is.finite(x))
+    is_knots <- function(x) {
+      is_ascending(x) && length(x) > 0 && length(x) == length(op[["x"]]) && all(
+        is.finite(x)
+      )
+    }
     number_rules(identical(given, "number"), x = is_knots, y = is_knots)
   },
   neighbours = function(op, given, n_folds) {
@@ -37,13 +45,20 @@ op_rules <- list(
   },
   replace = function(op, given, n_folds) {
     list(
-      input = function(x) length(x) %in% 2:3 && given[[2]] == "number" && all(is_category(given[-2])),
+      input = function(x) {
+        length(x) %in% 2:3 && given[[2]] == "number" && all(
+          is_category(given[-2])
+        )
+      },
       kind = one_of(category_kinds), value = optional(is_name), levels = optional(is_name_set)
     )
   },
   text = function(op, given, n_folds) {
     rules <- text_rules(op)
-    c(list(input = function(x) isTRUE(is_category(given)), action = function(x) !is.null(rules)), rules)
+    c(
+      list(input = function(x) isTRUE(is_category(given)), action = function(x) !is.null(rules)),
+      rules
+    )
   },
   lookup = function(op, given, n_folds) {
     size <- length(op[["keys"]]) + 2
@@ -94,7 +109,8 @@ table_rules <- function(op, size) {
 
 text_rules <- function(op) {
   is_pairs <- function(x) {
-    is.list(x) && is_name_set(x[["keys"]]) && is.character(x[["values"]]) && length(x$keys) == length(x$values)
+    is.list(x) && is_name_set(x[["keys"]]) && is.character(x[["values"]]) &&
+      length(x$keys) == length(x$values)
   }
   text <- list(kind = one_of("text", "factor", "ordered"), levels = optional(is_name_set))
   switch(if (is_name(op[["action"]])) op$action else "",
@@ -117,6 +133,7 @@ is_row_scheme <- function(x) {
     x, "a row scheme",
     scheme = one_of("folds", "ordered", "leave_one_out", "none"), shuffle = rlang::is_bool,
     noise = is_finite_number, seed = is_finite_number, result = is_finite_number,
+    stream = is_finite_number,
     prior = is_finite_number, strength = is.numeric, sigmoid = optional(is_sigmoid),
     weights = optional(is_name), outcome = function(x) rlang::is_bare_list(x) && length(x) > 0
   )

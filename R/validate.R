@@ -35,7 +35,9 @@ table_with <- function(...) {
 }
 
 require_fields <- function(.x, .what, ...) {
-  if (!is.list(.x) || anyDuplicated(names(.x))) stop_damaged(paste(.what, "is not a list of fields"))
+  if (!is.list(.x) || anyDuplicated(names(.x))) {
+    stop_damaged(paste(.what, "is not a list of fields"))
+  }
   tests <- list(...)
   for (i in seq_along(tests)) {
     field <- names(tests)[[i]]

@@ -23,7 +23,11 @@ median_seconds <- function(job, runs, batch = 1) {
   }))
 }
 
+# A pattern after the script's name runs only the jobs that match it.
 compare <- function(job, ours, peer, theirs, batch = 1, peer_runs = 3) {
+  if (!grepl(c(commandArgs(trailingOnly = TRUE), "")[[1]], job)) {
+    return(invisible())
+  }
   ours <- median_seconds(ours, 9, batch)
   theirs <- quietly(median_seconds(theirs, peer_runs, batch))
   cat(

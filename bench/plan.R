@@ -12,7 +12,10 @@ preparers <- list(
   },
   vtreat = function(train, test) {
     set.seed(1)
-    fit <- vtreat::mkCrossFrameCExperiment(train, setdiff(names(train), "y"), "y", 1, verbose = FALSE)
+    fit <- vtreat::mkCrossFrameCExperiment(
+      train, setdiff(names(train), "y"), "y", 1,
+      verbose = FALSE
+    )
     list(fit$crossFrame, vtreat::prepare(fit$treatments, test))
   },
   recipes = function(train, test) {

@@ -22,4 +22,6 @@ compare(
   "sparse.model.matrix()", function() Matrix::sparse.model.matrix(~., categories)
 )
 
-compare("profile_data()", function() profile_data(data), "skimr::skim()", function() skimr::skim(data))
+compare(
+  "profile_data()", function() profile_data(data), "skimr::skim()", function() skimr::skim(data)
+)

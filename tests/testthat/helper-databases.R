@@ -137,7 +137,9 @@ probing_rows <- function(fit) {
   data[[3]][7:9] <- c(NaN, Inf, -Inf)
   for (op in recipe_of(fit)$ops) {
     near <- c(op$cuts, op$cuts * (1 + 2^-52), op$cuts * (1 - 2^-52))
-    if (length(near) > 0 && is.numeric(data[[op$input]])) data[[op$input]][10 + seq_along(near)] <- near
+    if (length(near) > 0 && is.numeric(data[[op$input]])) {
+      data[[op$input]][10 + seq_along(near)] <- near
+    }
   }
   cbind(data, id = 1:150)
 }

@@ -21,7 +21,8 @@ test_that("the likelihood search equals brute force under a price and limits", {
         if (all(allowed)) value(g, e) else NA
       })
       step <- rlang::exec(
-        bin_woe, !!!limits, shape = shape, min_share = 0, min_gain = 0, smoothing = 0
+        bin_woe, !!!limits,
+        shape = shape, min_share = 0, min_gain = 0, smoothing = 0
       )
       table <- step_table(from_counts(1:8, others, events), step)
       expect_equal(value(table$n - table$events, table$events), best)
@@ -47,7 +48,8 @@ test_that("noise gets almost no IV, and screening drops it while a real column s
     y <- rbinom(5000, 1, 0.2)
     # Normal classes whose means differ by d have an IV of d^2.
     data <- data.frame(
-      y, number = rnorm(5000), level = paste(sample(500, 5000, TRUE)), real = rnorm(
+      y,
+      number = rnorm(5000), level = paste(sample(500, 5000, TRUE)), real = rnorm(
         5000, y * 0.1^0.5
       )
     )

@@ -50,7 +50,10 @@ for_each_step("keeps awkward names", function(step) {
   rec <- fit_contract(step, rename(contract_table()))
   result <- apply_to(rec, rename(awkward_rows()))
   expect_identical(unname(result), unname(apply_to(fit_contract(step), awkward_rows())))
-  expect_identical(names(result)[!grepl("_", names(result))], intersect(names(rename(awkward_rows())), names(result)))
+  expect_identical(
+    names(result)[!grepl("_", names(result))],
+    intersect(names(rename(awkward_rows())), names(result))
+  )
   expect_identical(update(rec, rename(contract_table())), rec)
 })
 
@@ -124,7 +127,9 @@ for_each_step("copes with constant, empty and infinite columns", function(step) 
   data$wild <- rep(c(-Inf, 0, 1, Inf), 50)
   data$y[1:5] <- NA
   outcomes <- list(data$y, data$y + data$twin, c("a", "b", "c")[1 + data$y + (data$age > 40)])
-  if (any(c(step$options$unseen, step$options$order) %in% c("riskiest", "outcome"))) outcomes[[3]] <- NULL
+  if (any(c(step$options$unseen, step$options$order) %in% c("riskiest", "outcome"))) {
+    outcomes[[3]] <- NULL
+  }
   for (outcome in outcomes) {
     data$y <- outcome
     rec <- suppressWarnings(fit_contract(step, data), classes = "prepline_warning")

@@ -74,10 +74,10 @@ test_that("a fit edited by hand never crashes R", {
     switch(sample(
       if (is.atomic(x) && length(x) > 0 && is.atomic(value) && length(value) == 1) 4 else 1, 1
     ),
-      value,
-      x[-1],
-      rev(x),
-      replace(x, sample(length(x), 1), value)
+    value,
+    x[-1],
+    rev(x),
+    replace(x, sample(length(x), 1), value)
     )
   }
   outcomes <- vapply(1:800, function(round) {

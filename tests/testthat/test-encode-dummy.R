@@ -5,7 +5,8 @@ test_that("dummies equal model.matrix()", {
   }
   expect_equal(dummies(), model.matrix(~tension, warpbreaks)[, -1], ignore_attr = TRUE)
   expect_equal(
-    dummies(method = "one_hot"), model.matrix(~ tension - 1, warpbreaks), ignore_attr = TRUE
+    dummies(method = "one_hot"), model.matrix(~ tension - 1, warpbreaks),
+    ignore_attr = TRUE
   )
 })
 

@@ -11,7 +11,9 @@ test_that("effect, ordinal and binary codes match the worked examples", {
   expect_equal(coded(encode_dummy(method = "effect")), unname(rbind(contr.sum(3), 0)))
   cities <- data.frame(x = c("Paris", "Moscow", "Moscow", NA, "Tokyo"), y = 0)
   expect_identical(coded(encode_ordinal(start = 0), cities$x, cities), c(1, 0, 0, 3, 2))
-  expect_identical(coded(encode_ordinal(order = "appearance"), data = t9[c(5, 1, 8), ]), c(2, 1, 3, 0))
+  expect_identical(
+    coded(encode_ordinal(order = "appearance"), data = t9[c(5, 1, 8), ]), c(2, 1, 3, 0)
+  )
   expect_identical(coded(encode_ordinal(levels = c("C", "D", "B", "A"))), c(4, 3, 1, 2))
   expect_refusal(coded(encode_ordinal(levels = "A")), "argument", "`x`")
   expect_identical(coded(encode_ordinal(order = "outcome", start = 0)), c(1, 0, 2, 1.5))
@@ -34,30 +36,52 @@ test_that("frequency and hash codes match the worked examples", {
   joint <- fit_recipe(y ~ ., t9, encode_frequency(method = "count", combine = TRUE))
   expect_identical(predict(joint, t9)$x_age, c(2, 2, 2, 2, 2, 2, 1, 2, 2))
   expect_identical(max.col(coded(encode_hash(), LETTERS[1:6])) - 1, c(1, 1, 7, 5, 2, 2))
-  expect_identical(rowSums(predict(fit_recipe(y ~ ., t9, encode_hash()), t9, as = "matrix")), rep(2, 9))
+  expect_identical(
+    rowSums(predict(fit_recipe(y ~ ., t9, encode_hash()), t9, as = "matrix")), rep(2, 9)
+  )
 })
 
 test_that("the target encoder's schemes and smoothings match the worked examples", {
   p <- 7 / 9
-  expect_equal(trained(encode_target(scheme = "leave_one_out", smoothing = 0)) * 6, c(4, 6, 4, 4, 3, 3, 6, 6, 6))
-  expect_equal(coded(encode_target(sigmoid = c(3, 0.25))), c(0.750500, 0.722222, 0.781775, p), tolerance = 1e-6)
+  expect_equal(
+    trained(encode_target(scheme = "leave_one_out", smoothing = 0)) * 6,
+    c(4, 6, 4, 4, 3, 3, 6, 6, 6)
+  )
+  expect_equal(
+    coded(encode_target(sigmoid = c(3, 0.25))), c(0.750500, 0.722222, 0.781775, p),
+    tolerance = 1e-6
+  )
   school <- encode_target(sigmoid = c(2, 0.25), scheme = "none", smooth_new = FALSE)
   expect_equal(trained(school)[c(1, 5, 9)], c(0.750009, 0.668665, 0.888889), tolerance = 1e-6)
   expect_equal(coded(school), c(3 / 4, 2 / 3, 1, p))
   visit <- c(4, 5, 7, 3, 9, 1, 2, 6, 8)
-  ordered <- function(..., data = t9) trained(encode_target(scheme = "ordered", shuffle = FALSE, ...), data)
-  expect_equal(ordered(smoothing = 0, data = t9[visit, ])[order(visit)], c(1, 1, 1, p, p, 0.5, 1, 1, p))
-  expect_equal(ordered(smoothing = 1)[1:4], c(0.777778, 0.888889, 0.592593, 0.694444), tolerance = 1e-6)
+  ordered <- function(..., data = t9) {
+    trained(
+      encode_target(scheme = "ordered", shuffle = FALSE, ...), data
+    )
+  }
+  expect_equal(
+    ordered(smoothing = 0, data = t9[visit, ])[order(visit)], c(1, 1, 1, p, p, 0.5, 1, 1, p)
+  )
+  expect_equal(
+    ordered(smoothing = 1)[1:4], c(0.777778, 0.888889, 0.592593, 0.694444),
+    tolerance = 1e-6
+  )
   expect_equal(ordered(smoothing = 1, prior = 0.05)[1:5], c(0.05, 0.525, 0.35, 0.5125, 0.05))
   noise <- trained(encode_target(noise = 0.01)) - trained(encode_target())
   expect_true(all(abs(noise) <= 0.01, noise != 0))
 
   folded <- data.frame(
-    x = rep(c("A", "B", "C"), c(9, 8, 3)), y = c(1, 1, 1, 1, 0, 1, 0, 1, 1, 0, 1, 0, 0, 1, 1, 0, 0, 0, 0, 1),
+    x = rep(c("A", "B", "C"), c(9, 8, 3)), y = c(
+      1, 1, 1, 1, 0, 1, 0, 1, 1, 0, 1, 0, 0, 1, 1, 0, 0, 0, 0, 1
+    ),
     fold = c(0, 0, 0, 0, 0, 0, 1, 1, 2, 0, 0, 1, 1, 1, 1, 1, 2, 0, 1, 2)
   )
   blended <- trained(encode_target(sigmoid = c(20, 10), prior = 0.55, folds = fold), folded)
-  expect_equal(blended[c(1, 7, 9, 10, 20)], c(0.568021, 0.615779, 0.596295, 0.507140, 0.471982), tolerance = 1e-6)
+  expect_equal(
+    blended[c(1, 7, 9, 10, 20)], c(0.568021, 0.615779, 0.596295, 0.507140, 0.471982),
+    tolerance = 1e-6
+  )
 })
 
 test_that("row-by-row codes reach later steps, and survive a file", {
@@ -74,7 +98,10 @@ test_that("level binning and bundling match the worked examples", {
   groups <- step_table(data.frame(x = LETTERS[1:7]), merge_sorted(max_levels = 4), ~x)$group
   expect_identical(unique(groups), c("A, B", "C, D", "E, F", "G"))
   data <- data.frame(a = c(1, 0, 0, 2, 0), b = c(0, 2, 0, 0, 1), c = c(1, 0, 0, 0, 1))
-  expect_identical(predict(fit_recipe(~., data, bundle_columns()), data), data.frame(bundle_1 = c(1, 5, 0, 2, 4), c = data$c))
+  expect_identical(
+    predict(fit_recipe(~., data, bundle_columns()), data),
+    data.frame(bundle_1 = c(1, 5, 0, 2, 4), c = data$c)
+  )
 })
 
 test_that("dense and sparse matrices equal the table", {

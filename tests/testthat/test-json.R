@@ -16,7 +16,8 @@ test_that("values come back bit for bit", {
     odd = list(`$type` = "x"), table = new_table(a = 1:2, b = c("NA", NA))
   )
   json <- jsonlite::toJSON(
-    encode_value(values), auto_unbox = TRUE, json_verbatim = TRUE, na = "null"
+    encode_value(values),
+    auto_unbox = TRUE, json_verbatim = TRUE, na = "null"
   )
   expect_true(identical(decode_value(jsonlite::parse_json(json)), values, num.eq = FALSE))
 })

@@ -15,7 +15,8 @@ test_that("the worked examples hold for each kind of predictor", {
   expect_chaid(five, c(1, 1, 2, 2, 1), 31.243440, 2.276153e-08, 15)
   g2 <- 30.731208
   expect_chaid(
-    five, c(1, 1, 2, 2, 1), g2, pchisq(g2, 1, lower.tail = FALSE), 15, test = "likelihood"
+    five, c(1, 1, 2, 2, 1), g2, pchisq(g2, 1, lower.tail = FALSE), 15,
+    test = "likelihood"
   )
   ordinal <- transform(five, x = ordered(x))
   expect_chaid(ordinal, c(1, 1, 2, 2, 3), 31.285423, 1.608632e-07, 6)

@@ -23,7 +23,9 @@ test_that("the plans run on every table in modeldata, without an outcome", {
 })
 
 test_that("a messy churn file trains a recipe that scores its new rows", {
-  train <- suppressMessages(remove_duplicates(read_data(shared_path("data", "Verizon_miss_dubl.csv"))))
+  train <- suppressMessages(
+    remove_duplicates(read_data(shared_path("data", "Verizon_miss_dubl.csv")))
+  )
   new <- read_data(shared_path("data", "Verizon_new.csv"))
   expect_identical(nrow(train), 1496L)
   rec <- fit_recipe(churn ~ ., train, plan_default())

@@ -1,4 +1,6 @@
-reshaped <- function(x, step, new = x) predict(fit_recipe(~x, data.frame(x = x), step), data.frame(x = new))$x
+reshaped <- function(x, step, new = x) {
+  predict(fit_recipe(~x, data.frame(x = x), step), data.frame(x = new))$x
+}
 power_of <- function(x, ...) step_table(data.frame(x = x), transform_power(...), ~x)$lambda
 v <- c(1, 2, 3, 4, 10)
 w <- c(-3, -1, 0, 2, 10)
@@ -30,7 +32,10 @@ test_that("power transforms match the worked examples and MASS", {
   expect_equal(reshaped(w, transform_power(lambda = 0)), c(-7.5, -1.5, 0, log(3), log(11)))
   expect_equal(reshaped(w, transform_power(lambda = 2)), c(-log(4), -log(2), 0, 4, 60))
   expect_equal(power_of(v, method = "box_cox"), -0.12072, tolerance = 1e-4)
-  expect_equal(power_of(v, method = "box_cox", criterion = "correlation"), -0.15225, tolerance = 1e-3)
+  expect_equal(
+    power_of(v, method = "box_cox", criterion = "correlation"), -0.15225,
+    tolerance = 1e-3
+  )
   expect_equal(power_of(w), 0.52245, tolerance = 1e-4)
   expect_equal(reshaped(v, transform_power(method = "log_mean")), log(v / 4 + 0.6))
   expect_equal(reshaped(v, transform_power(method = "rank_normal")), qnorm((1:5 - 0.5) / 5))
@@ -52,21 +57,31 @@ test_that("extreme powers and constants stay finite and in order", {
 
 test_that("every transform can be undone, on the outcome too", {
   for (method in c("yeo_johnson", "box_cox", "rank_normal", names(fixed_transforms))) {
-    rec <- fit_recipe(dist ~ speed, cars, transform_power(speed, dist, method = method), scale_columns(dist))
+    rec <- fit_recipe(
+      dist ~ speed, cars, transform_power(speed, dist, method = method), scale_columns(dist)
+    )
     prepared <- predict(rec, cars)
     expect_equal(sd(prepared$dist), 1)
     if (method != "exp") expect_equal(restore_outcome(rec, prepared$dist), cars$dist)
     expect_equal(restore_columns(rec, prepared)$speed, cars$speed)
   }
-  rec <- fit_recipe(weight ~ feed, chickwts, transform_power(weight, method = "log"), encode_target(smoothing = 0))
+  rec <- fit_recipe(
+    weight ~ feed, chickwts, transform_power(weight, method = "log"), encode_target(smoothing = 0)
+  )
   expect_equal(apply_to(rec, chickwts)$feed, ave(log(chickwts$weight), chickwts$feed))
   expect_equal(update(rec, chickwts), rec)
-  expect_identical(predict(fit_recipe(dist ~ ., cars, scale_columns(everything())), cars)$dist, cars$dist)
+  expect_identical(
+    predict(fit_recipe(dist ~ ., cars, scale_columns(everything())), cars)$dist, cars$dist
+  )
 })
 
 test_that("rows are normalised as in the worked examples", {
   rows <- rbind(c(45, 30), c(12, -340), c(0, 0), c(NA, 2))
-  normalised <- function(norm) unname(predict(fit_recipe(~., rows, normalize_rows(norm = norm)), rows))
+  normalised <- function(norm) {
+    unname(
+      predict(fit_recipe(~., rows, normalize_rows(norm = norm)), rows)
+    )
+  }
   expect_equal(normalised("l2")[1:2, ], rows[1:2, ] / sqrt(rowSums(rows[1:2, ]^2)))
   expect_equal(normalised("l1")[c(1, 3, 4), ], rbind(c(0.6, 0.4), 0, c(NA, 1)))
   expect_equal(normalised("max")[2, ], c(12 / 340, -1))
@@ -75,7 +90,10 @@ test_that("rows are normalised as in the worked examples", {
 test_that("a sparse matrix stays sparse where zeros stay zeros, and is refused elsewhere", {
   skip_if_not_installed("Matrix")
   sparse <- withr::with_seed(1, Matrix::rsparsematrix(60, 8, 0.2))
-  plan <- list(drop_nzv(), transform_power(method = "sqrt"), scale_columns(method = "max_abs"), normalize_rows())
+  plan <- list(
+    drop_nzv(), transform_power(method = "sqrt"), scale_columns(method = "max_abs"),
+    normalize_rows()
+  )
   result <- predict(fit_recipe(~., sparse, plan), sparse)
   expect_s4_class(result, "dgCMatrix")
   expect_true(methods::validObject(result))

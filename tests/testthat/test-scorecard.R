@@ -43,7 +43,8 @@ test_that("the penalised, signed fit is the constrained optimum", {
   expect_equal(unname(coef(free)), optimum(-Inf), tolerance = 1e-4)
   expect_lt(coef(free)[["c"]], 0)
   expect_equal(
-    unname(coef(fit(penalty = 5, force = "c"))), optimum(c(-Inf, 0, 0)), tolerance = 1e-4
+    unname(coef(fit(penalty = 5, force = "c"))), optimum(c(-Inf, 0, 0)),
+    tolerance = 1e-4
   )
   expect_identical(summary(fit())$excluded$reason, "against its weight of evidence")
 })

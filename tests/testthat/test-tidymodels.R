@@ -48,7 +48,8 @@ test_that("a workflow trains on out-of-fold codes, resamples and tunes", {
 
   tunable <- flow(plan = function(max_bins) bin_woe(max_bins = max_bins), max_bins = tune::tune())
   grid <- tune::tune_grid(
-    tunable, folds, grid = data.frame(max_bins = c(2L, 6L)), metrics = metrics
+    tunable, folds,
+    grid = data.frame(max_bins = c(2L, 6L)), metrics = metrics
   )
   expect_identical(tune::select_best(grid, metric = "roc_auc")$max_bins, 6L)
 
