@@ -5,10 +5,13 @@
 #'
 #' @section Variant spellings:
 #' Levels that differ only in letter case become their commonest spelling. A level also joins a word
-#' that is at least 20 times as common if it has the same letters, with stray symbols or digits
-#' among them. A word has at least four letters and no digits, so short codes such as `CC` and `CH`,
-#' and numbered levels, are never merged. New rows are matched to the training spellings in the same
-#' ways, and what matches none stays as it is. Columns of over 10,000 levels are not respelled.
+#' if it is that word with stray characters, and is much rarer: twice for symbols such as `*`, `&`
+#' and `_`, and 100 times for digits and other punctuation. Spaces, `+` and `-` are never stray. A
+#' word has at least four letters and no digits, so `CC` and `CH` stay apart, as do `Zone 2` and
+#' `Zone`, and `Premium+` and `Premium`.
+#'
+#' A new level that is a training word with stray characters becomes that word, and any other stays
+#' as it is. Columns of over 10,000 levels are not respelled.
 #'
 #' @inheritParams drop_nzv
 #' @param trim Whether to remove white space from both ends.

@@ -4,8 +4,9 @@
 #' so that new rows are parsed the same way. The spellings are those of [read_data()]; codes and
 #' ambiguous columns stay text, the latter with a message.
 #'
-#' Text that does not parse becomes missing, and `predict()` counts it in its message. A column that
-#' arrives already parsed is accepted.
+#' A percent or currency sign that every value has is left out, so `12%` is 12. In a column of up to
+#' 20 levels every one must parse. Text that does not parse becomes missing, and `predict()` counts
+#' it in its message. A column that arrives already parsed is accepted.
 #'
 #' @inheritParams drop_nzv
 #' @inheritParams read_data
@@ -52,9 +53,10 @@ clean_types_method <- list(
     summaries <- source_levels(source, texts)
     judge <- function(summary, mark) {
       n <- summary$sums[seq_along(summary$levels)]
-      judge_text(trim_text(summary$levels), n, options$min_share, mark, options$dates)
+      levels <- without_unit(trim_text(summary$levels))
+      judge_text(levels, n, options$min_share, mark, options$dates)
     }
-    verdicts <- lapply(summaries, judge, options$decimal)
+    verdicts <- lapply(summaries, judge, options$decimal %||% NA)
     mark <- common_mark(verdicts)
     if (is.null(options$decimal) && !is.null(mark)) verdicts <- lapply(summaries, judge, mark)
     problems <- unlist(lapply(rlang::set_names(verdicts, texts), `[[`, "problem"))
@@ -67,19 +69,32 @@ clean_types_method <- list(
   plot = function(table, outcome) plot_columns(table, table$share, "Share that parsed")
 )
 
+unit_pattern <- "[%$\u20ac\u00a3\u20bd]"
+
+# Text in which every value has one same unit, without it.
+without_unit <- function(x) {
+  units <- unique(stringi::stri_extract_first_regex(x[!is_missing_word(x)], unit_pattern))
+  if (length(units) == 1 && !is.na(units)) trim_text(gsub(units, "", x, fixed = TRUE)) else x
+}
+
 parsing_result <- function(column, summary, verdict) {
+  levels <- trim_text(summary$levels)
   op <- switch(verdict$type,
     number = op_text(column, "number", mark = verdict$mark, kind = "number"),
     date = op_text(
-      column, "date",
-      order = verdict$order, has_time = verdict$has_time, kind = "time"
+      column, "date", order = verdict$order, has_time = verdict$has_time, kind = "time"
     )
   )
-  n <- summary$sums[seq_along(summary$levels)]
-  share <- if (is.null(op)) 0 else 1 - sum(n[is.nan(apply_text_op(op, summary$levels))]) / sum(n)
+  bare <- without_unit(levels)
+  strip <- if (!is.null(op) && !identical(bare, levels)) {
+    unit <- stats::na.omit(stringi::stri_extract_first_regex(levels, unit_pattern))[[1]]
+    op_text(column, "replace", pattern = paste0("[", unit, "]"), with = "")
+  }
+  n <- summary$sums[seq_along(levels)]
+  share <- if (is.null(op)) 0 else 1 - sum(n[is.nan(apply_text_op(op, bare))]) / sum(n)
   note <- verdict$problem %||% verdict$order %||% sprintf("decimal mark \"%s\"", verdict$mark)
   list(
-    op = op,
+    ops = Filter(length, list(strip, op)),
     table = new_table(column = column, type = verdict$type, share = share, note = c(note, "")[[1]])
   )
 }

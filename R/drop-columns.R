@@ -79,10 +79,11 @@ drop_identifiers_method <- list(
   plot = function(table, outcome) plot_filter(table, table$distinct, "Distinct values")
 )
 
-# A sample of a counter still fills at least half of its range.
+# A sample of a counter still fills at least half of its range. A short run that starts high is more
+# likely years or ages.
 is_identifier <- function(kinds, distinct, observed, low, high) {
   is_counter <- distinct == round(observed) & low == round(low) & high == round(high) &
-    high - low + 1 >= distinct & high - low < 2 * distinct
+    high - low + 1 >= distinct & high - low < 2 * distinct & (low <= 5 | distinct >= 200)
   is_label <- kinds %in% c("text", "factor") & distinct >= 0.95 * observed
   (observed >= 20 & (is_label | (kinds == "number" & is_counter))) %in% TRUE
 }

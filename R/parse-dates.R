@@ -31,7 +31,7 @@ parse_times <- function(x, order, pieces = split_dates(trim_text(x))) {
   month_of <- function(text) (match(lower_text(text), months) - 1) %% 12 + 1
   named <- cbind(month_of(parts[, 1]), month_of(parts[, 2]))
   numbers <- matrix(strtoi(parts, 10), ncol = 3)
-  is_year_first <- grepl("^\\d{4}$", parts[, 1])
+  is_year_first <- grepl("^\\d{4}$", parts[, 1]) | (order == "ymd" & nchar(parts[, 3]) <= 2)
   is_month_first <- !is.na(named[, 1]) | (order == "mdy" & is.na(named[, 2]) & !is_year_first)
   year_text <- ifelse(is_year_first, parts[, 1], parts[, 3])
   year <- strtoi(year_text, 10)
@@ -58,6 +58,9 @@ judge_dates <- function(x, n = rep(1, length(x))) {
     !all(pieces$separator %in% c(".", NA))
   list(
     share = max(shares), order = if (!is_open) c("dmy", "mdy")[[which.max(shares)]] else NA,
+    has_year_last = any(nchar(pieces$parts[, 3]) == 4, na.rm = TRUE),
+    may_start_with_year = all(grepl("^\\d\\d-\\d\\d-\\d\\d( |T|$)", x)) &&
+      !anyNA(parse_times(x, "ymd", pieces)),
     has_time = any(pieces$has_time), example = x[is.na(times[[which.max(shares)]])][1]
   )
 }

@@ -13,7 +13,8 @@ group_marks <- function(mark) paste0("[", if (mark == ".") "," else ".", " '\u00
 
 number_pattern <- function(mark) {
   whole <- sprintf("([0-9]+|[1-9][0-9]{0,2}(%s[0-9]{3})+)", group_marks(mark))
-  sprintf("^[-+]?(%1$s([%2$s][0-9]*)?|[%2$s][0-9]+)([eE][-+]?[0-9]+)?$", whole, mark)
+  finite <- sprintf("(%1$s([%2$s][0-9]*)?|[%2$s][0-9]+)([eE][-+]?[0-9]+)?", whole, mark)
+  sprintf("^[-+]?(%s|[Ii]nf(inity)?)$", finite)
 }
 
 # NA for what stands for missing, and NaN for what is not a number.
@@ -40,7 +41,7 @@ judge_numbers <- function(x, n = rep(1, length(x))) {
     mark = if (!is_tied) c(".", ",")[[which.max(shares)]] else if (has_mark(",")) NA else ".",
     is_decided = !is_tied,
     has_point = has_mark("."),
-    is_code = any(grepl("^([-+]?0[0-9]|[-+]?[0-9]{16,}$|[+][0-9]{9,}$)", x)),
+    is_code = any(grepl("^([-+]?0[0-9]|[-+]?[0-9]{16,}$|[+][0-9]{9,}$|[0-9]+E[0-9]+$)", x)),
     example = x[!fits[[which.max(shares)]]][1]
   )
 }

@@ -7,6 +7,8 @@ judge_text <- function(x, n, least, mark = NULL, order = NULL) {
   is_present <- !is_missing_word(x)
   x <- x[is_present]
   n <- n[is_present]
+  # Among a few levels, "4+" is one more level and no typing error.
+  if (length(x) <= 20) least <- 1
   # Most text is plainly text, which a few values show.
   probe <- x[utils::head(order(-n), 50)]
   if (length(x) == 0 || mean(grepl("[0-9]", probe)) < 0.5) {
@@ -44,7 +46,8 @@ date_verdict <- function(found, x, least, order) {
     problem <- if (found$share >= 0.8) paste("mostly dates, but also", quoted(found$example))
     return(list(type = "text", problem = problem))
   }
-  chosen <- if (is.na(found$order)) order else found$order
+  is_open <- is.na(found$order) || (found$may_start_with_year && identical(order, "ymd"))
+  chosen <- if (is_open) order else found$order
   if (is.null(chosen)) {
     return(
       list(
@@ -53,7 +56,12 @@ date_verdict <- function(found, x, least, order) {
       )
     )
   }
-  list(type = "date", order = chosen, has_time = found$has_time)
+  verdict <- c(list(type = "date", order = chosen), found[c("has_time", "has_year_last")])
+  if (found$may_start_with_year && is.null(order)) {
+    problem <- paste(quoted(x[[1]]), "may start or end with the year; set `dates`")
+    return(list(type = "text", problem = problem, if_year_last = verdict))
+  }
+  verdict
 }
 
 quoted <- function(x) encodeString(shorten(x, 40), quote = "\"")
@@ -79,5 +87,5 @@ report_left_as_text <- function(column, problems) {
 
 check_parsing <- function(decimal, dates) {
   if (!is.null(decimal)) check_choice(decimal, c(".", ","))
-  if (!is.null(dates)) check_choice(dates, c("dmy", "mdy"))
+  if (!is.null(dates)) check_choice(dates, c("dmy", "mdy", "ymd"))
 }

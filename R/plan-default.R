@@ -7,9 +7,10 @@
 #' and constants), and code categories of over 20 levels by [encode_target()] if there is an
 #' outcome.
 #'
-#' For a `"linear"` model numbers are then clipped, made symmetric, imputed with indicators and
-#' standardised, and the other categories become dummies. For a `"tree"` missing numbers go below
-#' the range, infinite ones to its ends, and the other categories are numbered.
+#' For a `"linear"` model numbers are then clipped, made symmetric if they are still very skewed,
+#' imputed with indicators and standardised, and the other categories become dummies. For a `"tree"`
+#' missing numbers go below the range, infinite ones to its ends, and the other categories are
+#' numbered.
 #'
 #' @param model `"linear"` or `"tree"`.
 #' @return A list of steps for [fit_recipe()].
@@ -31,7 +32,7 @@ plan_default <- function(model = "linear") {
   many_levels <- encode_target(min_levels = 21, optional = TRUE)
   c(cleaning, if (model == "linear") {
     list(
-      clip = clip_outliers(probs = c(0.005, 0.995)), symmetry = transform_power(),
+      clip = clip_outliers(probs = c(0.005, 0.995)), symmetry = transform_power(min_skewness = 4),
       impute = impute_missing(method = "median", indicators = TRUE), many_levels = many_levels,
       rare = merge_rare(threshold = 0.005), dummies = encode_dummy(), constants = drop_nzv(
         freq_cut = Inf

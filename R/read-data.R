@@ -13,13 +13,14 @@
 #' @section Dates:
 #' Dates may be numeric, or have English month names, and may have a time, which gives a date-time
 #' in UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column
-#' must show the order. Two-digit years come last, and mean 1969 to 2068.
+#' must show the order. A date such as 15-12-16 could also start with its year, unless other columns
+#' put that last. Two-digit years mean 1969 to 2068.
 #'
 #' @param path The file: Excel if it ends in `.xlsx`, `.xlsm` or `.xls`, and otherwise text of up to
 #'   2 GB.
 #' @param encoding A text file's encoding, such as `"windows-1251"`; see [iconvlist()].
-#' @param decimal,dates The decimal mark, `"."` or `","`, and the order of a date, `"dmy"` or
-#'   `"mdy"`, for columns that do not settle it themselves.
+#' @param decimal,dates The decimal mark, `"."` or `","`, and the order of a date, `"dmy"`, `"mdy"`
+#'   or `"ymd"`, for columns that do not settle it themselves.
 #' @param skip The number of rows above the header, not counting blank lines. By default the header
 #'   is the first row that names every column.
 #' @param na Text that means missing in any column, unless it is quoted. An empty cell always does.
@@ -65,10 +66,15 @@ find_header <- function(cells) {
   lacks_first <- !is_filled[, which.max(is_used)] & counts == sum(is_used) - 1
   loose <- which(counts > sum(is_used) / 2 | (counts > 0 & lacks_first))[1]
   full <- which(counts > 0 & (counts == sum(is_used) | lacks_first))[1]
-  has_numbers <- !is.na(full) && any(
-    !is.na(parse_numbers(cells[full, ], ".")) | !is.na(parse_numbers(cells[full, ], ","))
+  is_data <- function(row) {
+    recurs <- t(cells[-seq_len(row), , drop = FALSE]) == cells[row, ]
+    numbers <- c(parse_numbers(cells[row, ], "."), parse_numbers(cells[row, ], ","))
+    any(!is.na(numbers), recurs, na.rm = TRUE)
+  }
+  is_loose <- is.na(full) || full > 30 || isTRUE(counts[loose] > max(2, 0.7 * sum(is_used))) || is_data(
+    full
   )
-  or_else(if (is.na(full) || full > 30 || has_numbers) loose else full, which.max(counts > 0))
+  or_else(if (is_loose) loose else full, which.max(counts > 0))
 }
 
 # The `header`, and the text of the rows `above` it.
@@ -114,6 +120,10 @@ parse_columns <- function(columns, decimal, dates, mark) {
   verdicts <- lapply(distinct, judge, decimal %||% NA)
   is_open <- vapply(verdicts, function(x) grepl("`decimal`", paste(x$problem, "")), TRUE)
   verdicts[is_open] <- lapply(distinct[is_open], judge, common_mark(verdicts) %||% mark)
+  # If other columns put the year last, so does 15-12-16.
+  if (any(vapply(verdicts, function(x) isTRUE(x$has_year_last), TRUE))) {
+    verdicts <- lapply(verdicts, function(x) x$if_year_last %||% x)
+  }
   columns[texts] <- Map(parse_column, columns[texts], distinct, verdicts)
   problems <- unlist(lapply(verdicts, `[[`, "problem"))
   report_left_as_text(names(problems), problems)

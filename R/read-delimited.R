@@ -68,7 +68,7 @@ find_separator <- function(lines) {
     counts <- stats::na.omit(count_fields(lines, sep))
     max(tabulate(counts[counts > 1]), 0) * (mean(counts > 1) > 0.3)
   }, 0)
-  best <- candidates[[which.max(agreement >= 0.9 * max(agreement))]]
+  best <- candidates[[which.max(agreement)]]
   is_one_column <- !grepl(",", lines[[1]]) && all(grepl("^ *[-+]?[0-9]+(,[0-9]+)? *$", lines[-1]))
   if (is_one_column) "\t" else best
 }
@@ -103,8 +103,15 @@ fread_cells <- function(lines, sep, width, na, typed = integer(), mark = NULL) {
   }
   if (!all(vapply(columns[typed], is_safe, TRUE))) columns <- as_columns(read(integer()))
   unname(lapply(columns, function(x) {
-    if (is.character(x)) gsub("\"\"", "\"", x, fixed = TRUE) else replace(x, is.nan(x), NA)
+    if (is.character(x)) undouble_quotes(x) else replace(x, is.nan(x), NA)
   }))
+}
+
+# fread() leaves quotes doubled. A cell with a lone quote was not quoted, and is right as it is.
+undouble_quotes <- function(x) {
+  doubled <- grep("\"\"", x, fixed = TRUE)
+  doubled <- doubled[!grepl("\"", gsub("\"\"", "", x[doubled], fixed = TRUE), fixed = TRUE)]
+  replace(x, doubled, gsub("\"\"", "\"", x[doubled], fixed = TRUE))
 }
 
 stop_unreadable <- function(condition) {

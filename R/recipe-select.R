@@ -100,6 +100,7 @@ check_kinds <- function(kinds, accepts, type) {
     return(invisible())
   }
   column <- names(wrong)
+  taker <- if (endsWith(type, "=")) type else paste0(type, "()")
   fix <- if (!"number" %in% accepts) {
     "convert it with {.code clean_types(to = \"factor\")}"
   } else if (is_category(wrong[[1]])) {
@@ -108,7 +109,8 @@ check_kinds <- function(kinds, accepts, type) {
     "convert it with {.fn as.numeric}"
   }
   stop_prepline("type", column = column, c(
-    "{.fn {type}} cannot take column {.var {column[[1]]}}, which is {describe_kind(wrong[[1]])}.",
+    "{.code {taker}} cannot take column {.var {column[[1]]}},
+     which is {describe_kind(wrong[[1]])}.",
     i = paste0("Leave it out of the step, or ", fix, "."),
     i = if (length(column) > 1) "Nor can it take {.var {column[-1]}}."
   ))

@@ -35,6 +35,10 @@ restore_outcome <- function(object, x) {
 #' @export
 restore_columns <- function(object, data) {
   check_recipe(object)
+  if (is.matrix(data)) {
+    data[] <- unlist(restore_columns(object, matrix_table(data)), use.names = FALSE)
+    return(data)
+  }
   check_data_frame(data)
   columns <- as_columns(data)
   all_ops <- c(object$ops, object$outcome_ops)

@@ -38,7 +38,8 @@ dialects <- list(
     string = "CAST(%s AS VARCHAR)",
     fail = "error(%s)",
     divide = "//", trim = "TRIM", recase = "%s(%s)", special = "(\\\\)",
-    replace = "REGEXP_REPLACE(%s, %s, %s, 'g')", letters = "REGEXP_REPLACE(%s, '\\PL', '', 'g')",
+    replace = "REGEXP_REPLACE(%s, %s, %s, 'g')",
+    letters = "REGEXP_REPLACE(%s, '[^\\pL +-]', '', 'g')",
     extract = "CASE WHEN REGEXP_MATCHES(%1$s, %2$s) THEN REGEXP_EXTRACT(%1$s, %2$s) END",
     hex = "CAST('0x' || %s AS BIGINT)",
     unpivot = function(values, carried, from) {
@@ -60,7 +61,8 @@ dialects <- list(
     # The C collation knows no letters beyond ASCII.
     recase = "(%s(%s COLLATE \"und-x-icu\") COLLATE \"C\")",
     replace = "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", %s, %s, 'g') COLLATE \"C\")",
-    letters = "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", '[^[:alpha:]]', '', 'g') COLLATE \"C\")",
+    letters =
+      "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", '[^[:alpha:] +-]', '', 'g') COLLATE \"C\")",
     extract = "((REGEXP_MATCH(%s COLLATE \"und-x-icu\", '(' || %s || ')'))[1] COLLATE \"C\")",
     hex = "CAST(CAST('x' || %s AS BIT(32)) AS BIGINT)",
     unpivot = function(values, carried, from) {
@@ -107,7 +109,7 @@ dialects <- list(
     number = "NANVL(CAST(%s AS DOUBLE), CAST(NULL AS DOUBLE))",
     string = "CAST(%s AS STRING)",
     fail = "raise_error(%s)", recase = "%s(%s)", special = "([\\\\$])",
-    replace = "REGEXP_REPLACE(%s, %s, %s)", letters = "REGEXP_REPLACE(%s, '\\\\P{L}', '')",
+    replace = "REGEXP_REPLACE(%s, %s, %s)", letters = "REGEXP_REPLACE(%s, '[^\\\\p{L} +-]', '')",
     extract = "CASE WHEN %1$s RLIKE %2$s THEN REGEXP_EXTRACT(%1$s, %2$s, 0) END",
     hex = "CAST(CONV(%s, 16, 10) AS BIGINT)",
     divide = "DIV", row_number = "monotonically_increasing_id()",

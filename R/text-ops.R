@@ -30,7 +30,8 @@ trim_text <- function(x) {
 
 lower_text <- function(x) stringi::stri_trans_tolower(x, "en")
 
-letters_only <- function(x) stringi::stri_replace_all_regex(lower_text(x), "\\P{L}", "")
+# Spaces and signs stay, since they tell "Zone 2" and "Premium+" from "Zone" and "Premium".
+letters_only <- function(x) stringi::stri_replace_all_regex(lower_text(x), "[^\\p{L} +\\-]", "")
 
 # Russian letters in alphabetical order, then yo.
 to_latin <- local({

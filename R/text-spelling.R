@@ -4,8 +4,8 @@ fewest_letters <- 4
 most_spellings <- 10000
 
 # For each of the `levels`, the one that it is a variant of, or itself. Letter case never matters.
-# Beyond that a variant must be 20 times rarer than its level, which must be a word: short codes and
-# numbered levels differ by single characters on purpose.
+# Beyond that a variant must be rarer than its level, which must be a word: short codes and numbered
+# levels differ by single characters on purpose.
 find_spellings <- function(levels, n, typos) {
   order <- order(-n)
   levels <- levels[order]
@@ -16,7 +16,9 @@ find_spellings <- function(levels, n, typos) {
   words <- which(first == seq_along(first) & is_word(levels))
   words <- words[order(-n[words])]
   target <- words[match(key, key[words])]
-  is_variant <- !is.na(target) & 20 * n <= n[target]
+  # These symbols never mean anything in a word, while a digit or a comma may.
+  rarity <- ifelse(gsub("[*&_#$@~^`|]", "", folded) == key, 2, 100)
+  is_variant <- !is.na(target) & rarity * n <= n[target]
   if (typos > 0) {
     near <- words[nearest_word(key, key[words], typos, allowed = outer(20 * n, n[words], "<="))]
     is_typo <- !is_variant & !is.na(near) & is_word(levels)
@@ -28,7 +30,9 @@ find_spellings <- function(levels, n, typos) {
   levels[meant][order(order)]
 }
 
-is_word <- function(x) nchar(letters_only(x)) >= fewest_letters & !grepl("[0-9]", x)
+is_word <- function(x) {
+  stringi::stri_count_regex(x, "\\p{L}") >= fewest_letters & letters_only(x) == lower_text(x)
+}
 
 # The one word within `typos` edits of each key, and at most one edit in five letters; NA if there
 # is none or there are several.

@@ -30,6 +30,7 @@
 #'   default it is 0.001, or the least positive training value if that is smaller, and negative
 #'   training values are an error.
 #' @param k For `"log_mean"`.
+#' @param min_skewness Columns whose absolute skewness is below this are left as they are.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, its
 #'   `lambda`, and the skewness `before` and `after`.
 #' @references Box, G. E. P. and Cox, D. R. (1964). An analysis of transformations. *Journal of the
@@ -43,15 +44,17 @@
 #' tidy(rec, "transform_power")
 #' @export
 transform_power <- function(..., method = "yeo_johnson", lambda = NULL, criterion = "likelihood",
-                            offset = 0, floor = NULL, k = 0.6) {
+                            offset = 0, floor = NULL, k = 0.6, min_skewness = 0) {
   check_choice(method, c("yeo_johnson", "box_cox", "rank_normal", "best", names(fixed_transforms)))
   if (!is.null(lambda)) check_number(lambda, min = -20, max = 20)
   check_choice(criterion, c("likelihood", "correlation"))
   check_number(offset)
   if (!is.null(floor)) check_number(floor, min = 1e-300)
   check_number(k, min = 0)
+  check_number(min_skewness, min = 0)
   new_step("transform_power", rlang::enquos(...), list(
-    method = method, lambda = lambda, criterion = criterion, offset = offset, floor = floor, k = k
+    method = method, lambda = lambda, criterion = criterion, offset = offset, floor = floor, k = k,
+    min_skewness = min_skewness
   ))
 }
 
@@ -85,6 +88,8 @@ transform_result <- function(column, sketch, options) {
   is_power <- method %in% c("yeo_johnson", "box_cox")
   is_learned <- method %in% c("best", "rank_normal") || (is_power && is.null(options$lambda))
   if (length(sketch$value) < if (is_learned) 5 else 0) method <- "none"
+  before <- sketch_skewness(sketch, NULL)
+  if (isTRUE(abs(before) < options$min_skewness)) method <- "none"
   if (method == "best") method <- names(which.min(abs(skewness_by_method(sketch, options))))
   if (!suits_range(method, sketch, options)) {
     stop_prepline("range", column = column, c(
@@ -100,6 +105,6 @@ transform_result <- function(column, sketch, options) {
   list(op = op, table = new_table(
     column = column, method = method,
     lambda = if (is_power && method != "none") as.double(options$lambda) else NA_real_,
-    before = sketch_skewness(sketch, NULL), after = sketch_skewness(sketch, op)
+    before = before, after = sketch_skewness(sketch, op)
   ))
 }

@@ -15,81 +15,106 @@ validate_ops <- function(ops, kinds, steps) {
   kinds
 }
 
-# For each type of operation, the tests of its fields, given its inputs' kinds and its folds.
-op_rules <- list(
-  expression = function(op, given, n_folds) {
-    is_valid <- function(x) is_tree(x, rlang::set_names(given, op$input))
-    number_rules(
-      length(given) > 0,
-      tree = is_valid, inverse = optional(is_valid),
-      norm = optional(one_of("l1", "l2", "max"))
+# Each gives the tests of an operation's fields, from its inputs' kinds and its number of folds.
+
+expression_rules <- function(op, given, n_folds) {
+  is_valid <- function(x) is_tree(x, rlang::set_names(given, op$input))
+  number_rules(
+    length(given) > 0,
+    tree = is_valid, inverse = optional(is_valid),
+    norm = optional(one_of("l1", "l2", "max"))
+  )
+}
+
+interpolate_rules <- function(op, given, n_folds) {
+  is_knots <- function(x) {
+    is_ascending(x) && length(x) > 0 && length(x) == length(op[["x"]]) && all(
+      is.finite(x)
     )
-  },
-  interpolate = function(op, given, n_folds) {
-    is_knots <- function(x) {
-      is_ascending(x) && length(x) > 0 && length(x) == length(op[["x"]]) && all(
-        is.finite(x)
+  }
+  number_rules(identical(given, "number"), x = is_knots, y = is_knots)
+}
+
+neighbours_rules <- function(op, given, n_folds) {
+  number_rules(length(given) > 0 && all(given == "number"),
+    scales = function(x) is.double(x) && length(x) == length(given), weights = is.double,
+    donors = function(x) is.double(x) && length(x) == length(given) * length(op[["weights"]]),
+    k = function(x) is_finite_number(x) && x >= 1
+  )
+}
+
+join_rules <- function(op, given, n_folds) {
+  list(input = function(x) identical(is_category(given), c(TRUE, TRUE)), kind = one_of("text"))
+}
+
+replace_rules <- function(op, given, n_folds) {
+  list(
+    input = function(x) {
+      length(x) %in% 2:3 && given[[2]] == "number" && all(
+        is_category(given[-2])
       )
-    }
-    number_rules(identical(given, "number"), x = is_knots, y = is_knots)
-  },
-  neighbours = function(op, given, n_folds) {
-    number_rules(length(given) > 0 && all(given == "number"),
-      scales = function(x) is.double(x) && length(x) == length(given), weights = is.double,
-      donors = function(x) is.double(x) && length(x) == length(given) * length(op[["weights"]]),
-      k = function(x) is_finite_number(x) && x >= 1
-    )
-  },
-  join = function(op, given, n_folds) {
-    list(input = function(x) identical(is_category(given), c(TRUE, TRUE)), kind = one_of("text"))
-  },
-  replace = function(op, given, n_folds) {
-    list(
-      input = function(x) {
-        length(x) %in% 2:3 && given[[2]] == "number" && all(
-          is_category(given[-2])
-        )
-      },
-      kind = one_of(category_kinds), value = optional(is_name), levels = optional(is_name_set)
-    )
-  },
-  text = function(op, given, n_folds) {
-    rules <- text_rules(op)
-    c(
-      list(input = function(x) isTRUE(is_category(given)), action = function(x) !is.null(rules)),
-      rules
-    )
-  },
-  lookup = function(op, given, n_folds) {
-    size <- length(op[["keys"]]) + 2
-    c(table_rules(op, size), list(
-      input = function(x) isTRUE(is_category(given)),
-      keys = function(x) is_name_set(x) && identical(x, sort_bytes(x)),
-      by_row = optional(is_row_scheme),
-      fold_values = optional(function(x) {
-        is.double(x) && op$kind == "number" && isTRUE(length(x) == size * n_folds)
-      })
-    ))
-  },
-  cut = function(op, given, n_folds) {
-    c(table_rules(op, length(op[["cuts"]]) + length(op[["special"]]) + 2), list(
-      input = function(x) identical(given, "number"), cuts = is_ascending, special = is_ascending
-    ))
-  },
-  fill = function(op, given, n_folds) {
-    is_number <- op$kind == "number"
-    list(
-      input = function(x) if (is_number) identical(given, "number") else isTRUE(is_category(given)),
-      value = if (is_number) function(x) is.numeric(x) && isTRUE(!is.na(x)) else is_name,
-      levels = optional(is_name_set)
-    )
-  },
-  affine = function(op, given, n_folds) {
-    number_rules(identical(given, "number"),
-      center = is_finite_number, scale = function(x) is_finite_number(x) && x != 0
-    )
-  },
-  indicator = function(op, given, n_folds) number_rules(isTRUE(is_category(given)), level = is_name)
+    },
+    kind = one_of(category_kinds), value = optional(is_name), levels = optional(is_name_set)
+  )
+}
+
+text_op_rules <- function(op, given, n_folds) {
+  rules <- text_rules(op)
+  c(
+    list(input = function(x) isTRUE(is_category(given)), action = function(x) !is.null(rules)),
+    rules
+  )
+}
+
+lookup_rules <- function(op, given, n_folds) {
+  size <- length(op[["keys"]]) + 2
+  c(table_rules(op, size), list(
+    input = function(x) isTRUE(is_category(given)),
+    keys = function(x) is_name_set(x) && identical(x, sort_bytes(x)),
+    by_row = optional(is_row_scheme),
+    fold_values = optional(function(x) {
+      is.double(x) && op$kind == "number" && isTRUE(length(x) == size * n_folds)
+    })
+  ))
+}
+
+cut_rules <- function(op, given, n_folds) {
+  c(table_rules(op, length(op[["cuts"]]) + length(op[["special"]]) + 2), list(
+    input = function(x) identical(given, "number"), cuts = is_ascending, special = is_ascending
+  ))
+}
+
+fill_rules <- function(op, given, n_folds) {
+  is_number <- op$kind == "number"
+  list(
+    input = function(x) if (is_number) identical(given, "number") else isTRUE(is_category(given)),
+    value = if (is_number) function(x) is.numeric(x) && isTRUE(!is.na(x)) else is_name,
+    levels = optional(is_name_set)
+  )
+}
+
+affine_rules <- function(op, given, n_folds) {
+  number_rules(identical(given, "number"),
+    center = is_finite_number, scale = function(x) is_finite_number(x) && x != 0
+  )
+}
+
+indicator_rules <- function(op, given, n_folds) {
+  number_rules(isTRUE(is_category(given)), level = is_name)
+}
+
+op_rules <- list(
+  expression = expression_rules,
+  interpolate = interpolate_rules,
+  neighbours = neighbours_rules,
+  join = join_rules,
+  replace = replace_rules,
+  text = text_op_rules,
+  lookup = lookup_rules,
+  cut = cut_rules,
+  fill = fill_rules,
+  affine = affine_rules,
+  indicator = indicator_rules
 )
 
 number_rules <- function(has_right_input, ...) {
@@ -124,7 +149,9 @@ text_rules <- function(op) {
     respell = c(text, folded = is_pairs, letters = is_pairs, typos = is_finite_number),
     hash = c(text, buckets = function(x) is_finite_number(x) && x %in% seq_len(most_dummies)),
     number = list(kind = one_of("number"), mark = one_of(".", ",")),
-    date = list(kind = one_of("time"), order = one_of("dmy", "mdy"), has_time = rlang::is_bool)
+    date = list(
+      kind = one_of("time"), order = one_of("dmy", "mdy", "ymd"), has_time = rlang::is_bool
+    )
   )
 }
 

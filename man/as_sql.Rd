@@ -36,7 +36,8 @@ they do by default. In SQLite, probabilities need its maths functions.
 }
 \section{What runs where}{
 
-Here \code{n} holds numbers as text, \code{d} dates, and \code{x} numbers. A scorecard runs wherever its steps do.
+Here \code{n} holds numbers as text, \code{d} dates, and \code{x} numbers.
+A scorecard runs wherever its steps do.
 Anything else is an error that names the step.\tabular{lllll}{
    Step \tab duckdb \tab postgres \tab sqlite \tab spark \cr
    \code{clean_types(n)} \tab yes \tab yes \tab no \tab yes \cr

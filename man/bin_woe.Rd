@@ -124,7 +124,8 @@ levels, and missing values where training had none, follow \code{unseen}.
 
 \examples{
 births <- transform(infert, education = as.character(education))
-rec <- fit_recipe(case ~ spontaneous + age + education, births,
+rec <- fit_recipe(
+  case ~ spontaneous + age + education, births,
   bin_woe(cuts = list(age = c(28, 35)))
 )
 tidy(rec, "bin_woe")

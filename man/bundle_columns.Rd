@@ -13,27 +13,27 @@ that the step suits.}
 \item{max_conflicts}{The most conflicts in a bundle, counted by pairs. With 0 nothing is lost.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with its \code{n} non-zero rows,
-and its \code{bundle} and \code{offset} if it has one.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with its \code{n} non-zero
+rows, and its \code{bundle} and \code{offset} if it has one.
 }
 \description{
 Exclusive feature bundling, for trees. Each column joins the first bundle that it has few enough
-conflicts with, where a conflict is a row in which two members are both non-zero. A bundle is 0 where
-all its members are, and otherwise the member's value plus an offset that keeps members apart. In a
-conflict the later member wins.
+conflicts with, where a conflict is a row in which two members are both non-zero. A bundle is 0
+where all its members are, and otherwise the member's value plus an offset that keeps members
+apart. In a conflict the later member wins.
 }
 \details{
-Only columns that are finite, never negative and mostly zero in training are bundled. In new rows a
-value is clipped to its training range, and a missing one counts as 0. The step takes at most 5,000
-columns.
+Only columns that are finite, never negative and mostly zero in training are bundled. In new rows
+a value is clipped to its training range, and a missing one counts as 0. The step takes at most
+5,000 columns.
 }
 \examples{
 sparse <- data.frame(a = c(1, 0, 0, 2, 0), b = c(0, 2, 0, 0, 1))
 predict(fit_recipe(~., sparse, bundle_columns()), sparse)
 }
 \references{
-Ke, G. and others (2017). LightGBM: a highly efficient gradient boosting decision tree.
-\emph{Advances in Neural Information Processing Systems}, 30.
+Ke, G. and others (2017). LightGBM: a highly efficient gradient boosting decision
+tree. \emph{Advances in Neural Information Processing Systems}, 30.
 }
 \seealso{
 Other encoders: 

@@ -39,8 +39,8 @@ database, so keep to the common syntax.}
 
 \item{respell}{Whether to merge variant spellings.}
 
-\item{typos}{With \code{respell}, also merge a word into the only much commoner one that is within this
-many edits, and at most one edit in five letters.}
+\item{typos}{With \code{respell}, also merge a word into the only much commoner one that is within
+this many edits, and at most one edit in five letters.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each training \code{level} of each \code{column}
@@ -53,10 +53,13 @@ becomes missing.
 \section{Variant spellings}{
 
 Levels that differ only in letter case become their commonest spelling. A level also joins a word
-that is at least 20 times as common if it has the same letters, with stray symbols or digits among
-them. A word has at least four letters and no digits, so short codes such as \code{CC} and \code{CH}, and
-numbered levels, are never merged. New rows are matched to the training spellings in the same ways,
-and what matches none stays as it is. Columns of over 10,000 levels are not respelled.
+if it is that word with stray characters, and is much rarer: twice for symbols such as \code{*}, \code{&}
+and \verb{_}, and 100 times for digits and other punctuation. Spaces, \code{+} and \code{-} are never stray. A
+word has at least four letters and no digits, so \code{CC} and \code{CH} stay apart, as do \verb{Zone 2} and
+\code{Zone}, and \verb{Premium+} and \code{Premium}.
+
+A new level that is a training word with stray characters becomes that word, and any other stays
+as it is. Columns of over 10,000 levels are not respelled.
 }
 
 \examples{

@@ -13,14 +13,14 @@ that the step suits.}
 \item{to}{\code{"auto"} to parse text; or \code{"factor"} to make categories of numeric codes, where a
 number that training did not have gets the level \code{(unseen)}.}
 
-\item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"} or
-\code{"mdy"}, for columns that do not settle it themselves.}
+\item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"}, \code{"mdy"}
+or \code{"ymd"}, for columns that do not settle it themselves.}
 
 \item{min_share}{The least share of a column's values that must parse.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with its new \code{type}, the
-\code{share} that parsed, and a \code{note} on how.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with its new \code{type},
+the \code{share} that parsed, and a \code{note} on how.
 }
 \description{
 Learns from the training rows which text columns hold numbers or dates, and how they are spelled,
@@ -28,8 +28,9 @@ so that new rows are parsed the same way. The spellings are those of \code{\link
 ambiguous columns stay text, the latter with a message.
 }
 \details{
-Text that does not parse becomes missing, and \code{predict()} counts it in its message. A column that
-arrives already parsed is accepted.
+A percent or currency sign that every value has is left out, so \verb{12\%} is 12. In a column of up to
+20 levels every one must parse. Text that does not parse becomes missing, and \code{predict()} counts
+it in its message. A column that arrives already parsed is accepted.
 }
 \examples{
 sales <- data.frame(amount = c("1 250,50", "80", "n/a"), day = c("15.03.24", "16.03.24", NA))

@@ -11,20 +11,21 @@ clean_values(...)
 \code{condition ~ value}. For a categorical column the value is text or another such column.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each rule, with its \code{column}, the \code{rule},
-and the \code{n} training rows where it held.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each rule, with its \code{column}, the
+\code{rule}, and the \code{n} training rows where it held.
 }
 \description{
 Where a rule's condition holds, its column becomes missing, or takes another value. A condition
 that is missing does not hold. Rules run in order, so each sees the earlier ones' results.
 }
 \details{
-A rule reads one row at a time. It may use predictors, constants, arithmetic, comparisons, \code{&}, \code{|},
-\code{!}, \code{\%in\%}, \code{is.na()}, \code{ifelse()}, \code{coalesce()}, \code{abs()}, \code{sign()}, \code{sqrt()}, \code{log()}, \code{exp()},
-\code{pmin()} and \code{pmax()}. Variables from outside the table are stored by value.
+A rule reads one row at a time. It may use predictors, constants, arithmetic, comparisons, \code{&},
+\code{|}, \code{!}, \code{\%in\%}, \code{is.na()}, \code{ifelse()}, \code{coalesce()}, \code{abs()}, \code{sign()}, \code{sqrt()}, \code{log()},
+\code{exp()}, \code{pmin()} and \code{pmax()}. Variables from outside the table are stored by value.
 }
 \examples{
-people <- data.frame(age = c(30, 20, 70), tenure = c(5, 19, NA), town = c(NA, "B", "C"), home = "A")
+people <- data.frame(age = c(30, 20, 70), tenure = c(5, 19, NA), town = c(NA, "B", "C"))
+people$home <- "A"
 rec <- fit_recipe(~., people, clean_values(
   tenure = age - tenure < 16,
   tenure = is.na(tenure) & age >= 65 ~ 0,

@@ -4,11 +4,14 @@
 \alias{drop_collinear}
 \title{Drop columns that are linear combinations of others}
 \usage{
-drop_collinear(...)
+drop_collinear(..., skip_wide = FALSE)
 }
 \arguments{
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
 that the step suits.}
+
+\item{skip_wide}{Whether to do nothing if there are as many columns as rows, where any further
+column is a combination of others by necessity.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with \code{dropped}, a

@@ -31,14 +31,15 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 prediction. With none, it drops those that no model can take: dates, lists and matrices.
 \item \code{drop_missing()} drops columns that are nearly all missing.
 \item \code{drop_identifiers()} drops categories in which nearly every row has its own level, and numbers
-that count the rows one by one. Other numbers stay, however distinct. It needs 20 rows to judge.
+that count the rows one by one. Other numbers stay, however distinct. It needs 20 rows to
+judge.
 \item \code{drop_duplicates()} drops each column that equals an earlier one in every row, where missing
 equals missing.
 }
 }
 \examples{
 cars <- transform(mtcars, id = 1:32, mass = wt, notes = NA)
-fit_recipe(mpg ~ ., cars, drop_missing(), drop_identifiers(), drop_duplicates(), drop_columns(vs))
+fit_recipe(mpg ~ ., cars, drop_missing(), drop_identifiers(), drop_duplicates())
 }
 \seealso{
 Other filters: 

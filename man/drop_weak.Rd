@@ -26,8 +26,8 @@ and \code{groups} are not used.}
 
 \item{group}{The name of a column, such as a client's key, whose rows must share a fold.}
 
-\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used nor
-disturbed.}
+\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used
+nor disturbed.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with \code{dropped},

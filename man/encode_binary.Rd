@@ -13,13 +13,13 @@ that the step suits.}
 \item{order}{\code{"sorted"}, \code{"appearance"} or \code{"frequency"}, as in \code{\link[=encode_ordinal]{encode_ordinal()}}.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with its
-\code{n} and \code{code}.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with
+its \code{n} and \code{code}.
 }
 \description{
 Numbers the levels from 1, as \code{\link[=encode_ordinal]{encode_ordinal()}} does, and gives a 0/1 column \verb{<column>_<k>} for
-each binary digit, the most significant first. Unseen levels, and missing values where training had
-none, are 0 in every column.
+each binary digit, the most significant first. Unseen levels, and missing values where training
+had none, are 0 in every column.
 }
 \examples{
 feeds <- data.frame(feed = levels(chickwts$feed))

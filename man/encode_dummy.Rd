@@ -11,8 +11,8 @@ encode_dummy(..., method = "reference", sep = "_")
 that the step suits.}
 
 \item{method}{\code{"reference"} leaves out the first level, as a model with an intercept needs;
-\code{"one_hot"} keeps them all; and \code{"effect"} leaves out the last, which is -1 in every column, as in
-\code{\link[=contr.sum]{contr.sum()}}.}
+\code{"one_hot"} keeps them all; and \code{"effect"} leaves out the last, which is -1 in every column, as
+in \code{\link[=contr.sum]{contr.sum()}}.}
 
 \item{sep}{What joins a column's name to a level.}
 }

@@ -27,20 +27,21 @@ that the step suits.}
 
 \item{unseen}{A code for unseen levels, in place of that for one row.}
 
-\item{jitter}{Multiplies each level's code by a random factor within this share of 1, so that levels
-of equal frequency stay apart.}
+\item{jitter}{Multiplies each level's code by a random factor within this share of 1, so that
+levels of equal frequency stay apart.}
 
-\item{combine}{Whether to number the combinations of the columns, in one column named after them all.}
+\item{combine}{Whether to number the combinations of the columns, in one column named after them
+all.}
 
 \item{seed}{Decides those factors. R's own random numbers are neither used nor disturbed.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with its
-\code{n} and \code{code}.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with
+its \code{n} and \code{code}.
 }
 \description{
-Missing counts as a level. Unseen levels, and missing values where training had none, count as seen
-once.
+Missing counts as a level. Unseen levels, and missing values where training had none, count as
+seen once.
 }
 \examples{
 tidy(fit_recipe(weight ~ feed, chickwts, encode_frequency()), 1)

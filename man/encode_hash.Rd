@@ -12,8 +12,8 @@ that the step suits.}
 
 \item{buckets}{The number of columns, up to 10,000.}
 
-\item{shared}{Whether all the columns add their hits into one set, \code{hash_0}, \code{hash_1} and so on, or
-each has its own, \verb{<column>_0} and so on.}
+\item{shared}{Whether all the columns add their hits into one set, \code{hash_0}, \code{hash_1} and so on,
+or each has its own, \verb{<column>_0} and so on.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each bucket (\code{level}) of each \code{column}
@@ -21,8 +21,8 @@ that training rows reached, with their \code{n}.
 }
 \description{
 A level's bucket is the MD5 of its UTF-8 text, as a big-endian number, modulo \code{buckets}, as in
-Python's category_encoders. No dictionary is kept, so unseen levels need no rule; different levels
-may share a bucket. Missing is in no bucket.
+Python's category_encoders. No dictionary is kept, so unseen levels need no rule; different
+levels may share a bucket. Missing is in no bucket.
 }
 \examples{
 codes <- data.frame(code = LETTERS[1:6])

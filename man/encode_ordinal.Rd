@@ -20,8 +20,9 @@ encode_ordinal(
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
 that the step suits.}
 
-\item{order}{\code{"sorted"}, by a factor's own order or by text's bytes; by first \code{"appearance"}, which a
-database does not have; by falling \code{"frequency"}; or by rising event rate or mean, \code{"outcome"}.}
+\item{order}{\code{"sorted"}, by a factor's own order or by text's bytes; by first \code{"appearance"},
+which a database does not have; by falling \code{"frequency"}; or by rising event rate or mean,
+\code{"outcome"}.}
 
 \item{levels}{The order itself: levels for every column, or a list of them named by column. A
 training level that it leaves out is an error.}
@@ -30,26 +31,27 @@ training level that it leaves out is an error.}
 
 \item{min_count}{Levels with fewer rows are rare, and are not numbered.}
 
-\item{combine}{Whether to number the combinations of the columns, in one column named after them all.}
+\item{combine}{Whether to number the combinations of the columns, in one column named after them
+all.}
 
 \item{folds}{The number of folds, up to 100, or the name of a column that gives each row's fold.}
 
 \item{group}{The name of a column, such as a client's key, whose rows must share a fold.}
 
-\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used nor
-disturbed.}
+\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used
+nor disturbed.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with its
-\code{n} and \code{code}.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with
+its \code{n} and \code{code}.
 }
 \description{
-Numbers the levels from \code{start}. Missing is numbered like a level, last if the order does not place
-it. Unseen levels, rare ones, and missing values where training had none get \code{start - 1}.
+Numbers the levels from \code{start}. Missing is numbered like a level, last if the order does not
+place it. Unseen levels, rare ones, and missing values where training had none get \code{start - 1}.
 }
 \details{
-\code{order = "outcome"} is cross-fitted like \code{\link[=encode_target]{encode_target()}}: training rows get places from the other
-folds. There an unseen level falls between its neighbours at the overall mean.
+\code{order = "outcome"} is cross-fitted like \code{\link[=encode_target]{encode_target()}}: training rows get places from the
+other folds. There an unseen level falls between its neighbours at the overall mean.
 }
 \examples{
 rec <- fit_recipe(~tension, warpbreaks, encode_ordinal(levels = c("H", "M", "L")))

@@ -43,8 +43,8 @@ the variance within levels over the variance between their true means.}
 
 \item{noise}{Adds uniform noise of up to this size to the training rows' codes.}
 
-\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used nor
-disturbed.}
+\item{seed}{Decides the folds, the order and the noise. R's own random numbers are neither used
+nor disturbed.}
 
 \item{min_levels}{Columns with fewer levels are left as they are.}
 
@@ -67,16 +67,16 @@ these codes, and \link[=predict.prepline_recipe]{predict()} returns them for the
 rows get codes from all the training rows.
 
 Missing is a level of its own. Unseen levels, and missing values where training had none, get the
-overall mean. Columns that an earlier step made from the outcome are refused, or passed over if the
-step was given no columns and has others to take.
+overall mean. Columns that an earlier step made from the outcome are refused, or passed over if
+the step was given no columns and has others to take.
 }
 \section{Other schemes}{
 
-These are offered for comparison. \code{"ordered"} gives a training row the code from the rows before it
-in a random order, as CatBoost does. \code{"leave_one_out"} gives it the code from all the other rows,
-and \code{"none"} that from all the rows. Those two leak: a tree can read the outcome back from either.
-\code{"ordered"}, \code{"leave_one_out"} and \code{noise} are computed row by row, so they need a data frame, its
-outcome when it is predicted on, and any weights as a column.
+These are offered for comparison. \code{"ordered"} gives a training row the code from the rows before
+it in a random order, as CatBoost does. \code{"leave_one_out"} gives it the code from all the other
+rows, and \code{"none"} that from all the rows. Those two leak: a tree can read the outcome back from
+either. \code{"ordered"}, \code{"leave_one_out"} and \code{noise} are computed row by row, so they need a data
+frame, its outcome when it is predicted on, and any weights as a column.
 }
 
 \examples{

@@ -13,8 +13,9 @@ fit_recipe(formula, data, ..., weights = NULL, event = NULL)
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
 \code{~ .} without an outcome. Weight, fold and group columns never belong to the dot.}
 
-\item{data}{A data frame; a matrix, or a sparse \code{dgCMatrix} for steps that keep zeros as zeros; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
-file. See \link{databases} for the last two.}
+\item{data}{A data frame; a matrix, or a sparse \code{dgCMatrix} for steps that keep zeros as zeros; a
+lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See \link{databases} for
+the last two.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 
@@ -36,8 +37,8 @@ data that \link[=predict.prepline_recipe]{predict()} applies to any rows, also a
 
 A step takes \link[tidyselect:language]{tidyselect} columns, and with none it takes every predictor
 that it suits. A column that an earlier filter dropped may still be named, and is passed over.
-No step drops rows, and a step changes the outcome only if it names it. Rows with a missing outcome are left out of whatever
-is learned from the outcome.
+No step drops rows, and a step changes the outcome only if it names it. Rows with a missing
+outcome are left out of whatever is learned from the outcome.
 }
 
 \section{The event}{

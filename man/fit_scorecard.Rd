@@ -29,8 +29,9 @@ fit_scorecard(
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
 \code{~ .} without an outcome. Weight, fold and group columns never belong to the dot.}
 
-\item{data}{A data frame; a matrix, or a sparse \code{dgCMatrix} for steps that keep zeros as zeros; a lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV
-file. See \link{databases} for the last two.}
+\item{data}{A data frame; a matrix, or a sparse \code{dgCMatrix} for steps that keep zeros as zeros; a
+lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See \link{databases} for
+the last two.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 

@@ -17,26 +17,29 @@ impute_missing(
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
 that the step suits.}
 
-\item{method}{By default \code{"constant"} if \code{value} is given, and otherwise the median for numbers and
-the mode for the rest.
+\item{method}{By default \code{"constant"} if \code{value} is given, and otherwise the median for numbers
+and the mode for the rest.
 \itemize{
 \item \code{"median"}, \code{"mean"}, \code{"min"} or \code{"max"} of the finite values, for numbers.
 \item \code{"mode"}: the commonest value, or of several the least.
 \item \code{"constant"}: \code{value}.
-\item \code{"below"} or \code{"above"}: a number one training range, plus 1, beyond that range, so that a tree
+\item \code{"below"} or \code{"above"}: a number one training range, plus 1, beyond that range, so that a
+tree
 can split those rows off.
 \item \code{"level"}: a level of its own, \code{"missing"}, for text and factors.
-\item \code{"chaid"}: the commonest level of the group that \code{\link[=merge_chaid]{merge_chaid()}} puts missing in, or a level of
+\item \code{"chaid"}: the commonest level of the group that \code{\link[=merge_chaid]{merge_chaid()}} puts missing in, or a level
+of
 its own if it stays alone.
-\item \code{"neighbours"}: the mean of the \code{k} nearest training rows, by the standardised differences over
+\item \code{"neighbours"}: the mean of the \code{k} nearest training rows, by the standardised differences
+over
 the selected columns that both have. The fit stores up to 5,000 training rows for each column
 that had gaps; other columns, and rows with nothing to compare, get the median.
 }}
 
 \item{value}{The constant: a number, a string, or \code{TRUE} or \code{FALSE}, for columns of that type.}
 
-\item{by}{Names of categorical columns. The statistic is then taken within their combinations, where
-missing is a level; an unseen or empty combination gets the overall one.}
+\item{by}{Names of categorical columns. The statistic is then taken within their combinations,
+where missing is a level; an unseen or empty combination gets the overall one.}
 
 \item{k}{The number of neighbours.}
 
@@ -48,13 +51,13 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 overall fill as a number (\code{value}) or as a \code{level}, and \code{n_missing} in training.
 }
 \description{
-Replaces \code{NA} and \code{NaN} by values learned from the training rows, and leaves every other cell as it
-is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
+Replaces \code{NA} and \code{NaN} by values learned from the training rows, and leaves every other cell as
+it is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
 levels.
 }
 \details{
-A column with nothing observed in training is filled with 0, \code{FALSE} or \code{"missing"}, with a warning
-that names it.
+A column with nothing observed in training is filled with 0, \code{FALSE} or \code{"missing"}, with a
+warning that names it.
 }
 \examples{
 rec <- fit_recipe(~., airquality, impute_missing(indicators = TRUE))

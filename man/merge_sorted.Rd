@@ -13,13 +13,14 @@ that the step suits.}
 \item{max_levels}{The most levels to leave.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with its
-\code{n} and \code{group}.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with
+its \code{n} and \code{group}.
 }
 \description{
-A column with more than \code{max_levels} levels is cut into that many runs of consecutive ones, as H2O
-does inside its trees. It adds randomness, and offsets the preference of trees for columns with many
-levels. The result is a factor. Missing stays missing, and unseen levels join the largest run.
+A column with more than \code{max_levels} levels is cut into that many runs of consecutive ones, as
+H2O does inside its trees. It adds randomness, and offsets the preference of trees for columns
+with many levels. The result is a factor. Missing stays missing, and unseen levels join the
+largest run.
 }
 \examples{
 rec <- fit_recipe(~., data.frame(code = LETTERS[1:7]), merge_sorted(max_levels = 4))

@@ -11,14 +11,14 @@ merge_unseen(..., method = "other", other = "Other")
 that the step suits.}
 
 \item{method}{\code{"other"} for a level of their own; the \code{"commonest"} or \code{"rarest"} training level;
-the \code{"riskiest"}, which has the highest event rate or mean, shrunk as in \code{\link[=encode_target]{encode_target()}}; or an
-\code{"error"}.}
+the \code{"riskiest"}, which has the highest event rate or mean, shrunk as in \code{\link[=encode_target]{encode_target()}}; or
+an \code{"error"}.}
 
 \item{other}{The name of that level. If training has it, \verb{_} is added.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with its
-\code{n} and whether it \code{takes_unseen} levels.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with
+its \code{n} and whether it \code{takes_unseen} levels.
 }
 \description{
 Stores the training levels, and gives any other level one of them, or a level of its own. The

@@ -10,8 +10,8 @@ normalize_rows(..., norm = "l2")
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
 that the step suits.}
 
-\item{norm}{\code{"l2"}, the root of the sum of squares; \code{"l1"}, the sum of absolute values; or \code{"max"},
-the largest of those.}
+\item{norm}{\code{"l2"}, the root of the sum of squares; \code{"l1"}, the sum of absolute values; or
+\code{"max"}, the largest of those.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with the \code{norm}.

@@ -17,12 +17,14 @@ The steps that take a raw table to finite numbers, in order, as a plain list to 
 \code{tidy(rec, detail = "columns")} on the fitted recipe says what was done to each column, and why.
 }
 \details{
-Both plans parse and tidy text, drop what cannot help (dates, empty columns, identifiers, copies and
-constants), and code categories of over 20 levels by \code{\link[=encode_target]{encode_target()}} if there is an outcome.
+Both plans parse and tidy text, drop what cannot help (dates, empty columns, identifiers, copies
+and constants), and code categories of over 20 levels by \code{\link[=encode_target]{encode_target()}} if there is an
+outcome.
 
-For a \code{"linear"} model numbers are then clipped, made symmetric, imputed with indicators and
-standardised, and the other categories become dummies. For a \code{"tree"} missing numbers go below the
-range, infinite ones to its ends, and the other categories are numbered.
+For a \code{"linear"} model numbers are then clipped, made symmetric if they are still very skewed,
+imputed with indicators and standardised, and the other categories become dummies. For a \code{"tree"}
+missing numbers go below the range, infinite ones to its ends, and the other categories are
+numbered.
 }
 \examples{
 plan <- plan_default()

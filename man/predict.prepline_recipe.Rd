@@ -9,7 +9,8 @@
 \arguments{
 \item{object}{A fitted recipe.}
 
-\item{newdata}{A data frame or a matrix; or a lazy table, which gives a lazy table; see \link{databases}.}
+\item{newdata}{A data frame or a matrix; or a lazy table, which gives a lazy table; see
+\link{databases}.}
 
 \item{...}{Not used.}
 
@@ -20,12 +21,12 @@ rows, or \code{TRUE} for out-of-fold codes. \code{TRUE} needs the training table
 came from a fold column or a key of whole numbers.}
 
 \item{as}{\code{"table"}; or for glmnet and xgboost the predictors alone as a numeric \code{"matrix"} or a
-\code{"sparse"} \code{dgCMatrix}, which is built without a dense copy. By default, what \code{newdata} is. A dense
-result can have up to 2 billion new cells.}
+\code{"sparse"} \code{dgCMatrix}, which is built without a dense copy. By default, what \code{newdata} is. A
+dense result can have up to 2 billion new cells.}
 }
 \value{
-A matrix, or a data frame, tibble or data.table, as \code{newdata} is, with the predictors, the outcome if
-it was given, and \code{keep}. Columns that no step changes come back as they are.
+A matrix, or a data frame, tibble or data.table, as \code{newdata} is, with the predictors,
+the outcome if it was given, and \code{keep}. Columns that no step changes come back as they are.
 }
 \description{
 Gives one row for each row of \code{newdata}, in the same order, and never changes its input. Columns

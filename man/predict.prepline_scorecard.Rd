@@ -17,7 +17,8 @@
 \arguments{
 \item{object}{A fitted scorecard.}
 
-\item{newdata}{A data frame or a matrix; or a lazy table, which gives a lazy table; see \link{databases}.}
+\item{newdata}{A data frame or a matrix; or a lazy table, which gives a lazy table; see
+\link{databases}.}
 
 \item{type}{What to give for each row:
 \itemize{

@@ -16,21 +16,22 @@ profile_skewness(data)
 \item{data}{A data frame.}
 
 \item{method}{\code{"pearson"} (for 0/1 columns that is phi, or the point-biserial correlation),
-\code{"spearman"}, \code{"kendall"} (tau-b), Goodman and Kruskal's \code{"gamma"}, or \code{"rank_biserial"} for pairs
-with a two-valued column. Kendall's and gamma take columns of up to 2,000 distinct values.}
+\code{"spearman"}, \code{"kendall"} (tau-b), Goodman and Kruskal's \code{"gamma"}, or \code{"rank_biserial"} for
+pairs with a two-valued column. Kendall's and gamma take columns of up to 2,000 distinct
+values.}
 
 \item{min}{The least absolute value to list.}
 
 \item{top}{The most pairs to list.}
 }
 \value{
-A data frame. \code{profile_pairs()} has the \code{first} and \code{second} columns, their \code{correlation},
-\code{n}, and for Pearson's and Spearman's a \code{p_value} from the t distribution. \code{profile_skewness()}
-has a row for each \code{column} and \code{method}, and marks the \code{best}.
+A data frame. \code{profile_pairs()} has the \code{first} and \code{second} columns, their
+\code{correlation}, \code{n}, and for Pearson's and Spearman's a \code{p_value} from the t distribution.
+\code{profile_skewness()} has a row for each \code{column} and \code{method}, and marks the \code{best}.
 }
 \description{
-\code{profile_centers()} gives each numeric column's arithmetic, geometric and harmonic means (the last
-two for positive columns), its lower and upper medians, its variance with each divisor, and
+\code{profile_centers()} gives each numeric column's arithmetic, geometric and harmonic means (the
+last two for positive columns), its lower and upper medians, its variance with each divisor, and
 skewness and excess kurtosis in the three usual conventions.
 }
 \details{

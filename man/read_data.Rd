@@ -20,8 +20,8 @@ read_data(
 
 \item{encoding}{A text file's encoding, such as \code{"windows-1251"}; see \code{\link[=iconvlist]{iconvlist()}}.}
 
-\item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"} or
-\code{"mdy"}, for columns that do not settle it themselves.}
+\item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"}, \code{"mdy"}
+or \code{"ymd"}, for columns that do not settle it themselves.}
 
 \item{skip}{The number of rows above the header, not counting blank lines. By default the header
 is the first row that names every column.}
@@ -35,22 +35,23 @@ A data frame.
 }
 \description{
 Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
-their usual spellings. What cannot be read safely stays text, with a message that names the cause.
-No row with anything in it is dropped in silence.
+their usual spellings. What cannot be read safely stays text, with a message that names the
+cause. No row with anything in it is dropped in silence.
 }
 \section{Numbers}{
 
 The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
-both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do codes
-with a leading zero and whole numbers of over 15 digits. Among numbers and dates, \code{n/a}, \code{-},
-\code{null} and spreadsheet errors such as \verb{#DIV/0!} are missing.
+both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do
+codes with a leading zero and whole numbers of over 15 digits. Among numbers and dates, \code{n/a},
+\code{-}, \code{null} and spreadsheet errors such as \verb{#DIV/0!} are missing.
 }
 
 \section{Dates}{
 
-Dates may be numeric, or have English month names, and may have a time, which gives a date-time in
-UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column must
-show the order. Two-digit years come last, and mean 1969 to 2068.
+Dates may be numeric, or have English month names, and may have a time, which gives a date-time
+in UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column
+must show the order. A date such as 15-12-16 could also start with its year, unless other columns
+put that last. Two-digit years mean 1969 to 2068.
 }
 
 \examples{

@@ -16,8 +16,8 @@ that the step suits.}
 \code{"missing"}.}
 }
 \value{
-A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each training \code{level} of each \code{column},
-with its \code{n} and what it \code{becomes}.
+A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each training \code{level} of each
+\code{column}, with its \code{n} and what it \code{becomes}.
 }
 \description{
 Renames or merges levels by meaning. Missing stays missing.

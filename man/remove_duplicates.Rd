@@ -11,14 +11,16 @@ remove_duplicates(data, by = NULL, list = FALSE)
 
 \item{by}{The columns to compare, by name. By default, all of them.}
 
-\item{list}{Whether to give every row that has a copy instead, each set together, to inspect them.}
+\item{list}{Whether to give every row that has a copy instead, each set together, to inspect
+them.}
 }
 \value{
 The rows, in a table of the same class.
 }
 \description{
 Keeps the first of each set of equal rows, where missing equals missing, and says how many went.
-Do this before splitting a table: a copy of a training row among the test rows flatters any model.
+Do this before splitting a table: a copy of a training row among the test rows flatters any
+model.
 }
 \examples{
 nrow(remove_duplicates(iris))

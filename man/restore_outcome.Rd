@@ -14,8 +14,8 @@ restore_columns(object, data)
 
 \item{x}{Numbers on the scale of the transformed outcome, such as a model's predictions.}
 
-\item{data}{A table that \code{predict()} gave. Columns that cannot be restored, because a step binned or
-encoded them or made them from several, are left as they are.}
+\item{data}{A table that \code{predict()} gave. Columns that cannot be restored, because a step binned
+or encoded them or made them from several, are left as they are.}
 }
 \value{
 \code{restore_outcome()} returns numbers, and \code{restore_columns()} a table like \code{data}.

@@ -28,7 +28,8 @@ that the step suits.}
 
 \item{range}{The target range for \code{"min_max"}.}
 
-\item{center}{Whether to subtract the centre. Without it zeros stay zeros, as a sparse matrix needs.}
+\item{center}{Whether to subtract the centre. Without it zeros stay zeros, as a sparse matrix
+needs.}
 
 \item{population}{Whether a standard deviation divides by n, as scikit-learn's does, or by n - 1.}
 }
@@ -37,9 +38,10 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 \code{scale}.
 }
 \description{
-Gives \code{(x - center) / scale}, where both come from the finite training values. Missing and infinite
-values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1. Dummies and
-missing indicators are scaled only if they are selected. Name a numeric outcome to scale it too.
+Gives \code{(x - center) / scale}, where both come from the finite training values. Missing and
+infinite values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1.
+Dummies and missing indicators are scaled only if they are selected. Name a numeric outcome to
+scale it too.
 }
 \examples{
 rec <- fit_recipe(Species ~ ., iris, scale_columns(method = "robust"))

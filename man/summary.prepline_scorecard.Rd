@@ -19,8 +19,8 @@
 
 \item{step}{\code{NULL} for the card, or a step of its recipe, as for \code{\link[=tidy.prepline_recipe]{tidy.prepline_recipe()}}.}
 
-\item{detail}{With no \code{step}, \code{"columns"} gives what was done to each column, and why. Otherwise, the name of a further table, for steps that have one. For \code{\link[=bin_woe]{bin_woe()}},
-\code{plot(detail = "columns")} ranks the columns by information value.}
+\item{detail}{With no \code{step}, \code{"columns"} gives what was done to each column, and why. Otherwise,
+the name of a further table, for steps that have one. For \code{\link[=bin_woe]{bin_woe()}}, \code{plot(detail = "columns")} ranks the columns by information value.}
 
 \item{type}{The picture: the \code{"bins"}, the ranking by \code{"iv"}, or the training \code{"scores"} of each
 class.}

@@ -17,8 +17,8 @@ it may be left out if there is only one.}
 
 \item{...}{Not used.}
 
-\item{detail}{With no \code{step}, \code{"columns"} gives what was done to each column, and why. Otherwise, the name of a further table, for steps that have one. For \code{\link[=bin_woe]{bin_woe()}},
-\code{plot(detail = "columns")} ranks the columns by information value.}
+\item{detail}{With no \code{step}, \code{"columns"} gives what was done to each column, and why. Otherwise,
+the name of a further table, for steps that have one. For \code{\link[=bin_woe]{bin_woe()}}, \code{plot(detail = "columns")} ranks the columns by information value.}
 
 \item{columns}{The columns to draw. Plots with a panel for each column show 12 at most.}
 }

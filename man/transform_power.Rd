@@ -11,7 +11,8 @@ transform_power(
   criterion = "likelihood",
   offset = 0,
   floor = NULL,
-  k = 0.6
+  k = 0.6,
+  min_skewness = 0
 )
 }
 \arguments{
@@ -22,8 +23,8 @@ that the step suits.}
 
 \item{lambda}{The power for Box-Cox or Yeo-Johnson. By default it is estimated.}
 
-\item{criterion}{Whether the estimate maximises the normal \code{"likelihood"}, or the \code{"correlation"} of
-the Q-Q plot.}
+\item{criterion}{Whether the estimate maximises the normal \code{"likelihood"}, or the \code{"correlation"}
+of the Q-Q plot.}
 
 \item{offset}{Added before a logarithm, a reciprocal or Box-Cox.}
 
@@ -32,29 +33,34 @@ default it is 0.001, or the least positive training value if that is smaller, an
 training values are an error.}
 
 \item{k}{For \code{"log_mean"}.}
+
+\item{min_skewness}{Columns whose absolute skewness is below this are left as they are.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with the \code{method}, its
 \code{lambda}, and the skewness \code{before} and \code{after}.
 }
 \description{
-Missing stays missing. Dummies and missing indicators are transformed only if they are selected, and
-the learned methods leave a column of fewer than five distinct values as it is. Name a numeric
-outcome to transform it too, and undo that with \code{\link[=restore_outcome]{restore_outcome()}}.
+Missing stays missing. Dummies and missing indicators are transformed only if they are selected,
+and the learned methods leave a column of fewer than five distinct values as it is. Name a
+numeric outcome to transform it too, and undo that with \code{\link[=restore_outcome]{restore_outcome()}}.
 }
 \section{Methods}{
 
 \itemize{
-\item \code{"yeo_johnson"}, for any sign, and \code{"box_cox"}, for positive values. The power is sought from -5
-to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct values
-it is found from about 600 quantiles, which is accurate to about three digits.
+\item \code{"yeo_johnson"}, for any sign, and \code{"box_cox"}, for positive values. The power is sought from
+-5
+to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
+values it is found from about 600 quantiles, which is accurate to about three digits.
 \item For right skew, from the strongest: \code{"reciprocal"} and \code{"negative_reciprocal"}, \code{"log"},
 \code{"log_mean"}, which is \code{log(x / mean + k)}, and the signed \code{"fourth_root"}, \code{"cube_root"} and
 \code{"sqrt"}.
-\item For left skew: \code{"exp"}, \code{"reflected_log"} and \code{"reflected_sqrt"} (of the training maximum plus 1,
+\item For left skew: \code{"exp"}, \code{"reflected_log"} and \code{"reflected_sqrt"} (of the training maximum plus
+1,
 less x), \code{"cube"} and \code{"square"}.
 \item \code{"best"}: whichever of those two lists leaves the least skewness; see \code{\link[=profile_skewness]{profile_skewness()}}.
-\item \code{"rank_normal"}: the normal quantile of a value's mid-rank, interpolated between up to about 200
+\item \code{"rank_normal"}: the normal quantile of a value's mid-rank, interpolated between up to about
+200
 training quantiles and level beyond them.
 }
 }
@@ -67,8 +73,8 @@ tidy(rec, "transform_power")
 Box, G. E. P. and Cox, D. R. (1964). An analysis of transformations. \emph{Journal of the
 Royal Statistical Society B}, 26, 211-252.
 
-Yeo, I.-K. and Johnson, R. A. (2000). A new family of power transformations to improve normality
-or symmetry. \emph{Biometrika}, 87, 954-959.
+Yeo, I.-K. and Johnson, R. A. (2000). A new family of power transformations to improve
+normality or symmetry. \emph{Biometrika}, 87, 954-959.
 }
 \seealso{
 Other reshaping steps: 

@@ -86,14 +86,29 @@ test_that("rules equal R's own evaluation, and refuse what is not row-wise", {
 
 test_that("useless columns go, and look-alikes stay", {
   data <- data.frame(
-    id = paste0("k", 1:40), row = 101:140, income = (1:40)^2, a = rep(0:1, 20), b = rep(1:0, 20),
+    id = paste0("k", 1:40), row = 1:40, year = 1981:2020, income = (1:40)^2, a = rep(0:1, 20), b = rep(
+      1:0, 20
+    ),
     c = rep(1:0, 20), g = c("u", NA), h = factor(c("u", NA)), i = c(NA, "u"), void = c(
       1, rep(NA, 39)
     ),
     day = Sys.Date()
   )
   rec <- fit_recipe(~., data, drop_identifiers(), drop_duplicates(), drop_missing(), drop_columns())
-  expect_identical(rec$outputs, c("income", "a", "b", "g", "i"))
+  expect_identical(rec$outputs, c("year", "income", "a", "b", "g", "i"))
   history <- tidy(rec, detail = "columns")
   expect_identical(history$reason[history$column == "c"], "a copy of b")
+})
+
+test_that("levels that only look like variants or numbers are left alone", {
+  x <- rep(c("Premium", "Premium+", "Windows", "Windows 10", "< median"), c(900, 2, 900, 2, 900))
+  new <- c("Premium+", "Windows 10", "Windows 11", "> median")
+  expect_identical(cleaned(x, clean_strings(), new), new)
+  for (x in list(c(rep(0:3, 24), "4+"), c("1.234", "2.500"), c("12E3", "45E1", "1234"))) {
+    expect_identical(suppressMessages(cleaned(x, clean_types())), x)
+  }
+  expect_identical(cleaned(c("12.5%", "7 %", "n/a"), clean_types()), c(12.5, 7, NA))
+  stray <- read_data(shared_path("data", "Extra_characters.csv"))
+  stray <- predict(fit_recipe(~., stray, clean_strings()), stray)
+  expect_identical(lengths(lapply(stray, unique)), c(gender = 2L, marital = 2L))
 })

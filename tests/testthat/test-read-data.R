@@ -43,6 +43,7 @@ test_that("what is ambiguous stays text, with its cause, until an option settles
   )
   expect_message(read_lines("a,b", paste0(1:9, ",x"), "about 5,x"), "about 5")
   expect_identical(read_lines("x", "1,5", "2,25")$x, c(1.5, 2.25))
+  expect_identical(read_lines("x", "1", "2", "-Inf")$x, c(1, 2, -Inf))
 })
 
 test_that("codes, long identifiers and quoted text lose nothing, however late they come", {
@@ -105,4 +106,16 @@ test_that("every real file reads as a plain reader with the right options does",
   expected <- as.Date(c("2009-10-01", "2008-12-09", "2012-11-01", "2016-12-15", "2014-03-11"))
   for (column in dates[-7]) expect_identical(as.Date(column), expected)
   expect_identical(format(dates[[7]][[1]], "%F"), "2017-04-18")
+})
+
+test_that("look-alike separators, headers, quotes and years do not mislead", {
+  expect_named(
+    read_lines("id,path,amount", paste0(1:30, ",Books|Art,", 1:30)), c("id", "path", "amount")
+  )
+  expect_identical(nrow(suppressMessages(read_lines("name,,city", rep("Ann,x,Paris", 50)))), 50L)
+  expect_identical(read_lines("a,b", "1,{\"k\":\"\"}")$b, "{\"k\":\"\"}")
+  expect_message(read_lines("day", "24-03-15", "23-01-28"), "year")
+  expect_identical(
+    read_lines("day", "24-03-15", options = list(dates = "ymd"))$day, as.Date("2024-03-15")
+  )
 })

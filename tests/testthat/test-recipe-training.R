@@ -6,6 +6,7 @@ test_that("the training table gets out-of-fold codes, however it is stored", {
   expect_identical(expect_silent(predict(rec, data, training = TRUE)), folded)
   expect_gt(length(unique(folded$job)), length(unique(predict(rec, data, training = FALSE)$job)))
   restored <- transform(rev(data), job = factor(job), age = as.double(age), y = NULL)
+  restored$score <- signif(restored$score, 15)
   expect_identical(suppressMessages(predict(rec, restored))$job, folded$job)
 })
 

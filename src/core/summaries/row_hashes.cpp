@@ -38,6 +38,9 @@ std::vector<Key> hash_levels(const Dictionary& levels) {
   return hashes;
 }
 
+// About ten digits, so that a table which went through a text file is still the same table.
+Key rounded_key(double value) { return (ordered_key(value) + (Key{1} << 19)) >> 20; }
+
 Key combine(Key hash, Key value) {
   hash = (hash ^ value ^ (value >> 32)) * kGoldenRatio;
   return hash ^ (hash >> 29);
@@ -63,7 +66,7 @@ RowHashes hash_rows(const Runtime& runtime, const Program& program,
         if (level_hashes[j].empty()) {
           const double* values = blocks[j].numbers();
           for (std::size_t i = 0; i < rows.size; ++i) {
-            hashes[i] = combine(hashes[i], ordered_key(values[i]) * !std::isnan(values[i]));
+            hashes[i] = combine(hashes[i], rounded_key(values[i]) * !std::isnan(values[i]));
           }
         } else {
           for (std::size_t i = 0; i < rows.size; ++i) {
