@@ -9,6 +9,9 @@
 #' database have no order, so pass the key along with `keep`. In Spark the result is a temporary
 #' view, as sparklyr needs.
 #'
+#' Spark needs sparklyr 1.9.6 or later with the current dbplyr, and PostgreSQL needs ICU, as its
+#' usual builds have, for [clean_strings()].
+#'
 #' @section Files:
 #' Given the path of a Parquet or CSV file, fitting opens a private DuckDB that may take 2 GB of
 #' memory (`options(prepline.memory = "8GB")` for more) and spills the rest to a temporary folder,
@@ -23,8 +26,8 @@
 #'   then `predict()` needs `training = TRUE` or `FALSE`, since it cannot recognise the table.
 #' * [drop_weak()] without such a column numbers the rows as they are scanned, so in Spark and
 #'   PostgreSQL its folds may differ from run to run.
-#' * [bin_numeric()] with `"kmeans"` or `"tree"`, and the mode of a number, fetch every distinct
-#'   value.
+#' * [bin_numeric()] with `"kmeans"` or `"tree"`, and [impute_missing()] with `by` or the mode of a
+#'   number, fetch every distinct value; `"neighbours"` fetches up to 5,000 rows.
 #' * The table must not change while it is fitted. Compute a costly or random query first, with
 #'   `dplyr::compute()`, since each scan runs it again.
 #'

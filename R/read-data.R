@@ -71,9 +71,8 @@ find_header <- function(cells) {
     numbers <- c(parse_numbers(cells[row, ], "."), parse_numbers(cells[row, ], ","))
     any(!is.na(numbers), recurs, na.rm = TRUE)
   }
-  is_loose <- is.na(full) || full > 30 || isTRUE(counts[loose] > max(2, 0.7 * sum(is_used))) || is_data(
-    full
-  )
+  is_nearly_full <- isTRUE(counts[loose] > max(2, 0.7 * sum(is_used)))
+  is_loose <- is.na(full) || full > 30 || is_nearly_full || is_data(full)
   or_else(if (is_loose) loose else full, which.max(counts > 0))
 }
 

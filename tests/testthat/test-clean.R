@@ -86,9 +86,8 @@ test_that("rules equal R's own evaluation, and refuse what is not row-wise", {
 
 test_that("useless columns go, and look-alikes stay", {
   data <- data.frame(
-    id = paste0("k", 1:40), row = 1:40, year = 1981:2020, income = (1:40)^2, a = rep(0:1, 20), b = rep(
-      1:0, 20
-    ),
+    id = paste0("k", 1:40), row = 1:40, year = 1981:2020, income = (1:40)^2,
+    a = rep(0:1, 20), b = rep(1:0, 20),
     c = rep(1:0, 20), g = c("u", NA), h = factor(c("u", NA)), i = c(NA, "u"), void = c(
       1, rep(NA, 39)
     ),
