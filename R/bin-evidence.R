@@ -3,21 +3,21 @@
 fewest_rows_apart <- 20
 
 # Matrices `woe`, `gap` (times `woe` it is the IV) and `events` with a row for each row of `sums`
-# and a column for each result, and a `flag` for each row. Rows after the first `n_bins` are special
-# or missing.
-weigh_bins <- function(sums, n_bins, outcome, smoothing) {
+# and a column for each result, and a `flag` for each row. `owner` says which column's bin a row is,
+# and `is_apart` whether it is special or missing.
+weigh_bins <- function(sums, is_apart, outcome, smoothing, owner = rep(1L, nrow(sums))) {
+  total <- function(x) sum_by_group(x, owner)[owner, , drop = FALSE]
   n <- sums_weight(sums, outcome)
   flag <- rep(NA_character_, length(n))
   if (outcome$type == "numeric") {
-    totals <- colSums(sums)
-    excess <- sums[, 2] - n * totals[[2]] / totals[[1]]
+    totals <- total(sums)
+    excess <- sums[, 2] - n * totals[, 2] / totals[, 1]
     woe <- cbind(excess / (n + smoothing))
-    gap <- 4 * excess / (totals[[3]] - totals[[2]]^2 / totals[[1]])
+    gap <- 4 * excess / (totals[, 3] - totals[, 2]^2 / totals[, 1])
     events <- woe * NA
   } else {
     events <- if (outcome$type == "binary") sums[, 2, drop = FALSE] else sums
     others <- if (outcome$type == "binary") sums[, 1, drop = FALSE] else n - sums
-    total <- function(x) rep(.colSums(x, length(n), ncol(x)), each = length(n))
     n_events <- total(events)
     n_others <- total(others)
     is_pure <- smoothing == 0 & (events == 0 | others <= 0)
@@ -26,7 +26,7 @@ weigh_bins <- function(sums, n_bins, outcome, smoothing) {
     gap <- events / n_events - others / n_others
     if (smoothing == 0) flag[rowSums(is_pure) > 0] <- "one class"
   }
-  is_neutral <- n == 0 | (seq_along(n) > n_bins & n < fewest_rows_apart * (1 - 1e-12))
+  is_neutral <- n == 0 | (is_apart & n < fewest_rows_apart * (1 - 1e-12))
   flag[is_neutral] <- c("too few rows", "empty")[1 + (n[is_neutral] == 0)]
   woe[is_neutral, ] <- 0
   list(n = n, events = events, woe = woe, gap = gap, flag = flag)
@@ -45,50 +45,84 @@ bin_labels <- function(binning) {
   labels
 }
 
-woe_result <- function(column, binning, outcome, options) {
-  n_bins <- binning$n_bins
-  weighed <- weigh_bins(binning$sums, n_bins, outcome, options$smoothing)
-  if (!is.null(binning$judged)) {
-    weighed$woe <- weigh_bins(binning$judged, n_bins, outcome, options$smoothing)$woe
+# The step's `table`, `details`, `ops` and `state`. All the columns' bins are weighed and tabulated
+# together, which keeps a wide table quick.
+woe_results <- function(columns, binnings, outcome, options) {
+  field <- function(name) lapply(binnings, `[[`, name)
+  sizes <- vapply(field("sums"), nrow, 0L)
+  n_bins <- as.integer(field("n_bins"))
+  owner <- rep(seq_along(columns), sizes)
+  row <- sequence(sizes)
+  weigh <- function(sums) weigh_bins(sums, row > n_bins[owner], outcome, options$smoothing, owner)
+  sums <- do.call(rbind, field("sums"))
+  weighed <- weigh(sums)
+  weighed$woe <- weigh(do.call(rbind, lapply(binnings, function(x) x$judged %||% x$sums)))$woe
+  for (i in which(vapply(field("kept_rare"), isTRUE, TRUE))) {
+    ordinary <- which(owner == i & row <= n_bins[[i]])
+    weighed$flag[[ordinary[[which.min(weighed$n[ordinary])]]]] <- "rare but distinct"
   }
-  weighed$iv <- weighed$gap * weighed$woe
-  n <- weighed$n
-  if (isTRUE(binning$kept_rare)) {
-    weighed$flag[[which.min(n[seq_len(n_bins)])]] <- "rare but distinct"
-  }
-  labels <- bin_labels(binning)
   # Bins that nobody asked for are listed only if they have rows.
-  is_implied <- seq_along(n) == length(n) | (seq_along(n) == 1 & n_bins == 1)
-  listed <- which(n > 0 | !is_implied)
-  ends <- if (is.null(binning$keys)) {
-    list(c(-Inf, binning$cuts, binning$special, NA), c(binning$cuts, Inf, binning$special, NA))
-  }
+  is_implied <- row == sizes[owner] | (row == 1 & n_bins[owner] == 1)
+  at <- which(weighed$n > 0 | !is_implied)
+  bins <- bin_table(columns, binnings, owner, at, sums, weighed, outcome)
+
+  listed <- unname(split(at, owner[at]))
+  labels <- bins$labels
   classes <- if (outcome$type == "multiclass") outcome$classes
-  events <- weighed$events[listed, , drop = FALSE]
-  rate <- if (is.null(classes)) sums_rate(binning$sums, outcome)[listed] else events / n[listed]
-  table <- new_table(
-    column = column, number = seq_along(listed), bin = labels[listed],
-    class = if (!is.null(classes)) rep(classes, each = length(listed)),
-    lower = ends[[1]][listed] %||% NA_real_, upper = ends[[2]][listed] %||% NA_real_,
-    n = n[listed], share = n[listed] / sum(n), events = c(events), rate = c(rate),
-    woe = c(weighed$woe[listed, ]), iv = c(weighed$iv[listed, ]), flag = weighed$flag[listed]
-  )
-  slots <- bin_slots(binning, listed)
-  broken <- if (binning$shape == "given") broken_limits(binning, weighed$woe, outcome, options)
+  parts <- Map(function(column, binning, at) {
+    slots <- bin_slots(binning, row[at])
+    own <- list(woe = weighed$woe[at, , drop = FALSE], n = weighed$n[at], labels = labels[at])
+    list(
+      ops = bin_ops(column, binning, slots, own, classes, options),
+      state = list(slots = slots, optimism = if (binning$n_bins > 1) binning$optimism),
+      numbers = match(binning$rows, row[at])
+    )
+  }, columns, binnings, listed)
+  broken <- rep(NA_character_, length(columns))
+  for (i in which(field("shape") == "given")) {
+    woe <- weighed$woe[owner == i, , drop = FALSE]
+    broken[[i]] <- broken_limits(binnings[[i]], woe, outcome, options)
+  }
+  keys <- field("keys")
   list(
-    ops = bin_ops(column, binning, slots, table, options),
-    state = list(slots = slots, optimism = if (n_bins > 1) binning$optimism),
-    table = table,
-    overview = list(
-      column = column, bins = length(listed), shape = if (n_bins > 1) binning$shape else "flat",
-      iv = sum(weighed$iv) / ncol(weighed$woe),
-      broken = broken %||% NA_character_
-    ),
-    levels = list(
-      column = rep(column, length(binning$keys)), level = as.character(binning$keys),
-      number = match(binning$rows, listed), is_special = binning$rows %||% integer() > n_bins
+    table = bins$table,
+    ops = unlist(lapply(unname(parts), `[[`, "ops"), recursive = FALSE),
+    state = lapply(parts, `[[`, "state"),
+    details = list(
+      columns = new_table(
+        column = columns, bins = lengths(listed),
+        shape = ifelse(n_bins > 1, as.character(field("shape")), "flat"),
+        iv = rowMeans(sum_by_group(weighed$gap * weighed$woe, owner)), broken = broken
+      ),
+      levels = new_table(
+        column = rep(columns, lengths(keys)), level = as.character(unlist(keys)),
+        number = unlist(lapply(parts, `[[`, "numbers")),
+        is_special = as.integer(unlist(field("rows"))) > rep(n_bins, lengths(keys))
+      )
     )
   )
+}
+
+# The `table` of the rows `at`, once for each class if there are several, and every row's `labels`.
+bin_table <- function(columns, binnings, owner, at, sums, weighed, outcome) {
+  ends <- function(of_ranges) {
+    unlist(lapply(binnings, function(x) {
+      if (is.null(x$keys)) c(of_ranges(x$cuts), x$special, NA) else rep(NA_real_, nrow(x$sums))
+    }))
+  }
+  labels <- unlist(lapply(binnings, bin_labels))
+  classes <- if (outcome$type == "multiclass") outcome$classes
+  n <- weighed$n
+  events <- weighed$events[at, , drop = FALSE]
+  table <- new_table(
+    column = columns[owner[at]], number = sequence(tabulate(owner[at])), bin = labels[at],
+    class = if (!is.null(classes)) rep(classes, each = length(at)),
+    lower = ends(function(cuts) c(-Inf, cuts))[at], upper = ends(function(cuts) c(cuts, Inf))[at],
+    n = n[at], share = (n / sum_by_group(cbind(n), owner)[owner])[at], events = c(events),
+    rate = c(if (is.null(classes)) sums_rate(sums, outcome)[at] else events / n[at]),
+    woe = c(weighed$woe[at, ]), iv = c((weighed$gap * weighed$woe)[at, ]), flag = weighed$flag[at]
+  )
+  list(table = take_rows(table, order(rep_len(owner[at], nrow(table)))), labels = labels)
 }
 
 # For each value that the column's operation holds, the number of its bin in the table. It is NA for
@@ -102,11 +136,11 @@ bin_slots <- function(binning, listed) {
   match(rows, listed)
 }
 
-bin_ops <- function(column, binning, slots, table, options) {
-  table <- unclass(table)
-  size <- max(table$number)
-  woe <- matrix(table$woe, size)
-  n <- table$n[seq_len(size)]
+# `own` has the `woe`, `n` and `labels` of the column's listed bins.
+bin_ops <- function(column, binning, slots, own, classes, options) {
+  woe <- own$woe
+  n <- own$n
+  size <- length(n)
   fallback <- switch(options$unseen,
     riskiest = which.max(ifelse(n > 0, woe[, 1], -Inf)),
     commonest = which.max(n),
@@ -130,9 +164,9 @@ bin_ops <- function(column, binning, slots, table, options) {
   }
   switch(options$output,
     number = list(with_values(numbers)),
-    label = list(with_values(numbers, levels = table$bin[seq_len(size)])),
+    label = list(with_values(numbers, levels = own$labels)),
     woe = lapply(seq_len(ncol(woe)), function(k) {
-      output <- paste(c(column, table[["class"]][k * size]), collapse = "_")
+      output <- paste(c(column, classes[k]), collapse = "_")
       with_values(c(woe[, k], 0)[numbers], output = output)
     })
   )

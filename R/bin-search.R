@@ -151,7 +151,7 @@ shrink_levels <- function(cells, outcome, options) {
 # For each set of cells: the `bins` of the cells, the `shape`, and whether it `kept_rare` rows.
 search_bins <- function(cells, shapes, outcome, options) {
   problems <- Map(function(cells, shape) {
-    totals <- colSums(cells$sums) + colSums(cells$apart)
+    totals <- column_sums(cells$sums) + column_sums(cells$apart)
     list(
       sums = cells$sums, judged = cells$judged %||% cells$sums, totals = totals,
       ordered = cells$ordered, shape = shape %||% "auto"

@@ -151,16 +151,13 @@ bin_woe_method <- list(
     outcome <- source$outcome
     if (options$unseen == "riskiest") check_has_rate(outcome, "unseen", "riskiest")
     binnings <- find_binnings(source, columns, options)
-    fits <- Map(woe_result, columns, binnings, list(outcome), list(options))
-    overview <- stack_tables(lapply(fits, `[[`, "overview"))
-    best <- take_rows(overview, order(-overview$iv))
-    details <- sprintf("%s, IV %.3f", count_of(best$bins, "bin"), best$iv)
-    gather_fits(
-      fits, noted("binned", best$column, details, most = 3),
-      details = list(columns = overview, levels = stack_tables(lapply(fits, `[[`, "levels"))),
-      state = lapply(fits, `[[`, "state"),
+    result <- woe_results(columns, binnings, outcome, options)
+    best <- take_rows(result$details$columns, order(-result$details$columns$iv))
+    notes <- sprintf("%s, IV %.3f", count_of(best$bins, "bin"), best$iv)
+    c(result, list(
+      summary = noted("binned", best$column, notes, most = 3),
       replaced = if (outcome$type == "multiclass" && options$output == "woe") columns
-    )
+    ))
   },
   plot = function(table, outcome) {
     if (is.null(table[["bin"]])) plot_iv(table) else plot_bins(table, outcome)

@@ -100,10 +100,11 @@ score_bins <- function(training, tested, found, outcome, smoothing) {
     rbind(sum_by_group(cells$sums[rows, , drop = FALSE], found$bins[rows], n_bins), cells$apart)
   }
   judged <- replace(training, "sums", list(training$judged %||% training$sums))
-  woe <- rbind(weigh_bins(by_bin(judged), n_bins, outcome, smoothing)$woe, 0)
+  weigh <- function(sums) weigh_bins(sums, seq_len(nrow(sums)) > n_bins, outcome, smoothing)
+  woe <- rbind(weigh(by_bin(judged))$woe, 0)
   is_seen <- is.null(training$keys) | sums_weight(training$sums, outcome) > 0
   sums <- rbind(by_bin(tested, is_seen), colSums(tested$sums[!is_seen, , drop = FALSE]))
-  iv <- sum(weigh_bins(sums, n_bins, outcome, smoothing)$gap * woe) / ncol(woe)
+  iv <- sum(weigh(sums)$gap * woe) / ncol(woe)
   if (!is.finite(iv)) {
     return(c(iv = 0, gini = 0, weight = 0))
   }

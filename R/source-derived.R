@@ -79,7 +79,9 @@ source_values <- function(source, column, kind, levels, most) {
 }
 
 # Puts levels that are sorted by their bytes into a factor's own order, if it has one.
-level_order <- function(keys, declared) order(match(keys, declared))
+level_order <- function(keys, declared) {
+  if (is.null(declared)) seq_along(keys) else order(match(keys, declared))
+}
 
 # The Pearson correlation of each pair of columns over the rows where both are finite. It is NA
 # where it is undefined, or rests on a handful of rows.

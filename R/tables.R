@@ -27,6 +27,8 @@ pluck_all <- function(items, field, type) vapply(items, `[[`, type, field, USE.N
 
 pluck_named <- function(items, field) vapply(items, `[[`, 0, field)
 
+column_sums <- function(x) .colSums(x, nrow(x), ncol(x))
+
 # The rows of `sums` added up by group, where groups are numbered from 1 and may be empty.
 sum_by_group <- function(sums, groups, n_groups = max(groups, 0)) {
   sum_by_group_cpp(sums, groups, n_groups)

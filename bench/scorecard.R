@@ -13,10 +13,13 @@ compare(
   }
 )
 
+rm(data)
+
 # Columns from many tables like loans(). The peer fails on missing numbers, so they are filled.
 parts <- lapply(1:17, function(seed) loans(20000, seed))
 wide <- data.frame(parts[[1]]["y"], lapply(parts, `[`, -1))[1:501]
 wide[is.na(wide)] <- 0
+rm(parts)
 compare(
   "fit bin_woe(), 20,000 rows by 500 columns", function() fit_recipe(y ~ ., wide, bin_woe()),
   "OptimalBinningWoE::obwoe()", function() OptimalBinningWoE::obwoe(wide, target = "y")

@@ -13,6 +13,9 @@ but \code{SELECT}s, so it changes no table and makes none.
 \code{predict()} on a lazy table gives a lazy table, built from the SQL of \code{\link[=as_sql]{as_sql()}}. Rows in a
 database have no order, so pass the key along with \code{keep}. In Spark the result is a temporary
 view, as sparklyr needs.
+
+Spark needs sparklyr 1.9.6 or later with the current dbplyr, and PostgreSQL needs ICU, as its
+usual builds have, for \code{\link[=clean_strings]{clean_strings()}}.
 }
 \section{Files}{
 
@@ -32,8 +35,8 @@ empty rows do no harm, while a column that is nearly all numbers, but not quite,
 then \code{predict()} needs \code{training = TRUE} or \code{FALSE}, since it cannot recognise the table.
 \item \code{\link[=drop_weak]{drop_weak()}} without such a column numbers the rows as they are scanned, so in Spark and
 PostgreSQL its folds may differ from run to run.
-\item \code{\link[=bin_numeric]{bin_numeric()}} with \code{"kmeans"} or \code{"tree"}, and the mode of a number, fetch every distinct
-value.
+\item \code{\link[=bin_numeric]{bin_numeric()}} with \code{"kmeans"} or \code{"tree"}, and \code{\link[=impute_missing]{impute_missing()}} with \code{by} or the mode of a
+number, fetch every distinct value; \code{"neighbours"} fetches up to 5,000 rows.
 \item The table must not change while it is fitted. Compute a costly or random query first, with
 \code{dplyr::compute()}, since each scan runs it again.
 }

@@ -46,41 +46,62 @@ class KeyIndex {
   explicit KeyIndex(std::size_t expected = 0) { resize(expected); }
 
   std::uint32_t insert(Key key) {
-    const std::size_t slot = slot_of(key);
-    if (slots_[slot] != 0) return slots_[slot] - 1;
+    Slot& slot = slots_[slot_of(key)];
+    if (slot.position != 0) return slot.position - 1;
     keys_.push_back(key);
-    slots_[slot] = static_cast<std::uint32_t>(keys_.size());
+    slot = {key, static_cast<std::uint32_t>(keys_.size())};
     if (keys_.size() > capacity_) resize(2 * keys_.size());
     return static_cast<std::uint32_t>(keys_.size() - 1);
   }
 
   // One more than the key's number, or 0 if it is absent.
-  std::uint32_t position(Key key) const { return slots_[slot_of(key)]; }
+  std::uint32_t position(Key key) const { return slots_[slot_of(key)].position; }
+
+  // The same for each of many keys, with the table's shape held in registers.
+  template <typename KeyAt, typename Visit>
+  void for_each_position(std::size_t size, KeyAt key_at, Visit visit) const {
+    const Slot* slots = slots_.data();
+    const int shift = shift_;
+    for (std::size_t i = 0; i < size; ++i) {
+      const Key key = key_at(i);
+      const Slot& first = slots[first_slot(key, shift)];
+      visit(i, first.key == key ? first.position : position(key));
+    }
+  }
 
   const std::vector<Key>& keys() const { return keys_; }
 
  private:
+  struct Slot {
+    Key key = 0;
+    std::uint32_t position = 0;
+  };
+
+  static std::size_t first_slot(Key key, int shift) {
+    return ((key ^ (key >> 32)) * kGoldenRatio) >> shift;
+  }
+
   std::size_t slot_of(Key key) const {
-    std::size_t slot = ((key ^ (key >> 32)) * kGoldenRatio) >> shift_;
-    while (slots_[slot] != 0 && keys_[slots_[slot] - 1] != key) slot = (slot + 1) & mask_;
+    std::size_t slot = first_slot(key, shift_);
+    while (slots_[slot].key != key && slots_[slot].position != 0) slot = (slot + 1) & mask_;
     return slot;
   }
 
   // A collision costs a mispredicted branch, so tables that fit the cache are kept sparse.
   void resize(std::size_t expected) {
-    const std::size_t spread = expected < 8192 ? 16 : 2;
+    const std::size_t spread = expected < 2048 ? 16 : 2;
     const int bits = bit_width((expected + 4) * spread);
-    slots_.assign(std::size_t{1} << bits, 0);
+    slots_.assign(std::size_t{1} << bits, Slot());
     shift_ = 64 - bits;
     mask_ = slots_.size() - 1;
     capacity_ = slots_.size() / spread;
     for (std::size_t i = 0; i < keys_.size(); ++i) {
-      slots_[slot_of(keys_[i])] = static_cast<std::uint32_t>(i + 1);
+      slots_[slot_of(keys_[i])] = {keys_[i], static_cast<std::uint32_t>(i + 1)};
     }
   }
 
   std::vector<Key> keys_;
-  std::vector<std::uint32_t> slots_;
+  std::vector<Slot> slots_;
   int shift_ = 0;
   std::size_t mask_ = 0;
   std::size_t capacity_ = 0;

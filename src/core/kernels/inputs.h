@@ -73,9 +73,16 @@ class FlagInput final : public Kernel {
 template <typename Address>
 KeyIndex distinct_addresses(const Address* strings, std::size_t size) {
   KeyIndex index;
-  for (std::size_t i = 0; i < size; ++i) {
-    if (i % (64 * kBlockRows) == 0) checkpoint();
-    index.insert(reinterpret_cast<std::uintptr_t>(strings[i]));
+  for (std::size_t begin = 0; begin < size; begin += kBlockRows) {
+    checkpoint();
+    const auto address = [&](std::size_t i) {
+      return reinterpret_cast<std::uintptr_t>(strings[begin + i]);
+    };
+    const std::size_t rows = std::min(kBlockRows, size - begin);
+    bool has_new = false;
+    index.for_each_position(rows, address,
+                            [&](std::size_t, std::uint32_t k) { has_new |= k == 0; });
+    for (std::size_t i = 0; has_new && i < rows; ++i) index.insert(address(i));
   }
   return index;
 }
@@ -89,9 +96,12 @@ class StringInput final : public Kernel {
 
   void run(Rows rows, const Block*, void* output) const override {
     Code* out = static_cast<Code*>(output);
-    for (std::size_t i = 0; i < rows.size; ++i) {
-      out[i] = recode_[index_.position(reinterpret_cast<std::uintptr_t>(strings_[rows.begin + i]))];
-    }
+    const Address* strings = strings_ + rows.begin;
+    const Code* recode = recode_.data();
+    index_.for_each_position(
+        rows.size,
+        [strings](std::size_t i) { return reinterpret_cast<std::uintptr_t>(strings[i]); },
+        [out, recode](std::size_t i, std::uint32_t k) { out[i] = recode[k]; });
   }
 
  private:
