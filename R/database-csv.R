@@ -4,7 +4,7 @@ open_csv <- function(file, separator, database) {
   change(
     "CREATE TEMP TABLE loaded AS SELECT * FROM read_csv(%s, delim = '%s', header = true,
        sample_size = -1, hive_partitioning = false, nullstr = ['', 'NA'],
-       allow_quoted_nulls = false,
+       allow_quoted_nulls = false, comment = '',
        auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP', 'VARCHAR'])",
     file, separator
   )

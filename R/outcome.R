@@ -92,9 +92,7 @@ check_outcome <- function(outcome, step) {
 
 check_has_rate <- function(outcome, arg, value) {
   if (outcome$type == "multiclass") {
-    stop_argument(arg, "something
-  } else {
-    when the outcome has several classes", value)
+    stop_argument(arg, "something else when the outcome has several classes", value)
   }
 }
 
