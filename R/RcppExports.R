@@ -33,6 +33,10 @@ deal_folds_cpp <- function(keys, n_rows, n_folds, seed) {
     .Call(`_prepline_deal_folds_cpp`, keys, n_rows, n_folds, seed)
 }
 
+deal_sizes_cpp <- function(sizes, shares) {
+    .Call(`_prepline_deal_sizes_cpp`, sizes, shares)
+}
+
 column_kinds_cpp <- function(columns) {
     .Call(`_prepline_column_kinds_cpp`, columns)
 }
@@ -41,8 +45,40 @@ merge_chaid_cpp <- function(columns, options, threads) {
     .Call(`_prepline_merge_chaid_cpp`, columns, options, threads)
 }
 
-area_under_roc_cpp <- function(rows) {
-    .Call(`_prepline_area_under_roc_cpp`, rows)
+summarise_ranking_cpp <- function(rows, threads) {
+    .Call(`_prepline_summarise_ranking_cpp`, rows, threads)
+}
+
+tally_scores_cpp <- function(rows, threads) {
+    .Call(`_prepline_tally_scores_cpp`, rows, threads)
+}
+
+sum_losses_cpp <- function(rows, cut, clip, threads) {
+    .Call(`_prepline_sum_losses_cpp`, rows, cut, clip, threads)
+}
+
+pool_violators_cpp <- function(events, others) {
+    .Call(`_prepline_pool_violators_cpp`, events, others)
+}
+
+rates_with_added_event_cpp <- function(events, others) {
+    .Call(`_prepline_rates_with_added_event_cpp`, events, others)
+}
+
+fit_isotonic_cpp <- function(rows, threads) {
+    .Call(`_prepline_fit_isotonic_cpp`, rows, threads)
+}
+
+is_zero_one_cpp <- function(x) {
+    .Call(`_prepline_is_zero_one_cpp`, x)
+}
+
+range_cpp <- function(x) {
+    .Call(`_prepline_range_cpp`, x)
+}
+
+fit_linear_cpp <- function(design, outcome, weights, is_logistic, l1, l2) {
+    .Call(`_prepline_fit_linear_cpp`, design, outcome, weights, is_logistic, l1, l2)
 }
 
 run_ops_dense_cpp <- function(data, wanted) {

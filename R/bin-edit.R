@@ -31,6 +31,7 @@
 #' @export
 edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, split = NULL,
                       groups = NULL, reason = "", weights) {
+  if (!is_card(x)) check_recipe(x, "a fitted recipe or scorecard")
   check_fit(x)
   check_given(data)
   data <- local_data(data)
@@ -60,11 +61,9 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
   plan <- start_refit(recipe, data, steps, if (!missing(weights)) rlang::enquo(weights))
   check_same_training(recipe, plan$source)
   x <- if (is_card(x)) {
-    build_scorecard(plan, x$options)
+    build_scorecard(plan, without_calibrator(x)$options)
   } else {
-    finish_recipe(
-      fit_steps(plan$source, plan$steps)
-    )
+    finish_recipe(fit_steps(plan$source, plan$steps))
   }
 
   recipe <- recipe_of(x)

@@ -1,53 +1,108 @@
 #' Calibration curve
 #'
-#' Bins the predicted probabilities, and compares each bin's mean prediction with its observed event
-#' rate. Bins are (a, b], with 0 in the first. Equal predictions stay together, and empty bins are
-#' left out.
+#' Compares predicted probabilities with observed event rates. Bins are (a, b], with 0 in the first.
+#' Equal predictions stay together, and empty bins are left out.
+#'
+#' The CORP curve needs no choice of bins: it is the isotonic regression of the outcome on the
+#' predictions. Its band is where the curve of a calibrated model would lie, from 200 simulations
+#' that neither use nor disturb R's random numbers.
 #'
 #' @inheritParams metric_auc
-#' @param prob Predicted probabilities of the event.
+#' @param prob Predicted probabilities of the event, or a named list or data frame of them, one for
+#'   each model.
 #' @param bins The number of bins.
-#' @param method `"width"` for bins of equal width, or `"quantile"` for bins of about equal size.
-#' @param level The confidence level of the Wilson interval for each rate.
-#' @return A data frame with a row for each `bin`: its `lower` and `upper` ends, `n`, `events`, the
-#'   mean `predicted` probability, and the `observed` rate with `conf_low` and `conf_high`. `plot()`
-#'   draws it against the diagonal, as a ggplot.
-#' @family metrics
+#' @param method `"width"` for bins of equal width, `"quantile"` for bins of about equal size, or
+#'   `"corp"`.
+#' @param level The confidence level of the Wilson interval for each rate, or of the band.
+#' @param closed Which edge belongs to a bin: `"right"` or `"left"`.
+#' @return A data frame with the `model` if there are several, and a row for each `bin`: its `lower`
+#'   and `upper` ends, `n`, `events`, the mean `predicted` probability, and the `observed` rate with
+#'   `conf_low` and `conf_high`. For `"corp"` the bins are the curve's level stretches, and the band
+#'   is the attribute `band`. `plot()` draws it against the diagonal, above a histogram of the
+#'   predictions, as a ggplot.
+#' @references Dimitriadis, T., Gneiting, T. and Jordan, A. I. (2021). Stable reliability diagrams
+#'   for probabilistic classifiers. *PNAS*, 118, e2016191118.
+#' @family curves
 #' @examples
-#' model <- glm(case ~ spontaneous + induced + age, binomial, infert)
-#' curve <- curve_calibration(infert$case, fitted(model), bins = 5, method = "quantile")
-#' curve
-#' plot(curve)
+#' risk <- fitted(glm(case ~ spontaneous + induced + age, binomial, infert))
+#' curve_calibration(infert$case, risk, bins = 5, method = "quantile")
+#' plot(curve_calibration(infert$case, list(fitted = risk, squared = risk^2), method = "corp"))
 #' @export
 curve_calibration <- function(truth, prob, bins = 10, method = "width", level = 0.95,
-                              weights = NULL, event = NULL, na_rm = FALSE) {
-  check_number(bins, min = 1, max = 10000, whole = TRUE)
-  check_choice(method, c("width", "quantile"))
+                              weights = NULL, event = NULL, na_rm = FALSE, closed = "right") {
+  check_choice(method, c("width", "quantile", "corp"))
   check_number(level, min = 0, max = 0.999999)
-  rows <- scored_rows(truth, prob, weights, event, na_rm)
-  if (min(rows$score) < 0 || max(rows$score) > 1) {
-    stop_prepline("argument", column = "prob", c(
-      "{.arg prob} must lie from 0 to 1.",
-      i = "For a {.fn glm}, predict with {.code type = \"response\"}."
-    ))
-  }
+  models <- lapply(
+    model_scores(prob), probability_rows, truth = truth, weights, event, na_rm, "prob"
+  )
+  curves <- lapply(models, function(rows) {
+    table <- if (method == "corp") {
+      corp_bins(rows)
+    } else {
+      bin_probabilities(rows, bins, method, closed)
+    }
+    interval <- wilson_interval(table$observed, table$n, level)
+    as_table(c(table, list(conf_low = interval$low, conf_high = interval$high)))
+  })
+  width <- min(diff(pretty(c(0, vapply(models, function(rows) max(rows$score), 0)), 40)), 0.025)
+  structure(
+    stack_models(curves),
+    class = c("prepline_calibration", "data.frame"), event = models[[1]]$event,
+    histogram = stack_models(lapply(models, probability_histogram, width)),
+    band = if (method == "corp") stack_models(lapply(models, consistency_band, level))
+  )
+}
+
+probability_cuts <- function(rows, bins, method) {
+  check_number(bins, min = 1, max = 10000, whole = TRUE)
   cuts <- seq_len(bins - 1) / bins
-  if (method == "quantile") {
-    source <- memory_source(list2DF(rows["score"]), rows$weights)
-    cuts <- source_quantile_cuts(source, "score", cuts)[[1]]
+  if (method == "width") {
+    return(cuts)
   }
-  bin <- findInterval(rows$score, cuts, left.open = TRUE) + 1L
+  source_quantile_cuts(memory_source(list2DF(rows["score"]), rows$weights), "score", cuts)[[1]]
+}
+
+bin_probabilities <- function(rows, bins, method, closed = "right") {
+  check_choice(closed, c("right", "left"))
+  cuts <- probability_cuts(rows, bins, method)
+  table <- rates_by_bin(rows, findInterval(rows$score, cuts, left.open = closed == "right") + 1L)
+  ends <- list(lower = c(0, cuts)[table$bin], upper = c(cuts, 1)[table$bin])
+  as_table(c(table[1], ends, table[-1]))
+}
+
+# The bins that have weight.
+rates_by_bin <- function(rows, bin) {
   sums <- sum_by_group(cbind(1, rows$is_event, rows$score) * (rows$weights %||% 1), bin)
   used <- which(sums[, 1] > 0)
   n <- sums[used, 1]
-  observed <- sums[used, 2] / n
-  interval <- wilson_interval(observed, n, level)
-  curve <- new_table(
-    bin = used, lower = c(0, cuts)[used], upper = c(cuts, 1)[used], n = n, events = sums[used, 2],
-    predicted = sums[used, 3] / n, observed = observed,
-    conf_low = interval$low, conf_high = interval$high
+  new_table(
+    bin = used, n = n, events = sums[used, 2], predicted = sums[used, 3] / n,
+    observed = sums[used, 2] / n
   )
-  structure(curve, class = c("prepline_calibration", "data.frame"), event = rows$event)
+}
+
+corp_bins <- function(rows) {
+  pools <- isotonic_pools(rows)
+  table <- rates_by_bin(rows, pmax(findInterval(rows$score, pools$lower), 1L))
+  as_table(c(table[1], pools[c("lower", "upper")], table[-1]))
+}
+
+# Narrow cells stand for the rows, so that the cost does not grow with them.
+consistency_band <- function(rows, level) {
+  cells <- bin_probabilities(rows, 1000, "quantile")
+  n <- pmax(round(cells$n), 1)
+  curves <- with_own_seed(1, replicate(200, simplify = FALSE, {
+    events <- as.double(stats::rbinom(length(n), n, pmin(cells$predicted, 1)))
+    pools <- pool_violators_cpp(events, n - events)
+    rep(pools$events / pools$n, diff(c(0, pools$last)))
+  }))
+  limits <- apply(do.call(cbind, curves), 1, stats::quantile, (1 + c(-1, 1) * level) / 2)
+  new_table(predicted = cells$predicted, low = limits[1, ], high = limits[2, ])
+}
+
+probability_histogram <- function(rows, width) {
+  table <- rates_by_bin(rows, as.integer(pmax(ceiling(rows$score / width), 1)))
+  new_table(lower = (table$bin - 1) * width, upper = table$bin * width, share = prop.table(table$n))
 }
 
 wilson_interval <- function(rate, n, level) {
@@ -61,28 +116,4 @@ wilson_interval <- function(rate, n, level) {
 print.prepline_calibration <- function(x, ...) {
   writeLines(sprintf("Calibration of the event %s", attr(x, "event")))
   NextMethod()
-}
-
-#' @rdname curve_calibration
-#' @param x A calibration curve.
-#' @param ... Not used.
-#' @export
-plot.prepline_calibration <- function(x, ...) {
-  check_no_dots(...)
-  limits <- c(0, max(x$conf_high, x$predicted))
-  ggplot2::ggplot(x, ggplot2::aes(.data$predicted, .data$observed)) +
-    ggplot2::geom_abline(linetype = "dashed", colour = "grey50") +
-    ggplot2::geom_linerange(
-      ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high),
-      colour = inks[["muted"]], linewidth = 1
-    ) +
-    (if (nrow(x) > 1) ggplot2::geom_line(colour = inks[["main"]])) +
-    ggplot2::geom_point(ggplot2::aes(size = .data$n), colour = inks[["main"]]) +
-    ggplot2::scale_size_area("Rows", max_size = 4) +
-    ggplot2::coord_equal(xlim = limits, ylim = limits) +
-    ggplot2::labs(
-      x = "Mean predicted probability",
-      y = paste("Observed rate of", attr(x, "event") %||% "events")
-    ) +
-    plot_theme()
 }

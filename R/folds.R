@@ -3,7 +3,7 @@ most_folds <- 100
 # Checks the options of a cross-fitted step. `folds` and `group` are quosures, since either may be
 # a column's bare name.
 fold_options <- function(folds, group, seed) {
-  check_number(seed, min = 0, max = .Machine$integer.max, whole = TRUE)
+  check_seed(seed)
   list(folds = column_or_value(folds), group = column_or_value(group), seed = seed)
 }
 

@@ -1,12 +1,12 @@
 #' Save a fit as JSON, and read it back
 #'
-#' Writes a recipe or a scorecard as readable JSON with a format version. Numbers come back bit for
+#' Writes a fit as readable JSON with a format version. Numbers come back bit for
 #' bit. The file appears whole or not at all, so a failed write never harms an earlier one.
 #'
 #' Reading checks the whole fit first, and a damaged, truncated or newer file is an error. A file
 #' holds only data: neither reading it nor predicting with it runs any code from it.
 #'
-#' @param x A fitted recipe or scorecard.
+#' @param x A fitted recipe, scorecard or calibrator.
 #' @param path The file's path.
 #' @return `write_recipe()` returns `x` invisibly, and `read_recipe()` a fit identical to it.
 #' @family ways to ship a fit
@@ -21,7 +21,7 @@ write_recipe <- function(x, path) {
   check_string(path)
   document <- list(
     format = "prepline", version = format_version,
-    kind = if (is_card(x)) "scorecard" else "recipe", fit = encode_value(x)
+    kind = fit_kinds[inherits(x, paste0("prepline_", fit_kinds), TRUE) > 0], fit = encode_value(x)
   )
   json <- jsonlite::toJSON(
     document,
@@ -50,11 +50,10 @@ read_recipe <- function(path) {
   check_version(document)
   fit <- decode_value(document[["fit"]])
   if (!is.list(fit)) stop_damaged("it holds no fit")
-  if (identical(document[["kind"]], "scorecard")) {
-    if (is.list(fit[["recipe"]])) class(fit[["recipe"]]) <- "prepline_recipe"
-    class(fit) <- "prepline_scorecard"
-  } else {
-    class(fit) <- "prepline_recipe"
+  if (!one_of(fit_kinds)(document[["kind"]])) stop_damaged("it holds an unknown kind of fit")
+  class(fit) <- paste0("prepline_", document[["kind"]])
+  for (part in c("recipe", "calibrator")) {
+    if (is.list(fit[[part]])) class(fit[[part]]) <- paste0("prepline_", part)
   }
   check_fit(fit)
   fit

@@ -42,8 +42,9 @@ fit_recipe <- function(formula, data, ..., weights = NULL, event = NULL) {
   finish_recipe(fit_steps(plan$source, plan$steps))
 }
 
-# Checks the arguments that every fit shares, and opens the source.
-start_fit <- function(formula, data, steps, weights, event) {
+# Checks the arguments that every fit shares, and opens the source. `reserved` columns are
+# kept out of the dot.
+start_fit <- function(formula, data, steps, weights, event, reserved = NULL) {
   if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
   steps <- flatten_steps(steps)
   source <- open_source(data, weights)
@@ -52,7 +53,8 @@ start_fit <- function(formula, data, steps, weights, event) {
   steps <- settle_steps(steps, columns)
   roles <- role_columns(steps)
   check_has_columns(columns, roles, "data")
-  terms <- parse_formula(formula, columns, c(roles, source$weights_column, source$weights_from))
+  reserved <- c(reserved, roles, source$weights_column, source$weights_from)
+  terms <- parse_formula(formula, columns, reserved)
   if (any(terms$outcome %in% roles)) {
     stop_prepline("leak", column = terms$outcome, c(
       "Folds cannot come from the outcome {.var {terms$outcome}}.",

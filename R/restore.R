@@ -54,8 +54,8 @@ restore_columns <- function(object, data) {
   rebuild_table(if (inherits(data, "data.table")) data.table::copy(columns) else columns, data)
 }
 
-check_recipe <- function(object) {
-  if (!inherits(object, "prepline_recipe")) stop_argument("object", "a fitted recipe", object)
+check_recipe <- function(object, expected = "a fitted recipe", arg = rlang::caller_arg(object)) {
+  if (!inherits(object, "prepline_recipe")) stop_argument(arg, expected, object)
   check_version(object)
 }
 

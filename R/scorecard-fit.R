@@ -187,6 +187,7 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights)
   weights <- if (!missing(weights)) rlang::enquo(weights)
   check_given(data)
   data <- local_data(data)
+  object <- without_calibrator(object)
   recipe <- object$recipe
   if (refit == "all") {
     plan <- start_refit(recipe, data, stored_steps(recipe), weights)

@@ -130,6 +130,9 @@ card_heading <- function(card) {
     if (!is.null(card$refit)) {
       paste("Refit:  ", "the", card$refit, "on", count_of(card$statistics$n, "row"))
     },
+    if (!is.null(card[["calibrator"]])) {
+      paste("Probabilities:", sub("<.*?> ", "", calibrator_heading(card$calibrator)))
+    },
     sprintf(
       "Scale:   %s points at odds of %s to 1, %s to double; base points %s",
       options$base_score, options$base_odds, options$pdo, signif(card$table$points[[1]], 6)

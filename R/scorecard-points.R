@@ -97,7 +97,7 @@ probability_ops <- function(card) {
   estimate <- card$coefficients$estimate
   name <- result_name(card)
   link <- op_linear(card$recipe$outputs, name, estimate[-1], estimate[[1]])
-  c(card$recipe$ops, list(link, op_logistic(name)))
+  c(card$recipe$ops, list(link, op_logistic(name)), calibration_ops(card[["calibrator"]], name))
 }
 
 # Each score with its rows and events or, past 1,000 distinct scores, narrow ranges of them.

@@ -6,25 +6,28 @@
 #' comes back as text.
 #'
 #' A recipe gives its predictors and then `keep`. A scorecard gives `keep`, each column's points as
-#' `<column>_points`, the `score`, the `probability`, and `reason_1`, `reason_2` and so on.
+#' `<column>_points`, the `score`, the `probability`, and `reason_1`, `reason_2` and so on. A
+#' calibrator gives `keep` and the `probability`, or a `probability_<class>` for each class.
 #'
 #' Result names must differ in more than letter case, except in PostgreSQL, where they must fit 63
 #' bytes. A column can have up to 100,000 levels. Text columns must compare case-sensitively, as
 #' they do by default. In SQLite, probabilities need its maths functions.
 #'
 #' @eval support_section()
-#' @param x A fitted recipe or scorecard.
+#' @param x A fitted recipe, scorecard or calibrator.
 #' @param table The table's name; `c(schema, name)` for one in a schema; or a query in [I()].
 #' @param dialect `"duckdb"`, `"postgres"`, `"sqlite"` or `"spark"`.
 #' @param keep Names of further columns to pass through, such as the key.
 #' @param n_reasons How many reasons a scorecard gives.
+#' @param score The column that a calibrator reads, or one for each class. By default `"score"`, or
+#'   the classes' names.
 #' @return A string.
 #' @family ways to ship a fit
 #' @examples
 #' rec <- fit_recipe(am ~ wt + hp, mtcars, bin_woe(wt), scale_columns(hp))
 #' cat(as_sql(rec, "cars", dialect = "postgres", keep = "id"))
 #' @export
-as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3) {
+as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL) {
   check_fit(x)
   dialect <- sql_dialect(if (!missing(dialect)) dialect)
   if (missing(table) || !is_names(table) || length(table) == 0) {
@@ -36,6 +39,9 @@ as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3) {
     paste0("(\n", paste(table, collapse = "\n"), "\n)")
   } else {
     paste(dialect$name(table), collapse = ".")
+  }
+  if (is_calibrator(x)) {
+    return(calibrator_sql(x, from, dialect, unique(keep), score))
   }
   query <- new_query(from, dialect, recipe_of(x)$inputs)
   if (is_card(x)) {
@@ -80,8 +86,11 @@ card_sql <- function(card, query, types, keep, n_reasons, fold_nodes = list()) {
       query, run(card_ops(card, reason_ranks(card)), columns), columns, n_reasons
     )
   )
-  kept <- vapply(rlang::set_names(keep %||% character()), raw_node, "", query = query)
-  select_named(query, c(kept, unlist(unname(parts[types]))))
+  select_named(query, c(kept_nodes(query, keep), unlist(unname(parts[types]))))
+}
+
+kept_nodes <- function(query, keep) {
+  vapply(rlang::set_names(keep %||% character()), raw_node, "", query = query)
 }
 
 # A number for each row of the card that is larger the better a reason it is, and whose remainder

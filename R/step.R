@@ -43,13 +43,20 @@ has_trait <- function(step, trait) {
 #' @export
 print.prepline_step <- function(x, ...) {
   columns <- if (is.character(x$selection)) x$selection else lapply(x$selection, rlang::as_label)
-  options <- Filter(Negate(is.null), x$options)
-  values <- vapply(options, function(option) {
-    if (inherits(option, "prepline_name")) option$name else shorten(deparse1(option), 40)
-  }, "")
-  arguments <- c(unlist(columns), sprintf("%s = %s", names(options), values))
+  arguments <- c(unlist(columns), format_options(x$options))
   writeLines(paste0("<prepline step> ", x$type, "(", toString(arguments), ")"))
   invisible(x)
+}
+
+format_options <- function(options) {
+  options <- Filter(Negate(is.null), options)
+  values <- vapply(options, function(option) {
+    if (inherits(option, "prepline_name")) {
+      return(option$name)
+    }
+    shorten(deparse1(option, control = "niceNames"), 40)
+  }, "")
+  sprintf("%s = %s", names(options), values)
 }
 
 # Steps and lists of steps as one list.

@@ -1,14 +1,16 @@
-# Gives the kind of every column after the operations.
+# Gives the kind of every column after the operations. A calibrator has NULL for `steps`.
 validate_ops <- function(ops, kinds, steps) {
   for (op in ops) {
     require_fields(
       op, "an operation",
       type = one_of(names(op_rules)), input = function(x) is_names(x) && all(x %in% names(kinds)),
       output = is_name, kind = one_of("number", "time", category_kinds),
-      step = function(x) length(x) == 1 && !is.na(x) && positions_to(length(steps))(x)
+      step = function(x) {
+        if (is.null(steps)) is.null(x) else is.integer(x) && isTRUE(x %in% seq_along(steps))
+      }
     )
     given <- unname(kinds[op$input])
-    tests <- op_rules[[op$type]](op, given, steps[[op$step]][["folds"]]$count)
+    tests <- op_rules[[op$type]](op, given, if (!is.null(steps)) steps[[op$step]][["folds"]]$count)
     rlang::inject(require_fields(op, paste("the operation that gives", op$output), !!!tests))
     kinds[[op$output]] <- op$kind
   }
@@ -28,11 +30,18 @@ expression_rules <- function(op, given, n_folds) {
 
 interpolate_rules <- function(op, given, n_folds) {
   is_knots <- function(x) {
-    is_ascending(x) && length(x) > 0 && length(x) == length(op[["x"]]) && all(
-      is.finite(x)
-    )
+    is.double(x) && length(x) > 0 && length(x) == length(op[["x"]]) && all(is.finite(x))
   }
-  number_rules(identical(given, "number"), x = is_knots, y = is_knots)
+  number_rules(
+    identical(given, "number"), x = function(x) is_knots(x) && is_ascending(x), y = is_knots
+  )
+}
+
+linear_rules <- function(op, given, n_folds) {
+  number_rules(length(given) > 0 && all(given == "number"),
+    intercept = is_finite_number,
+    weights = function(x) is.double(x) && length(x) == length(given) && all(is.finite(x))
+  )
 }
 
 neighbours_rules <- function(op, given, n_folds) {
@@ -114,7 +123,9 @@ op_rules <- list(
   cut = cut_rules,
   fill = fill_rules,
   affine = affine_rules,
-  indicator = indicator_rules
+  indicator = indicator_rules,
+  linear = linear_rules,
+  logistic = function(op, given, n_folds) number_rules(identical(given, "number"))
 )
 
 number_rules <- function(has_right_input, ...) {

@@ -1,15 +1,20 @@
 # A full check of a fit that came from outside, or that is about to leave. predict() relies instead
 # on the cheap checks that the C++ bindings make.
 
+fit_kinds <- c("recipe", "scorecard", "calibrator")
+
 is_card <- function(x) inherits(x, "prepline_scorecard")
 
 recipe_of <- function(x) if (is_card(x)) x$recipe else x
 
 check_fit <- function(x, arg = rlang::caller_arg(x)) {
-  if (!is_card(x) && !inherits(x, "prepline_recipe")) {
-    stop_argument(arg, "a fitted recipe or scorecard", x)
+  if (!inherits(x, paste0("prepline_", fit_kinds))) {
+    stop_argument(arg, "a fitted recipe, scorecard or calibrator", x)
   }
   check_version(x)
+  if (is_calibrator(x)) {
+    return(validate_calibrator(x))
+  }
   validate_recipe(recipe_of(x))
   if (is_card(x)) validate_card(x)
 }
@@ -132,8 +137,10 @@ validate_card <- function(card) {
     statistics = with_numbers(c("n", "gini", "ks")),
     excluded = table_with(column = "character", stage = "character", reason = "character"),
     slots = function(x) rlang::is_bare_list(x) && length(x) == length(columns),
-    refit = optional(is_name)
+    refit = optional(is_name),
+    calibrator = optional(function(x) is.list(x) && length(x$inputs) == 1)
   )
+  if (!is.null(card[["calibrator"]])) validate_calibrator(card$calibrator)
   require_fields(
     card[["options"]], "the scorecard's options",
     base_score = is_finite_number, base_odds = is_finite_number, pdo = is_finite_number,

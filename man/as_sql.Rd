@@ -4,10 +4,10 @@
 \alias{as_sql}
 \title{Turn a fit into SQL}
 \usage{
-as_sql(x, table, dialect, keep = NULL, n_reasons = 3)
+as_sql(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL)
 }
 \arguments{
-\item{x}{A fitted recipe or scorecard.}
+\item{x}{A fitted recipe, scorecard or calibrator.}
 
 \item{table}{The table's name; \code{c(schema, name)} for one in a schema; or a query in \code{\link[=I]{I()}}.}
 
@@ -16,6 +16,9 @@ as_sql(x, table, dialect, keep = NULL, n_reasons = 3)
 \item{keep}{Names of further columns to pass through, such as the key.}
 
 \item{n_reasons}{How many reasons a scorecard gives.}
+
+\item{score}{The column that a calibrator reads, or one for each class. By default \code{"score"}, or
+the classes' names.}
 }
 \value{
 A string.
@@ -28,7 +31,8 @@ comes back as text.
 }
 \details{
 A recipe gives its predictors and then \code{keep}. A scorecard gives \code{keep}, each column's points as
-\verb{<column>_points}, the \code{score}, the \code{probability}, and \code{reason_1}, \code{reason_2} and so on.
+\verb{<column>_points}, the \code{score}, the \code{probability}, and \code{reason_1}, \code{reason_2} and so on. A
+calibrator gives \code{keep} and the \code{probability}, or a \verb{probability_<class>} for each class.
 
 Result names must differ in more than letter case, except in PostgreSQL, where they must fit 63
 bytes. A column can have up to 100,000 levels. Text columns must compare case-sensitively, as

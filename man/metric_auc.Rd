@@ -2,37 +2,94 @@
 % Please edit documentation in R/metric-auc.R
 \name{metric_auc}
 \alias{metric_auc}
-\title{Area under the ROC curve}
+\alias{metric_gini}
+\alias{metric_ks}
+\alias{metric_average_precision}
+\title{How well scores rank: AUC, Gini, KS and average precision}
 \usage{
-metric_auc(truth, score, weights = NULL, event = NULL, na_rm = FALSE)
+metric_auc(
+  truth,
+  score,
+  weights = NULL,
+  event = NULL,
+  na_rm = FALSE,
+  method = "rest",
+  average = "macro"
+)
+
+metric_gini(
+  truth,
+  score,
+  weights = NULL,
+  event = NULL,
+  na_rm = FALSE,
+  method = "rest",
+  average = "macro"
+)
+
+metric_ks(truth, score, weights = NULL, event = NULL, na_rm = FALSE)
+
+metric_average_precision(
+  truth,
+  score,
+  weights = NULL,
+  event = NULL,
+  na_rm = FALSE,
+  method = "step"
+)
 }
 \arguments{
-\item{truth}{The observed outcome, with two values. The event is 1, \code{TRUE}, or the second level
-of a factor, unless \code{event} names it.}
+\item{truth}{The observed outcome. Of two values, the event is 1, \code{TRUE}, or the second level of
+a factor, unless \code{event} names it.}
 
-\item{score}{Numbers that are higher for events.}
+\item{score}{Numbers that are higher for events. For the AUC and Gini of several classes, a
+matrix or data frame with a column for each, matched by name if they have names.}
 
 \item{weights}{Frequency weights, one for each row.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
 
-\item{na_rm}{Whether to leave out rows with a missing truth or score. Otherwise they are an
+\item{na_rm}{Whether to leave out rows with a missing truth or prediction. Otherwise they are an
 error.}
+
+\item{method}{For several classes, \code{"rest"} sets each against all the others, and \code{"pairs"} each
+against each, as Hand and Till do. For average precision, \code{"step"} or \code{"trapezoid"}.}
+
+\item{average}{\code{"macro"} for the plain mean over the classes or pairs that have rows, or
+\code{"weighted"} to weigh them by those.}
 }
 \value{
-A number from 0 to 1.
+A number.
 }
 \description{
-The chance that an event has a higher score than a non-event, where a tie counts half. The
-direction is never guessed: scores that rank backwards give less than 0.5.
+\code{metric_auc()} is the area under the ROC curve: the chance that an event has a higher score than
+a non-event, where a tie counts half. The direction is never guessed: scores that rank backwards
+give less than 0.5. \code{metric_gini()} is twice that less one, and equals the accuracy ratio of the
+CAP curve. \code{metric_ks()} is the largest gap between the two classes' distribution functions.
+\code{metric_average_precision()} is the area under the precision-recall curve, which suits rare
+events; chance gives the event rate.
 }
 \examples{
 metric_auc(c(0, 0, 1, 1), c(0.1, 0.6, 0.4, 0.9))
-metric_auc(c("good", "bad", "good"), c(0.2, 0.7, 0.4), event = "bad")
+metric_ks(c("good", "bad", "good"), c(0.2, 0.7, 0.4), event = "bad")
+metric_average_precision(infert$case, infert$spontaneous)
+metric_gini(iris$Species, model_linear(iris[1:2], iris$Species)(iris))
+}
+\references{
+Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC
+curve for multiple class classification problems. \emph{Machine Learning}, 45, 171-186.
 }
 \seealso{
 Other metrics: 
-\code{\link{curve_calibration}()}
+\code{\link{best_threshold}()},
+\code{\link{confusion_table}()},
+\code{\link{metric_accuracy}()},
+\code{\link{metric_all}()},
+\code{\link{metric_log_loss}()},
+\code{\link{metric_mape}()},
+\code{\link{metric_mase}()},
+\code{\link{metric_rmse}()},
+\code{\link{swap_set}()}
 }
 \concept{metrics}

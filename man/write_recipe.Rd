@@ -10,7 +10,7 @@ write_recipe(x, path)
 read_recipe(path)
 }
 \arguments{
-\item{x}{A fitted recipe or scorecard.}
+\item{x}{A fitted recipe, scorecard or calibrator.}
 
 \item{path}{The file's path.}
 }
@@ -18,7 +18,7 @@ read_recipe(path)
 \code{write_recipe()} returns \code{x} invisibly, and \code{read_recipe()} a fit identical to it.
 }
 \description{
-Writes a recipe or a scorecard as readable JSON with a format version. Numbers come back bit for
+Writes a fit as readable JSON with a format version. Numbers come back bit for
 bit. The file appears whole or not at all, so a failed write never harms an earlier one.
 }
 \details{

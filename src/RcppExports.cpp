@@ -103,6 +103,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// deal_sizes_cpp
+std::vector<int> deal_sizes_cpp(std::vector<double> sizes, std::vector<double> shares);
+RcppExport SEXP _prepline_deal_sizes_cpp(SEXP sizesSEXP, SEXP sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type shares(sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(deal_sizes_cpp(sizes, shares));
+    return rcpp_result_gen;
+END_RCPP
+}
 // column_kinds_cpp
 Rcpp::CharacterVector column_kinds_cpp(Rcpp::List columns);
 RcppExport SEXP _prepline_column_kinds_cpp(SEXP columnsSEXP) {
@@ -125,13 +136,106 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// area_under_roc_cpp
-double area_under_roc_cpp(SEXP rows);
-RcppExport SEXP _prepline_area_under_roc_cpp(SEXP rowsSEXP) {
+// summarise_ranking_cpp
+Rcpp::List summarise_ranking_cpp(SEXP rows, int threads);
+RcppExport SEXP _prepline_summarise_ranking_cpp(SEXP rowsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(area_under_roc_cpp(rows));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(summarise_ranking_cpp(rows, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// tally_scores_cpp
+Rcpp::List tally_scores_cpp(SEXP rows, int threads);
+RcppExport SEXP _prepline_tally_scores_cpp(SEXP rowsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(tally_scores_cpp(rows, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sum_losses_cpp
+Rcpp::List sum_losses_cpp(SEXP rows, double cut, double clip, int threads);
+RcppExport SEXP _prepline_sum_losses_cpp(SEXP rowsSEXP, SEXP cutSEXP, SEXP clipSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type cut(cutSEXP);
+    Rcpp::traits::input_parameter< double >::type clip(clipSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_losses_cpp(rows, cut, clip, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// pool_violators_cpp
+Rcpp::List pool_violators_cpp(std::vector<double> events, std::vector<double> others);
+RcppExport SEXP _prepline_pool_violators_cpp(SEXP eventsSEXP, SEXP othersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type events(eventsSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type others(othersSEXP);
+    rcpp_result_gen = Rcpp::wrap(pool_violators_cpp(events, others));
+    return rcpp_result_gen;
+END_RCPP
+}
+// rates_with_added_event_cpp
+std::vector<double> rates_with_added_event_cpp(std::vector<double> events, std::vector<double> others);
+RcppExport SEXP _prepline_rates_with_added_event_cpp(SEXP eventsSEXP, SEXP othersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type events(eventsSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type others(othersSEXP);
+    rcpp_result_gen = Rcpp::wrap(rates_with_added_event_cpp(events, others));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fit_isotonic_cpp
+Rcpp::List fit_isotonic_cpp(SEXP rows, int threads);
+RcppExport SEXP _prepline_fit_isotonic_cpp(SEXP rowsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fit_isotonic_cpp(rows, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// is_zero_one_cpp
+bool is_zero_one_cpp(SEXP x);
+RcppExport SEXP _prepline_is_zero_one_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_zero_one_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// range_cpp
+std::vector<double> range_cpp(Rcpp::NumericVector x);
+RcppExport SEXP _prepline_range_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(range_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fit_linear_cpp
+std::vector<double> fit_linear_cpp(SEXP design, std::vector<double> outcome, std::vector<double> weights, bool is_logistic, std::vector<double> l1, std::vector<double> l2);
+RcppExport SEXP _prepline_fit_linear_cpp(SEXP designSEXP, SEXP outcomeSEXP, SEXP weightsSEXP, SEXP is_logisticSEXP, SEXP l1SEXP, SEXP l2SEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type outcome(outcomeSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_logistic(is_logisticSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type l1(l1SEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type l2(l2SEXP);
+    rcpp_result_gen = Rcpp::wrap(fit_linear_cpp(design, outcome, weights, is_logistic, l1, l2));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -307,9 +411,18 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_correlated_cpp", (DL_FUNC) &_prepline_find_correlated_cpp, 2},
     {"_prepline_gram_root_cpp", (DL_FUNC) &_prepline_gram_root_cpp, 2},
     {"_prepline_deal_folds_cpp", (DL_FUNC) &_prepline_deal_folds_cpp, 4},
+    {"_prepline_deal_sizes_cpp", (DL_FUNC) &_prepline_deal_sizes_cpp, 2},
     {"_prepline_column_kinds_cpp", (DL_FUNC) &_prepline_column_kinds_cpp, 1},
     {"_prepline_merge_chaid_cpp", (DL_FUNC) &_prepline_merge_chaid_cpp, 3},
-    {"_prepline_area_under_roc_cpp", (DL_FUNC) &_prepline_area_under_roc_cpp, 1},
+    {"_prepline_summarise_ranking_cpp", (DL_FUNC) &_prepline_summarise_ranking_cpp, 2},
+    {"_prepline_tally_scores_cpp", (DL_FUNC) &_prepline_tally_scores_cpp, 2},
+    {"_prepline_sum_losses_cpp", (DL_FUNC) &_prepline_sum_losses_cpp, 4},
+    {"_prepline_pool_violators_cpp", (DL_FUNC) &_prepline_pool_violators_cpp, 2},
+    {"_prepline_rates_with_added_event_cpp", (DL_FUNC) &_prepline_rates_with_added_event_cpp, 2},
+    {"_prepline_fit_isotonic_cpp", (DL_FUNC) &_prepline_fit_isotonic_cpp, 2},
+    {"_prepline_is_zero_one_cpp", (DL_FUNC) &_prepline_is_zero_one_cpp, 1},
+    {"_prepline_range_cpp", (DL_FUNC) &_prepline_range_cpp, 1},
+    {"_prepline_fit_linear_cpp", (DL_FUNC) &_prepline_fit_linear_cpp, 6},
     {"_prepline_run_ops_dense_cpp", (DL_FUNC) &_prepline_run_ops_dense_cpp, 2},
     {"_prepline_run_ops_sparse_cpp", (DL_FUNC) &_prepline_run_ops_sparse_cpp, 2},
     {"_prepline_run_ops_cpp", (DL_FUNC) &_prepline_run_ops_cpp, 2},

@@ -1,9 +1,11 @@
 // Values as 64-bit keys: ordering, hashing and numbering them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <vector>
 
 namespace prepline {
@@ -26,6 +28,23 @@ inline double key_value(Key key) {
   return value;
 }
 
+// The least and the greatest of some numbers, leaving out NaN. Several lanes hide the latency.
+inline std::pair<double, double> range_of(const double* values, std::size_t size) {
+  constexpr std::size_t kLanes = 8;
+  double least[kLanes], most[kLanes];
+  std::fill_n(least, kLanes, std::numeric_limits<double>::infinity());
+  std::fill_n(most, kLanes, -std::numeric_limits<double>::infinity());
+  const auto take = [&](const double* block, std::size_t count) {
+    for (std::size_t k = 0; k < count; ++k) {
+      least[k] = std::min(least[k], block[k]);
+      most[k] = std::max(most[k], block[k]);
+    }
+  };
+  for (; size >= kLanes; size -= kLanes, values += kLanes) take(values, kLanes);
+  take(values, size);
+  return {*std::min_element(least, least + kLanes), *std::max_element(most, most + kLanes)};
+}
+
 // Spreads every bit over the whole word. Saved fingerprints depend on it.
 inline Key scramble(Key key) {
   key = (key ^ (key >> 32)) * kGoldenRatio;
@@ -34,11 +53,7 @@ inline Key scramble(Key key) {
 }
 
 // The number of bits that `value` needs.
-inline int bit_width(Key value) {
-  int bits = 0;
-  for (; value != 0; value >>= 1) ++bits;
-  return bits;
-}
+inline int bit_width(Key value) { return value == 0 ? 0 : 64 - __builtin_clzll(value); }
 
 // Numbers distinct keys 0, 1, 2, ... in order of first appearance.
 class KeyIndex {

@@ -6,8 +6,11 @@
 
 #ifdef _OPENMP
 #define PREPLINE_SIMD _Pragma("omp simd")
+#define PREPLINE_PRAGMA(text) _Pragma(#text)
+#define PREPLINE_SIMD_SUM(...) PREPLINE_PRAGMA(omp simd reduction(+ : __VA_ARGS__))
 #else
 #define PREPLINE_SIMD
+#define PREPLINE_SIMD_SUM(...)
 #endif
 
 namespace prepline {

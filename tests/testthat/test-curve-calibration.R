@@ -1,5 +1,5 @@
-prob <- c(92, 90, 88, 85, 82, 79, 75, 73, 72, 70, 60, 59, 58, 53, 52, 40, 33, 32, 24, 18) / 100
-truth <- c(1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0)
+prob <- worked$score
+truth <- worked$truth
 
 test_that("the worked example holds, with Wilson intervals", {
   curve <- curve_calibration(truth, prob, bins = 5)

@@ -1,30 +1,93 @@
 #include "ranking.h"
 
+#include <cmath>
+
 #include "../radix_sort.h"
 
 namespace prepline {
+namespace {
 
-double area_under_roc(const Scored& rows) {
-  // The payload is the row's weight, negated for a non-event.
-  std::vector<Keyed<double>> sorted(rows.size);
-  for (std::size_t i = 0; i < rows.size; ++i) {
-    const double weight = rows.weights != nullptr ? rows.weights[i] : 1.0;
-    sorted[i] = {ordered_key(rows.scores[i]), weight * (2 * rows.is_event[i] - 1)};
+struct Unweighted {
+  Key key;
+  static constexpr double payload = 1;
+};
+
+template <typename Item>
+double total_weight(const Item* begin, const Item* end) {
+  if constexpr (std::is_same_v<Item, Unweighted>) return static_cast<double>(end - begin);
+  double total = 0;
+  for (; begin != end; ++begin) total += begin->payload;
+  return total;
+}
+
+// Keys are inverted, so that the highest score comes first.
+template <typename Item, typename Start, typename Visit>
+void merge_classes(const SortedParts<Item>& sorted, Start start, Visit visit) {
+  const Item *other = sorted.begin(0), *event = sorted.begin(1);
+  const Item *const others_end = sorted.end(0), *const events_end = sorted.end(1);
+  start(total_weight(event, events_end), total_weight(other, others_end));
+  while (other != others_end || event != events_end) {
+    const Key key = std::min(other != others_end ? other->key : ~Key{0},
+                             event != events_end ? event->key : ~Key{0});
+    double events = 0, others = 0;
+    for (; event != events_end && event->key == key; ++event) events += event->payload;
+    for (; other != others_end && other->key == key; ++other) others += other->payload;
+    if (events + others > 0) visit(~key, events, others);
   }
-  radix_sort(sorted);
+}
 
-  double events = 0, others = 0, pairs = 0;
-  for (auto row = sorted.begin(); row != sorted.end();) {
-    double tied_events = 0, tied_others = 0;
-    for (const Key score = row->key; row != sorted.end() && row->key == score; ++row) {
-      tied_events += std::max(row->payload, 0.0);
-      tied_others -= std::min(row->payload, 0.0);
+// Calls start(events, others) with the totals, then visit(key, events, others) for each score.
+template <typename Start, typename Visit>
+void for_each_score(const Runtime& runtime, const Scored& rows, Start start, Visit visit) {
+  const auto part = [is_event = rows.is_event](std::size_t i) { return is_event[i] != 0; };
+  const auto key = [scores = rows.scores](std::size_t i) { return ~ordered_key(scores[i]); };
+  if (rows.weights == nullptr) {
+    const auto item = [=](std::size_t i) { return Unweighted{key(i)}; };
+    merge_classes(SortedParts<Unweighted>(runtime, rows.size, item, part), start, visit);
+  } else {
+    const auto item = [=](std::size_t i) { return Keyed<double>{key(i), rows.weights[i]}; };
+    merge_classes(SortedParts<Keyed<double>>(runtime, rows.size, item, part), start, visit);
+  }
+}
+
+}  // namespace
+
+Ranking summarise_ranking(const Runtime& runtime, const Scored& rows) {
+  double p = 0, n = 0, events_above = 0, others_above = 0;
+  double pairs = 0, event_squares = 0, other_squares = 0, gap = 0, steps = 0, slopes = 0;
+  const auto start = [&](double events, double others) { p = events, n = others; };
+  for_each_score(runtime, rows, start, [&](Key, double events, double others) {
+    const double beaten_by = events_above + events / 2;
+    other_squares += others * beaten_by * beaten_by;
+    if (events > 0) {
+      const double beats = n - others_above - others / 2;
+      const double called = events_above + others_above;
+      const double precision = (events_above + events) / (called + events + others);
+      pairs += events * beats;
+      event_squares += events * beats * beats;
+      steps += events * precision;
+      slopes += events * (precision + (called > 0 ? events_above / called : 1)) / 2;
     }
-    pairs += tied_events * (others + tied_others / 2);
-    events += tied_events;
-    others += tied_others;
-  }
-  return pairs / (events * others);
+    events_above += events;
+    others_above += others;
+    gap = std::max(gap, std::abs(events_above * n - others_above * p));
+  });
+  const double auc = pairs / (p * n);
+  const double variance = (event_squares / (p * n * n) - auc * auc) / (p - 1) +
+                          (other_squares / (n * p * p) - auc * auc) / (n - 1);
+  return {p, n, auc, std::max(variance, 0.0), gap / (p * n), steps / p, slopes / p};
+}
+
+Tally tally_scores(const Runtime& runtime, const Scored& rows) {
+  Tally tally;
+  const auto visit = [&](Key key, double events, double others) {
+    tally.scores.push_back(key_value(key));
+    tally.events.push_back(events);
+    tally.others.push_back(others);
+  };
+  for_each_score(
+      runtime, rows, [](double, double) {}, visit);
+  return tally;
 }
 
 }  // namespace prepline

@@ -1,6 +1,11 @@
+// Whatever can be read from two-class rows in the order of their scores. Equal scores always move
+// together.
 #pragma once
 
 #include <cstddef>
+#include <vector>
+
+#include "../parallel.h"
 
 namespace prepline {
 
@@ -12,7 +17,25 @@ struct Scored {
   std::size_t size;
 };
 
-// The chance that an event outscores a non-event, where a tie counts half.
-double area_under_roc(const Scored& rows);
+struct Ranking {
+  double events = 0;
+  double others = 0;
+  double auc = 0;
+  double auc_variance = 0;  // DeLong's
+  double ks = 0;
+  double average_precision = 0;
+  double precision_area = 0;  // by trapezoids
+};
+
+Ranking summarise_ranking(const Runtime& runtime, const Scored& rows);
+
+// The distinct scores that have weight, descending, and the weight of each class at each.
+struct Tally {
+  std::vector<double> scores;
+  std::vector<double> events;
+  std::vector<double> others;
+};
+
+Tally tally_scores(const Runtime& runtime, const Scored& rows);
 
 }  // namespace prepline

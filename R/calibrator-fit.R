@@ -1,0 +1,158 @@
+#' Repair a model's probabilities
+#'
+#' Learns a map from a model's scores to probabilities. Fit it on rows that the model was not
+#' trained on, such as the out-of-fold predictions of [cross_validate()].
+#'
+#' | `method` | The map | Suits |
+#' |---|---|---|
+#' | `"platt"` | A logistic curve, fitted to Platt's smoothed targets | Small samples |
+#' | `"beta"` | `a * log(s) - b * log(1 - s) + c` as log odds | A lopsided fault |
+#' | `"temperature"` | The log odds divided by one number | Overconfidence; it keeps the top class |
+#' | `"isotonic"` | The best monotone map, which can give 0 and 1 | Thousands of rows |
+#' | `"venn_abers"` | Two isotonic fits, merged; never 0 or 1 | Middling samples, and log loss |
+#'
+#' An isotonic map is linear between its level stretches, and level outside the fitted range. The
+#' temperature lies from 0.01 to 100. If the scores separate the classes, `"beta"` too takes Platt's
+#' targets, and so stays finite.
+#'
+#' With several classes, `"temperature"` divides all the logits by one number. The other methods
+#' calibrate each class against the rest, and then scale each row to add up to 1.
+#'
+#' @inheritParams metric_auc
+#' @param score Finite numbers that are higher for events, or a matrix or data frame with a column
+#'   for each class, matched by name if they have names.
+#' @param method See the table.
+#' @param scale For `"platt"` and `"temperature"`: `"logit"` takes the scores as probabilities and
+#'   works on their log odds, so that a calibrated model stays so; `"raw"` takes them as they are.
+#'   By default, `"logit"` if they all lie from 0 to 1. An exact 0 or 1 counts as half as far from
+#'   the end as the most extreme other training score.
+#' @return A `prepline_calibrator`, which is plain data that [write_recipe()] and [as_sql()] take.
+#'
+#'   `predict()` gives the event's probabilities, or a matrix with a column for each class. A
+#'   missing score gives `NA`. `tidy()` gives each `term` and its `estimate`, or for the last two
+#'   methods each stretch of scores from `lower` to `upper` and its `probability`. `plot()` draws
+#'   the map.
+#' @references Platt, J. (1999). Probabilistic outputs for support vector machines and comparisons
+#'   to regularized likelihood methods. In *Advances in Large Margin Classifiers*.
+#'
+#'   Kull, M., Silva Filho, T. and Flach, P. (2017). Beta calibration. *AISTATS*.
+#'
+#'   Guo, C., Pleiss, G., Sun, Y. and Weinberger, K. (2017). On calibration of modern neural
+#'   networks. *ICML*.
+#'
+#'   Vovk, V., Petej, I. and Fedorova, V. (2015). Large-scale probabilistic predictors with and
+#'   without guarantees of validity. *NeurIPS*.
+#' @family calibration
+#' @examples
+#' too_low <- fitted(glm(case ~ spontaneous + induced + age, binomial, infert))^2
+#' calibrator <- fit_calibrator(infert$case, too_low, method = "beta")
+#' calibrator
+#' predict(calibrator, c(0.05, 0.2, 0.5))
+#' plot(calibrator)
+#' @export
+fit_calibrator <- function(truth, score, method = "platt", weights = NULL, event = NULL,
+                           na_rm = FALSE, scale = NULL) {
+  check_choice(method, names(calibration_maps))
+  if (!is.null(scale)) check_choice(scale, c("logit", "raw"))
+  by_class <- is_by_class(score)
+  rows <- if (by_class) {
+    class_rows(truth, score, weights, na_rm)
+  } else {
+    scored_rows(truth, score, weights, event, na_rm)
+  }
+  range <- range_cpp(rows$score)
+  scale <- calibration_scale(range, method, scale)
+  fit <- if (!by_class) {
+    calibration_maps[[method]](rows, scale, "score", "probability")
+  } else if (method == "temperature") {
+    softmax_map(rows, scale)
+  } else {
+    rest_maps(rows, method, scale)
+  }
+  new_calibrator(
+    method, scale, fit,
+    classes = class_labels(rows$classes),
+    rate = if (!by_class) event_rate(rows),
+    n = sum(rows$weights %||% NROW(rows$score)), range = range
+  )
+}
+
+# `rate` is the event rate that it predicts for, or NULL if it takes a score for each class.
+new_calibrator <- function(method, scale, fit, classes, rate, n, range) {
+  by_class <- is.null(rate)
+  structure(class = "prepline_calibrator", list(
+    version = format_version, method = method, scale = scale, classes = classes,
+    inputs = if (by_class) class_columns("score", classes) else "score",
+    outputs = if (by_class) class_columns("probability", classes) else "probability",
+    n = as.double(n), rate = rate, range = range, table = fit$table, ops = fit$ops
+  ))
+}
+
+class_columns <- function(stem, classes) paste0(stem, "_", seq_along(classes))
+
+calibration_scale <- function(range, method, scale) {
+  if (max(abs(range)) > 1e100) {
+    stop_argument("score", "finite numbers", range[[which.max(abs(range))]])
+  }
+  if (method %in% c("isotonic", "venn_abers")) {
+    return("raw")
+  }
+  if (method == "beta" || (is.null(scale) && are_probabilities(range))) scale <- "logit"
+  if (identical(scale, "logit")) check_probabilities(range, "score")
+  scale %||% "raw"
+}
+
+rest_maps <- function(rows, method, scale) {
+  inputs <- class_columns("score", rows$classes)
+  outputs <- class_columns("probability", rows$classes)
+  fits <- lapply(seq_along(inputs), function(k) {
+    view <- one_against_rest(rows, k)
+    if (sum(view$is_event * (view$weights %||% 1)) == 0) {
+      stop_prepline("outcome", column = "truth", c(
+        "{.arg truth} has no rows of the class {.val {rows$classes[[k]]}}.",
+        i = "Use more rows, or {.code method = \"temperature\"}."
+      ))
+    }
+    fit <- calibration_maps[[method]](view, scale, inputs[[k]], outputs[[k]])
+    fit$table <- rlang::inject(new_table(class = rows$classes[[k]], !!!fit$table))
+    fit
+  })
+  fit <- gather_fits(fits, NULL)
+  list(table = fit$table, ops = c(fit$ops, normalising_ops(outputs)))
+}
+
+# A row of zeros gives every class the same share.
+normalising_ops <- function(columns) {
+  shares <- lapply(columns, function(column) {
+    op_expression(column, as_tree(
+      quote(ifelse(total > 0, x / total, even)),
+      x = tree_column(column), total = tree_column("total"), even = 1 / length(columns)
+    ))
+  })
+  c(list(op_linear(columns, "total", rep(1, length(columns)))), shares)
+}
+
+softmax_map <- function(rows, scale) {
+  inputs <- class_columns("score", rows$classes)
+  outputs <- class_columns("probability", rows$classes)
+  least <- probability_margin(rows$score[rows$score < 1])
+  logits <- if (scale == "logit") log(pmax(rows$score, least)) else rows$score
+  at <- seq_along(rows$class)
+  logits <- logits - logits[cbind(at, max.col(logits, "first"))]
+  temperature <- best_temperature(function(temperature) {
+    odds <- exp(logits / temperature)
+    row_mean(logits[cbind(at, rows$class)] - rowSums(odds * logits) / rowSums(odds), rows$weights)
+  })
+  trees <- lapply(inputs, tree_column)
+  if (scale == "logit") {
+    trees <- lapply(trees, function(x) as_tree(quote(log(pmax(x, e))), x = x, e = least))
+  }
+  powers <- Map(function(output, tree) {
+    power <- as_tree(quote(exp((x - top) / t)), x = tree, top = tree_column("top"), t = temperature)
+    op_expression(output, power)
+  }, outputs, trees, USE.NAMES = FALSE)
+  list(
+    table = new_table(term = "temperature", estimate = temperature),
+    ops = c(list(op_expression("top", tree_call("pmax", trees))), powers, normalising_ops(outputs))
+  )
+}

@@ -1,0 +1,116 @@
+# Each fits two-class rows, and gives a `table` and the `ops` that turn `input` into `output`.
+
+platt_map <- function(rows, scale, input, output) {
+  tally <- tally_rows(rows)
+  link <- score_link(tally, scale, input)
+  center <- mean(link$values)
+  spread <- max(abs(link$values - center), 1e-300)
+  fit <- fit_tally(smoothed_tally(tally), cbind(1, (link$values - center) / spread))$coefficients
+  slope <- fit[[2]] / spread
+  tree <- as_tree(
+    quote(a + b * (x - center)), a = fit[[1]], b = slope, x = link$tree, center = center
+  )
+  logistic_map(tree, output, intercept = fit[[1]] - slope * center, slope = slope)
+}
+
+beta_map <- function(rows, scale, input, output) {
+  tally <- tally_rows(rows)
+  kept <- kept_probability(tally, input)
+  if (is_separated(tally)) tally <- smoothed_tally(tally)
+  x <- cbind(1, log(kept$values), -log(1 - kept$values))
+  fit <- fit_tally(tally, x, non_negative = TRUE)$coefficients
+  tree <- as_tree(
+    quote(a * log(s) - b * log(1 - s) + c),
+    a = fit[[2]], b = fit[[3]], c = fit[[1]], s = kept$tree
+  )
+  logistic_map(tree, output, a = fit[[2]], b = fit[[3]], c = fit[[1]])
+}
+
+temperature_map <- function(rows, scale, input, output) {
+  tally <- tally_rows(rows)
+  link <- score_link(tally, scale, input)
+  temperature <- best_temperature(function(temperature) {
+    expected <- (tally$events + tally$others) * stats::plogis(link$values / temperature)
+    sum(link$values * (tally$events - expected))
+  })
+  tree <- as_tree(quote(x / temperature), x = link$tree, temperature = temperature)
+  logistic_map(tree, output, temperature = temperature)
+}
+
+isotonic_map <- function(rows, scale, input, output) {
+  pools <- isotonic_pools(rows)
+  rate <- pools$events / pools$n
+  if (all(rate == 0) || all(rate == 1)) stop_one_class()
+  knots <- c(rbind(pools$lower, pools$upper))
+  is_kept <- !duplicated(knots)
+  op <- new_op(
+    "interpolate", input, output, "number",
+    x = knots[is_kept], y = rep(rate, each = 2)[is_kept]
+  )
+  list(table = as_table(c(pools, list(probability = rate))), ops = list(op))
+}
+
+# The upper rate at a score is that of the nearest training score at or above it, and the lower rate
+# that of the nearest at or below it.
+venn_abers_map <- function(rows, scale, input, output) {
+  tally <- tally_rows(rows)
+  score <- rev(tally$score)
+  high <- c(rates_with_added_event_cpp(rev(tally$events), rev(tally$others)), 1)
+  low <- c(0, rev(1 - rates_with_added_event_cpp(tally$others, tally$events)))
+  changes <- which(diff(high) != 0 | diff(low) != 0)
+  cuts <- score[changes]
+  between <- c(changes, length(high))
+  is_point <- low[changes] != low[changes + 1]
+  stretches <- new_table(
+    lower = c(-Inf, cuts, cuts[is_point]), upper = c(cuts, Inf, cuts[is_point]),
+    low = c(low[between], low[changes + 1][is_point]), high = high[c(between, changes[is_point])]
+  )
+  stretches$probability <- stretches$high / (1 - stretches$low + stretches$high)
+  op <- op_cut(input, cuts, c(stretches$probability, NA), special = cuts[is_point], output = output)
+  list(table = take_rows(stretches, order(stretches$lower, stretches$upper)), ops = list(op))
+}
+
+calibration_maps <- list(
+  platt = platt_map, isotonic = isotonic_map, beta = beta_map, temperature = temperature_map,
+  venn_abers = venn_abers_map
+)
+
+logistic_map <- function(.tree, .output, ...) {
+  list(
+    table = new_table(term = names(c(...)), estimate = unname(c(...))),
+    ops = list(op_expression(.output, .tree), op_logistic(.output))
+  )
+}
+
+# How far probabilities are kept from 0. A forest's exact zeros would otherwise rule the fit.
+probability_margin <- function(x) {
+  if (any(x == 0)) max(min(x[x > 0], 0.5) / 2, 1e-15) else 1e-15
+}
+
+# The `values` of the tally's scores, and the `tree` that gives the same for any score.
+kept_probability <- function(tally, input) {
+  low <- probability_margin(tally$score)
+  high <- 1 - probability_margin(1 - tally$score)
+  list(
+    values = pmin(pmax(tally$score, low), high),
+    tree = as_tree(quote(pmin(pmax(s, low), high)), s = tree_column(input), low = low, high = high)
+  )
+}
+
+score_link <- function(tally, scale, input) {
+  if (scale == "raw") {
+    return(list(values = tally$score, tree = tree_column(input)))
+  }
+  kept <- kept_probability(tally, input)
+  list(values = stats::qlogis(kept$values), tree = as_tree(quote(log(s / (1 - s))), s = kept$tree))
+}
+
+# `pull` is above 0 at a temperature that is too high, and only rises with it.
+best_temperature <- function(pull) {
+  ends <- c(0.01, 100)
+  at_ends <- c(pull(ends[[1]]), pull(ends[[2]]))
+  if (at_ends[[1]] >= 0 || at_ends[[2]] <= 0) {
+    return(if (all(at_ends == 0)) 1 else if (at_ends[[1]] >= 0) ends[[1]] else ends[[2]])
+  }
+  exp(stats::uniroot(function(x) pull(exp(x)), log(ends), tol = 1e-12)$root)
+}

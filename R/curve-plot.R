@@ -1,0 +1,85 @@
+most_drawn_points <- 2000
+
+#' @rdname curve_roc
+#' @param x A curve.
+#' @param ... Not used.
+#' @export
+plot.prepline_curve <- function(x, ...) {
+  check_no_dots(...)
+  kind <- attr(x, "kind")
+  style <- if (kind != "lorenz") {
+    ranking_curves[[kind]]
+  } else {
+    titles <- c(share = "Share of rows, from the smallest", held = "Share of the total")
+    list(titles = titles, guide = ranking_curves$roc$guide)
+  }
+  axes <- names(style$titles)
+  x$model <- model_factor(x)
+  shown <- x[thinned_rows(x$model), ]
+  is_square <- !kind %in% c("ks", "lift")
+  ggplot2::ggplot(
+    shown, ggplot2::aes(.data[[axes[[1]]]], .data[[axes[[2]]]], colour = .data$model)
+  ) +
+    curve_layers(kind, x) +
+    guide_layer(style$guide, attr(x, "rate")) +
+    model_colours(x$model) +
+    (if (is_square) ggplot2::coord_equal(xlim = 0:1, ylim = 0:1)) +
+    ggplot2::labs(x = style$titles[[1]], y = style$titles[[2]], subtitle = curve_subtitle(x)) +
+    plot_theme()
+}
+
+curve_layers <- function(kind, x) {
+  if (kind == "precision_recall") {
+    return(ggplot2::geom_step(direction = "vh", linewidth = 0.8))
+  }
+  if (kind != "ks") {
+    return(ggplot2::geom_path(linewidth = 0.8))
+  }
+  widest <- x[order(-abs(x$gap)), ]
+  list(
+    ggplot2::geom_step(ggplot2::aes(linetype = "Events"), linewidth = 0.8),
+    ggplot2::geom_step(ggplot2::aes(y = .data$fpr, linetype = "Non-events"), linewidth = 0.8),
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = .data$fpr, ymax = .data$tpr), widest[!duplicated(widest$model), ],
+      colour = inks[["accent"]], linewidth = 1
+    ),
+    ggplot2::labs(linetype = NULL)
+  )
+}
+
+guide_layer <- function(guide, rate) {
+  if (!is.null(guide)) {
+    line <- new_table(x = guide(rate)[[1]], y = guide(rate)[[2]])
+    ggplot2::annotate("path", x = line$x, y = line$y, linetype = "dashed", colour = "grey50")
+  }
+}
+
+curve_subtitle <- function(x) {
+  if (!is.null(attr(x, "gini"))) {
+    sprintf("Gini coefficient %.3f", attr(x, "gini"))
+  } else {
+    paste("Event:", attr(x, "event"))
+  }
+}
+
+model_factor <- function(table) {
+  model <- table[["model"]] %||% rep("", nrow(table))
+  factor(model, unique(model))
+}
+
+# Evenly spaced rows of each model, with its first and last.
+thinned_rows <- function(model) {
+  unlist(lapply(split(seq_along(model), model), function(rows) {
+    rows[round(seq(1, length(rows), length.out = min(length(rows), most_drawn_points)))]
+  }), use.names = FALSE)
+}
+
+model_colours <- function(model) {
+  colours <- c(inks[c("main", "accent")], "#2E8B57", "#8E5BA8", "#B8A000", "#555555")
+  size <- nlevels(model)
+  ggplot2::scale_colour_manual(
+    NULL,
+    values = if (size <= 6) unname(colours) else grDevices::hcl.colors(size, "Dark 3"),
+    aesthetics = c("colour", "fill"), guide = if (size > 1) "legend" else "none"
+  )
+}

@@ -1,0 +1,118 @@
+most_coefficients <- 2000
+
+#' The default model: linear or logistic regression
+#'
+#' A model, for [cross_validate()] and its kin, is a function of the prepared predictors `x` and the
+#' outcome `y`, and of `weights` if it takes them. It returns a function that predicts for other
+#' rows: numbers, the event's probabilities, or a matrix with a column for each class. Text and
+#' classes reach it as factors, and the second of two classes is the event.
+#'
+#' This one is least squares for a numeric outcome, and logistic regression for classes; several are
+#' each set against the rest. Missing and infinite numbers count as the column's mean. Categories
+#' become dummies, with missing as a level, and an unseen level counts as the commonest. A column
+#' that the earlier ones determine is left out. It fits up to 2,000 coefficients.
+#'
+#' @param x A data frame of numbers and categories.
+#' @param y Numbers, or a factor.
+#' @param weights Frequency weights, one for each row.
+#' @param l1,l2 Penalties on the coefficients `b` of the standardised columns: `l1 * sum(abs(b)) +
+#'   l2
+#'   * sum(b^2) / 2` is added to half the mean deviance, as in glmnet.
+#' @return A function of a data frame with the same columns.
+#' @family resampling
+#' @examples
+#' predict_distance <- model_linear(cars["speed"], cars$dist)
+#' predict_distance(data.frame(speed = 21))
+#'
+#' lasso <- function(x, y) model_linear(x, y, l1 = 0.5)
+#' cross_validate(mpg ~ ., mtcars, model = lasso)
+#' @export
+model_linear <- function(x, y, weights = NULL, l1 = 0, l2 = 0) {
+  check_data_frame(x)
+  check_number(l1, min = 0)
+  check_number(l2, min = 0)
+  is_sound <- if (is.factor(y)) !anyNA(y) && nlevels(y) > 1 else is.numeric(y) && all(is.finite(y))
+  if (!is_sound || length(y) != nrow(x) || nrow(x) == 0) {
+    stop_argument("y", "a factor or finite numbers, one for each row of `x`", y)
+  }
+  weights <- if (is.null(weights)) rep(1, nrow(x)) else as_weights(weights, nrow(x))
+  layout <- linear_layout(x, weights)
+  design <- linear_design(x, layout)
+  spread <- c(0, rep(1, nrow(design$numbers)), sqrt(layout$shares * (1 - layout$shares)))
+  penalties <- list(l1 * sum(weights) * spread, l2 * sum(weights) * spread^2)
+  classes <- levels(y)
+  outcomes <- if (is.factor(y)) {
+    lapply(if (nlevels(y) == 2) 2 else seq_along(classes), `==`, as.integer(y))
+  }
+  coefficients <- lapply(outcomes %||% list(y), function(outcome) {
+    fit_linear_cpp(
+      design, as.double(outcome), weights, is.factor(y), penalties[[1]], penalties[[2]]
+    )
+  })
+  linear_predictor(layout, coefficients, classes)
+}
+
+# What the design needs from training: each number's `center` and `scale`, each category's `levels`
+# with the commonest first, and the `shares` of the rows that have each dummy.
+linear_layout <- function(x, weights) {
+  columns <- as_columns(x)
+  kinds <- column_kinds(columns)
+  check_distinct_names(names(columns), "x")
+  check_kinds(kinds, c("number", category_kinds), "model_linear")
+  source <- memory_source(x, weights)
+  moments <- source_moments(source, names(kinds)[kinds == "number"])
+  scale <- sqrt(moments$squares / moments$n)
+  categories <- lapply(source_levels(source, names(kinds)[kinds != "number"]), function(summary) {
+    order <- order(-summary$sums)[seq_len(sum(summary$sums > 0))]
+    list(levels = c(summary$levels, NA)[order], shares = summary$sums[order[-1]] / source$weight)
+  })
+  shares <- as.double(unlist(lapply(categories, `[[`, "shares")))
+  if (length(scale) + length(shares) > most_coefficients) {
+    sizes <- lengths(lapply(categories, `[[`, "levels"))
+    column <- names(kinds)[kinds != "number"][which.max(sizes)]
+    stop_prepline("limit", column = column, c(
+      "{.fn model_linear} fits at most {format_count(most_coefficients)} coefficients.",
+      i = if (length(column) > 0) "Use {.fn encode_target} or {.fn merge_rare} on {.var {column}}.",
+      i = "Screen the columns first, or give another {.arg model}."
+    ))
+  }
+  list(
+    kinds = kinds, center = moments$mean, scale = ifelse(scale > 0, scale, Inf),
+    levels = lapply(categories, `[[`, "levels"), shares = shares
+  )
+}
+
+# Standardised numbers and the positions of dummies, with a column for each row.
+linear_design <- function(x, layout) {
+  columns <- conform_columns(x, layout$kinds, "x")
+  is_number <- layout$kinds == "number"
+  as_rows <- function(columns, none) {
+    do.call(rbind, c(list(matrix(none, 0, nrow(x))), unname(columns)))
+  }
+  numbers <- (as_rows(lapply(columns[is_number], as.double), 0) - layout$center) / layout$scale
+  numbers[!is.finite(numbers)] <- 0
+  firsts <- cumsum(c(0L, lengths(layout$levels) - 1L))
+  dummies <- Map(function(column, levels, first) {
+    c(0L, first + seq_along(levels[-1]))[match(as.character(column), levels, nomatch = 1L)]
+  }, columns[!is_number], layout$levels, firsts[seq_along(layout$levels)])
+  list(numbers = numbers, dummies = as_rows(dummies, 0L))
+}
+
+linear_predictor <- function(layout, coefficients, classes) {
+  force(list(layout, coefficients, classes))
+  function(x) {
+    check_data_frame(x)
+    design <- linear_design(x, layout)
+    dense <- seq_len(nrow(design$numbers) + 1)
+    links <- lapply(coefficients, function(b) {
+      effects <- c(0, b[-dense])[design$dummies + 1L]
+      b[[1]] + drop(b[dense[-1]] %*% design$numbers) +
+        .colSums(effects, nrow(design$dummies), nrow(x))
+    })
+    if (length(links) == 1) {
+      return(if (is.null(classes)) links[[1]] else stats::plogis(links[[1]]))
+    }
+    odds <- do.call(cbind, rlang::set_names(lapply(links, stats::plogis), classes)) + 1e-300
+    odds / rowSums(odds)
+  }
+}

@@ -1,0 +1,52 @@
+#' Test each rating grade's probability
+#'
+#' A binomial test for each grade of whether its probability of the event is too low, if events are
+#' independent. Weighted counts are rounded for the test.
+#'
+#' @inheritParams metric_auc
+#' @param prob The probability given to each row. A grade's is the mean over its rows.
+#' @param grade Each row's grade, or up to 1,000 ascending cuts in [I()] that divide `prob` into
+#'   grades (a, b]. By default, ten grades of about equal size.
+#' @param alternative `"greater"` asks whether events are more frequent than the probability says;
+#'   or `"less"`, or `"two.sided"`, as in [binom.test()].
+#' @param alpha The level at which a grade is `rejected`.
+#' @return A data frame with a row for each `grade` that has rows: `n`, `events`, the `predicted`
+#'   and `observed` rates, the `p_value`, and whether it is `rejected`.
+#' @family tests
+#' @examples
+#' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
+#' test_grades(infert$case, risk, grade = I(c(0.2, 0.4, 0.6)))
+#' @export
+test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL, na_rm = FALSE,
+                        alternative = "greater", alpha = 0.05) {
+  check_choice(alternative, c("greater", "less", "two.sided"))
+  check_number(alpha, min = 0, max = 1)
+  is_cut <- is.null(grade) || inherits(grade, "AsIs")
+  if (!is_cut) {
+    if (!is.atomic(grade) || length(grade) != length(truth)) {
+      stop_argument("grade", "a grade for each row, or cuts in I()", grade)
+    }
+    known_rows(list(grade), "grade", na_rm)
+    truth[is.na(grade)] <- NA
+  } else if (!is.null(grade)) {
+    check_cuts(unclass(grade), "grade")
+  }
+  rows <- probability_rows(truth, prob, weights, event, na_rm)
+  if (is_cut) {
+    cuts <- sort(unique(as.double(grade %||% probability_cuts(rows, 10, "quantile"))))
+    labels <- interval_labels(signif(cuts, if (anyDuplicated(signif(cuts, 3))) 15 else 3))
+    position <- findInterval(rows$score, cuts, left.open = TRUE) + 1L
+  } else {
+    grade <- grade[!is.na(as.vector(truth)) & !is.na(prob) & (weights %||% 1) > 0]
+    labels <- sort(unique(grade), method = "radix")
+    position <- match(grade, labels)
+  }
+  stop_past_limit("grade", length(labels), 1001, "grades", "Give cuts of `prob` in `I()`.")
+  table <- rates_by_bin(rows, position)
+  p_value <- mapply(function(events, n, p) {
+    as.double(stats::binom.test(round(events), max(round(n), 1), p, alternative)$p.value)
+  }, table$events, table$n, pmin(table$predicted, 1))
+  rlang::inject(new_table(
+    grade = labels[table$bin], !!!table[-1], p_value = p_value, rejected = p_value < alpha
+  ))
+}

@@ -1,0 +1,167 @@
+# A trial fits some steps and a model on one fold. With `scores_training` it judges the training
+# rows too.
+new_trial <- function(fold, steps, model, scores_training = FALSE) {
+  c(fold, list(steps = steps, model = model, scores_training = scores_training))
+}
+
+# Runs the trials, and raises here whatever any of them raised. `streams` number their random ones.
+run_trials <- function(study, trials, labels, streams = seq_along(trials), run = run_trial) {
+  seeds <- with_own_seed(study$seed, sample.int(.Machine$integer.max, max(streams), TRUE))[streams]
+  job <- function(i) with_conditions(with_own_seed(seeds[[i]], run(study, trials[[i]])))
+  results <- map_jobs(length(trials), job, study$workers)
+  failed <- Position(function(result) !is.list(result) || !is.null(result$error), results)
+  if (!is.na(failed)) {
+    cause <- if (is.list(results[[failed]])) results[[failed]]$error
+    stop_prepline("fold", "Fold {labels[[failed]]} failed.", parent = cause, column = cause$column)
+  }
+  warnings <- unlist(lapply(results, `[[`, "warnings"), recursive = FALSE)
+  for (warning in warnings[!duplicated(lapply(warnings, conditionMessage))]) warning(warning)
+  lapply(results, `[[`, "value")
+}
+
+# Jobs go in batches, so that progress shows, and the first error ends the run.
+map_jobs <- function(size, job, workers) {
+  if (is.function(workers)) {
+    return(workers(seq_len(size), job))
+  }
+  results <- vector("list", size)
+  advance <- progress_bar("Validating", size)
+  for (batch in split(seq_len(size), (seq_len(size) - 1) %/% if (workers > 1) 4 * workers else 1)) {
+    results[batch] <- if (workers > 1) {
+      parallel::mclapply(batch, job, mc.cores = workers, mc.set.seed = FALSE)
+    } else {
+      lapply(batch, job)
+    }
+    if (!all(vapply(results[batch], function(x) is.list(x) && is.null(x$error), TRUE))) {
+      return(results[seq_len(max(batch))])
+    }
+    advance(max(batch))
+  }
+  results
+}
+
+with_conditions <- function(code) {
+  warnings <- list()
+  result <- tryCatch(
+    withCallingHandlers(
+      list(value = code),
+      warning = function(warning) {
+        warnings[[length(warnings) + 1]] <<- warning
+        tryInvokeRestart("muffleWarning")
+      },
+      prepline_message = function(message) tryInvokeRestart("muffleMessage")
+    ),
+    error = function(error) list(error = error)
+  )
+  c(result, list(warnings = warnings))
+}
+
+run_trial <- function(study, trial) {
+  started <- proc.time()[["elapsed"]]
+  fold <- prepare_fold(study, trial)
+  predictor <- train_model(trial$model, fold$x, fold$y, study$weights[fold$train])
+  fitted <- proc.time()[["elapsed"]]
+  judge <- function(x, rows) {
+    predicted <- fold$restore(predictor(x), length(rows))
+    scores <- score_predictions(study, predicted, rows, fold$train)
+    list(rows = rows, predicted = predicted, scores = scores)
+  }
+  result <- judge(fold$new_x(), fold$test)
+  seconds <- list(fit = fitted - started, score = proc.time()[["elapsed"]] - fitted)
+  c(result, seconds, if (trial$scores_training) list(training = judge(fold$x, fold$train)$scores))
+}
+
+# The training `x` and `y`, the rows that count on each side, and functions that give the test rows'
+# predictors and restore predictions.
+prepare_fold <- function(study, trial) {
+  outcome <- study$outcome
+  training <- take_rows(study$columns, trial$train)
+  weights <- rlang::quo(!!(study$weights_column %||% study$weights[trial$train]))
+  event <- stored_event(study)
+  plan <- start_fit(study$formula, training, trial$steps, weights, event, study$reserved)
+  recipe <- finish_recipe(fit_steps(plan$source, plan$steps))
+  prepared <- predict(recipe, training, training = TRUE)
+  # A date that only orders the folds is of no use to a model.
+  kinds <- column_kinds(as_columns(prepared, recipe$outputs))
+  predictors <- setdiff(recipe$outputs, intersect(study$time, names(which(kinds == "time"))))
+  # Some models number the levels of text afresh in each table, which would scramble them.
+  levels <- lapply(as_columns(prepared, names(which(kinds == "text"))), function(x) {
+    sort_bytes(unique(x))
+  })
+  scored_part <- function(table, rows) {
+    columns <- as_columns(table, predictors)
+    columns[names(levels)] <- Map(
+      function(x, levels) factor(x, union(levels, x)), columns[names(levels)], levels
+    )
+    is_scored <- study$is_scored[rows]
+    list2DF(if (all(is_scored)) columns else lapply(columns, `[`, is_scored), sum(is_scored))
+  }
+  y <- if (outcome$type == "numeric") prepared[[outcome$column]] else study$truth[trial$train]
+  list(
+    x = scored_part(prepared, trial$train), y = y[study$is_scored[trial$train]],
+    train = trial$train[study$is_scored[trial$train]],
+    test = trial$test[study$is_scored[trial$test]],
+    new_x = function() {
+      blind <- take_rows(study$columns[names(study$columns) != outcome$column], trial$test)
+      scored_part(predict(recipe, blind, training = FALSE), trial$test)
+    },
+    restore = function(predicted, n_rows) {
+      predicted <- checked_predictions(predicted, n_rows, levels(study$truth))
+      if (length(recipe$outcome_ops) > 0) restore_outcome(recipe, predicted) else predicted
+    }
+  )
+}
+
+train_model <- function(model, x, y, weights) {
+  predictor <- if (is.null(weights)) model(x, y) else model(x, y, weights = weights)
+  if (!is.function(predictor)) {
+    stop_prepline("model", c(
+      "{.arg model} must return a function that predicts, not a {.cls {class(predictor)[[1]]}}.",
+      i = "End it with a line such as {.code function(x) predict(fit, x)}."
+    ))
+  }
+  predictor
+}
+
+# Plain numbers, or for several classes a matrix with a column for each.
+checked_predictions <- function(predicted, n_rows, classes) {
+  if (is.data.frame(predicted)) predicted <- as.matrix(predicted)
+  width <- if (length(classes) > 2 || is_by_class(predicted)) length(classes) else 1
+  is_named <- is_by_class(predicted) && !is.null(colnames(predicted))
+  if (is_named && is.numeric(predicted)) {
+    # A class that the training rows lacked has no chance.
+    given <- score_matrix(predicted, "model")
+    at <- match(colnames(given), classes)
+    predicted <- if (!anyNA(at)) t(sum_by_group(t(given), at, width))
+  }
+  if (!is.numeric(predicted) || NROW(predicted) != n_rows || NCOL(predicted) != width) {
+    stop_prepline("model", c(
+      "The model's predictions have the wrong form.",
+      i = "For each row give a number, the event's probability, or a column for each class."
+    ))
+  }
+  if (width > 2) {
+    return(matrix(as.double(predicted), n_rows, width, dimnames = list(NULL, classes)))
+  }
+  as.double(if (width == 2) predicted[, 2] else predicted)
+}
+
+score_predictions <- function(study, predicted, rows, training_rows) {
+  vapply(rlang::set_names(names(study$metrics)), function(name) {
+    metric <- study$metrics[[name]]
+    extra <- c(
+      if (!is.null(study$weights)) list(weights = study$weights[rows]),
+      if (takes(metric, "training")) list(training = study$truth[training_rows])
+    )
+    undefined <- function(error) {
+      warn_prepline("undefined", "A fold lacks a class or any outcome, so its {name} is left out.")
+      NA_real_
+    }
+    value <- tryCatch(
+      rlang::inject(metric(study$truth[rows], predicted, !!!extra)),
+      prepline_error_outcome = undefined, prepline_error_empty = undefined
+    )
+    if (!is.numeric(value) || length(value) != 1) stop_argument(name, "one number", value)
+    as.double(value)
+  }, 0)
+}

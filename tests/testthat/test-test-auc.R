@@ -1,0 +1,34 @@
+test_that("DeLong's interval and test follow the worked example", {
+  result <- on_worked(test_auc, rep(c(1, .8, .6, .4, .2), c(1, 9, 5, 3, 2)))
+  expect_near(result$std_error[1:2]^2, c(.00764621663, .00560290404), 1e-10)
+  expect_near(result[1, c("conf_low", "conf_high")], c(.693199, 1))
+  expect_near(result[3, c("statistic", "p_value")], c(.205350, .837299))
+  expect_identical(on_worked(test_auc, worked$score)$p_value[[3]], 1)
+  expect_identical(test_auc(c(0, 0, 1), 1:3)$std_error, NA_real_)
+})
+
+test_that("random cases agree with pROC, and weights act as repeated rows", {
+  skip_if_not_installed("pROC")
+  for (seed in 1:3) {
+    x <- random_scores(seed)
+    other <- x$prob + random_scores(seed + 10)$prob
+    at <- rep(seq_along(other), x$weights)
+    roc <- function(score) pROC::roc(x$truth[at], score[at], direction = "<", quiet = TRUE)
+    result <- test_auc(x$truth, x$prob, other, x$weights)
+    expect_near(result[1, c(4, 2, 5)], c(pROC::ci.auc(roc(x$prob))), 1e-10)
+    expect_equal(result$p_value[[3]], pROC::roc.test(roc(x$prob), roc(other))$p.value)
+  }
+  gappy <- test_auc(x$truth, x$prob, replace(other, 1, NA), na_rm = TRUE)
+  expect_identical(gappy, test_auc(x$truth[-1], x$prob[-1], other[-1]))
+})
+
+test_that("each grade gets a one-sided binomial test", {
+  truth <- c(0, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1)
+  grades <- test_grades(truth, rep(0.1, 12), rep(LETTERS[1:4], each = 3))
+  expect_equal(grades$p_value, c(1, .271, .028, .001))
+  expect_identical(grades$rejected, c(FALSE, FALSE, TRUE, TRUE))
+  p_value <- function(...) test_grades(1:0, c(0.1, 0.1), weights = c(15, 85), ...)$p_value
+  expect_near(c(p_value(), p_value(alternative = "two.sided")), c(.072573, .096284))
+  expect_identical(on_worked(test_grades, I(c(0.4, 0.8)))$n, c(5, 10, 5))
+  expect_refusal(on_worked(test_grades, c(0.4, 0.8)), "argument", "cuts in I")
+})
