@@ -101,6 +101,26 @@ fit_logistic_cpp <- function(evaluate, start, penalty, non_negative) {
     .Call(`_prepline_fit_logistic_cpp`, evaluate, start, penalty, non_negative)
 }
 
+order_panel_cpp <- function(series, n_series, positions, threads) {
+    .Call(`_prepline_order_panel_cpp`, series, n_series, positions, threads)
+}
+
+compute_windows_cpp <- function(index, past, ops, threads) {
+    .Call(`_prepline_compute_windows_cpp`, index, past, ops, threads)
+}
+
+count_before_cpp <- function(index, series, positions, or_at) {
+    .Call(`_prepline_count_before_cpp`, index, series, positions, or_at)
+}
+
+describe_groups_cpp <- function(values, groups, n_groups, weights, options) {
+    .Call(`_prepline_describe_groups_cpp`, values, groups, n_groups, weights, options)
+}
+
+run_holt_winters_cpp <- function(state, periods, values) {
+    .Call(`_prepline_run_holt_winters_cpp`, state, periods, values)
+}
+
 sum_levels_cpp <- function(data, columns, target) {
     .Call(`_prepline_sum_levels_cpp`, data, columns, target)
 }

@@ -3,8 +3,8 @@
 #' An account is watched for `window` calendar months after the one that it opened in. It is
 #' `"immature"` if those have not all passed, whatever it has done so far, since counting only the
 #' early bad ones would inflate the bad rate. Otherwise it is `"bad"` from `bad` days past due,
-#' `"good"` below `good` days, and `"indeterminate"` between those or with no record. An account
-#' whose history stops early, as when it is repaid, is judged on what there is.
+#' `"good"` below `good` days, and `"indeterminate"` between those or if the history starts too late
+#' to tell. An account whose history stops early, as when it is repaid, is judged on what there is.
 #'
 #' @param history A data frame with a row for each account and report date.
 #' @param id,date,days_past_due Its columns. Rows with missing days are passed over.
@@ -38,6 +38,8 @@ flag_accounts <- function(history, id, date, days_past_due, opened = NULL, windo
   accounts <- book$accounts
   days <- replace(rep(NA_real_, nrow(accounts)), rows$account, rows$days)
   label <- or_else(ifelse(days >= bad, "bad", ifelse(days < good, "good", NA)), "indeterminate")
+  is_unwatched <- month_number(accounts$opened) < book$first_month - 1
+  if (status == "worst") label[is_unwatched & label == "good"] <- "indeterminate"
   label[accounts$age < window] <- "immature"
   table <- accounts[c("id", "opened")]
   table$days_past_due <- days
@@ -62,12 +64,16 @@ account_book <- function(history, quosures, as_of) {
     account = account, date = as.double(columns$date), days = as.double(columns$days_past_due),
     age = month_number(columns$date) - month_number(opened)[account]
   )
-  accounts <- list(
-    id = columns$id[earliest], opened = opened, age = month_number(as_of) - month_number(opened)
-  )
+  # A month counts once it has ended, or the account's report for it is due or in.
+  day_of <- function(date) as.POSIXlt(date)$mday
+  is_due <- day_of(as_of + 1) == 1 || day_of(as_of) >= max(day_of(columns$date))
+  is_past <- columns$date <= as_of
+  is_in <- seq_along(opened) %in% account[is_past & columns$date > as_of - day_of(as_of)]
+  age <- month_number(as_of) - month_number(opened) - !(is_due | is_in)
   list(
-    accounts = as_table(accounts),
-    rows = take_rows(rows, !is.na(rows$days) & columns$date <= as_of & rows$age >= 0)
+    accounts = as_table(list(id = columns$id[earliest], opened = opened, age = age)),
+    rows = take_rows(rows, !is.na(rows$days) & is_past & rows$age >= 0),
+    first_month = month_number(min(columns$date))
   )
 }
 
@@ -98,8 +104,8 @@ known_values <- function(x, column) {
 }
 
 as_dates <- function(x, column) {
-  if (is.character(x)) x <- as.Date(x, "%Y-%m-%d")
-  if (!inherits(x, c("Date", "POSIXt"))) stop_argument(column, "dates", x)
+  if (is.character(x) && all(grepl("^\\d{4}-", x) | is.na(x))) x <- as.Date(x, "%Y-%m-%d")
+  if (!inherits(x, c("Date", "POSIXt"))) stop_argument(column, "dates, or text like 2024-01-31", x)
   known_values(as.Date(as.POSIXlt(x)), column)
 }
 

@@ -30,8 +30,8 @@ check_suits_card <- function(calibrator, card) {
   classes <- class_labels(card$recipe$outcome$classes)
   problem <- if (length(calibrator$inputs) > 1 || !are_probabilities(calibrator$range)) {
     "The calibrator was not fitted on a vector of probabilities."
-  } else if (identical(calibrator$classes, rev(classes))) {
-    "The calibrator's event is not the card's, which is {.val {classes[[2]]}}."
+  } else if (identical(calibrator$classes, rev(classes)) || diff(predict(calibrator, 0:1)) < 0) {
+    "The calibrator would reverse the card, whose event is {.val {classes[[2]]}}."
   } else if (!is.null(card$calibrator)) {
     "The card already has a calibrator; remove it with {.code attach_calibrator(card, NULL)}."
   }

@@ -62,6 +62,7 @@ fit_calibrator <- function(truth, score, method = "platt", weights = NULL, event
   }
   range <- range_cpp(rows$score)
   scale <- calibration_scale(range, method, scale)
+  if (!by_class && method != "platt") check_direction(rows)
   fit <- if (!by_class) {
     calibration_maps[[method]](rows, scale, "score", "probability")
   } else if (method == "temperature") {
@@ -100,6 +101,19 @@ calibration_scale <- function(range, method, scale) {
   if (method == "beta" || (is.null(scale) && are_probabilities(range))) scale <- "logit"
   if (identical(scale, "logit")) check_probabilities(range, "score")
   scale %||% "raw"
+}
+
+# A monotone map of scores that rank backwards would be flat. Some evenly spaced rows tell.
+check_direction <- function(rows) {
+  at <- seq(1, length(rows$score), length.out = min(length(rows$score), 5000))
+  ranking <- summarise_ranking_cpp(lapply(rows[c("is_event", "score", "weights")], `[`, at), 1L)
+  error <- sqrt((1 / ranking$events + 1 / ranking$others) / 12)
+  if (isTRUE(ranking$auc < 0.5 - 4 * error)) {
+    stop_prepline("direction", c(
+      "{.arg score} is lower for events than for other rows.",
+      i = "Check {.arg event}. Give a scorecard's probabilities, or negate its points."
+    ))
+  }
 }
 
 rest_maps <- function(rows, method, scale) {

@@ -39,6 +39,7 @@ clean_types_method <- list(
     }
   },
   suits = function(options) if (options$to == "factor") "number" else "text",
+  takes_times = TRUE,
   why = "its type did not match its contents",
   fields = function() {
     list(

@@ -3,9 +3,7 @@
 #' Where a rule's condition holds, its column becomes missing, or takes another value. A condition
 #' that is missing does not hold. Rules run in order, so each sees the earlier ones' results.
 #'
-#' A rule reads one row at a time. It may use predictors, constants, arithmetic, comparisons, `&`,
-#' `|`, `!`, `%in%`, `is.na()`, `ifelse()`, `coalesce()`, `abs()`, `sign()`, `sqrt()`, `log()`,
-#' `exp()`, `pmin()` and `pmax()`. Variables from outside the table are stored by value.
+#' A rule reads one row at a time, with the functions that [add_columns()] lists.
 #'
 #' @param ... Rules, named by the column that they change: a condition, which makes it missing; or
 #'   `condition ~ value`. For a categorical column the value is text or another such column.

@@ -30,8 +30,12 @@ confusion_counts <- function(truth, predicted, weights, event, na_rm, threshold,
   if (!is.null(threshold)) check_number(threshold, infinite = TRUE)
   if (is_by_class(predicted)) {
     classes <- class_rows(truth, predicted, weights, na_rm)$classes
-    top <- classes[max.col(score_matrix(predicted, "predicted"), "first")]
-    predicted <- if (is.numeric(truth)) as.double(top) else top
+    score <- score_matrix(predicted, "predicted")
+    predicted <- if (is.null(threshold)) {
+      as.vector(classes[max.col(score, "first")], if (is.numeric(truth)) "double" else "character")
+    } else {
+      score[, match(class_labels(mark_events(truth, event)$classes)[[2]], classes)]
+    }
   }
   if (!is.atomic(predicted) || length(predicted) != length(truth)) {
     stop_argument("predicted", paste("one for each of the", length(truth), "in `truth`"), predicted)
@@ -66,8 +70,10 @@ count_classes <- function(truth, predicted, weights, event, na_rm, needs_event) 
   if (is.null(seen$values) || is.null(called) || length(labels) > most_classes) {
     stop_prepline("limit", "{.arg truth} and {.arg predicted} can have {most_classes} classes.")
   }
-  if (length(seen$values) == 2) {
-    check_called_classes(class_labels(called), class_labels(seen$values))
+  if (length(seen$values) == 2 || length(labels) == length(seen$values) + length(called)) {
+    check_called_classes(class_labels(called), union(class_labels(seen$values), seen$declared))
+  }
+  if (length(seen$values) == 2 && length(labels) == 2) {
     if (needs_event || !is.null(event)) labels <- class_labels(mark_events(truth, event)$classes)
   } else if (!is.null(event)) {
     # One class against the rest.

@@ -45,9 +45,9 @@ curve_calibration <- function(truth, prob, bins = 10, method = "width", level = 
     as_table(c(table, list(conf_low = interval$low, conf_high = interval$high)))
   })
   width <- min(diff(pretty(c(0, vapply(models, function(rows) max(rows$score), 0)), 40)), 0.025)
-  structure(
+  as_result(
     stack_models(curves),
-    class = c("prepline_calibration", "data.frame"), event = models[[1]]$event,
+    "prepline_calibration", event = models[[1]]$event,
     histogram = stack_models(lapply(models, probability_histogram, width)),
     band = if (method == "corp") stack_models(lapply(models, consistency_band, level))
   )

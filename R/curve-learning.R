@@ -35,7 +35,7 @@ curve_learning <- function(formula, data, ..., sizes = seq(0.1, 1, length.out = 
   table$n <- lengths(lapply(trials, `[[`, "train"))
   fields <- c(train = "training", test = "scores", fit_seconds = "fit", score_seconds = "score")
   table[names(fields)] <- lapply(fields, pluck_all, items = results, type = 0)
-  structure(table, class = c("prepline_learning", "data.frame"), metric = names(study$metrics))
+  as_result(table, "prepline_learning", metric = names(study$metrics))
 }
 
 shrunk_fold <- function(study, fold, share) {

@@ -107,9 +107,9 @@ ranking_curve <- function(kind, truth, score, weights, event, na_rm, accumulate 
     fields <- ranking_curves[[kind]]$fields(sums$tp, sums$fp, sum(tally$events), sum(tally$others))
     as_table(c(sums["threshold"], fields))
   }))
-  structure(
+  as_result(
     table,
-    class = c("prepline_curve", "data.frame"), kind = kind, event = models[[1]]$event,
+    "prepline_curve", kind = kind, event = models[[1]]$event,
     rate = event_rate(models[[1]])
   )
 }
@@ -187,5 +187,5 @@ curve_lorenz <- function(amount, weights = NULL, na_rm = FALSE) {
   }
   curve <- new_table(share = c(0, cumsum(n)) / sum(n), held = c(0, cumsum(held)) / sum(held))
   gini <- 1 - sum(diff(curve$share) * (2 * curve$held[-1] - diff(curve$held)))
-  structure(curve, class = c("prepline_curve", "data.frame"), kind = "lorenz", gini = gini)
+  as_result(curve, "prepline_curve", kind = "lorenz", gini = gini)
 }

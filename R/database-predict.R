@@ -1,19 +1,26 @@
 # predict() on a lazy table, which gives a lazy table.
 
-predict_lazily <- function(recipe, newdata, keep, training) {
+predict_lazily <- function(recipe, newdata, keep, training, history, tables) {
   database <- open_lazy(newdata)
-  query <- database_query(database, recipe$inputs)
+  query <- lazy_query(recipe, database, history, tables)
   fold_nodes <- training_nodes(recipe, query, training)
   extra <- extra_columns(recipe, names(database$kinds), keep)
   lazy_table(database, recipe_sql(recipe, query, extra, fold_nodes))
 }
 
-score_lazily <- function(card, newdata, type, keep, n_reasons, training) {
+score_lazily <- function(card, newdata, type, keep, n_reasons, training, history, tables) {
   database <- open_lazy(newdata)
   check_has_columns(names(database$kinds), keep, "newdata")
-  query <- database_query(database, card$recipe$inputs)
+  query <- lazy_query(card$recipe, database, history, tables)
   fold_nodes <- training_nodes(card$recipe, query, training)
   lazy_table(database, card_sql(card, query, type, keep, n_reasons, fold_nodes))
+}
+
+lazy_query <- function(recipe, database, history, tables) {
+  if (!is.null(history)) stop_argument("history", "rows of the lazy table itself", history)
+  with_sql_tables(
+    database_query(database, c(recipe$inputs, recipe[["outcome_input"]])), recipe, tables
+  )
 }
 
 # The node of each step's fold numbers, if these are training rows.

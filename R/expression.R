@@ -4,15 +4,36 @@
 
 # The number of arguments of each function; NA for two or more, taken from the left.
 tree_functions <- c(
-  abs = 1, sqrt = 1, log = 1, exp = 1, sign = 1, is.na = 1, `!` = 1,
-  `-` = 2, `/` = 2, `^` = 2, `<` = 2, `<=` = 2, `>` = 2, `>=` = 2, `==` = 2, `!=` = 2,
+  abs = 1, sqrt = 1, log = 1, exp = 1, sign = 1, floor = 1, sin = 1, cos = 1, asin = 1, is.na = 1,
+  `!` = 1, `-` = 2, `/` = 2, `^` = 2, `<` = 2, `<=` = 2, `>` = 2, `>=` = 2, `==` = 2, `!=` = 2,
   `+` = NA, `*` = NA, `&` = NA, `|` = NA, pmin = NA, pmax = NA, coalesce = NA, ifelse = 3
 )
 
+# Further functions, as formulas in those.
+tree_macros <- list(
+  `(` = function(x) x, I = function(x) x, as.numeric = function(x) x,
+  `%/%` = function(a, b) bquote(floor(.(a) / .(b))),
+  `%%` = function(a, b) bquote(.(a) - .(b) * floor(.(a) / .(b))),
+  ceiling = function(x) bquote(-floor(-.(x))),
+  log1p = function(x) bquote(log(1 + .(x))),
+  log2 = function(x) bquote(log(.(x)) / .(log(2))),
+  log10 = function(x) bquote(log(.(x)) / .(log(10))),
+  safe_ratio = function(a, b) bquote(ifelse(.(b) == 0, 0, .(a) / .(b)))
+)
+
+expand_macro <- function(x) {
+  if (rlang::is_call(x, "-", n = 1, ns = "")) {
+    return(call("-", 0, x[[2]]))
+  }
+  macro <- if (is.call(x) && is.symbol(x[[1]])) tree_macros[[as.character(x[[1]])]]
+  if (is.null(macro) || length(x) != length(formals(macro)) + 1 || !is.null(names(x))) {
+    return(x)
+  }
+  expand_macro(do.call(macro, as.list(x)[-1], quote = TRUE))
+}
+
 tree_column <- function(column, levels = NULL) {
-  c(
-    list(column = column), list(levels = levels)[!is.null(levels)]
-  )
+  c(list(column = column), if (!is.null(levels)) list(levels = levels))
 }
 
 tree_call <- function(name, args) {
@@ -26,19 +47,17 @@ tree_call <- function(name, args) {
   }
 }
 
-# The package's own formulas. Each name in `formula` is a number or a tree in `...`.
-as_tree <- function(formula, ...) {
-  values <- list(...)
+# The package's own formulas. Each name in one is a number or a tree in `...`.
+as_tree <- function(.formula, ...) {
+  values <- list(..., pi = pi)
   build <- function(x) {
+    x <- expand_macro(x)
     if (!is.call(x)) {
       return(if (is.symbol(x)) values[[as.character(x)]] else x)
     }
-    name <- as.character(x[[1]])
-    args <- lapply(as.list(x)[-1], build)
-    if (name == "-" && length(args) == 1) args <- c(0, args)
-    if (name == "(") args[[1]] else tree_call(name, args)
+    tree_call(as.character(x[[1]]), lapply(as.list(x)[-1], build))
   }
-  tree_call("+", list(build(formula)))
+  tree_call("+", list(build(.formula)))
 }
 
 tree_columns <- function(tree) {
@@ -48,6 +67,7 @@ tree_columns <- function(tree) {
 # A user's expression, before the columns are known. A name keeps the value of any small variable
 # that it could mean instead.
 draft_tree <- function(x, env) {
+  x <- expand_macro(x)
   if (is.symbol(x)) {
     value <- get0(as.character(x), env)
     is_constant <- rlang::is_bare_atomic(value, n = 1)
@@ -58,17 +78,10 @@ draft_tree <- function(x, env) {
   }
   name <- if (is.call(x) && is.symbol(x[[1]])) as.character(x[[1]]) else ""
   args <- if (is.call(x)) as.list(x)[-1]
-  if (name == "(") {
-    return(draft_tree(args[[1]], env))
-  }
   if (name == "%in%") {
-    return(
-      list(
-        call = name, args = list(draft_tree(args[[1]], env)), set = as.vector(eval(args[[2]], env))
-      )
-    )
+    set <- as.vector(eval(args[[2]], env))
+    return(list(call = name, args = list(draft_tree(args[[1]], env)), set = set))
   }
-  if (name == "-" && length(args) == 1) args <- c(0, args)
   check_call(name, args, x)
   list(call = name, args = unname(lapply(args, draft_tree, env)))
 }
@@ -78,9 +91,11 @@ check_call <- function(name, args, x) {
   fits <- if (is.na(arity)) length(args) >= 2 else length(args) == arity
   if (!name %in% names(tree_functions) || !fits || any(nzchar(rlang::names2(args)))) {
     stop_prepline("expression", c(
-      "A rule cannot hold {.code {rlang::as_label(x)}}: it must read one row at a time, with
+      "An expression cannot hold {.code {rlang::as_label(x)}}: it must read one row at a time, with
        functions that a database has too.",
-      i = "Use {.code {c(names(tree_functions), '%in%')}}, with unnamed arguments."
+      i = "A statistic over rows would differ from table to table; learn it with a step such as
+           {.fn add_group_stats} or {.fn scale_columns}.",
+      i = "See {.help prepline::add_columns} for the functions, which take unnamed arguments."
     ))
   }
 }
@@ -122,7 +137,7 @@ number_leaf <- function(leaf, kinds) {
   kind <- if (is.null(column)) mode(leaf$value) else kinds[[column]]
   if (!kind %in% c("number", "numeric", "logical")) {
     stop_prepline("expression", column = column, c(
-      "{.val {column %||% leaf$value}} is not a number, so a rule cannot compute with it.",
+      "{.val {column %||% leaf$value}} is not a number, so an expression cannot compute with it.",
       i = "Compare a categorical column with text, by {.code ==}, {.code !=} or {.code %in%}."
     ))
   }

@@ -18,11 +18,28 @@ column_or_value <- function(quosure) {
   structure(list(name = name, value = if (is_option) value else name), class = "prepline_name")
 }
 
-# Names of columns, which may be bare as in `a` or `c(a, b)` if no such variables exist.
+# Names of columns, which may be bare as in `a` or `c(a, b)` unless variables of those names hold
+# text.
 column_names <- function(quosure) {
   env <- rlang::quo_get_env(quosure)
-  bare <- Filter(function(name) !exists(name, env), all.vars(rlang::quo_get_expr(quosure)))
+  if (!rlang::quo_is_symbol(quosure) && !rlang::quo_is_call(quosure, "c")) {
+    return(rlang::eval_tidy(quosure))
+  }
+  bare <- Filter(
+    function(name) !is.character(get0(name, env, ifnotfound = NA) %||% ""),
+    all.vars(rlang::quo_get_expr(quosure))
+  )
   rlang::eval_tidy(quosure, as.list(rlang::set_names(as.character(bare))))
+}
+
+# The same, checked. A single bare name is a column if the data has one, whatever variables exist.
+key_names <- function(quosure, arg, is_optional = FALSE) {
+  names <- if (!rlang::quo_is_missing(quosure)) column_names(quosure)
+  if (!is.null(names) || !is_optional) check_names(names, arg)
+  if (!rlang::quo_is_symbol(quosure)) {
+    return(names)
+  }
+  structure(list(name = rlang::as_name(quosure), value = names), class = "prepline_name")
 }
 
 settle_names <- function(options, columns) {
@@ -42,7 +59,7 @@ fold_columns <- function(options) {
   folds <- options[["folds"]]
   group <- options[["group"]]
   if (!is.null(group) && !rlang::is_string(group)) stop_argument("group", "a column's name", group)
-  if (is.null(options[["seed"]]) || (is.numeric(folds) && length(folds) == 1)) {
+  if (!"folds" %in% names(options) || (is.numeric(folds) && length(folds) == 1)) {
     return(group)
   }
   if (!rlang::is_string(folds)) stop_argument("folds", "a number or a column's name", folds)

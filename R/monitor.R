@@ -37,16 +37,17 @@
 #' watch
 #' plot(watch)
 #' @export
-monitor <- function(card, data, period = NULL, by = "month", weights = NULL) {
+monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tables = NULL) {
   check_card(card)
   check_data_frame(data)
   check_choice(by, period_units)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")
-  columns <- conform_columns(data, card$recipe$inputs, "data", parsed_inputs(card$recipe))
   weights <- card_weights(card, data, rlang::enquo(weights))
   is_event <- card_events(card, data)
   is_training <- is_training_table(card$recipe, data)
-  folds <- training_folds(card$recipe, data, columns, nrow(data), is_training)
+  inputs <- input_table(card$recipe, data, is_training, tables = tables, arg = "data")
+  columns <- inputs$columns
+  folds <- inputs$folds
   periods <- row_periods(rlang::enquo(period), data, by)
   rows <- split(which(weights > 0), periods$number[weights > 0])
   reports <- Map(function(rows, number) {

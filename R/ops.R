@@ -62,14 +62,15 @@ op_text <- function(input, action, ..., kind = "text") {
   new_op("text", input, input, kind, action = action, ...)
 }
 
-# Joins categories into one: their levels with \x1f between them, and \x1e for missing.
-ops_join <- function(columns, output) {
+# Joins categories into one: their levels with \x1f, or `sep`, between them, and \x1e for missing.
+ops_join <- function(columns, output, sep = NULL) {
   if (length(columns) == 1) {
     return(list(new_op("fill", columns, output, "text", value = "\x1e")))
   }
   lefts <- c(columns[[1]], rep(output, length(columns) - 2))
   Map(
-    function(left, right) new_op("join", c(left, right), output, "text"), lefts, columns[-1],
+    function(left, right) new_op("join", c(left, right), output, "text", sep = sep), lefts,
+    columns[-1],
     USE.NAMES = FALSE
   )
 }
@@ -115,21 +116,19 @@ bound_table <- function(columns, n_rows, ops = list(), folds = NULL) {
 }
 
 pluck_kinds <- function(ops) {
-  rlang::set_names(
-    pluck_all(ops, "kind", ""), pluck_all(ops, "output", "")
-  )
+  rlang::set_names(pluck_all(ops, "kind", ""), pluck_all(ops, "output", ""))
 }
 
 # Whether training rows get other values than new ones.
 is_cross_fitted <- function(ops) {
-  any(
-    vapply(ops, function(op) length(c(op$fold_values, op$by_row)) > 0, TRUE)
-  )
+  any(vapply(ops, function(op) {
+    length(c(op$fold_values, op$by_row)) > 0 || identical(op$type, "neighbour_distance")
+  }, TRUE))
 }
 
 # One column that the operations give from some plain columns.
 run_column <- function(columns, ops, wanted) {
-  run_ops(bound_table(columns, length(columns[[1]]), ops), wanted)$columns[[1]]
+  run_ops(with_slots(bound_table(columns, NROW(columns[[1]]), ops)), wanted)$columns[[1]]
 }
 
 run_ops <- function(table, wanted, run = run_ops_cpp) {

@@ -1,13 +1,19 @@
-# A function to call with the count done so far. A bar appears once the job has taken a second, and
-# goes when the calling function ends; quick jobs never pay for one.
+# A function to call with the count done so far. A bar appears once the job has taken a second, or
+# ten in a log, and goes when the calling function ends; quick jobs never pay for one.
 progress_bar <- function(name, total, frame = parent.frame()) {
   force(frame)
-  started <- proc.time()[["elapsed"]]
+  shown <- proc.time()[["elapsed"]]
   bar <- NULL
   function(done) {
-    if (is.null(bar) && done < total && proc.time()[["elapsed"]] - started >= 1) {
-      bar <<- cli::cli_progress_bar(name, total = total, current = FALSE, .envir = frame)
+    waited <- proc.time()[["elapsed"]] - shown
+    if (waited < 0.2 || waited < if (!cli::is_dynamic_tty()) 10 else as.double(is.null(bar))) {
+      return(invisible())
     }
-    if (!is.null(bar)) cli::cli_progress_update(id = bar, set = done, force = TRUE, .envir = frame)
+    shown <<- shown + waited
+    bar <<- bar %||% cli::cli_progress_bar(
+      format = paste(name, "{cli::pb_bar} {cli::pb_percent}"),
+      total = total, current = FALSE, auto_terminate = FALSE, .envir = frame
+    )
+    cli::cli_progress_update(id = bar, set = done, force = TRUE, .envir = frame)
   }
 }

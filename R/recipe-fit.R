@@ -17,7 +17,8 @@ format_version <- 1L
 #' with more values is numeric, or has up to 1,000 classes.
 #'
 #' @param formula Names the outcome and the predictors: `y ~ .`, `y ~ . - id`, `y ~ a + b`, or
-#'   `~ .` without an outcome. Weight, fold and group columns never belong to the dot.
+#'   `~ .` without an outcome. Weight, fold and group columns never belong to the dot, nor do
+#'   the `by`, `time` and `cutoff` columns of series and histories. A step can still name those.
 #' @param data A data frame; a matrix, or a sparse `dgCMatrix` for steps that keep zeros as zeros; a
 #'   lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See [databases] for
 #'   the last two.
@@ -53,7 +54,8 @@ start_fit <- function(formula, data, steps, weights, event, reserved = NULL) {
   steps <- settle_steps(steps, columns)
   roles <- role_columns(steps)
   check_has_columns(columns, roles, "data")
-  reserved <- c(reserved, roles, source$weights_column, source$weights_from)
+  keys <- lapply(steps, step_keys)
+  reserved <- c(reserved, roles, unlist(keys), source$weights_column, source$weights_from)
   terms <- parse_formula(formula, columns, reserved)
   if (any(terms$outcome %in% roles)) {
     stop_prepline("leak", column = terms$outcome, c(
@@ -68,7 +70,10 @@ start_fit <- function(formula, data, steps, weights, event, reserved = NULL) {
     check_outcome(NULL, "event =")
   }
   source$role_kinds <- source$kinds[unique(roles)]
-  source$predictors <- source$kinds <- source$kinds[terms$predictors]
+  source$carried <- setdiff(intersect(unlist(keys), columns), c(terms$predictors, terms$outcome))
+  source$times <- intersect(source$carried, unlist(lapply(keys, `[[`, "time")))
+  source$predictors <- terms$predictors
+  source$inputs <- source$kinds <- source$kinds[c(terms$predictors, source$carried)]
   list(source = source, steps = steps)
 }
 
@@ -78,6 +83,14 @@ settle_steps <- function(steps, columns) {
     step
   })
 }
+
+step_keys <- function(step) {
+  keys <- step_method(step$type)$keys
+  if (!is.null(keys)) keys(step$options)
+}
+
+# The predictors as they now stand.
+live_columns <- function(source) setdiff(names(source$kinds), c(source$dropped, source$carried))
 
 role_columns <- function(steps) {
   unlist(lapply(steps, function(step) fold_columns(step$options)), use.names = FALSE)
@@ -116,18 +129,23 @@ open_source <- function(data, weights) {
 }
 
 finish_recipe <- function(source) {
-  outputs <- setdiff(names(source$kinds), source$dropped)
+  outputs <- live_columns(source)
   needed <- prune_ops(source$ops, outputs)
-  inputs <- source$predictors[names(source$predictors) %in% needed$inputs]
+  outcome <- source$outcome
+  read <- c(needed$inputs, unlist(lapply(source$outcome_ops, `[[`, "input")))
+  inputs <- source$inputs[names(source$inputs) %in% read]
   if (!is.null(source$cells)) apply_sparse(needed$ops, source$cells, source$n_rows)
   structure(class = "prepline_recipe", list(
     version = format_version,
-    predictors = names(source$predictors),
+    predictors = source$predictors,
     outcome = source$outcome,
     weights = source$weights_column %||% source$is_weighted,
     n_rows = as.double(source$n_rows),
     steps = source$steps %||% list(),
     inputs = inputs,
+    outcome_input = if (any(outcome$column %in% needed$inputs)) {
+      rlang::set_names(outcome$kind, outcome$column)
+    },
     ops = needed$ops,
     outcome_ops = source$outcome_ops,
     computed = intersect(outputs, pluck_all(needed$ops, "output", "")),

@@ -22,13 +22,17 @@
 #' @param as `"table"`; or for glmnet and xgboost the predictors alone as a numeric `"matrix"` or a
 #'   `"sparse"` `dgCMatrix`, which is built without a dense copy. By default, what `newdata` is. A
 #'   dense result can have up to 2 billion new cells.
+#' @param history For steps such as [add_lags()], earlier rows that only supply history.
+#' @param tables A fresh table for [add_aggregates()] or [add_joined()], or a list of them, named by
+#'   their steps. For a lazy `newdata`, their names in its database.
 #' @return A matrix, or a data frame, tibble or data.table, as `newdata` is, with the predictors,
 #'   the outcome if it was given, and `keep`. Columns that no step changes come back as they are.
 #' @examples
 #' rec <- fit_recipe(Ozone ~ Solar.R + Wind, airquality[1:100, ], impute_missing(), scale_columns())
 #' predict(rec, airquality[101:105, ], keep = c("Month", "Day"))
 #' @export
-predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training = NULL, as = NULL) {
+predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training = NULL, as = NULL,
+                                    history = NULL, tables = NULL) {
   check_no_dots(...)
   check_version(object)
   check_given(newdata)
@@ -41,18 +45,14 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   )
   if (as != "table" && !is.null(keep)) stop_argument("keep", "NULL for a matrix", keep)
   if (is_lazy(newdata)) {
-    return(predict_lazily(object, newdata, keep, training))
+    return(predict_lazily(object, newdata, keep, training, history, tables))
   }
   if (is_sparse(newdata)) {
     return(predict_sparse(object, newdata))
   }
   if (is.matrix(newdata)) newdata <- matrix_table(newdata)
   check_data_frame(newdata)
-  columns <- conform_columns(newdata, object$inputs, parsed = parsed_inputs(object))
-  n_rows <- .row_names_info(newdata, 2L)
-  folds <- training_folds(object, newdata, columns, n_rows, training)
-  table <- bound_table(columns, n_rows, object$ops, folds)
-  if (!is.null(folds)) table <- with_row_codes(table, newdata)
+  table <- input_table(object, newdata, training, history, tables)
   if (as == "table") {
     predict_table(object, table, newdata, keep)
   } else {
@@ -60,10 +60,22 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   }
 }
 
+# `newdata`, checked and bound to the recipe's operations.
+input_table <- function(recipe, newdata, training, history = NULL, tables = NULL, arg = "newdata") {
+  columns <- conform_columns(newdata, recipe$inputs, arg, parsed_inputs(recipe))
+  n_rows <- .row_names_info(newdata, 2L)
+  folds <- training_folds(recipe, newdata, columns, n_rows, training)
+  table <- bound_table(columns, n_rows, recipe$ops, folds)
+  if (!is.null(history) || !is.null(tables) || any(has_slot(recipe$ops))) {
+    table <- with_given_slots(table, recipe, newdata, history, tables)
+  }
+  if (is.null(folds)) table else with_row_codes(table, newdata)
+}
+
 predict_table <- function(recipe, table, newdata, keep) {
   extra <- extra_columns(recipe, names(newdata), keep)
   check_dense_size(table$n_rows, length(recipe$computed))
-  result <- run_ops(table, recipe$computed)
+  result <- run_columns(table, recipe$computed)
   report_surprises(recipe$ops, result)
   if (!all(recipe$outputs %in% c(recipe$computed, names(table$columns)))) {
     stop_damaged("its outputs do not match its operations")
@@ -73,7 +85,10 @@ predict_table <- function(recipe, table, newdata, keep) {
   if (inherits(newdata, "data.table")) passed <- data.table::copy(passed)
   outcome <- recipe$outcome$column
   if (length(recipe$outcome_ops) > 0 && outcome %in% extra) {
-    given <- conform_columns(newdata, rlang::set_names("number", outcome))
+    given <- c(
+      table$columns[names(recipe$inputs)],
+      conform_columns(newdata, rlang::set_names("number", outcome))
+    )
     passed[[outcome]] <- run_column(given, recipe$outcome_ops, outcome)
   }
   names(result$columns) <- recipe$computed

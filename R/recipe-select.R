@@ -3,19 +3,24 @@
 # break on a sample where one more column happens to go.
 select_columns <- function(step, method, source) {
   kinds <- source$kinds
+  if (!is.null(method[["reads"]])) {
+    return(list(columns = unique(as.character(method[["reads"]](step$options)))))
+  }
   accepts <- method$accepts(step$options)
   if (is.null(step$selection)) {
-    columns <- setdiff(
-      names(kinds)[kinds %in% (method$suits %||% method$accepts)(step$options)], source$dropped
+    offered <- c(live_columns(source), if (isTRUE(method$takes_times)) source$times)
+    columns <- intersect(
+      names(kinds)[kinds %in% (method$suits %||% method$accepts)(step$options)], offered
     )
     columns <- setdiff(columns, unlist(source[method$skips]))
     if (has_trait(step, "cross_fitted") && !all(columns %in% source$derived)) {
       columns <- setdiff(columns, source$derived)
     }
+    if (identical(method$reads_outcome, "by default") && !is.null(source$outcome)) columns <- source$outcome$column
     selection <- NULL
   } else {
     selection <- step$selection
-    outcome <- if (isTRUE(method$takes_outcome)) named_outcome(selection, source$outcome, step$type)
+    outcome <- named_outcome(selection, source$outcome, method, step$type)
     if (!is.character(selection)) {
       step$selection <- selection[!names_column(selection, outcome)]
       selection <- c(run_selection(step, source), outcome)
@@ -37,11 +42,12 @@ names_column <- function(selection, column) {
 }
 
 # The outcome's name if the selection has it by itself; no helper or pattern ever selects it.
-named_outcome <- function(selection, outcome, type) {
-  if (!any(names_column(selection, outcome$column))) {
+named_outcome <- function(selection, outcome, method, type) {
+  is_taken <- isTRUE(method$takes_outcome) || !is.null(method$reads_outcome)
+  if (!is_taken || !any(names_column(selection, outcome$column))) {
     return(NULL)
   }
-  if (!identical(outcome$type, "numeric")) {
+  if (isTRUE(method$takes_outcome) && !identical(outcome$type, "numeric")) {
     stop_prepline("outcome", column = outcome$column, c(
       "{.fn {type}} can change only a numeric outcome, which {.var {outcome$column}} is not.",
       i = "Leave it out of the step."
@@ -51,11 +57,15 @@ named_outcome <- function(selection, outcome, type) {
 }
 
 run_selection <- function(step, source) {
-  names <- names(source$kinds)
+  # Only its own name selects a carried column.
+  spelled <- unlist(
+    lapply(step$selection, function(part) c(all.vars(part), literal_names(rlang::quo_squash(part))))
+  )
+  names <- setdiff(names(source$kinds), setdiff(source$carried, spelled))
   columns <- if (any(vapply(step$selection, reads_values, TRUE))) {
     source_rows(source, names)
   } else {
-    Map(kind_prototype, source$kinds, levels_of(source, names))
+    Map(kind_prototype, source$kinds[names], levels_of(source, names))
   }
   selection <- rlang::expr(c(!!!step$selection))
   rlang::try_fetch(

@@ -13,8 +13,14 @@ fit_step <- function(source, step, name) {
   is_skipped <- is.null(source$outcome) && isTRUE(step$options[["optional"]])
   if (has_trait(step, "needs_outcome") && !is_skipped) check_outcome(source$outcome, step$type)
   chosen <- select_columns(step, method, source)
+  if (has_trait(step, "needs_rows") && is.null(source$columns)) {
+    stop_prepline("dialect", c(
+      "{.fn {step$type}} needs the rows themselves, so it can only be fitted on a data frame.",
+      i = "Collect the table, or a sample of it."
+    ))
+  }
   result <- if (length(chosen$columns) > 0 && !is_skipped) {
-    method$fit(source, chosen$columns, step$options)
+    method$fit(source, chosen$columns, c(step$options, step[names(step) == "model"]))
   }
   result <- result %||% list(
     table = list2DF(method$fields()),
@@ -32,6 +38,11 @@ fit_step <- function(source, step, name) {
   add_step(source, fitted, result, has_trait(step, "derives"))
 }
 
+# Steps that only repair a column's values, and leave its units and its role alone.
+repairing_steps <- c(
+  "impute_missing", "clip_outliers", "clean_values", "clean_types", "clean_strings"
+)
+
 add_step <- function(source, fitted, result, derives) {
   number <- length(source$steps) + 1L
   source$steps[[number]] <- fitted
@@ -39,20 +50,25 @@ add_step <- function(source, fitted, result, derives) {
   source$dropped <- c(source$dropped, result$dropped)
   ops <- lapply(unname(result$ops), c, step = number)
   source <- source_with_ops(source, ops)
-  on_outcome <- vapply(
-    ops, function(op) identical(c(op$input, op$output), rep(source$outcome$column, 2)), TRUE
+  made <- pluck_all(ops, "output", "")
+  on_outcome <- made %in% source$outcome$column & made == vapply(
+    ops, function(op) op$input[[1]], ""
   )
-  if (any(on_outcome)) source <- with_changed_outcome(source, ops[on_outcome])
+  if (any(on_outcome)) source <- with_changed_outcome(source)
+  source$derived <- c(source$derived, result$derived)
   source <- with_derived(source, ops, derives)
-  ops <- ops[!on_outcome & !pluck_all(ops, "output", "") %in% result$hidden]
-  source <- with_outputs(source, ops, fitted$type)
+  if (!fitted$type %in% repairing_steps) source$carried <- setdiff(source$carried, made)
+  ops <- ops[!on_outcome & !made %in% result$hidden]
+  source <- with_outputs(source, ops, fitted$type, isTRUE(result$overwrites))
+  source$carried <- union(source$carried, result$retired)
+  if (isTRUE(result$overwrites)) source$dropped <- setdiff(source$dropped, made)
   source$kinds <- source$kinds[!names(source$kinds) %in% result$replaced]
   source$indicators <- c(source$indicators, result$indicators)
   source
 }
 
-with_changed_outcome <- function(source, ops) {
-  source$outcome_ops <- c(source$outcome_ops, ops)
+with_changed_outcome <- function(source) {
+  source$outcome_ops <- prune_ops(source$ops, source$outcome$column)$ops
   seen <- source_values(source, source$outcome$column, "number", NULL, most = 2)
   if (!seen$is_finite) {
     check_outcome(c(source$outcome["column"], problem = "infinite"), "fit_recipe")
@@ -71,10 +87,11 @@ with_derived <- function(source, ops, derives) {
 }
 
 # A new column stands after the one that it came from.
-with_outputs <- function(source, ops, type) {
+with_outputs <- function(source, ops, type, overwrites) {
+  ops <- ops[!(overwrites & duplicated(pluck_all(ops, "output", "")))]
   outputs <- pluck_all(ops, "output", "")
   origins <- vapply(ops, function(op) op$input[[1]], "")
-  is_new <- outputs != origins
+  is_new <- outputs != origins & !(overwrites & outputs %in% names(source$kinds))
   check_new_names(outputs[is_new], origins[is_new], source, type)
   place <- c(seq_along(source$kinds), match(origins[is_new], names(source$kinds)))
   source$kinds[outputs] <- pluck_all(ops, "kind", "")

@@ -63,7 +63,10 @@ can_fold_any_rows <- function(recipe) {
 
 is_training_table <- function(recipe, data) {
   !is.null(recipe$fingerprint) && nrow(data) == recipe$n_rows && identical(
-    hash_rows(conform_columns(data, recipe$inputs, "data"), nrow(data), names(recipe$inputs))$table,
+    hash_rows(
+      conform_columns(data, recipe$inputs, "data", parsed_inputs(recipe)), nrow(data),
+      names(recipe$inputs)
+    )$table,
     recipe$fingerprint$table
   )
 }

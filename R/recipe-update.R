@@ -34,6 +34,12 @@ stored_event <- function(recipe) {
 
 stored_steps <- function(recipe) {
   steps <- lapply(recipe$steps, function(step) {
+    if (isTRUE(step$options[["has_model"]])) {
+      stop_prepline("model", c(
+        "{.fn {step$type}} was given a function, which the fit did not keep.",
+        i = "Fit the plan again with {.fn fit_recipe}."
+      ))
+    }
     structure(step[c("type", "selection", "options", "edits")], class = "prepline_step")
   })
   rlang::set_names(steps, pluck_all(recipe$steps, "name", ""))

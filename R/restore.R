@@ -1,13 +1,15 @@
 #' Undo scaling and transforms
 #'
-#' Takes values back to their original units, through the inverses of [scale_columns()] and
-#' [transform_power()]. A value that was clipped, floored or imputed on the way stays so.
+#' Takes values back to their original units, through the inverses of [scale_columns()],
+#' [transform_power()] and [add_trend()]. A value that was clipped, floored or imputed on the way
+#' stays so.
 #'
 #' The inverse of a predicted mean is nearer to the outcome's median than to its mean when the
 #' transform is not linear.
 #'
 #' @param object A fitted recipe.
 #' @param x Numbers on the scale of the transformed outcome, such as a model's predictions.
+#' @param newdata The raw rows that `x` is for, if [add_trend()] removed the outcome's trend.
 #' @param data A table that `predict()` gave. Columns that cannot be restored, because a step binned
 #'   or encoded them or made them from several, are left as they are.
 #' @return `restore_outcome()` returns numbers, and `restore_columns()` a table like `data`.
@@ -18,16 +20,26 @@
 #' head(restore_outcome(rec, fitted(lm(dist ~ speed, prepared))))
 #' head(restore_columns(rec, prepared))
 #' @export
-restore_outcome <- function(object, x) {
+restore_outcome <- function(object, x, newdata = NULL) {
   check_recipe(object)
   if (!is.numeric(x)) stop_argument("x", "numbers", x)
   if (is.null(object$outcome)) check_outcome(NULL, "restore_outcome")
   column <- object$outcome$column
-  ops <- inverse_ops(object$outcome_ops, object$steps)
+  is_own <- pluck_all(object$outcome_ops, "output", "") == column
+  ops <- inverse_ops(object$outcome_ops[is_own], object$steps)
   if (is.null(ops)) {
     stop_prepline("inverse", "The transform of {.var {column}} has no inverse.", column = column)
   }
-  x[] <- restored(rlang::set_names(list(as.double(x)), column), ops)
+  columns <- rlang::set_names(list(as.double(x)), column)
+  if (!all(is_own)) {
+    if (!is.data.frame(newdata) || nrow(newdata) != length(x)) {
+      stop_argument("newdata", "the rows that `x` is for, to put their trend back", newdata)
+    }
+    ops <- c(object$outcome_ops[!is_own], ops)
+    kinds <- object$inputs[setdiff(prune_ops(ops, column)$inputs, column)]
+    columns <- c(columns, conform_columns(newdata, kinds, parsed = parsed_inputs(object)))
+  }
+  x[] <- restored(columns, ops)
   x
 }
 
@@ -45,7 +57,7 @@ restore_columns <- function(object, data) {
   by_column <- split(all_ops, pluck_all(all_ops, "output", ""))
   for (column in intersect(names(by_column), names(columns))) {
     ops <- inverse_ops(by_column[[column]], object$steps)
-    if (length(ops) > 0) {
+    if (length(ops) > 0 && all(lengths(lapply(ops, `[[`, "input")) == 1)) {
       columns[[column]] <- restored(
         conform_columns(data, rlang::set_names("number", column), "data"), ops
       )
@@ -63,14 +75,13 @@ restored <- function(columns, ops) {
   if (length(ops) == 0) {
     return(columns[[1]])
   }
-  run_column(columns, ops, names(columns))
+  run_column(columns, ops, names(columns)[[1]])
 }
 
 # The operations that undo one column's, or NULL if it cannot be restored. Steps that only repair
 # values keep their units, and need no undoing.
 inverse_ops <- function(ops, steps) {
-  repairs <- c("impute_missing", "clip_outliers", "clean_values", "clean_types")
-  ops <- Filter(function(op) !steps[[op$step]]$type %in% repairs, ops)
+  ops <- Filter(function(op) !steps[[op$step]]$type %in% repairing_steps, ops)
   inverses <- lapply(rev(ops), function(op) {
     switch(op$type,
       affine = op_linear(op$input, op$output, op$scale, op$center),

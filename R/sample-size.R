@@ -1,6 +1,6 @@
 #' How many rows a sample needs
 #'
-#' `sample_size()` gives the rows needed to estimate an event rate: `z^2 * rate * (1 - rate) /
+#' `sample_minimum()` gives the rows needed to estimate an event rate: `z^2 * rate * (1 - rate) /
 #' margin^2`, corrected for a finite population and rounded up. Rows to validate and test on come on
 #' top.
 #'
@@ -17,15 +17,15 @@
 #' @param truth The outcome. Missing values are left out.
 #' @param n_predictors The number of predictors or coefficients.
 #' @param weights Frequency weights, one for each row.
-#' @return `sample_size()` returns a number. `events_per_variable()` returns a data frame with a row
-#'   for each kind of `model`: the events `per_variable`, those `needed`, whether that is `enough`,
-#'   and the `most_predictors` that the rows allow.
+#' @return `sample_minimum()` returns a number. `events_per_variable()` returns a data frame with a
+#'   row for each kind of `model`: the events `per_variable`, those `needed`, whether that is
+#'   `enough`, and the `most_predictors` that the rows allow.
 #' @family ways to design a sample
 #' @examples
-#' sample_size(rate = 0.07, margin = 0.1, relative = TRUE)
+#' sample_minimum(rate = 0.07, margin = 0.1, relative = TRUE)
 #' events_per_variable(infert$case, n_predictors = 3)
 #' @export
-sample_size <- function(rate = 0.5, margin = 0.05, relative = FALSE, level = 0.95,
+sample_minimum <- function(rate = 0.5, margin = 0.05, relative = FALSE, level = 0.95,
                         population = Inf) {
   check_number(rate, min = 1e-12, max = 1 - 1e-12)
   check_number(margin, min = 1e-12, max = 1)
@@ -37,7 +37,7 @@ sample_size <- function(rate = 0.5, margin = 0.05, relative = FALSE, level = 0.9
   ceiling(size / (1 + (size - 1) / population) - 1e-9)
 }
 
-#' @rdname sample_size
+#' @rdname sample_minimum
 #' @export
 events_per_variable <- function(truth, n_predictors, weights = NULL) {
   check_number(n_predictors, min = 1, whole = TRUE)

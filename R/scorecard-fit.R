@@ -95,7 +95,7 @@ build_scorecard <- function(plan, options) {
   edited <- unlist(lapply(plan$steps, function(step) step$edits$column))
   source$protected <- c(options$force, edited)
   source <- bin_the_rest(fit_steps(source, plan$steps))
-  columns <- setdiff(names(source$kinds), source$dropped)
+  columns <- live_columns(source)
   binned <- binned_columns(source, columns)
   check_has_columns(columns, options$force, "the prepared table")
   check_kinds(source$kinds[options$force], "number", "force =")
@@ -138,7 +138,7 @@ column_optimism <- function(steps) {
 
 # Whatever the steps left as a plain number or category is binned with the defaults.
 bin_the_rest <- function(source) {
-  columns <- setdiff(names(source$kinds), source$dropped)
+  columns <- live_columns(source)
   rest <- setdiff(columns, names(binned_columns(source, columns)))
   rest <- rest[source$kinds[rest] %in% bin_woe_method$accepts()]
   if (length(rest) == 0) {

@@ -10,6 +10,7 @@
 #' @param cutoffs Scores to use as the cut-offs instead.
 #' @param weights Frequency weights for `data`, as a vector or a column's name. By default, the
 #'   column that the card was fitted with, if `data` has it.
+#' @param tables Fresh outside tables for `data`, as for [predict.prepline_recipe()].
 #' @return A data frame with a row for each `cutoff`, from the highest. `n`, `events` and
 #'   `band_rate` describe the band from that cut-off up to the next; `lift` is that rate over the
 #'   overall one. `approval_rate` and `bad_rate` describe all the approved rows, and `ks` is the
@@ -19,7 +20,7 @@
 #' card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad")
 #' gains_table(card, loans[-(1:3000), ], bands = 5)
 #' @export
-gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights = NULL) {
+gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights = NULL, tables = NULL) {
   check_card(card)
   check_number(bands, min = 1, max = 1000, whole = TRUE)
   if (!is.null(cutoffs)) check_cuts(cutoffs, "cutoffs")
@@ -27,7 +28,9 @@ gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights =
   if (is.null(data) && !missing(weights)) stop_argument("data", "given with `weights`", NULL)
   if (!is.null(data)) {
     check_data_frame(data)
-    score <- predict(card, data, type = "points", training = is_training_table(card$recipe, data))
+    score <- predict(
+      card, data, type = "points", training = is_training_table(card$recipe, data), tables = tables
+    )
     check_has_columns(names(data), card$recipe$outcome$column, "data")
     weights <- card_weights(card, data, rlang::enquo(weights))
     is_event <- card_events(card, data)

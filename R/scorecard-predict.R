@@ -22,7 +22,8 @@
 #' predict(card, loans[1:5, ], type = "reasons")
 #' @export
 predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_reasons = 3,
-                                       keep = NULL, training = NULL) {
+                                       keep = NULL, training = NULL, history = NULL,
+                                       tables = NULL) {
   check_no_dots(...)
   check_version(object)
   check_choice(type, c("prob", "points", "terms", "reasons"))
@@ -31,7 +32,7 @@ predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_re
   if (!is.null(training)) check_flag(training)
   if (!is.null(keep) && !is_names(keep)) stop_argument("keep", "names of columns", keep)
   if (is_lazy(newdata)) {
-    return(score_lazily(object, newdata, type, unique(keep), n_reasons, training))
+    return(score_lazily(object, newdata, type, unique(keep), n_reasons, training, history, tables))
   }
   if (!is.null(keep)) {
     stop_argument("keep", "NULL for a data frame, whose rows keep their order", keep)
@@ -39,9 +40,8 @@ predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_re
   check_data_frame(newdata)
   ops <- if (type == "prob") probability_ops(object) else score_ops(object)
   wanted <- if (type %in% c("prob", "points")) result_name(object) else object$recipe$outputs
-  columns <- conform_columns(newdata, object$recipe$inputs, parsed = parsed_inputs(object$recipe))
-  folds <- training_folds(object$recipe, newdata, columns, nrow(newdata), training)
-  result <- run_ops(bound_table(columns, nrow(newdata), ops, folds), wanted)
+  table <- input_table(object$recipe, newdata, training, history, tables)
+  result <- run_ops(replace(table, "ops", list(ops)), wanted)
   report_surprises(ops, result)
   names(result$columns) <- wanted
   switch(type,

@@ -31,7 +31,7 @@ most_searched <- 10000
 #' search
 #' fit_recipe(case ~ age + spontaneous + induced, infert, plan(search$best$max_bins))
 #' @export
-search_plan <- function(formula, data, plan, options, method = "grid", n = NULL,
+search_plan <- function(formula, data, plan = NULL, options, method = "grid", n = NULL,
                         model = model_linear, splits = split_folds(), metric = NULL,
                         maximize = NULL, weights = NULL, event = NULL, workers = 1, seed = 1) {
   check_choice(method, c("grid", "random", "halving"))
@@ -48,6 +48,12 @@ search_plan <- function(formula, data, plan, options, method = "grid", n = NULL,
   for (size in if (method == "halving") halving_sizes(study, length(left)) else 1) {
     round <- judge_candidates(study, setups, sort(left), size)
     round <- take_rows(round, order(direction * round$mean))
+    if (is.na(round$mean[[1]])) {
+      stop_prepline("folds", c(
+        "No fold gives a {names(study$metrics)}, so no candidate can be chosen.",
+        i = "Use fewer folds, or another {.arg metric}."
+      ))
+    }
     rounds <- c(list(round), rounds)
     left <- utils::head(round$candidate, ceiling(nrow(round) / 3))
   }

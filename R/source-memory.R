@@ -27,9 +27,11 @@ memory_source <- function(data, weights) {
 
 known_levels <- function(x) unique(enc2utf8(levels(x)[!is.na(levels(x))]))
 
-memory_table <- function(source) {
+# The table from which `columns` can be read.
+memory_table <- function(source, columns) {
   folds <- lapply(source$folds, memory_folds, source = source)
   table <- bound_table(source$columns, source$n_rows, source$ops, if (length(folds) > 0) folds)
+  table <- with_slots(table, source$steps, list(cache = source$fold_cache), columns)
   if (length(folds) > 0) with_row_codes(table, source$columns) else table
 }
 
@@ -57,31 +59,32 @@ memory_target <- function(source, by_outcome = FALSE, folds = NULL) {
 
 memory_with_outcome <- function(source) {
   outcome <- source$outcome
-  table <- bound_table(
-    source$columns, source$n_rows, c(source$outcome_ops, list(outcome_op(outcome)))
+  encoded <- list(
+    run_column(source$columns, c(source$outcome_ops, list(outcome_op(outcome))), outcome$column)
   )
-  encoded <- run_ops(table, outcome$column)$columns
   names(encoded) <- if (outcome$type == "numeric") "values" else "classes"
   source$encoded_outcome <- encoded
   source
 }
 
 memory_levels <- function(source, columns, by_outcome, folds) {
-  sum_levels_cpp(memory_table(source), columns, memory_target(source, by_outcome, folds))
+  sum_levels_cpp(memory_table(source, columns), columns, memory_target(source, by_outcome, folds))
 }
 
 memory_cells <- function(source, columns, probabilities, max_distinct, special, by_outcome, folds) {
   target <- memory_target(source, by_outcome, folds)
-  sum_cells_cpp(memory_table(source), columns, target, probabilities, max_distinct, special)
+  sum_cells_cpp(
+    memory_table(source, columns), columns, target, probabilities, max_distinct, special
+  )
 }
 
 memory_moments <- function(source, columns) {
-  moments <- sum_moments_cpp(memory_table(source), columns, memory_target(source))
+  moments <- sum_moments_cpp(memory_table(source, columns), columns, memory_target(source))
   rows_to_table(moments, c("n", "mean", "squares", "missing", "infinite"))
 }
 
 memory_frequencies <- function(source, columns) {
-  counts <- count_frequencies_cpp(memory_table(source), columns, memory_target(source))
+  counts <- count_frequencies_cpp(memory_table(source, columns), columns, memory_target(source))
   rows_to_table(counts, c("distinct", "first", "second"))
 }
 
@@ -92,17 +95,19 @@ rows_to_table <- function(rows, fields) {
 
 memory_products <- function(source, columns, terms, complete_rows) {
   target <- memory_target(source)
-  products <- sum_products_cpp(memory_table(source), columns, target, terms, complete_rows)
+  products <- sum_products_cpp(memory_table(source, columns), columns, target, terms, complete_rows)
   structure(products, precision = 2e-14)
 }
 
 memory_logistic <- function(source, columns, coefficients, thinning) {
   target <- memory_target(source, by_outcome = TRUE)
-  sum_logistic_cpp(memory_table(source), columns, target, coefficients, thinning)
+  sum_logistic_cpp(memory_table(source, columns), columns, target, coefficients, thinning)
 }
 
 memory_applying <- function(source, recipe) {
-  source$columns <- conform_columns(source$columns, recipe$inputs, "data")
+  source$columns <- input_table(
+    recipe, list2DF(source$columns), training = FALSE, arg = "data"
+  )$columns
   source$ops <- recipe$ops
   source
 }
@@ -110,18 +115,19 @@ memory_applying <- function(source, recipe) {
 memory_rows <- function(source, columns) {
   made <- intersect(columns, pluck_all(source$ops, "output", ""))
   rows <- source$columns
-  rows[made] <- run_ops(memory_table(source), made)$columns
+  rows[made] <- columns_of(memory_table(source, made), made)
   rows[columns]
 }
 
-memory_distinct_rows <- function(source, columns, most) {
+memory_distinct_rows <- function(source, columns, most, folds) {
   weights <- source$weights %||% rep(1, source$n_rows)
   rows <- which(weights > 0)
   if (length(rows) > most) rows <- rows[round(seq(1, length(rows), length.out = most))]
   values <- lapply(
     source_rows(source, columns), function(x) if (is.numeric(x)) as.double(x[rows]) else x[rows]
   )
-  c(unname(values), list(weights[rows]))
+  fold <- if (!is.null(folds)) list(as.double(unclass(memory_folds(source, folds))[rows]))
+  c(unname(values), fold, list(weights[rows]))
 }
 
 memory_fingerprint <- function(source, columns) {

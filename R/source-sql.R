@@ -189,13 +189,14 @@ sql_frequencies <- function(source, columns) {
   rlang::set_names(table, c("distinct", "first", "second"))
 }
 
-sql_distinct_rows <- function(source, columns, most) {
-  parts <- source_query(source, columns)
+sql_distinct_rows <- function(source, columns, most, folds) {
+  parts <- source_query(source, columns, folds = folds)
   aliases <- paste0("v", seq_along(columns))
   rows <- counted_rows(parts, parts$values, aliases)
   if (is.finite(most)) rows <- sprintf("%s LIMIT %.0f", rows, most)
-  found <- as_columns(fetch_grouped(source, c(n = "SUM(w)"), rows, aliases))
-  is_number <- c(source$kinds[columns] == "number", TRUE)
+  groups <- c(aliases, if (!is.null(folds)) "f")
+  found <- as_columns(fetch_grouped(source, c(n = "SUM(w)"), rows, groups))
+  is_number <- or_else(source$kinds[columns][seq_along(found)] == "number", TRUE)
   replace(found, is_number, lapply(found[is_number], as.double))
 }
 

@@ -6,6 +6,7 @@
 #   levels      each factor's own order of levels
 #   dropped, derived, indicators
 #               predictors that were filtered out, made from the outcome, or made as dummies
+#   carried     the keys and times among `kinds`, which are not predictors
 #   protected   predictors that no filter may drop
 #   ops         the operations so far
 #   folds       for each step so far, how it folded the rows, or NULL
@@ -84,10 +85,10 @@ source_is_key <- function(source, column) source$backend$is_key(source, column)
 in_database <- function(source) !is.null(source$database)
 
 # The distinct rows of some columns in ascending order, missing last, and a last column of their
-# weights. Past `most` rows, only that many are read.
-source_distinct_rows <- function(source, columns, most = Inf) {
-  rows <- source$backend$distinct_rows(source, columns, most)
-  size <- length(columns)
+# weights. Past `most` rows, only that many are read. With `folds`, the fold is one more column.
+source_distinct_rows <- function(source, columns, most = Inf, folds = NULL) {
+  rows <- source$backend$distinct_rows(source, columns, most, folds)
+  size <- length(rows) - 1
   rows <- lapply(
     rows, function(x) if (is.double(x)) replace(x, is.na(x), NA) else enc2utf8(as.character(x))
   )
@@ -133,6 +134,12 @@ source_fingerprint <- function(source, columns) source$backend$fingerprint(sourc
 source_with_ops <- function(source, ops) {
   source$ops <- c(source$ops, ops)
   source
+}
+
+# The same, for summaries that must know the new columns' kinds.
+source_with_columns <- function(source, ops) {
+  source$kinds[pluck_all(ops, "output", "")] <- pluck_all(ops, "kind", "")
+  source_with_ops(source, ops)
 }
 
 # Each column's own order of levels, or NULL.

@@ -71,6 +71,7 @@ complete_column <- function(data, column) {
 
 stratum_numbers <- function(x) {
   if (is.numeric(x) && length(unique(x)) > 10) {
+    x <- as.double(x)
     x <- findInterval(x, stats::quantile(x, 1:4 / 5, na.rm = TRUE, type = 1), left.open = TRUE)
   }
   first_copies(list(x), length(x))
@@ -152,19 +153,31 @@ copied_rows <- function(columns, outcome, n_rows) {
   if (length(rows) == 0) {
     return(NULL)
   }
-  chance <- n_rows
-  for (x in columns) {
-    value <- first_copies(list(x), n_rows)
-    chance <- chance * tabulate(value, n_rows)[value[rows]] / n_rows
+  distinct <- unique(first)
+  chance <- repeat_chances(
+    lapply(columns, function(x) if (is.null(dim(x))) x[distinct] else distinct)
+  )
+  if (length(rows) / n_rows < 3 * mean(pmin(chance, 1))) {
+    rows <- rows[chance[match(first[rows], distinct)] < 0.001]
   }
-  rows <- rows[chance < 0.001]
-  if (!is.null(outcome)) {
+  if (!is.null(outcome) && length(rows) > 0) {
     class <- first_copies(list(outcome), n_rows)
-    agrees <- class[rows] == class[first[rows]]
     by_chance <- sum((tabulate(class) / n_rows)^2)
-    if (length(rows) > 0 && mean(agrees) < (1 + by_chance) / 2) rows <- NULL
+    if (mean(class[rows] == class[first[rows]]) < (1 + by_chance) / 2) rows <- NULL
   }
   if (length(rows) > 0) replace(seq_len(n_rows), rows, first[rows])
+}
+
+# How many times each of some distinct rows would come up again in as many fresh ones.
+repeat_chances <- function(columns) {
+  size <- max(lengths(columns), 1)
+  chance <- size
+  for (x in columns) {
+    value <- first_copies(list(x), size)
+    is_measure <- is.double(x) && size >= 100 && !anyDuplicated(value) && !is_key(x[!is.na(x)])
+    chance <- chance * if (is_measure) 0 else tabulate(value, size)[value] / size
+  }
+  rep_len(chance, size)
 }
 
 report_copies <- function(copies, folds) {

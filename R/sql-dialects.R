@@ -8,6 +8,10 @@
 #   barrier       ends a subquery that must be computed once, not copied into each use
 #   unpivot       SELECT that gives, with `carried`, a row (k, v) for each of `values`
 #   row_number    numbers rows from 0
+#   floor, seconds, position
+#                 a number's floor, a time's text as seconds since 1970, and a substring's place
+#   statistics    aggregates of a column; the quantile also takes a probability
+#   latest        a subquery for a value at the greatest `t`
 #   log, has_log  the natural logarithm, and whether every installation has it
 #   replace, extract, recase, letters, hex
 #                 the text functions of R/sql-text.R, if it has them; `special` matches what must be
@@ -29,14 +33,24 @@ standard_sql <- list(
   double = "DOUBLE", literal = "%s", infinity = "CAST('Infinity' AS DOUBLE)",
   barrier = "", pmax = "GREATEST", pmin = "LEAST", trim = "BTRIM",
   divide = "/", row_number = "ROW_NUMBER() OVER () - 1",
-  log = "LN(%s)", has_log = TRUE
+  log = "LN(%s)", has_log = TRUE, floor = "FLOOR(%s)", position = "INSTR(%s, %s)",
+  seconds = "CAST(EXTRACT(EPOCH FROM CAST(%s AS TIMESTAMP)) AS FLOAT8)",
+  latest = "(SELECT %s %s ORDER BY t DESC LIMIT 1)",
+  statistics = list(
+    count = "COUNT(%1$s)", sum = "SUM(%1$s)", mean = "AVG(%1$s)", min = "MIN(%1$s)",
+    max = "MAX(%1$s)", sd = "STDDEV_SAMP(%1$s)",
+    var = "VAR_SAMP(%1$s)"
+  )
 )
+
+# Where FLOOR() gives a 64-bit integer.
+guarded_floor <- "CASE WHEN ABS(%1$s) < 4e15 THEN CAST(FLOOR(%1$s) AS DOUBLE) ELSE %1$s END"
 
 dialects <- list(
   duckdb = list(
     number = "NULLIF(CAST(%s AS DOUBLE), CAST('NaN' AS DOUBLE))",
     string = "CAST(%s AS VARCHAR)",
-    fail = "error(%s)",
+    fail = "error(%s)", statistics = list(quantile = "QUANTILE_CONT(%s, %s)"),
     divide = "//", trim = "TRIM", recase = "%s(%s)", special = "(\\\\)",
     replace = "REGEXP_REPLACE(%s, %s, %s, 'g')",
     letters = "REGEXP_REPLACE(%s, '[^\\pL +-]', '', 'g')",
@@ -57,7 +71,7 @@ dialects <- list(
     double = "FLOAT8", literal = "%s::FLOAT8", infinity = "CAST('Infinity' AS FLOAT8)",
     number = "NULLIF(CAST(%s AS FLOAT8), CAST('NaN' AS FLOAT8))",
     string = "CAST(%s AS TEXT) COLLATE \"C\"",
-    barrier = " OFFSET 0", special = "(\\\\)",
+    position = "STRPOS(%s, %s)", barrier = " OFFSET 0", special = "(\\\\)",
     # The C collation knows no letters beyond ASCII.
     recase = "(%s(%s COLLATE \"und-x-icu\") COLLATE \"C\")",
     replace = "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", %s, %s, 'g') COLLATE \"C\")",
@@ -73,7 +87,11 @@ dialects <- list(
     }
   ),
   sqlite = list(
-    double = "REAL", infinity = "9e999",
+    double = "REAL", infinity = "9e999", floor = guarded_floor,
+    statistics = list(sd = NULL, var = NULL),
+    # RSQLite stores a date as days, and a time as seconds.
+    seconds = "CASE WHEN %1$s LIKE '____-__-__%%' THEN CAST(STRFTIME('%%s', %1$s) AS REAL)
+      WHEN ABS(CAST(%1$s AS REAL)) < 2e5 THEN %1$s * 86400.0 ELSE CAST(%1$s AS REAL) END",
     # SQLite has no NaN, but its import of a CSV file leaves '' for a missing number.
     number = "CAST(NULLIF(%s, '') AS REAL)",
     string = "CAST(%s AS TEXT) COLLATE BINARY",
@@ -112,6 +130,9 @@ dialects <- list(
     replace = "REGEXP_REPLACE(%s, %s, %s)", letters = "REGEXP_REPLACE(%s, '[^\\\\p{L} +-]', '')",
     extract = "CASE WHEN %1$s RLIKE %2$s THEN REGEXP_EXTRACT(%1$s, %2$s, 0) END",
     hex = "CAST(CONV(%s, 16, 10) AS BIGINT)",
+    floor = guarded_floor, statistics = list(quantile = "PERCENTILE(%s, %s)"),
+    seconds = "CAST(FROM_UTC_TIMESTAMP(%s, CURRENT_TIMEZONE()) AS DOUBLE)",
+    latest = "(SELECT MAX_BY(%s, t) %s)",
     divide = "DIV", row_number = "monotonically_increasing_id()",
     unpivot = function(values, carried, from) {
       pairs <- toString(paste0(seq_along(values), ", ", values))

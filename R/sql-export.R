@@ -9,6 +9,8 @@
 #' `<column>_points`, the `score`, the `probability`, and `reason_1`, `reason_2` and so on. A
 #' calibrator gives `keep` and the `probability`, or a `probability_<class>` for each class.
 #'
+#' Lags and windows read only the table that the SQL runs on, which must hold the history they need.
+#'
 #' Result names must differ in more than letter case, except in PostgreSQL, where they must fit 63
 #' bytes. A column can have up to 100,000 levels. Text columns must compare case-sensitively, as
 #' they do by default. In SQLite, probabilities need its maths functions.
@@ -21,13 +23,15 @@
 #' @param n_reasons How many reasons a scorecard gives.
 #' @param score The column that a calibrator reads, or one for each class. By default `"score"`, or
 #'   the classes' names.
+#' @param tables For [add_aggregates()] or [add_joined()], the outside table's name in the database,
+#'   in the forms that `table` takes; or a list of them, named by their steps.
 #' @return A string.
 #' @family ways to ship a fit
 #' @examples
 #' rec <- fit_recipe(am ~ wt + hp, mtcars, bin_woe(wt), scale_columns(hp))
 #' cat(as_sql(rec, "cars", dialect = "postgres", keep = "id"))
 #' @export
-as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL) {
+as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL, tables = NULL) {
   check_fit(x)
   dialect <- sql_dialect(if (!missing(dialect)) dialect)
   if (missing(table) || !is_names(table) || length(table) == 0) {
@@ -35,15 +39,12 @@ as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL) 
   }
   if (!is.null(keep) && !is_names(keep)) stop_argument("keep", "names of columns", keep)
   check_number(n_reasons, min = 0, max = 100, whole = TRUE)
-  from <- if (inherits(table, "AsIs")) {
-    paste0("(\n", paste(table, collapse = "\n"), "\n)")
-  } else {
-    paste(dialect$name(table), collapse = ".")
-  }
+  from <- table_sql(table, dialect)
   if (is_calibrator(x)) {
     return(calibrator_sql(x, from, dialect, unique(keep), score))
   }
-  query <- new_query(from, dialect, recipe_of(x)$inputs)
+  query <- new_query(from, dialect, c(recipe_of(x)$inputs, recipe_of(x)[["outcome_input"]]))
+  query <- with_sql_tables(query, recipe_of(x), tables)
   if (is_card(x)) {
     card_sql(x, query, c("terms", "points", "prob", "reasons"), unique(keep), n_reasons)
   } else {
@@ -51,12 +52,29 @@ as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL) 
   }
 }
 
+table_sql <- function(table, dialect) {
+  if (inherits(table, "AsIs")) {
+    paste0("(\n", paste(table, collapse = "\n"), "\n)")
+  } else {
+    paste(dialect$name(table), collapse = ".")
+  }
+}
+
 recipe_sql <- function(recipe, query, extra, fold_nodes = list()) {
   check_expressible(recipe$ops, recipe$steps, query$dialect)
-  ops <- c(recipe$ops, if (any(recipe$outcome$column %in% extra)) recipe$outcome_ops)
-  if (length(recipe$outcome_ops) > 0) query$kinds[[recipe$outcome$column]] <- "number"
-  add_ops(query, ops, fold_nodes)
-  kinds <- rev(pluck_kinds(ops))
+  outcome <- intersect(recipe$outcome$column, extra)
+  changed <- character()
+  if (length(outcome) > 0 && length(recipe$outcome_ops) > 0) {
+    query$kinds[[outcome]] <- "number"
+    add_ops(query, recipe$outcome_ops)
+    changed <- query$current[outcome]
+    query$current <- character()
+  }
+  add_ops(query, recipe$ops, fold_nodes)
+  query$current[names(changed)] <- changed
+  kinds <- c(
+    rlang::rep_named(names(changed) %||% character(), "number"), rev(pluck_kinds(recipe$ops))
+  )
   columns <- c(recipe$outputs, extra)
   select_named(query, mapply(function(column, kind) {
     if (is.na(kind)) {

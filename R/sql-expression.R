@@ -35,6 +35,13 @@ tree_sql <- function(tree, nodes, dialect) {
       paste(a, c("> 0", "= 0")), c(sprintf(dialect$log, a), number(-Inf)), number(NA)
     ),
     exp = case_when(paste(a, c("> 709.78", "< -708")), number(c(Inf, 0)), sprintf("EXP(%s)", a)),
+    floor = sprintf(dialect$floor, a),
+    sin = ,
+    cos = ,
+    asin = case_when(
+      sprintf("ABS(%s) <= %s", a, if (tree$call == "asin") "1" else "1e300"),
+      sprintf("%s(%s)", toupper(tree$call), a), number(NA)
+    ),
     is.na = case_when(paste(a, "IS NULL"), number(1), number(0)),
     `!` = truth(paste(a, "= 0"), paste(a, "<> 0")),
     `&` = truth(each("<> 0", "AND"), each("= 0", "OR")),
@@ -42,7 +49,11 @@ tree_sql <- function(tree, nodes, dialect) {
     `+` = ,
     `-` = ,
     `*` = known(balanced_sql(args, tree$call)),
-    `/` = known(case_when(paste(b, "= 0"), paste(a, "*", number(Inf)), paste(a, "/", b))),
+    `/` = known(if (isTRUE(tree$args[[2]][["value"]] != 0)) {
+      sprintf("(%s / %s)", a, b)
+    } else {
+      case_when(paste(b, "= 0"), paste(a, "*", number(Inf)), paste(a, "/", b))
+    }),
     `^` = case_when(
       c(sprintf("%s < 0 AND %s <> FLOOR(%s)", a, b, b), sprintf("%s = 0 AND %s < 0", a, b)),
       number(c(NA, Inf)), sprintf("POWER(%s, %s)", a, b)

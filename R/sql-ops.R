@@ -16,7 +16,12 @@ op_sql <- function(op, x, dialect, fold = NULL) {
     linear = balanced_sql(c(number(op$intercept), sprintf("%s * %s", number(op$weights), x)), "+"),
     expression = tree_sql(op$tree, rlang::set_names(x, op$input), dialect),
     text = text_sql(op, x, dialect),
-    join = paste(sprintf("COALESCE(%s, '\x1e')", x), collapse = " || '\x1f' || "),
+    join = paste(
+      sprintf("COALESCE(%s, '\x1e')", x),
+      collapse = sprintf(" || '%s' || ", if (is.null(op[["sep"]])) "\x1f" else "")
+    ),
+    clock = sprintf(dialect$seconds, x),
+    window = window_sql(op, x, dialect),
     replace = {
       with <- if (length(x) == 3) x[[3]] else sql_text(op[["value"]] %||% NA_character_, dialect)
       case_when(paste(x[[2]], "= 1"), with, x[[1]])
@@ -38,8 +43,10 @@ op_sql <- function(op, x, dialect, fold = NULL) {
 sql_obstacle <- function(op, dialect) {
   if (isTRUE(op$strict) && is.null(dialect$fail)) {
     "it has no way to raise an error for an unseen value; choose another rule for `unseen`"
-  } else if (op$type == "neighbours") {
-    "a search for neighbours cannot be written row by row; choose another `method`"
+  } else if (!is.null(op[["slot"]])) {
+    slot_obstacle(op, dialect)
+  } else if (startsWith(op$type, "neighbour")) {
+    "a search for neighbours cannot be written row by row; choose another step or `method`"
   } else if (op$type == "text") {
     text_obstacle(op, dialect)
   } else if (length(op$keys) > most_sql_levels) {

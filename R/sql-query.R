@@ -46,9 +46,13 @@ add_ops <- function(query, ops, fold_nodes = list()) {
   for (op in ops) {
     inputs <- column_nodes(query, op$input)
     fold <- if (!is.null(op$fold_values) && op$step <= length(fold_nodes)) fold_nodes[[op$step]]
+    sql <- if (op$type == "aggregate") {
+      aggregate_sql(op, inputs, query)
+    } else {
+      op_sql(op, inputs, query$dialect, fold)
+    }
     node <- add_node(
-      query, op_sql(op, inputs, query$dialect, fold), c(inputs, fold),
-      once = op$type %in% c("expression", "text")
+      query, sql, c(inputs, fold), once = op$type %in% c("expression", "text", "aggregate")
     )
     query$current[[op$output]] <- node
   }

@@ -5,7 +5,9 @@ text_obstacle <- function(op, dialect) {
     "dates cannot be parsed in all their spellings; convert the column in the query"
   } else if (isTRUE(op$typos > 0)) {
     "edit distances are not counted as in R; leave `typos` at 0"
-  } else if (is.null(dialect$replace) && !op$action %in% c("trim", "recode")) {
+  } else if (is.null(dialect$replace) && !op$action %in% c(
+    "trim", "recode", measuring_actions, "initial"
+  )) {
     "text has no regular expressions, hashes or letter case beyond ASCII"
   }
 }
@@ -31,6 +33,17 @@ text_sql <- function(op, x, dialect) {
       "COALESCE(%s, %s, %s)",
       find(lower, op$folded), find(sprintf(dialect$letters, lower), op$letters), x
     ),
+    length = sprintf("CAST(LENGTH(%s) AS %s)", x, dialect$double),
+    count = {
+      rest <- Reduce(
+        function(x, symbol) sprintf("REPLACE(%s, %s, '')", x, text(symbol)), op$symbols, x
+      )
+      sprintf("CAST(LENGTH(%s) - LENGTH(%s) AS %s)", x, rest, dialect$double)
+    },
+    position = sprintf(
+      "CAST(%s - 1 AS %s)", sprintf(dialect$position, x, text(op$symbols)), dialect$double
+    ),
+    initial = sprintf("NULLIF(SUBSTR(%s, 1, 1), '')", x),
     hash = {
       parts <- sprintf(dialect$hex, sprintf("SUBSTR(MD5(%s), %d, 8)", x, c(1, 9, 17, 25)))
       step <- function(so_far, part) {

@@ -1,6 +1,8 @@
 # A step is its options and a selection of columns. What it does is in a list named
 # `<type>_method`, beside its function:
 #
+#   inherits       the name of a list `<name>_family`, which supplies the fields that it lacks
+#   reads          function(options), which names the columns of a step that takes no selection
 #   accepts        function(options), which gives the kinds of column that it takes
 #   suits          likewise, the kinds that it takes when given no columns, if those are fewer
 #   skips          which of the source's lists of columns it leaves alone unless they are named
@@ -9,15 +11,22 @@
 #   cross_fitted   whether it works fold by fold, and so would be fooled by derived columns
 #                  (those three may be functions of the options)
 #   takes_outcome  whether it may be given a numeric outcome, which needs an inverse
+#   reads_outcome  "if named" or "by default", if it can make features of the outcome
+#   keys           function(options), which names the columns that only tell rows' series and times.
+#                  They are `carried`: steps can name them, but they are not predictors
+#   takes_times    whether, given no columns, it takes such times too
+#   needs_rows     whether it cannot be fitted in a database
 #   why            its reason to act on a column, for tidy(detail = "columns")
 #   fields         function(), which gives the empty columns of its table
 #   fit            function(source, columns, options). It returns NULL if there is nothing to do, or
 #                  a `table`, a `summary` from noted(), and any of `ops`, `folds`, `details`
 #                  (further tables), `state` (what only the package needs later), and the names of
-#                  columns that are `dropped`, `replaced`, `indicators`, or `hidden` steps on the
-#                  way
+#                  columns that are `dropped`, `replaced`, `indicators`, `derived` from the outcome,
+#                  `retired` from being predictors, or `hidden` steps on the way
 #   plot           function(table, outcome), which returns a ggplot
-new_step <- function(type, selection, options) {
+#
+# A fit holds no code, so a `model` that a step is given serves only this fit.
+new_step <- function(type, selection, options, model = NULL) {
   named <- setdiff(names(selection), "")
   if (length(named) > 0) {
     stop_prepline("argument", c(
@@ -26,13 +35,15 @@ new_step <- function(type, selection, options) {
     ))
   }
   selection <- if (length(selection) > 0) unname(selection)
-  structure(list(type = type, selection = selection, options = options), class = "prepline_step")
+  step <- list(type = type, selection = selection, options = options)
+  step$model <- model
+  structure(step, class = "prepline_step")
 }
 
 step_method <- function(type) {
   method <- if (rlang::is_string(type)) get0(paste0(type, "_method"), topenv(), inherits = FALSE)
   if (!is.list(method)) stop_damaged("it has a step that this version of prepline does not know")
-  method
+  if (is.null(method$inherits)) method else c(method, get(paste0(method$inherits, "_family")))
 }
 
 has_trait <- function(step, trait) {

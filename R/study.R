@@ -11,12 +11,12 @@ new_study <- function(formula, data, splits, metrics, weights, event, workers, s
   check_outcome(source$outcome, "cross_validate")
   truth <- study_truth(source)
   metrics <- settle_metrics(metrics, source$outcome, !is.null(source$weights))
-  c(split_rows(splits, data, names(source$predictors), truth), list(
+  c(split_rows(splits, data, source$predictors, truth), list(
     formula = formula, columns = as_columns(data), outcome = source$outcome, truth = truth,
     reserved = c(split_columns(splits), source$weights_column, source$weights_from),
     weights = source$weights, weights_column = source$weights_column, time = splits$options$time,
     is_scored = !is.na(truth) & (source$weights %||% 1) > 0, metrics = metrics, workers = workers,
-    seed = seed
+    seed = seed, is_random = splits$type %in% c("folds", "holdout")
   ))
 }
 

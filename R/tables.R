@@ -33,3 +33,20 @@ column_sums <- function(x) .colSums(x, nrow(x), ncol(x))
 sum_by_group <- function(sums, groups, n_groups = max(groups, 0)) {
   sum_by_group_cpp(sums, groups, n_groups)
 }
+
+# A result that is a data frame keeps what its plot needs when rows are taken from it, and is a
+# plain one when columns are.
+as_result <- function(table, class, ...) {
+  structure(table, class = c(class, "prepline_table", "data.frame"), ...)
+}
+
+#' @export
+`[.prepline_table` <- function(x, ...) {
+  part <- NextMethod()
+  if (!is.data.frame(part)) {
+    return(part)
+  }
+  own <- attributes(if (identical(names(part), names(x))) x else as_table(as_columns(part)))
+  attributes(part) <- replace(own, "row.names", list(attr(part, "row.names")))
+  part
+}

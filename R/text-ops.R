@@ -3,6 +3,8 @@
 
 blank_characters <- " \t\n\r\u00a0"
 
+measuring_actions <- c("length", "count", "position")
+
 apply_text_op <- function(op, x) {
   x[!validUTF8(x)] <- iconv(x[!validUTF8(x)], "UTF-8", "UTF-8", sub = "\ufffd")
   switch(op$action,
@@ -15,9 +17,15 @@ apply_text_op <- function(op, x) {
     recode = ifelse(x %in% op$keys, op$values[match(x, op$keys)], if (op$keeps_others) x else NA),
     respell = respell(x, op),
     hash = hash_buckets(x, op$buckets),
+    length = nchar(x),
+    count = Reduce(`+`, lapply(op$symbols, stringi::stri_count_fixed, str = x)),
+    position = or_else(stringi::stri_locate_first_fixed(x, op$symbols)[, 1], 0) - 1,
+    initial = replace(substr(x, 1, 1), x == "", NA),
     number = parse_numbers(x, op$mark),
     date = parse_times(x, op$order) / if (op$has_time) 1 else 86400
-  ) |> as.vector(if (op$action %in% c("number", "date")) "double" else "character")
+  ) |> as.vector(
+    if (op$action %in% c("number", "date", measuring_actions)) "double" else "character"
+  )
 }
 
 # Blank text is missing.

@@ -60,9 +60,11 @@ prep.step_prepline <- function(x, training, info = NULL, ...) {
   if (is.function(steps)) steps <- do.call(steps, unclass(x)[x$arguments], quote = TRUE)
   steps <- flatten_steps(list(plan = steps))
   outcome <- unique(info$variable[info$role %in% "outcome"])
+  settled <- settle_steps(steps, names(training))
+  keys <- unlist(lapply(settled, step_keys))
   predictors <- setdiff(
     recipes::recipes_eval_select(x$terms, training, info),
-    c(outcome, role_columns(settle_steps(steps, names(training))))
+    c(outcome, role_columns(settled), keys)
   )
   weights <- recipes::get_case_weights(info, training)
   x$case_weights <- if (!is.null(weights)) TRUE
@@ -83,7 +85,7 @@ bake.step_prepline <- function(object, new_data, ...) {
   fit <- object$fit
   result <- predict(fit, new_data, training = training)
   new_data[names(result)] <- result
-  new_data[setdiff(names(new_data), setdiff(fit$predictors, fit$outputs))]
+  new_data[setdiff(names(new_data), setdiff(c(fit$predictors, names(fit$inputs)), fit$outputs))]
 }
 
 #' @exportS3Method generics::tunable

@@ -62,7 +62,7 @@ run_trial <- function(study, trial) {
   predictor <- train_model(trial$model, fold$x, fold$y, study$weights[fold$train])
   fitted <- proc.time()[["elapsed"]]
   judge <- function(x, rows) {
-    predicted <- fold$restore(predictor(x), length(rows))
+    predicted <- fold$restore(predictor(x), rows)
     scores <- score_predictions(study, predicted, rows, fold$train)
     list(rows = rows, predicted = predicted, scores = scores)
   }
@@ -80,6 +80,12 @@ prepare_fold <- function(study, trial) {
   event <- stored_event(study)
   plan <- start_fit(study$formula, training, trial$steps, weights, event, study$reserved)
   recipe <- finish_recipe(fit_steps(plan$source, plan$steps))
+  if (study$is_random && "window" %in% pluck_all(recipe$ops, "type", "")) {
+    stop_prepline("leak", c(
+      "The plan looks back along series, so a random split would train on the future.",
+      i = "Use {.code splits = split_forward()}."
+    ))
+  }
   prepared <- predict(recipe, training, training = TRUE)
   # A date that only orders the folds is of no use to a model.
   kinds <- column_kinds(as_columns(prepared, recipe$outputs))
@@ -105,9 +111,12 @@ prepare_fold <- function(study, trial) {
       blind <- take_rows(study$columns[names(study$columns) != outcome$column], trial$test)
       scored_part(predict(recipe, blind, training = FALSE), trial$test)
     },
-    restore = function(predicted, n_rows) {
-      predicted <- checked_predictions(predicted, n_rows, levels(study$truth))
-      if (length(recipe$outcome_ops) > 0) restore_outcome(recipe, predicted) else predicted
+    restore = function(predicted, rows) {
+      predicted <- checked_predictions(predicted, length(rows), levels(study$truth))
+      if (length(recipe$outcome_ops) == 0) {
+        return(predicted)
+      }
+      restore_outcome(recipe, predicted, take_rows(study$columns, rows))
     }
   )
 }
@@ -140,6 +149,12 @@ checked_predictions <- function(predicted, n_rows, classes) {
       i = "For each row give a number, the event's probability, or a column for each class."
     ))
   }
+  if (anyNA(predicted)) {
+    stop_prepline("model", c(
+      "The model predicts NA for some rows.",
+      i = "If it cannot take missing values, add {.fn impute_missing} to the plan."
+    ))
+  }
   if (width > 2) {
     return(matrix(as.double(predicted), n_rows, width, dimnames = list(NULL, classes)))
   }
@@ -151,6 +166,9 @@ score_predictions <- function(study, predicted, rows, training_rows) {
     metric <- study$metrics[[name]]
     extra <- c(
       if (!is.null(study$weights)) list(weights = study$weights[rows]),
+      # Probabilities that are all 0 or 1 must not be taken for classes.
+      if (takes(metric, "undefined") && nlevels(study$truth) == 2) list(threshold = 0.5),
+      if (takes(metric, "undefined")) list(undefined = if (nlevels(study$truth) == 2) NA else 0),
       if (takes(metric, "training")) list(training = study$truth[training_rows])
     )
     undefined <- function(error) {

@@ -10,6 +10,10 @@ validate_ops <- function(ops, kinds, steps) {
       }
     )
     given <- unname(kinds[op$input])
+    if (op$type %in% names(slot_kernels) != is_name(op[["slot"]])) {
+      stop_damaged("an operation's slot is wrong")
+    }
+    if (!is.null(op[["slot"]])) validate_slot_step(op, steps[[op$step]])
     tests <- op_rules[[op$type]](op, given, if (!is.null(steps)) steps[[op$step]][["folds"]]$count)
     rlang::inject(require_fields(op, paste("the operation that gives", op$output), !!!tests))
     kinds[[op$output]] <- op$kind
@@ -52,8 +56,16 @@ neighbours_rules <- function(op, given, n_folds) {
   )
 }
 
+neighbour_distance_rules <- function(op, given, n_folds) {
+  rules <- neighbours_rules(op, given, n_folds)
+  rules[names(rules) != "scales"]
+}
+
 join_rules <- function(op, given, n_folds) {
-  list(input = function(x) identical(is_category(given), c(TRUE, TRUE)), kind = one_of("text"))
+  list(
+    input = function(x) identical(is_category(given), c(TRUE, TRUE)), kind = one_of("text"),
+    sep = optional(one_of(""))
+  )
 }
 
 replace_rules <- function(op, given, n_folds) {
@@ -116,6 +128,10 @@ op_rules <- list(
   expression = expression_rules,
   interpolate = interpolate_rules,
   neighbours = neighbours_rules,
+  neighbour_distance = neighbour_distance_rules,
+  clock = function(...) clock_rules(...),
+  window = function(...) window_rules(...),
+  aggregate = function(...) aggregate_rules(...),
   join = join_rules,
   replace = replace_rules,
   text = text_op_rules,
@@ -153,7 +169,13 @@ text_rules <- function(op) {
     trim = ,
     lower = ,
     upper = ,
+    initial = ,
     latin = text,
+    length = list(kind = one_of("number")),
+    position = list(kind = one_of("number"), symbols = function(x) is_name(x) && nzchar(x)),
+    count = list(kind = one_of("number"), symbols = function(x) {
+      is_names(x) && length(x) > 0 && all(nchar(x) == 1)
+    }),
     replace = c(text, pattern = is_pattern, with = is_name),
     extract = c(text, pattern = is_pattern),
     recode = c(text, keys = function(x) is_pairs(op), keeps_others = rlang::is_bool),

@@ -60,6 +60,7 @@ validate_recipe <- function(x) {
     predictors = is_name_set, outputs = is_name_set, computed = is_name_set,
     n_rows = is_finite_number, steps = rlang::is_bare_list, ops = rlang::is_bare_list,
     weights = function(x) rlang::is_bool(x) || is_name(x),
+    outcome_input = optional(function(x) one_of(all_kinds)(x) && is_name(names(x))),
     inputs = function(x) is_names(x) && is_name_set(names(x)) && all(x %in% all_kinds)
   )
   if (!is.null(x[["outcome"]])) validate_outcome(x[["outcome"]], all_kinds)
@@ -71,11 +72,11 @@ validate_recipe <- function(x) {
     )
   }
   for (step in x$steps) validate_step(step)
-  kinds <- validate_ops(x$ops, x$inputs, x$steps)
+  kinds <- validate_ops(x$ops, c(x$inputs, x[["outcome_input"]]), x$steps)
   made <- intersect(x$outputs, pluck_all(x$ops, "output", ""))
   if (!is.null(x[["outcome_ops"]])) {
     require_fields(x, "the recipe", outcome = is.list, outcome_ops = rlang::is_bare_list)
-    validate_ops(x$outcome_ops, rlang::set_names("number", x$outcome$column), x$steps)
+    validate_ops(x$outcome_ops, c(x$inputs, rlang::set_names("number", x$outcome$column)), x$steps)
   }
   is_whole <- all(x$outputs %in% names(kinds)) && identical(x$computed, made) &&
     is_cross_fitted(x$ops) == !is.null(x[["fingerprint"]])

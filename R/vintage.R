@@ -47,11 +47,17 @@ vintage_table <- function(history, id, date, days_past_due, opened = NULL, bad =
     ages <- seq_len(max(min(accounts$age[at]) %/% months + 1, 0))
     counts <- cumsum(tabulate(went_bad[at] + 1, length(ages)))
     new_table(
-      cohort = at[[1]], age = ages - 1, n = length(at), bad = counts, rate = counts / length(at)
+      cohort = at[[which.min(accounts$opened[at])]], age = ages - 1, n = length(at), bad = counts,
+      rate = counts / length(at)
     )
   }))
+  is_watched <- month_number(accounts$opened)[table$cohort] >= book$first_month - 1
+  if (!all(is_watched)) {
+    warn_prepline("unwatched", "Cohorts that opened before the history starts are left out.")
+    table <- take_rows(table, is_watched)
+  }
   table$cohort <- as.Date(cut(accounts$opened, by))[table$cohort]
-  structure(table, class = c("prepline_vintage", "data.frame"), by = by)
+  as_result(table, "prepline_vintage", by = by)
 }
 
 #' @rdname vintage_table
@@ -72,7 +78,7 @@ curve_maturation <- function(vintage, method = "recent", cohorts = 4, cohort = N
   curve <- new_table(
     age = as.double(names(rates)), rate = rate, share = or_else(rate / max(rate), 1)
   )
-  structure(curve, class = c("prepline_maturation", "data.frame"), by = by)
+  as_result(curve, "prepline_maturation", by = by)
 }
 
 #' @rdname vintage_table
@@ -82,7 +88,7 @@ curve_maturation <- function(vintage, method = "recent", cohorts = 4, cohort = N
 plot.prepline_vintage <- function(x, ...) {
   check_no_dots(...)
   plot_by_age(x, ggplot2::geom_line(ggplot2::aes(group = .data$cohort, colour = .data$cohort))) +
-    ggplot2::scale_colour_date("Opened", low = inks[["muted"]], high = inks[["main"]]) +
+    ggplot2::scale_colour_date(name = "Opened", low = inks[["muted"]], high = inks[["main"]]) +
     ggplot2::theme(legend.position = "right")
 }
 

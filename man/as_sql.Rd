@@ -4,7 +4,15 @@
 \alias{as_sql}
 \title{Turn a fit into SQL}
 \usage{
-as_sql(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL)
+as_sql(
+  x,
+  table,
+  dialect,
+  keep = NULL,
+  n_reasons = 3,
+  score = NULL,
+  tables = NULL
+)
 }
 \arguments{
 \item{x}{A fitted recipe, scorecard or calibrator.}
@@ -19,6 +27,9 @@ as_sql(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL)
 
 \item{score}{The column that a calibrator reads, or one for each class. By default \code{"score"}, or
 the classes' names.}
+
+\item{tables}{For \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, the outside table's name in the database,
+in the forms that \code{table} takes; or a list of them, named by their steps.}
 }
 \value{
 A string.
@@ -34,13 +45,15 @@ A recipe gives its predictors and then \code{keep}. A scorecard gives \code{keep
 \verb{<column>_points}, the \code{score}, the \code{probability}, and \code{reason_1}, \code{reason_2} and so on. A
 calibrator gives \code{keep} and the \code{probability}, or a \verb{probability_<class>} for each class.
 
+Lags and windows read only the table that the SQL runs on, which must hold the history they need.
+
 Result names must differ in more than letter case, except in PostgreSQL, where they must fit 63
 bytes. A column can have up to 100,000 levels. Text columns must compare case-sensitively, as
 they do by default. In SQLite, probabilities need its maths functions.
 }
 \section{What runs where}{
 
-Here \code{n} holds numbers as text, \code{d} dates, and \code{x} numbers.
+Here \code{n} holds numbers as text, \code{d} dates as text, \code{day} dates, and \code{x} numbers.
 A scorecard runs wherever its steps do.
 Anything else is an error that names the step.\tabular{lllll}{
    Step \tab duckdb \tab postgres \tab sqlite \tab spark \cr
@@ -82,6 +95,38 @@ Anything else is an error that names the step.\tabular{lllll}{
    \code{transform_power()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{scale_columns()} \tab yes \tab yes \tab yes \tab yes \cr
    \code{normalize_rows()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_columns(z = x^2)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_row_stats()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_ratios()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_interactions(x, g)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_splines()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_group_stats(by = "g")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_payment_history(n)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_joined(other, rate, by = "g")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_joined(other, rate, time = "day")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_aggregates(other, k = n(), by = "g", time = "day", cutoff = "day")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_distance("x", "z", to = c(0, 0))} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_geohash("x", "z")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_daylight(lat = 0, lon = 0)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_components()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_clusters()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_neighbour_distance()} \tab no \tab no \tab no \tab no \cr
+   \code{add_calendar()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_fourier("day", 7)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_trend(time = "day")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_lags(time = "day")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_differences(time = "day")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_rolling(time = "day")} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{add_rolling(time = "day", statistics = "sd")} \tab yes \tab yes \tab no \tab yes \cr
+   \code{add_rolling(time = "day", statistics = "median")} \tab yes \tab no \tab no \tab yes \cr
+   \code{add_rolling(time = "day", decay = 0.5)} \tab no \tab no \tab no \tab no \cr
+   \code{add_holt_winters(time = "day")} \tab no \tab no \tab no \tab no \cr
+   \code{drop_low_variance()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_inflated()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_correlation_sum(max_sum = 1)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_unrelated()} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_unimportant(x)} \tab yes \tab yes \tab yes \tab yes \cr
+   \code{drop_dependent()} \tab yes \tab yes \tab yes \tab yes \cr
 }
 }
 

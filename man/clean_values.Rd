@@ -19,9 +19,7 @@ Where a rule's condition holds, its column becomes missing, or takes another val
 that is missing does not hold. Rules run in order, so each sees the earlier ones' results.
 }
 \details{
-A rule reads one row at a time. It may use predictors, constants, arithmetic, comparisons, \code{&},
-\code{|}, \code{!}, \code{\%in\%}, \code{is.na()}, \code{ifelse()}, \code{coalesce()}, \code{abs()}, \code{sign()}, \code{sqrt()}, \code{log()},
-\code{exp()}, \code{pmin()} and \code{pmax()}. Variables from outside the table are stored by value.
+A rule reads one row at a time, with the functions that \code{\link[=add_columns]{add_columns()}} lists.
 }
 \examples{
 people <- data.frame(age = c(30, 20, 70), tenure = c(5, 19, NA), town = c(NA, "B", "C"))

@@ -23,7 +23,8 @@ curve_learning(
 }
 \arguments{
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
-\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot.}
+\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
+the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
 
 \item{data}{A data frame.}
 

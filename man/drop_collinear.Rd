@@ -35,7 +35,11 @@ fit_recipe(mpg ~ ., cars, drop_collinear())
 Other filters: 
 \code{\link{drop_columns}()},
 \code{\link{drop_correlated}()},
+\code{\link{drop_low_variance}()},
 \code{\link{drop_nzv}()},
-\code{\link{drop_weak}()}
+\code{\link{drop_unimportant}()},
+\code{\link{drop_unrelated}()},
+\code{\link{drop_weak}()},
+\code{\link{profile_dependence}()}
 }
 \concept{filters}

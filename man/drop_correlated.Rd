@@ -37,7 +37,11 @@ tidy(rec, "drop_correlated")
 Other filters: 
 \code{\link{drop_collinear}()},
 \code{\link{drop_columns}()},
+\code{\link{drop_low_variance}()},
 \code{\link{drop_nzv}()},
-\code{\link{drop_weak}()}
+\code{\link{drop_unimportant}()},
+\code{\link{drop_unrelated}()},
+\code{\link{drop_weak}()},
+\code{\link{profile_dependence}()}
 }
 \concept{filters}

@@ -34,6 +34,10 @@ Other filters:
 \code{\link{drop_collinear}()},
 \code{\link{drop_columns}()},
 \code{\link{drop_correlated}()},
-\code{\link{drop_weak}()}
+\code{\link{drop_low_variance}()},
+\code{\link{drop_unimportant}()},
+\code{\link{drop_unrelated}()},
+\code{\link{drop_weak}()},
+\code{\link{profile_dependence}()}
 }
 \concept{filters}

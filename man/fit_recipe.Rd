@@ -11,7 +11,8 @@ fit_recipe(formula, data, ..., weights = NULL, event = NULL)
 }
 \arguments{
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
-\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot.}
+\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
+the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
 
 \item{data}{A data frame; a matrix, or a sparse \code{dgCMatrix} for steps that keep zeros as zeros; a
 lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See \link{databases} for

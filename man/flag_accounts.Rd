@@ -41,8 +41,8 @@ that it was judged by, its \code{status}, and the outcome \code{bad}, which is 1
 An account is watched for \code{window} calendar months after the one that it opened in. It is
 \code{"immature"} if those have not all passed, whatever it has done so far, since counting only the
 early bad ones would inflate the bad rate. Otherwise it is \code{"bad"} from \code{bad} days past due,
-\code{"good"} below \code{good} days, and \code{"indeterminate"} between those or with no record. An account
-whose history stops early, as when it is repaid, is judged on what there is.
+\code{"good"} below \code{good} days, and \code{"indeterminate"} between those or if the history starts too late
+to tell. An account whose history stops early, as when it is repaid, is judged on what there is.
 }
 \examples{
 history <- expand.grid(date = seq(as.Date("2024-01-15"), by = "month", length = 8), loan = 1:3)
@@ -51,8 +51,8 @@ flag_accounts(history, loan, date, late, window = 6)
 }
 \seealso{
 Other ways to design a sample: 
+\code{\link{sample_minimum}()},
 \code{\link{sample_rows}()},
-\code{\link{sample_size}()},
 \code{\link{vintage_table}()}
 }
 \concept{ways to design a sample}

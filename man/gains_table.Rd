@@ -4,7 +4,14 @@
 \alias{gains_table}
 \title{The gains of each cut-off}
 \usage{
-gains_table(card, data = NULL, bands = 10, cutoffs = NULL, weights = NULL)
+gains_table(
+  card,
+  data = NULL,
+  bands = 10,
+  cutoffs = NULL,
+  weights = NULL,
+  tables = NULL
+)
 }
 \arguments{
 \item{card}{A fitted scorecard.}
@@ -18,6 +25,8 @@ exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2\% of the 
 
 \item{weights}{Frequency weights for \code{data}, as a vector or a column's name. By default, the
 column that the card was fitted with, if \code{data} has it.}
+
+\item{tables}{Fresh outside tables for \code{data}, as for \code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.}
 }
 \value{
 A data frame with a row for each \code{cutoff}, from the highest. \code{n}, \code{events} and

@@ -6,7 +6,7 @@
 \alias{plot.prepline_monitor}
 \title{Watch a scorecard for drift}
 \usage{
-monitor(card, data, period = NULL, by = "month", weights = NULL)
+monitor(card, data, period = NULL, by = "month", weights = NULL, tables = NULL)
 
 \method{tidy}{prepline_monitor}(x, detail = "columns", ...)
 
@@ -25,6 +25,8 @@ including text such as \code{"2024-01-31"}.}
 
 \item{weights}{Frequency weights for \code{data}, as a vector or a column's name. By default, the
 column that the card was fitted with, if \code{data} has it.}
+
+\item{tables}{Fresh outside tables for \code{data}, as for \code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.}
 
 \item{x}{The result of \code{monitor()}.}
 

@@ -4,7 +4,16 @@
 \alias{predict.prepline_recipe}
 \title{Apply a fitted recipe}
 \usage{
-\method{predict}{prepline_recipe}(object, newdata, ..., keep = NULL, training = NULL, as = NULL)
+\method{predict}{prepline_recipe}(
+  object,
+  newdata,
+  ...,
+  keep = NULL,
+  training = NULL,
+  as = NULL,
+  history = NULL,
+  tables = NULL
+)
 }
 \arguments{
 \item{object}{A fitted recipe.}
@@ -23,6 +32,11 @@ came from a fold column or a key of whole numbers.}
 \item{as}{\code{"table"}; or for glmnet and xgboost the predictors alone as a numeric \code{"matrix"} or a
 \code{"sparse"} \code{dgCMatrix}, which is built without a dense copy. By default, what \code{newdata} is. A
 dense result can have up to 2 billion new cells.}
+
+\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
+
+\item{tables}{A fresh table for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them, named by
+their steps. For a lazy \code{newdata}, their names in its database.}
 }
 \value{
 A matrix, or a data frame, tibble or data.table, as \code{newdata} is, with the predictors,

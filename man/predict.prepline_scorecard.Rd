@@ -11,7 +11,9 @@
   ...,
   n_reasons = 3,
   keep = NULL,
-  training = NULL
+  training = NULL,
+  history = NULL,
+  tables = NULL
 )
 }
 \arguments{
@@ -39,6 +41,11 @@ is no reason, so some may be \code{NA}.
 \item{training}{\code{NULL} to recognise the training table, \code{FALSE} for the full fit whatever the
 rows, or \code{TRUE} for out-of-fold codes. \code{TRUE} needs the training table itself, unless the folds
 came from a fold column or a key of whole numbers.}
+
+\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
+
+\item{tables}{A fresh table for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them, named by
+their steps. For a lazy \code{newdata}, their names in its database.}
 }
 \value{
 A numeric vector for \code{"prob"} and \code{"points"}; otherwise a table of the same class as

@@ -5,7 +5,7 @@
 \alias{restore_columns}
 \title{Undo scaling and transforms}
 \usage{
-restore_outcome(object, x)
+restore_outcome(object, x, newdata = NULL)
 
 restore_columns(object, data)
 }
@@ -14,6 +14,8 @@ restore_columns(object, data)
 
 \item{x}{Numbers on the scale of the transformed outcome, such as a model's predictions.}
 
+\item{newdata}{The raw rows that \code{x} is for, if \code{\link[=add_trend]{add_trend()}} removed the outcome's trend.}
+
 \item{data}{A table that \code{predict()} gave. Columns that cannot be restored, because a step binned
 or encoded them or made them from several, are left as they are.}
 }
@@ -21,8 +23,9 @@ or encoded them or made them from several, are left as they are.}
 \code{restore_outcome()} returns numbers, and \code{restore_columns()} a table like \code{data}.
 }
 \description{
-Takes values back to their original units, through the inverses of \code{\link[=scale_columns]{scale_columns()}} and
-\code{\link[=transform_power]{transform_power()}}. A value that was clipped, floored or imputed on the way stays so.
+Takes values back to their original units, through the inverses of \code{\link[=scale_columns]{scale_columns()}},
+\code{\link[=transform_power]{transform_power()}} and \code{\link[=add_trend]{add_trend()}}. A value that was clipped, floored or imputed on the way
+stays so.
 }
 \details{
 The inverse of a predicted mean is nearer to the outcome's median than to its mean when the

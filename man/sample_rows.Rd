@@ -37,7 +37,7 @@ sample_rows(ChickWeight, 2, "cluster", by = Chick)
 \seealso{
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},
-\code{\link{sample_size}()},
+\code{\link{sample_minimum}()},
 \code{\link{vintage_table}()}
 }
 \concept{ways to design a sample}

@@ -75,7 +75,7 @@ curve_maturation(vintage)
 \seealso{
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},
-\code{\link{sample_rows}()},
-\code{\link{sample_size}()}
+\code{\link{sample_minimum}()},
+\code{\link{sample_rows}()}
 }
 \concept{ways to design a sample}

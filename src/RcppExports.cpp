@@ -299,6 +299,71 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// order_panel_cpp
+SEXP order_panel_cpp(Rcpp::IntegerVector series, int n_series, Rcpp::NumericVector positions, int threads);
+RcppExport SEXP _prepline_order_panel_cpp(SEXP seriesSEXP, SEXP n_seriesSEXP, SEXP positionsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< int >::type n_series(n_seriesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(order_panel_cpp(series, n_series, positions, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// compute_windows_cpp
+Rcpp::List compute_windows_cpp(SEXP index, SEXP past, Rcpp::List ops, int threads);
+RcppExport SEXP _prepline_compute_windows_cpp(SEXP indexSEXP, SEXP pastSEXP, SEXP opsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type past(pastSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type ops(opsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(compute_windows_cpp(index, past, ops, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// count_before_cpp
+std::vector<int> count_before_cpp(SEXP index, Rcpp::IntegerVector series, Rcpp::NumericVector positions, bool or_at);
+RcppExport SEXP _prepline_count_before_cpp(SEXP indexSEXP, SEXP seriesSEXP, SEXP positionsSEXP, SEXP or_atSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< bool >::type or_at(or_atSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_before_cpp(index, series, positions, or_at));
+    return rcpp_result_gen;
+END_RCPP
+}
+// describe_groups_cpp
+Rcpp::NumericVector describe_groups_cpp(Rcpp::NumericVector values, Rcpp::IntegerVector groups, int n_groups, Rcpp::NumericVector weights, SEXP options);
+RcppExport SEXP _prepline_describe_groups_cpp(SEXP valuesSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP, SEXP weightsSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(describe_groups_cpp(values, groups, n_groups, weights, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// run_holt_winters_cpp
+Rcpp::List run_holt_winters_cpp(std::vector<double> state, Rcpp::NumericVector periods, Rcpp::NumericVector values);
+RcppExport SEXP _prepline_run_holt_winters_cpp(SEXP stateSEXP, SEXP periodsSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(run_holt_winters_cpp(state, periods, values));
+    return rcpp_result_gen;
+END_RCPP
+}
 // sum_levels_cpp
 Rcpp::List sum_levels_cpp(SEXP data, SEXP columns, SEXP target);
 RcppExport SEXP _prepline_sum_levels_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP) {
@@ -428,6 +493,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_run_ops_cpp", (DL_FUNC) &_prepline_run_ops_cpp, 2},
     {"_prepline_sum_logistic_cpp", (DL_FUNC) &_prepline_sum_logistic_cpp, 5},
     {"_prepline_fit_logistic_cpp", (DL_FUNC) &_prepline_fit_logistic_cpp, 4},
+    {"_prepline_order_panel_cpp", (DL_FUNC) &_prepline_order_panel_cpp, 4},
+    {"_prepline_compute_windows_cpp", (DL_FUNC) &_prepline_compute_windows_cpp, 4},
+    {"_prepline_count_before_cpp", (DL_FUNC) &_prepline_count_before_cpp, 4},
+    {"_prepline_describe_groups_cpp", (DL_FUNC) &_prepline_describe_groups_cpp, 5},
+    {"_prepline_run_holt_winters_cpp", (DL_FUNC) &_prepline_run_holt_winters_cpp, 3},
     {"_prepline_sum_levels_cpp", (DL_FUNC) &_prepline_sum_levels_cpp, 3},
     {"_prepline_sum_cells_cpp", (DL_FUNC) &_prepline_sum_cells_cpp, 6},
     {"_prepline_sum_moments_cpp", (DL_FUNC) &_prepline_sum_moments_cpp, 3},

@@ -46,7 +46,8 @@ void bind_replace(const Fields& op, const OpSite& site) {
 }
 
 // A level for each pair of levels that occurs, spelled as R/ops.R says.
-void bind_join(const OpSite& site) {
+void bind_join(const Fields& op, const OpSite& site) {
+  const std::string separator(op.has("sep") ? op.text("sep") : "\x1f");
   const Dictionary& first = site.category(0);
   const Dictionary& second = site.category(1);
   KeyIndex pairs;
@@ -64,7 +65,7 @@ void bind_join(const OpSite& site) {
   site.output().levels = std::make_shared<Dictionary>();
   for (std::size_t k = 0; k < pairs.keys().size(); ++k) {
     const Key key = pairs.keys()[k];
-    labels[k] = r_string(spell(first, key >> 32) + "\x1f" + spell(second, key & 0xFFFFFFFF));
+    labels[k] = r_string(spell(first, key >> 32) + separator + spell(second, key & 0xFFFFFFFF));
     site.output().levels->append(CHAR(STRING_ELT(labels, k)));
   }
   site.output().kernel = std::make_unique<Join>(std::move(pairs));

@@ -1,5 +1,6 @@
 #include "ops.h"
 
+#include <numeric>
 #include <type_traits>
 
 #include "core/kernels/arithmetic.h"
@@ -137,6 +138,31 @@ void bind_neighbours(const Fields& op, const OpSite& site) {
   site.output().kernel = std::make_unique<Neighbours>(donors, op.amount("k"));
 }
 
+void bind_neighbour_distance(const Fields& op, const OpSite& site) {
+  const View<double> values = op.numbers("donors");
+  const View<double> weights = op.numbers("weights");
+  const std::size_t n_columns = site.output().inputs.size();
+  require_numbers(site, n_columns);
+  require(values.size == weights.size * n_columns, "donors do not match");
+  const Donors donors{values.data, weights.data, weights.size, nullptr, n_columns};
+  site.output().kernel =
+      std::make_unique<NeighbourDistance>(donors, op.amount("k"), site.folds != R_NilValue);
+}
+
+// R has already computed the column, and the table holds it under the name of its slot.
+void bind_slot(const OpSite& site) {
+  Column& output = site.output();
+  require(output.inputs.size() == 1, "a column has not been computed");
+  output.levels = site.program.columns[output.inputs[0]].levels;
+  if (!output.levels) {
+    output.kernel = std::make_unique<Fill>(NA_REAL);
+    return;
+  }
+  std::vector<Code> codes(output.levels->size() + 1);
+  std::iota(codes.begin(), codes.end(), 0);
+  output.kernel = plain_lookup(std::move(codes));
+}
+
 }  // namespace
 
 std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels) {
@@ -149,7 +175,9 @@ void bind_op(SEXP list, const OpSite& site) {
   const Fields op(list);
   Column& output = site.output();
   const std::string_view type = op.text("type");
-  if (type == "lookup" || type == "cut") {
+  if (op.has("slot")) {
+    bind_slot(site);
+  } else if (type == "lookup" || type == "cut") {
     if (op.has("levels")) {
       output.levels = to_dictionary(op.strings("levels"));
       (type == "cut" ? bind_cut<Code> : bind_lookup<Code>)(op, site);
@@ -180,10 +208,12 @@ void bind_op(SEXP list, const OpSite& site) {
     bind_interpolate(op, site);
   } else if (type == "neighbours") {
     bind_neighbours(op, site);
+  } else if (type == "neighbour_distance") {
+    bind_neighbour_distance(op, site);
   } else if (type == "replace") {
     bind_replace(op, site);
   } else if (type == "join") {
-    bind_join(site);
+    bind_join(op, site);
   } else if (type == "text") {
     bind_text(list, site);
   } else {

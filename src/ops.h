@@ -28,7 +28,7 @@ void bind_op(SEXP op, const OpSite& site);
 void bind_expression(const Fields& op, const OpSite& site);
 void bind_fill_category(const Fields& op, const OpSite& site);
 void bind_replace(const Fields& op, const OpSite& site);
-void bind_join(const OpSite& site);
+void bind_join(const Fields& op, const OpSite& site);
 void bind_text(SEXP op, const OpSite& site);
 
 std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels);

@@ -40,7 +40,12 @@ void Table::link(SEXP wanted) {
   for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) latest[utf8(STRING_ELT(names, i))] = i;
   for (ColumnId id = n_inputs_; id < program_.columns.size(); ++id) {
     const Fields op(op_of(id));
-    for (const SEXP input : op.strings("input")) program_.columns[id].inputs.push_back(find(input));
+    std::vector<ColumnId>& inputs = program_.columns[id].inputs;
+    if (!op.has("slot")) {
+      for (const SEXP input : op.strings("input")) inputs.push_back(find(input));
+    } else if (const auto slot = latest.find(op.text("slot")); slot != latest.end()) {
+      inputs.push_back(slot->second);
+    }
     latest[op.text("output")] = id;
   }
   require(TYPEOF(wanted) == STRSXP, "column names must be text");

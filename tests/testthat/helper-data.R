@@ -55,10 +55,13 @@ expect_refusal <- function(code, class, regexp = NULL) {
   invisible(error)
 }
 
-expect_draws <- function(plot) {
+expect_draws <- function(plot, whole = TRUE) {
   expect_s3_class(plot, "ggplot")
   withr::local_pdf(NULL)
-  expect_gt(nrow(ggplot2::ggplot_build(plot)$data[[1]]), 0)
+  built <- ggplot2::ggplot_build(plot)
+  expect_gt(nrow(built$data[[1]]), 0)
+  # The PDF device warns of letters that its fonts lack.
+  if (whole) expect_s3_class(suppressWarnings(ggplot2::ggplot_gtable(built)), "gtable")
 }
 
 # Monthly applications whose true model is logistic in age, income, debt and job.

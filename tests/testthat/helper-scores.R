@@ -9,7 +9,7 @@ on_worked <- function(f, ...) f(worked$truth, worked$score, ...)
 
 # For figures that are printed to a fixed number of decimals.
 expect_near <- function(actual, expected, within = 1e-6) {
-  actual <- unname(unlist(actual))
+  actual <- as.vector(unlist(actual))
   expect_identical(is.na(actual), is.na(expected))
   expect_lte(max(abs(actual - expected), 0, na.rm = TRUE), within)
 }

@@ -53,7 +53,68 @@ contract_steps <- function() {
     encode_hash = encode_hash(buckets = 7),
     bundle_columns = bundle_columns(),
     scale_robust = scale_columns(method = "robust"),
-    scale_columns = scale_columns()
+    scale_columns = scale_columns(),
+    add_columns = add_columns(
+      new_a = floor(twin * 3) + total %% 4 + sin(twin) * cos(total) + asin(twin), new_b = new_a > 2
+    ),
+    add_row_stats = add_row_stats(1:3, statistics = c("mean", "sd", "max", "median", "missing")),
+    add_ratios = add_ratios(twin, total, with = spare),
+    add_interactions = add_interactions(twin, total, note, status),
+    add_splines = add_splines(twin, total),
+    add_group_stats = add_group_stats(twin, by = c(note, copy), statistics = c("median", "sd")),
+    add_group_rates = add_group_stats(y, by = status, folds = "fold"),
+    add_payment_history = add_payment_history(price, late = c(1, 2, 7)),
+    add_joined = add_joined(
+      data.frame(status = "Single", tax_rate = 0.2, tax_band = "b"), by = status
+    ),
+    add_distance = add_distance(twin, total, to = c(1, 40)),
+    add_geohash = add_geohash(twin, total, precision = 3, to = c(1, 40)),
+    add_components = add_components(twin, total, spare),
+    add_clusters = add_clusters(twin, total, output = c("label", "distance")),
+    add_neighbour_distance = add_neighbour_distance(twin, total, max_rows = 1000),
+    add_calendar = add_calendar(
+      day, features = c("week", "season", "hour"), holidays = "2024-01-05"
+    ),
+    add_daylight = add_daylight(day, lat = twin, lon = 30),
+    add_fourier = add_fourier(day, 7),
+    add_trend = add_trend(twin, time = day, by = shop, remove = "subtract"),
+    add_rates = add_joined(contract_ledger()[c(1, 9, 50), ], paid_sum, time = day),
+    add_aggregates = add_aggregates(contract_ledger(),
+      paid_n = n(where = paid_sum > 3), paid_share = min(paid_sum) / sum(paid_sum),
+      by = shop, time = day, cutoff = day, window = c(5, Inf)
+    ),
+    add_lags = add_lags(twin, time = day, by = shop, lags = 1:2),
+    add_differences = add_differences(twin, time = day, by = shop, step = "row"),
+    add_rolling = add_rolling(
+      twin, time = day, by = shop, window = c(3, Inf), statistics = c("mean", "range", "count"),
+      min_count = 2
+    ),
+    add_rolling_spread = add_rolling(total, time = day, by = shop, statistics = c("sd", "median")),
+    add_holt_winters = add_holt_winters(twin, time = day, by = shop, alpha = 0.3, beta = 0.1),
+    drop_low_variance = drop_low_variance(threshold = 0.1),
+    drop_inflated = drop_inflated(),
+    drop_correlation_sum = drop_correlation_sum(max_sum = 1),
+    drop_unrelated = drop_unrelated(method = "f"),
+    drop_uninformative = drop_unrelated(method = "mutual_information"),
+    drop_unranked = drop_unrelated(folds = "fold"),
+    drop_unimportant = drop_unimportant(twin, copy, importance = c(twin = 1, copy = 0)),
+    drop_dependent = drop_dependent(twin, total, spare, copy, 3)
+  )
+}
+
+# While a step that reads dates is tested, the tables have them.
+contract <- new.env()
+
+local_contract <- function(step, frame = parent.frame()) {
+  contract$is_dated <- step$type %in% c("add_calendar", "add_daylight") || !is.null(step_keys(step))
+  withr::defer(contract$is_dated <- FALSE, frame)
+}
+
+looks_back <- function(step) identical(step_method(step$type)$inherits, "window")
+
+contract_ledger <- function() {
+  data.frame(
+    shop = c("a", "b", "z"), day = as.Date("2023-12-20") + c(1:59, 9999), paid_sum = 1:60 %% 7
   )
 }
 
@@ -66,6 +127,11 @@ contract_table <- function(n = 600, seed = 1) {
   data$note <- ifelse(row %% 20 == 0, "Seen", NA)
   data$price <- c("1 250,5", " 7 ", "n/a", "-0,25")[row %% 4 + 1]
   data$status <- ifelse(row %% 50 == 0, " mar&ried", c("Married", "Single")[row %% 2 + 1])
+  if (isTRUE(contract$is_dated)) {
+    data[c("shop", "day")] <- list(
+      c("a", "b")[row %% 2 + 1], as.Date("2024-01-01") + (row - 1) %/% 2
+    )
+  }
   if (n <= 1000) data$serial <- row + 1000
   data[c(setdiff(names(data), "y"), "y")]
 }
@@ -84,10 +150,10 @@ awkward_rows <- function() {
   data
 }
 
-for_each_step <- function(title, check) {
-  steps <- contract_steps()
+for_each_step <- function(title, check, steps = contract_steps()) {
   for (name in names(steps)) {
     test_that(paste0(name, ": ", title), {
+      local_contract(steps[[name]])
       check(steps[[name]])
     })
   }

@@ -139,6 +139,7 @@ test_that("bad scores and damaged files are refused", {
   expect_refusal(fit_calibrator(0:1, c(0, Inf)), "argument", "finite")
   expect_refusal(fit_calibrator(0:1, c(0, 2), "beta"), "argument", "from 0 to 1")
   expect_refusal(fit_calibrator(c(1, 1), c(0.1, 0.2)), "outcome", "both")
+  expect_refusal(fit_calibrator(rep(1:0, each = 50), 1:100, "isotonic"), "direction", "negate")
   fit <- on_worked(fit_calibrator)
   expect_refusal(predict(fit, 600), "argument", "from 0 to 1")
   fit$ops <- list()
@@ -178,6 +179,8 @@ test_that("a card's probabilities pass through its calibrator, until it is refit
   expect_identical(refit, update(x$plain, x$rows))
   on_points <- fit_calibrator(x$rows$y, predict(x$plain, x$rows, "points"))
   expect_refusal(attach_calibrator(x$plain, on_points), "argument", "probabilities")
+  backwards <- fit_calibrator(x$rows$y == 0, predict(x$plain, x$rows))
+  expect_refusal(attach_calibrator(x$plain, backwards), "argument", "reverse")
   expect_refusal(attach_calibrator(x$card, x$fit), "argument", "already")
 })
 

@@ -20,11 +20,18 @@ for (name in names(contract_steps())) {
   step <- contract_steps()[[name]]
 
   for_each_dialect(paste(name, "gives in SQL what it gives in R"), function(dialect) {
+    local_contract(step)
     data <- hostile_table()
     if (step$type == "encode_dummy" && dialect == "spark") data[[5]] <- sub("[$]", "", data[[5]])
     rec <- fit_contract(step, data)
     new <- probing_rows(rec)
-    sql <- function() as_sql(rec, upload(new, dialect), dialect, keep = c("y", "id"))
+    ledger <- if (name == "add_rates") contract_ledger()[c(1, 9, 50), ] else contract_ledger()
+    tables <- if (!is.null(step$options$table$time)) upload(ledger, dialect)
+    sql <- function() {
+      suppressMessages(
+        as_sql(rec, upload(new, dialect), dialect, keep = c("y", "id"), tables = tables)
+      )
+    }
     if (runs_in(rec, dialect)) {
       expect_same_rows(run_sql(sql(), dialect), apply_to(rec, new, keep = "id"))
     } else {
@@ -33,13 +40,21 @@ for (name in names(contract_steps())) {
   })
 
   for_each_dialect(paste(name, "fits in the database as in memory"), function(dialect) {
+    local_contract(step)
     data <- transform(contract_table(), w = age %% 3, owner = as.integer(owner))
     data[c("region", "grade")] <- lapply(data[c("region", "grade")], as.character)
     data$y[1:9] <- NA
     expected <- fit_contract(step, data, weights = w)
     fit <- function() fit_contract(step, as_lazy(data, dialect), weights = w)
-    if (step$type == "encode_hash" && !runs_in(expected, dialect)) {
+    if (has_trait(step, "needs_rows") || (step$type == "encode_hash" && !runs_in(expected, dialect))) {
       expect_refusal(fit(), "dialect")
+    } else if (contract$is_dated && dialect == "sqlite") {
+      # SQLite has no dates to fit on, but it has their numbers.
+      data$day <- as.double(data$day)
+      verdict <- function(data) {
+        tryCatch(fit_contract(step, data, weights = w)$ops, prepline_error_type = class)
+      }
+      expect_equal(verdict(as_lazy(data, dialect)), verdict(data), tolerance = 1e-9)
     } else {
       expect_equal(fit()[c("steps", "ops")], expected[c("steps", "ops")], tolerance = 1e-9)
     }

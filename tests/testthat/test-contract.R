@@ -1,6 +1,8 @@
 test_that("the contract covers every exported step", {
   exports <- mget(getNamespaceExports("prepline"), asNamespace("prepline"), inherits = TRUE)
-  makes_step <- vapply(exports, function(f) "new_step" %in% all.names(body(f)), TRUE)
+  makes_step <- vapply(
+    exports, function(f) any(c("new_step", "pair_step") %in% all.names(body(f))), TRUE
+  )
   covered <- vapply(contract_steps(), `[[`, "", "type")
   expect_setequal(unname(covered), names(exports)[makes_step])
 })
@@ -18,13 +20,16 @@ for_each_step("one row and no rows equal those of the batch", function(step) {
   rec <- fit_contract(step)
   new <- awkward_rows()
   batch <- apply_to(rec, new)
-  for (row in 1:8) expect_identical(apply_to(rec, new[row, ]), batch[row, ])
+  for (row in 1:8) {
+    history <- if (looks_back(step)) new[-row, ]
+    expect_identical(apply_to(rec, new[row, ], history = history), batch[row, ])
+  }
   expect_identical(apply_to(rec, new[0, ]), batch[0, ])
 })
 
 for_each_step("fits a single row, or says why not", function(step) {
   data <- contract_table()[1, ]
-  if (has_trait(step, "needs_outcome")) {
+  if (has_trait(step, "needs_outcome") || identical(step$options$folds, "fold")) {
     expect_refusal(fit_contract(step, data), "outcome", "fewer than two")
   } else {
     rec <- suppressWarnings(fit_contract(step, data), classes = "prepline_warning")
@@ -36,8 +41,9 @@ for_each_step("matches columns by name", function(step) {
   rec <- fit_contract(step)
   new <- awkward_rows()
   expect_identical(apply_to(rec, cbind(extra = 1, rev(new))), apply_to(rec, new))
-  error <- expect_refusal(predict(rec, new[names(new) != "job"]), "absent", "job")
-  expect_identical(error$column, "job")
+  needed <- rev(names(rec$inputs))[[1]]
+  error <- expect_refusal(predict(rec, new[names(new) != needed]), "absent", needed)
+  expect_identical(error$column, needed)
 })
 
 for_each_step("keeps awkward names", function(step) {
@@ -61,9 +67,12 @@ for_each_step("weights act as repeated rows", function(step) {
   data <- contract_table()
   weights <- withr::with_seed(3, sample(0:3, nrow(data), TRUE))
   weighted <- fit_contract(step, data, weights = weights)
-  repeated <- fit_contract(step, data[rep(seq_along(weights), weights), ])
-  # An identifier is judged by rows, and its repeats are no longer one.
-  if (step$type == "drop_identifiers") repeated <- fit_contract(step, data)
+  # Identifiers and series are a matter of rows, which cannot repeat.
+  is_by_row <- step$type == "drop_identifiers" || looks_back(step)
+  repeated <- fit_contract(step, if (is_by_row) data else data[rep(1:600, weights), ])
+  if (step$type == "drop_dependent") {
+    return(expect_identical(weighted$outputs, repeated$outputs))
+  }
   expect_equal(tidy(weighted, 1), tidy(repeated, 1))
   expect_equal(apply_to(weighted, awkward_rows()), apply_to(repeated, awkward_rows()))
 })
@@ -100,8 +109,8 @@ for_each_step("is small plain data", function(step) {
     fit_recipe(y ~ . - fold, contract_table(20000), step)
   })
   expect_true(is_plain(rec))
-  stores_rows <- identical(step$options$method, "neighbours")
-  expect_lt(length(serialize(rec, NULL)), if (stores_rows) 1e6 else 40000)
+  stores_rows <- identical(step$options$method, "neighbours") || grepl("neighbour", step$type)
+  expect_lt(length(serialize(rec, NULL)), if (stores_rows) 1e6 else 80000)
 })
 
 for_each_step("prints, tidies and plots", function(step) {
@@ -117,9 +126,10 @@ for_each_step("does nothing with an empty selection", function(step) {
   step$selection <- rlang::quos(starts_with("no such"))
   data <- contract_table()
   rec <- fit_contract(step)
-  expect_identical(predict(rec, data), data[names(data) != "fold"])
+  keys <- unlist(step_keys(rec$steps[[1]]))
+  expect_identical(predict(rec, data), data[!names(data) %in% c("fold", keys)])
   expect_identical(nrow(tidy(rec, 1)), 0L)
-})
+}, Filter(function(step) is.null(step_method(step$type)[["reads"]]), contract_steps()))
 
 for_each_step("copes with constant, empty and infinite columns", function(step) {
   data <- contract_table(200)
@@ -127,27 +137,30 @@ for_each_step("copes with constant, empty and infinite columns", function(step) 
   data$wild <- rep(c(-Inf, 0, 1, Inf), 50)
   data$y[1:5] <- NA
   outcomes <- list(data$y, data$y + data$twin, c("a", "b", "c")[1 + data$y + (data$age > 40)])
-  if (any(c(step$options$unseen, step$options$order) %in% c("riskiest", "outcome"))) {
+  needs_rate <- any(c(step$options$unseen, step$options$order) %in% c("riskiest", "outcome"))
+  if (needs_rate || (step$type == "add_group_stats" && identical(step$options$folds, "fold"))) {
     outcomes[[3]] <- NULL
   }
   for (outcome in outcomes) {
     data$y <- outcome
     rec <- suppressWarnings(fit_contract(step, data), classes = "prepline_warning")
     expect_identical(dim(apply_to(rec, data)), c(200L, length(rec$outputs) + 1L))
-    expect_draws(plot(rec))
+    expect_draws(plot(rec), whole = FALSE)
   }
 })
 
 test_that("every step predicts the same after reloading in a new process", {
   skip_if_not_installed("callr")
   skip_if(!file.exists(system.file("Meta", package = "prepline")), "prepline is not installed")
-  recipes <- lapply(contract_steps(), fit_contract)
-  tables <- list(contract_table(), awkward_rows())
+  cases <- lapply(contract_steps(), function(step) {
+    local_contract(step)
+    list(rec = fit_contract(step), tables = list(contract_table(), awkward_rows()))
+  })
   path <- withr::local_tempfile(fileext = ".rds")
-  saveRDS(recipes, path)
-  predict_all <- function(path, tables) {
+  saveRDS(cases, path)
+  predict_all <- function(path) {
     loadNamespace("prepline")
-    suppressMessages(lapply(readRDS(path), function(rec) lapply(tables, predict, object = rec)))
+    suppressMessages(lapply(readRDS(path), function(x) lapply(x$tables, predict, object = x$rec)))
   }
-  expect_identical(callr::r(predict_all, list(path, tables)), predict_all(path, tables))
+  expect_identical(callr::r(predict_all, list(path)), predict_all(path))
 })

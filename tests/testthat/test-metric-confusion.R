@@ -78,7 +78,7 @@ test_that("random cases agree with yardstick, with weights and averages", {
         yardstick::average_precision_vec(x$truth, x$prob, event_level = "second")
       )
     } else {
-      expect_equal(metric_brier(x$truth, x$prob, x$weights), peer("brier_class", x$prob))
+      expect_equal(metric_brier(x$truth, prob), yardstick::brier_class_vec(x$truth, prob))
       expect_equal(
         metric_auc(x$truth, prob, method = "pairs"), yardstick::roc_auc_vec(x$truth, prob)
       )
@@ -146,4 +146,13 @@ test_that("the swap sets hold the whole difference in profit", {
   expect_identical(sum(sets$gain), earned(new) - earned(worked$score))
   expect_identical(on_worked(swap_set, new, thresholds = 0.59)[1:3], sets[1:3])
   expect_refusal(on_worked(swap_set, new), "argument", "either")
+})
+
+test_that("a threshold cuts the event's column, and foreign labels are refused", {
+  prob <- cbind(`1` = worked$score, `0` = 1 - worked$score)
+  expect_identical(
+    confusion_table(worked$truth, prob, threshold = 0.8),
+    on_worked(confusion_table, threshold = 0.8)
+  )
+  expect_refusal(metric_accuracy(iris$Species, as.integer(iris$Species)), "outcome", "never is")
 })

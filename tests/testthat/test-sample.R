@@ -1,7 +1,7 @@
 test_that("sample sizes and events per variable follow the worked examples", {
   sizes <- c(
-    sample_size(0.07, 0.007), sample_size(0.5, 0.007), sample_size(0.5, 0.04),
-    sample_size(0.5, 0.04, population = 1000), sample_size(0.5, 0.1, relative = TRUE)
+    sample_minimum(0.07, 0.007), sample_minimum(0.5, 0.007), sample_minimum(0.5, 0.04),
+    sample_minimum(0.5, 0.04, population = 1000), sample_minimum(0.5, 0.1, relative = TRUE)
   )
   expect_identical(sizes, ceiling(c(5103.65, 19599.28, 600.23, 375.32, 384.15)))
   train <- events_per_variable(rep(c("stay", "go"), c(1746, 1334)), 9)
@@ -45,6 +45,8 @@ test_that("accounts are good, bad, indeterminate or immature", {
   expect_identical(flag()$bad, c(0L, 1L, NA, 0L, NA))
   expect_identical(flag(status = "current")$days_past_due, c(0, 0, 89, 0, 90))
   expect_identical(flag(as_of = "2024-07-31")$bad[[5]], 1L)
+  expect_identical(flag(as_of = "2024-07-30")$bad[[5]], NA_integer_)
+  expect_refusal(flag(as_of = "31-07-2024"), "argument", "dates")
   expect_refusal(flag_accounts(history, loan, late, late), "argument", "dates")
   expect_refusal(flag_accounts(history, loan, date, dpd), "absent", "dpd")
 })
@@ -57,6 +59,11 @@ test_that("a vintage table counts the accounts that were ever bad by each age", 
   expect_identical(curve_maturation(vintage, "diagonal")$rate, c(0, 1, 0, 0, 1))
   expect_identical(curve_maturation(vintage, "cohort")$rate, vintage$rate[1:5])
   expect_identical(vintage_table(history, loan, date, late, by = "quarter")$bad, c(0L, 1L, 0L))
-  expect_draws(plot(vintage))
+  since_march <- transform(
+    history, opened = ave(date, loan, FUN = min)
+  )[history$date > "2024-03-01", ]
+  expect_warning(later <- vintage_table(since_march, loan, date, late, opened), "left out")
+  expect_identical(min(later$cohort), as.Date("2024-02-01"))
+  expect_draws(plot(subset(vintage, age < 3)))
   expect_draws(plot(curve_maturation(vintage)))
 })

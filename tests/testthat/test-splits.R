@@ -69,3 +69,11 @@ test_that("copies of a row stay together, or are reported with what they cost", 
 test_that("rows that are equal by chance are not copies", {
   expect_silent(cross_validate(case ~ spontaneous + induced + parity, infert))
 })
+
+test_that("oversampled and doubled rows are copies, in however few columns", {
+  withr::local_seed(1)
+  noise <- data.frame(x = rnorm(600), y = rbinom(600, 1, 0.1), matrix(sample(30, 1800, TRUE), 600))
+  oversampled <- noise[c(1:600, rep(which(noise$y == 1), 8)), ]
+  expect_message(cross_validate(y ~ x, oversampled), class = "prepline_message_copies")
+  expect_message(cross_validate(y ~ . - x, rbind(noise, noise)), class = "prepline_message_copies")
+})

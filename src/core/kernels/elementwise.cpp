@@ -20,6 +20,10 @@ std::unique_ptr<Kernel> unary_kernel(std::string_view name) {
   if (name == "sqrt") return elementwise<1>([](double x) { return std::sqrt(x); });
   if (name == "log") return elementwise<1>([](double x) { return std::log(x); });
   if (name == "exp") return elementwise<1>([](double x) { return std::exp(x); });
+  if (name == "floor") return elementwise<1>([](double x) { return std::floor(x); });
+  if (name == "sin") return elementwise<1>([](double x) { return std::sin(x); });
+  if (name == "cos") return elementwise<1>([](double x) { return std::cos(x); });
+  if (name == "asin") return elementwise<1>([](double x) { return std::asin(x); });
   if (name == "sign") return elementwise<1>([](double x) { return x > 0 ? 1 : x < 0 ? -1 : x; });
   if (name == "is.na") return elementwise<1>([](double x) { return std::isnan(x) ? 1.0 : 0.0; });
   if (name == "!") return elementwise<1>([](double x) { return std::isnan(x) ? x : x == 0; });

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <limits>
 
 #include "program.h"
 
@@ -31,6 +32,7 @@ class Neighbours final : public Kernel {
     for (std::size_t i = 0; i < rows.size; ++i) {
       out[i] = inputs[0].numbers()[i];
       if (!std::isnan(out[i])) continue;
+      checkpoint();
       std::fill(squares.begin(), squares.end(), 0.0);
       std::fill(shared.begin(), shared.end(), 0.0);
       for (std::size_t j = 1; j < donors_.n_columns; ++j) {
@@ -76,6 +78,52 @@ class Neighbours final : public Kernel {
 
   Donors donors_;
   double k_;
+};
+
+// The Euclidean distance to the k-th nearest donor, or to the farthest if there are fewer. Inputs
+// are finite. With `skips_self`, a row that is among the donors is not its own neighbour.
+class NeighbourDistance final : public Kernel {
+ public:
+  NeighbourDistance(Donors donors, double k, bool skips_self)
+      : donors_(donors), k_(k), skips_self_(skips_self) {}
+
+  void run(Rows rows, const Block* inputs, void* output) const override {
+    std::vector<double> squares(donors_.size);
+    std::vector<std::pair<double, double>> nearest;  // a heap of squared distances and weights
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      if (i % 64 == 0) checkpoint();
+      std::fill(squares.begin(), squares.end(), 0.0);
+      for (std::size_t j = 0; j < donors_.n_columns; ++j) {
+        const double* column = donors_.values + j * donors_.size;
+        const double value = inputs[j].numbers()[i];
+        double* sums = squares.data();
+        PREPLINE_SIMD
+        for (std::size_t d = 0; d < donors_.size; ++d)
+          sums[d] += (column[d] - value) * (column[d] - value);
+      }
+      nearest.clear();
+      double held = 0, bound = std::numeric_limits<double>::infinity();
+      for (std::size_t d = 0; d < donors_.size; ++d) {
+        if (!(squares[d] < bound)) continue;
+        const bool is_self = skips_self_ && squares[d] < 1e-18;
+        nearest.emplace_back(squares[d], std::max(donors_.weights[d] - is_self, 0.0));
+        held += nearest.back().second;
+        std::push_heap(nearest.begin(), nearest.end());
+        while (nearest.size() > 1 && held - nearest.front().second >= k_) {
+          held -= nearest.front().second;
+          std::pop_heap(nearest.begin(), nearest.end());
+          nearest.pop_back();
+        }
+        if (held >= k_) bound = nearest.front().first;
+      }
+      static_cast<double*>(output)[i] = std::sqrt(nearest.empty() ? bound : nearest.front().first);
+    }
+  }
+
+ private:
+  Donors donors_;
+  double k_;
+  bool skips_self_;
 };
 
 }  // namespace prepline

@@ -1,0 +1,151 @@
+# How a time column is counted in whole periods.
+
+fixed_steps <- c(second = 1, minute = 60, hour = 3600, day = 86400, week = 604800)
+monthly_steps <- c(month = 1, quarter = 3, year = 12)
+
+series_options <- function(time, by, step, takes_rows = TRUE) {
+  if (rlang::quo_is_missing(time)) stop_argument("time", "the name of a column of dates", NULL)
+  if (is.numeric(step)) {
+    check_number(step, min = 1e-12)
+  } else if (!is.null(step)) {
+    check_choice(step, c(names(fixed_steps), names(monthly_steps), "row"[takes_rows]))
+  }
+  list(time = column_or_value(time), by = key_names(by, "by", is_optional = TRUE), step = step)
+}
+
+series_keys <- function(options) list(time = options$time, by = options$by)
+
+check_series_keys <- function(source, options) {
+  check_time_column(source, options$time, "time")
+  check_key_columns(source, options$by)
+}
+
+check_key_columns <- function(source, by) {
+  check_read_columns(source, by, c("number", category_kinds), "by")
+  column <- intersect(by, source$derived)
+  if (length(column) > 0) {
+    stop_prepline("leak", column = column, c(
+      "{.var {column}} cannot be a key: an earlier step made it from the outcome.",
+      i = "Put this step before that one."
+    ))
+  }
+}
+
+# The `ops` that give each row's `period`, and the `step` as text. `gaps_of` takes a source and a
+# column of positions, and gives what order_panel_cpp() does.
+timeline <- function(source, options, gaps_of = distinct_gaps) {
+  check_series_keys(source, options)
+  is_dated <- source$kinds[[options$time]] == "time"
+  zone <- if (is_dated) column_zone(source, options$time)
+  position_in <- function(zone) {
+    ops <- if (is_dated) list(op_clock(source, options$time, zone))
+    list(
+      ops = ops, column = ops[[1]]$output %||% options$time, source = source_with_ops(source, ops)
+    )
+  }
+  position <- position_in(zone)
+  grid <- if (is.null(options$step)) {
+    find_grid(position, gaps_of(position$source, position$column), is_dated, options$time)
+  } else {
+    given_grid(options$step, is_dated)
+  }
+  # Hours pass evenly when the clocks change, while days stay days.
+  if (!is.null(zone) && zone != "UTC" && !isTRUE(grid$months > 0 || grid$size >= seconds_a_day)) {
+    position <- position_in("UTC")
+  }
+  period <- hidden_name(paste("period", length(source$steps) + 1), source)
+  x <- tree_column(position$column)
+  ops <- if (!is.null(grid$months)) {
+    chain <- civil_chain(source, position$ops[[1]])
+    tree <- rlang::inject(
+      as_tree(quote((12 * year + month - 1) %/% n), !!!chain$trees, n = grid$months)
+    )
+    c(chain$ops, list(op_expression(period, tree)))
+  } else {
+    tree <- if (is.null(grid$size)) {
+      x
+    } else {
+      as_tree(quote(floor((x - start) / size + 1e-7)), x = x, start = grid$origin, size = grid$size)
+    }
+    c(position$ops, list(op_expression(period, tree)))
+  }
+  list(ops = ops, period = period, step = describe_grid(grid, is_dated))
+}
+
+# A grid has `months`, or a `size` and an `origin`, or for rows neither.
+given_grid <- function(step, is_dated) {
+  if (is.numeric(step)) {
+    return(list(size = step * if (is_dated) seconds_a_day else 1, origin = 0))
+  }
+  if (step != "row" && !is_dated) stop_argument("step", "a number or \"row\" for numeric times", step)
+  if (step %in% names(monthly_steps)) {
+    list(months = monthly_steps[[step]])
+  } else if (step != "row") {
+    list(size = fixed_steps[[step]], origin = (step == "week") * 4 * seconds_a_day)
+  }
+}
+
+distinct_positions <- function(source, column) {
+  finite_cells(source, column, max_distinct = Inf)[[1]]$lower
+}
+
+distinct_gaps <- function(source, column) {
+  positions <- distinct_positions(source, column)
+  order_panel_cpp(rep(1L, length(positions)), 1L, positions, 1L)
+}
+
+find_grid <- function(position, gaps, is_dated, time) {
+  if (is.null(gaps)) stop_bad_times(time)
+  size <- gaps$least_gap
+  if (is.infinite(size)) size <- if (is_dated) seconds_a_day else 1
+  months <- if (is_dated && size >= 25 * seconds_a_day) {
+    monthly_spacing(distinct_positions(position$source, position$column), gaps$is_regular)
+  }
+  if (!is.null(months)) {
+    return(list(months = months))
+  }
+  # An hour that the wall clock shows twice is no repeat.
+  if (size == 0) {
+    return(find_grid(position, distinct_gaps(position$source, position$column), is_dated, time))
+  }
+  if (!gaps$is_regular) {
+    stop_prepline("time", column = time, c(
+      "The times in {.var {time}} are not evenly spaced, even allowing for gaps.",
+      i = "Set {.arg step}, for example to {.val day}, or to {.val row} to count rows."
+    ))
+  }
+  list(
+    size = size, origin = if (is_dated && size <= seconds_a_day) 0 else c(gaps$positions, 0)[[1]]
+  )
+}
+
+# The months between dates that follow the calendar, or NULL.
+monthly_spacing <- function(seconds, is_regular) {
+  dates <- .Date(floor(seconds / seconds_a_day))
+  months <- month_number(dates)
+  is_anchored <- length(unique(as.POSIXlt(dates)$mday)) == 1 || all(as.POSIXlt(dates + 1)$mday == 1)
+  if (is_anchored || !is_regular) {
+    spacing <- min(diff(unique(months)), 12)
+    if (all(diff(months) %% spacing == 0)) spacing else 1
+  }
+}
+
+describe_grid <- function(grid, is_dated) {
+  if (is.null(grid)) {
+    return("row")
+  }
+  sizes <- if (!is.null(grid$months)) {
+    grid$months / monthly_steps
+  } else {
+    if (is_dated) grid$size / fixed_steps
+  }
+  unit <- utils::tail(which(sizes %% 1 == 0), 1)
+  if (length(unit) == 0) format_number(grid$size) else count_of(sizes[[unit]], names(unit))
+}
+
+stop_bad_times <- function(time) {
+  stop_prepline("time", column = time, c(
+    "Column {.var {time}} has missing or impossible times.",
+    i = "Correct those rows, or leave them out."
+  ))
+}

@@ -1,0 +1,210 @@
+#include "panel.h"
+
+#include <numeric>
+
+#include "../radix_sort.h"
+
+namespace prepline {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr int kNoRow = std::numeric_limits<int>::max();
+constexpr std::size_t kMostTasks = 256;
+
+// One series' rows and its tail, merged. A row takes the place of a stored one at its position.
+class Joined {
+ public:
+  Joined(const Panel& panel, const History& history) : panel_(panel), history_(history) {}
+
+  void load(std::size_t series) {
+    series_ = series;
+    tail_ = history_.tails[series];
+    const int* row = panel_.order + panel_.starts[series];
+    const int* const end = panel_.order + panel_.starts[series + 1];
+    first_given_ = panel_.positions[*row];
+    const std::size_t most = (end - row) + (tail_.end - tail_.begin);
+    periods_.resize(most);
+    rows_.resize(most);
+    stored_.resize(most);
+    size_ = 0;
+    for (std::size_t at = tail_.begin; row != end; ++size_) {
+      const double position = panel_.positions[*row];
+      const double kept = at < tail_.end ? history_.positions[at] : kInfinity;
+      periods_[size_] = std::min(position, kept);
+      rows_[size_] = position <= kept ? *row++ : -1;
+      stored_[size_] = kept <= position ? static_cast<int>(at++) : -1;
+    }
+    if (history_.counts_rows) std::iota(periods_.begin(), periods_.end(), 0.0);
+    loaded_ = nullptr;
+  }
+
+  // Returns the first row that lacks history.
+  int compute(const Feature& feature, double missing) {
+    if (loaded_ == nullptr || !is_same(*loaded_, feature.x)) gather(feature.x, x_);
+    loaded_ = &feature.x;
+    const bool has_y = feature.window.statistic == Statistic::kCovariance ||
+                       feature.window.statistic == Statistic::kCorrelation;
+    if (has_y) gather(feature.y, y_);
+    const bool is_whole = !(first_given_ > tail_.first) || tail_.from <= tail_.first;
+    const std::vector<Summary>& summaries = is_whole ? feature.at_start : feature.at_tail;
+    results_.resize(size_);
+    compute_window(feature.window, {periods_.data(), x_.data(), has_y ? y_.data() : nullptr, size_},
+                   summaries.empty() ? Summary() : summaries[series_], results_.data());
+    for (std::size_t k = 0; k < size_; ++k) {
+      if (rows_[k] >= 0) feature.out[rows_[k]] = std::isnan(results_[k]) ? missing : results_[k];
+    }
+    return first_lacking(feature, is_whole);
+  }
+
+ private:
+  static bool is_same(Values a, Values b) {
+    return a.given == b.given && a.given_from == b.given_from && a.stored == b.stored;
+  }
+
+  void gather(Values values, std::vector<double>& into) const {
+    into.resize(size_);
+    for (std::size_t k = 0; k < size_; ++k) {
+      into[k] = rows_[k] >= values.given_from ? values.given[rows_[k]]
+                : stored_[k] >= 0             ? values.stored[stored_[k]]
+                                              : kMissing;
+    }
+  }
+
+  // Stretches of periods whose values are not known. A gap that training also had is only a gap.
+  std::vector<std::pair<double, double>> unknown_periods(const Feature& feature,
+                                                         bool is_whole) const {
+    std::vector<std::pair<double, double>> unknown;
+    const bool is_summarised = !feature.at_tail.empty() && first_given_ >= tail_.from;
+    if (!is_whole && !is_summarised) {
+      unknown.emplace_back(-kInfinity,
+                           (history_.counts_rows ? 0 : std::min(tail_.from, first_given_)) - 1);
+    }
+    if (feature.window.statistic == Statistic::kForecast) return unknown;
+    if (tail_.end > tail_.begin && !history_.counts_rows) {
+      const double last = history_.positions[tail_.end - 1];
+      if (first_given_ - last > history_.longest_gap)
+        unknown.emplace_back(last + 1, first_given_ - 1);
+    }
+    const int given_from = std::max(feature.x.given_from, feature.y.given_from);
+    const std::size_t others = unknown.size();
+    for (std::size_t k = 0; given_from > 0 && k < size_; ++k) {
+      if (stored_[k] < 0 && rows_[k] < given_from) unknown.emplace_back(periods_[k], periods_[k]);
+    }
+    if (std::isnan(tail_.first) && unknown.size() - others == size_)
+      return {{-kInfinity, kInfinity}};
+    std::sort(unknown.begin(), unknown.end());
+    return unknown;
+  }
+
+  int first_lacking(const Feature& feature, bool is_whole) const {
+    const Window& window = feature.window;
+    const auto unknown = unknown_periods(feature, is_whole);
+    const double summarised_to = is_whole || feature.at_tail.empty() ? -kInfinity
+                                 : history_.counts_rows              ? -1
+                                                                     : tail_.from - 1;
+    if (unknown.empty() && is_whole) return kNoRow;
+    auto next = unknown.begin();
+    for (std::size_t k = 0; k < size_; ++k) {
+      const double newest = periods_[k] - window.lag;
+      const double oldest = newest - (window.width - 1) * window.stride;
+      while (next != unknown.end() && next->second < oldest) ++next;
+      const bool lacks = newest < summarised_to || (next != unknown.end() && next->first <= newest);
+      if (lacks && static_cast<std::size_t>(rows_[k]) < history_.n_own_rows) return rows_[k];
+    }
+    return kNoRow;
+  }
+
+  const Panel& panel_;
+  const History& history_;
+  std::size_t series_ = 0;
+  std::size_t size_ = 0;
+  Tail tail_;
+  double first_given_ = 0;
+  const Values* loaded_ = nullptr;
+  std::vector<int> rows_;    // -1 for a stored row
+  std::vector<int> stored_;  // -1 for a row that the tail lacks
+  std::vector<double> periods_, x_, y_, results_;
+};
+
+// Calls visit(series) for the series of one of `n_tasks` parts.
+template <typename Visit>
+void for_series_of(std::size_t task, std::size_t n_tasks, std::size_t n_series, Visit visit) {
+  for (std::size_t s = n_series * task / n_tasks; s < n_series * (task + 1) / n_tasks; ++s) {
+    checkpoint();
+    visit(s);
+  }
+}
+
+}  // namespace
+
+std::vector<int> order_panel(const Runtime& runtime, const int* series, std::size_t n_series,
+                             const double* positions, std::size_t n_rows, int* order) {
+  std::vector<int> starts(n_series + 1, 0);
+  std::vector<double> latest(n_series + 1, -kInfinity);
+  std::vector<char> is_unsorted(n_series + 1, 0);
+  for (std::size_t i = 0; i < n_rows; ++i) {
+    ++starts[series[i]];
+    if (positions[i] < std::exchange(latest[series[i]], positions[i])) is_unsorted[series[i]] = 1;
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<int> next = starts;
+  for (std::size_t i = 0; i < n_rows; ++i) order[next[series[i] - 1]++] = static_cast<int>(i);
+  const std::size_t n_tasks = std::min(n_series, kMostTasks);
+  parallel_for(runtime, n_tasks, static_cast<double>(n_rows), [&](std::size_t task) {
+    std::vector<Keyed<int>> rows;
+    for_series_of(task, n_tasks, n_series, [&](std::size_t s) {
+      if (!is_unsorted[s + 1]) return;
+      rows.clear();
+      for (int k = starts[s]; k < starts[s + 1]; ++k)
+        rows.push_back({ordered_key(positions[order[k]]), order[k]});
+      radix_sort(rows);
+      for (std::size_t k = 0; k < rows.size(); ++k) order[starts[s] + k] = rows[k].payload;
+    });
+  });
+  return starts;
+}
+
+Gaps measure_gaps(const Panel& panel) {
+  const auto for_each_gap = [&](auto visit) {
+    for (std::size_t s = 0; s < panel.n_series; ++s) {
+      for (int k = panel.starts[s] + 1; k < panel.starts[s + 1]; ++k) {
+        visit(panel.positions[panel.order[k]] - panel.positions[panel.order[k - 1]],
+              panel.order[k]);
+      }
+    }
+  };
+  Gaps gaps{kInfinity, 0, -1, true};
+  for_each_gap([&](double gap, int row) {
+    if (gap < gaps.least) gaps.least = gap, gaps.least_row = row;
+    gaps.greatest = std::max(gaps.greatest, gap);
+  });
+  if (gaps.greatest <= gaps.least) return gaps;
+  for_each_gap([&](double gap, int) {
+    if (gap != gaps.least)
+      gaps.are_regular &= std::abs(std::remainder(gap / gaps.least, 1.0)) < 1e-7;
+  });
+  return gaps;
+}
+
+int compute_features(const Runtime& runtime, const Panel& panel, const History& history,
+                     const std::vector<Feature>& features, double missing) {
+  // With few series, threads share the features instead.
+  const std::size_t n_parts = std::min(panel.n_series, kMostTasks);
+  const std::size_t n_groups = panel.n_series < 8 ? features.size() : 1;
+  std::vector<int> lacking(n_parts * n_groups + 1, kNoRow);
+  const double cells = static_cast<double>(panel.starts[panel.n_series]) * features.size();
+  parallel_for(runtime, n_parts * n_groups, cells, [&](std::size_t task) {
+    Joined joined(panel, history);
+    for_series_of(task / n_groups, n_parts, panel.n_series, [&](std::size_t series) {
+      if (panel.starts[series] == panel.starts[series + 1]) return;
+      joined.load(series);
+      for (std::size_t k = task % n_groups; k < features.size(); k += n_groups) {
+        lacking[task] = std::min(lacking[task], joined.compute(features[k], missing));
+      }
+    });
+  });
+  const int first = *std::min_element(lacking.begin(), lacking.end());
+  return first == kNoRow ? -1 : first;
+}
+
+}  // namespace prepline

@@ -1,0 +1,174 @@
+# What every step that looks back may know, and where its history comes from.
+
+looking_back <- function(horizon, ...) {
+  series <- function(make, ...) make(time = day, by = shop, horizon = horizon, ...)
+  list(
+    lags = series(add_lags, lags = horizon + c(0, 6)),
+    differences = series(add_differences, spans = 2),
+    rolling = series(add_rolling, window = 5, statistics = c(group_statistics, "change")),
+    weighted = series(add_rolling, decay = 0.7, subsample = 0.8, stride = 2),
+    paired = series(add_rolling, statistics = "cor", with = x, window = 9),
+    expanding = series(add_rolling, window = Inf, statistics = summable_statistics),
+    expanding_median = series(add_rolling, window = Inf, statistics = "median"),
+    by_row = series(add_rolling, window = c(3, Inf), step = "row"),
+    holt_winters = series(add_holt_winters, period = 7),
+    trend = list(add_trend(time = day, by = shop, remove = "subtract"), series(add_lags)),
+    seasons = list(add_fourier(day, 7), add_calendar())
+  )
+}
+
+features <- function(rec, ...) {
+  result <- suppressMessages(predict(rec, ...))
+  unname(data.matrix(result[!names(result) %in% c("x", "y")]))
+}
+
+for (name in names(looking_back(3))) {
+  test_that(paste(name, "never sees what lies after its horizon"), {
+    for (seed in 1:4) {
+      data <- random_panel(seed)
+      rec <- fit_recipe(y ~ x, data, looking_back(3)[[name]])
+      now <- 20 + 13 * seed
+      changed <- data
+      changed[data$t > now - 3, c("y", "x")] <- list(-1000, 7)
+      expect_identical(
+        features(rec, changed)[data$t <= now, ], features(rec, data)[data$t <= now, ]
+      )
+      if (name != "seasons") expect_false(identical(features(rec, changed), features(rec, data)))
+    }
+  })
+
+  test_that(paste(name, "gives the next periods what the joined series gives"), {
+    for (seed in 1:4) {
+      data <- random_panel(seed)
+      data$y[data$t %in% 58:60 & is.na(data$y)] <- 60
+      rec <- fit_recipe(y ~ x, data[data$t <= 60, ], looking_back(3)[[name]])
+      joined <- features(rec, data)
+      blind <- data$t %in% 61:63
+      expect_equal(features(rec, data[blind, names(data) != "y"]), joined[blind, , drop = FALSE])
+      expect_equal(features(rec, data[data$t > 60, ]), joined[data$t > 60, , drop = FALSE])
+      if (!name %in% "seasons") {
+        later <- data$t > 77
+        expect_equal(
+          features(rec, data[later, names(data) != "y"], history = data[data$t %in% 61:77, ]),
+          joined[later, , drop = FALSE]
+        )
+      }
+    }
+  })
+}
+
+test_that("the fit keeps only the tail", {
+  size <- function(days) {
+    plan <- looking_back(3)[c("lags", "rolling", "expanding", "holt_winters")]
+    length(serialize(fit_recipe(y ~ x, random_panel(1, days, gaps = FALSE), plan), NULL))
+  }
+  expect_identical(size(2000), size(100))
+})
+
+test_that("a row whose history nothing supplies is an error", {
+  data <- random_panel(1, gaps = FALSE)
+  rec <- fit_recipe(
+    y ~ x, data[data$t <= 60, ], add_lags(time = day, by = shop, horizon = 2, lags = 2:4)
+  )
+  blind <- data[names(data) != "y"]
+  expect_refusal(predict(rec, blind[data$t %in% 61:63, ]), "history", "horizon")
+  expect_refusal(predict(rec, data[data$t > 70, ]), "history", "history")
+  expect_refusal(predict(rec, data[data$t %in% 30:40, ]), "history")
+  expect_refusal(predict(rec, transform(blind[data$t == 61, ], shop = toupper(shop))), "history")
+  expect_message(predict(rec, transform(data, shop = toupper(shop))), "not seen")
+  expect_message(predict(rec, transform(data[data$t %in% 61:66, ], y = NA)), "horizon")
+  expect_identical(nrow(predict(rec, data[0, ])), 0L)
+  expect_identical(features(rec, data[data$t < 9, ]), features(rec, data)[data$t < 9, ])
+  expect_identical(
+    features(rec, data[data$t == 75, ], history = data[data$t %in% 71:73, ]),
+    features(rec, data)[data$t == 75, ]
+  )
+  expect_refusal(
+    cross_validate(y ~ x, data, add_lags(time = day, by = shop)), "fold", "split_forward"
+  )
+})
+
+air <- data.frame(
+  month = seq(as.Date("1949-01-01"), by = "month", length = 144), y = c(AirPassengers)
+)
+
+test_that("Holt-Winters follows the worked example", {
+  step <- function(...) add_holt_winters(time = month, period = 12, season = "multiplicative", ...)
+  rec <- fit_recipe(y ~ ., air[1:108, ], step(alpha = 0, beta = 0.4, gamma = 1))
+  expect_near(predict(rec, air)[[1]][12:14], c(NA, 123.3153, 129.8219), 1e-4)
+  forecast <- predict(rec, air[109:144, 1, drop = FALSE])[[1]]
+  expect_near(forecast[c(1:3, 12)], c(332.5996, 317.7395, 375.7068, 353.8583), 1e-4)
+  expect_near(metric_rmse(air$y[109:144], forecast), 33.02, 0.005)
+  fitted <- added(air, step(), formula = y ~ .)[[1]][-(1:12)]
+  expect_lt(
+    sum((fitted - air$y[-(1:12)])^2),
+    1.05 * HoltWinters(AirPassengers, seasonal = "multiplicative")$SSE
+  )
+})
+
+test_that("the trend follows the worked example, and is put back", {
+  rec <- fit_recipe(
+    y ~ ., air[1:108, ], add_trend(time = month, remove = "divide"), scale_columns(y)
+  )
+  expect_near(tidy(rec, 1)[c("intercept", "slope")], c(97.534998, 2.492769))
+  result <- predict(rec, air)
+  expect_near(result$y_trend[c(2, 109, 113)], c(100.02777, 366.75407, 376.72514), 1e-5)
+  expect_equal(restore_outcome(rec, result$y, air[1]), air$y)
+  expect_refusal(restore_outcome(rec, result$y), "argument", "newdata")
+  plain <- predict(fit_recipe(y ~ ., air[1:108, ], add_trend(time = month, remove = "divide")), air)
+  expect_near(plain$y[1:5], c(1.14831, 1.17967, 1.28755, 1.22842, 1.12552), 1e-5)
+  data <- random_panel(1)
+  lines <- step_table(data, add_trend(time = t, by = shop), y ~ x)
+  expect_equal(lines$slope, unname(coef(lm(y ~ 0 + shop + shop:t, data))[4:6]))
+  expect_refusal(
+    fit_recipe(~., data, add_trend(x, time = t, remove = "divide")), "argument", "positive"
+  )
+})
+
+test_that("Fourier terms follow the worked example", {
+  terms <- added(air, add_fourier(month, 12))
+  expect_near(terms[1, ], rep(0:1, 3))
+  expect_near(terms[110, ], c(0.5, 0.866025, 0.866025, 0.5, 1, 0))
+  expect_near(
+    added(fixture, add_fourier(day, 365.24))[2, ],
+    c(.017202, .999852, .034399, .999408, .051586, .998669)
+  )
+  expect_identical(
+    names(added(air, add_fourier(month, 4))), paste0("month_", c("sin_4_1", "cos_4_1", "cos_4_2"))
+  )
+})
+
+test_that("four daily series go from their file to features in one recipe", {
+  path <- shared_path("data", "example_dataset.csv")
+  series <- function(make, ...) make(time = timestamp, by = segment, horizon = 7, ...)
+  plan <- list(
+    clean_types(), series(add_lags, lags = c(7, 14)),
+    series(add_rolling, window = 28, statistics = c("mean", "sd")),
+    add_calendar(features = "weekday_name"), add_fourier(timestamp, 365.24), impute_missing(),
+    encode_dummy()
+  )
+  data <- read_data(path)
+  rec <- fit_recipe(target ~ ., data, plan)
+  result <- predict(rec, data)
+  expect_identical(dim(result), c(1460L, 17L))
+  expect_equal(result$target_lag_7[-(1:7)][1:358], data$target[1:358])
+  text <- read.csv(path)
+  expect_equal(predict(fit_recipe(target ~ ., text, plan), text), result)
+  week <- expand.grid(timestamp = as.Date("2020-01-01") + 0:6, segment = unique(data$segment))
+  expect_true(all(is.finite(predict(rec, week, as = "matrix"))))
+})
+
+test_that("a linear model on these features beats the seasonal naive forecast of wine sales", {
+  wine <- read_data(shared_path("data", "monthly_australian_wine_sales.csv"))
+  plan <- list(
+    add_lags(time = month, horizon = 6, lags = 12),
+    add_rolling(time = month, horizon = 6, window = 12), add_fourier(month, 12, order = 6)
+  )
+  for (folds in c(3, 10)) {
+    result <- cross_validate(
+      sales ~ ., wine, plan, splits = split_forward(month, folds, horizon = 6)
+    )$predictions
+    naive <- wine$sales[result$row - 12]
+    expect_lt(metric_relative_rmse(result$truth, result$predicted, benchmark = naive), 1)
+  }
+})
