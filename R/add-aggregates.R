@@ -76,7 +76,7 @@ add_aggregates_method <- list(
 )
 
 fit_aggregates <- function(source, options) {
-  check_key_columns(source, options$by)
+  check_join_keys(source, options$by)
   cutoff <- cutoff_ops(source, options)
   grid <- expand.grid(feature = seq_along(options$features), window = options$window)
   fits <- Map(function(feature, window) {

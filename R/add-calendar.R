@@ -50,9 +50,10 @@ calendar_labels <- list(
 #'
 #' | Kind | `features` |
 #' |---|---|
-#' | Counts | `year`, `quarter`, `month`, `day`, `day_of_year`, `day_of_quarter`, `days_to_month_end` |
+#' | Counts | `year`, `quarter`, `month`, `day`, `day_of_year` |
+#' | Distances | `day_of_quarter`, `days_to_month_end` |
 #' | Weeks | `weekday` (Monday is 1), `week` (ISO), `sunday_week` (from 0), `week_of_month` |
-#' | Flags | `weekend`, `leap_year`, `month_start`, `quarter_start`, `year_start`, and their `_end` |
+#' | Flags | `weekend`, `leap_year`, and `month_`, `quarter_` or `year_` with `start` or `end` |
 #' | Anchors | `first_workday`, `last_workday` and `last_of_weekday` of the month |
 #' | Shares | `year_fraction`, `month_fraction`, `week_fraction`, and `ten_days` (1 to 3) |
 #' | Time | `hour`, `minute`, and `seconds` since 1970 |

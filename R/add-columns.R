@@ -7,11 +7,10 @@
 #' `%in%`, `is.na()`, `ifelse()`, `coalesce()`, `pmin()`, `pmax()`, `abs()`, `sign()`, `floor()`,
 #' `ceiling()`, `sqrt()`, `exp()`, `log()`, `log1p()`, `log2()`, `log10()`, `sin()`, `cos()`,
 #' `asin()`, and `safe_ratio(a, b)`, which is 0 where `b` is. Variables from outside the table are
-#' stored by value. A category can be compared with text. In `add_columns()` a date counts as days
-#' since 1970.
+#' stored by value. A category can be compared with text. Here a date counts as days since 1970.
 #'
-#' The result is a number, where true is 1. As in R, a missing input gives `NA`; use `coalesce(age
-#' >= 60, 0)` to count that as no.
+#' The result is a number, where true is 1. As in R, a missing input gives `NA`; to count that as
+#' no, write `coalesce(age >= 60, 0)`.
 #'
 #' @param ... Named expressions.
 #' @return A step for [fit_recipe()]. Its table has a row for each `output`, with the first `column`
@@ -44,7 +43,10 @@ add_columns_method <- list(
     firsts <- character()
     for (new in options$columns) {
       dates <- intersect(tree_columns(new$draft), names(which(source$kinds == "time")))
-      days <- lapply(dates, day_ops, source)
+      # Times alone are instants. Beside a date, a time is read on its own clock.
+      zones <- lapply(dates, column_zone, source = source)
+      if (all(lengths(zones) > 0)) zones[] <- "UTC"
+      days <- Map(day_ops, dates, zones, list(source), USE.NAMES = FALSE)
       names <- vapply(days, function(ops) ops[[2]]$output, "")
       kinds <- c(source$kinds, rlang::rep_named(names, "number"))
       tree <- settle_tree(renamed_tree(new$draft, dates, names), kinds)
@@ -65,10 +67,10 @@ add_columns_method <- list(
   }
 )
 
-day_ops <- function(column, source) {
-  clock <- op_clock(source, column)
+day_ops <- function(column, zone, source) {
+  clock <- op_clock(source, column, zone)
   days <- as_tree(quote(x / 86400), x = tree_column(clock$output))
-  list(clock, op_expression(hidden_name(paste("days", column), source), days))
+  list(clock, op_expression(hidden_name(paste("days", clock$output), source), days))
 }
 
 renamed_tree <- function(tree, from, to) {

@@ -21,8 +21,8 @@
 #' @inherit add_lags references
 #' @family feature steps
 #' @examples
-#' rec <- fit_recipe(mpg ~ hp + cyl, mtcars, add_group_stats(hp, by = cyl, statistics = c("mean",
-#' "sd"))) tidy(rec, "add_group_stats")
+#' step <- add_group_stats(hp, by = cyl, statistics = c("mean", "sd"))
+#' tidy(fit_recipe(mpg ~ hp + cyl, mtcars, step), 1)
 #' @export
 add_group_stats <- function(..., by, statistics = "mean", probs = c(0.25, 0.75), unseen = NULL,
                             folds = 5, group = NULL, seed = 1) {
@@ -56,7 +56,7 @@ add_group_stats_method <- list(
     is_outcome <- columns %in% source$outcome$column
     if (any(is_outcome)) check_outcome(source$outcome, "add_group_stats")
     folds <- if (any(is_outcome)) plan_folds(source, options, "add_group_stats", is_kept = TRUE)
-    key <- hidden_name("group", source)
+    key <- hidden_name(paste("group", toString(options$by)), source)
     ops <- key_ops(source, options$by, key)
     fits <- Map(function(column, is_outcome) {
       view <- numeric_view(source, column, "add_group_stats")
@@ -97,13 +97,19 @@ group_results <- function(column, key, rows, n_folds, options) {
     or_else(c(values, NA, NA), as.double(overall))
   }
   variants <- statistic_variants(options$statistics, options$probs)
-  if (n_folds > 0 && length(unique(rows$fold[!is.na(rows$x)])) < 2) stop_argument("folds", "such that two have rows", options$folds)
+  if (n_folds > 0 && length(unique(rows$fold[!is.na(rows$x)])) < 2) {
+    stop_argument("folds", "such that two have rows", options$folds)
+  }
   others <- lapply(seq_len(n_folds), function(fold) take_rows(rows, rows$fold != fold))
   counts <- describe(rows, "count", NULL)[seq_along(keys)]
   gather_fits(Map(function(statistic, probability, label) {
     output <- paste(c(column, label, "by", options$by), collapse = "_")
     values <- describe(rows, statistic, probability)
-    fold_values <- unlist(lapply(others, describe, statistic, probability))
+    fold_values <- unlist(lapply(others, function(part) {
+      # A total of fewer rows is scaled up to all of them.
+      growth <- if (statistic %in% c("count", "sum")) sum(rows$n) / sum(part$n) else 1
+      describe(part, statistic, probability) * c(rep(growth, length(keys)), 1, 1)
+    }))
     list(
       op = op_lookup(key, keys, values, fold_values = fold_values, output = output),
       table = new_table(

@@ -4,9 +4,9 @@
 #' series up to `horizon` periods before. A period without a value is taken to have gone as
 #' forecast, so rows any distance past the last value get the forecast from there.
 #'
-#' Each series has its own smoothing, and starting values from a decomposition of its first five
-#' seasons at most. Its first season, which those rest on most, gets `NA`. So does a series that
-#' training lacked, or that has under two seasons of values.
+#' Each series has its own smoothing. Its level and trend start from a moving average, and its
+#' seasonal effects from the first season, which gets `NA`. So does a series that training lacked,
+#' or that has under two seasons of values, the latter with a warning.
 #'
 #' @inheritSection add_lags Series and periods
 #' @inheritParams add_lags
@@ -65,6 +65,10 @@ holt_winters_states <- function(rows, options) {
   states <- lapply(split(seq_along(rows$x), rows$series), function(at) {
     fit_holt_winters(take_rows(rows, at), options)
   })
+  short <- sum(vapply(states, function(state) is.na(state[[1]][[1]]), TRUE))
+  if (short > 0) {
+    warn_prepline("empty", "{short} series ha{?s/ve} under two seasons, so no forecast.")
+  }
   lapply(c(at_start = 1, at_tail = 2), function(k) {
     unlist(lapply(states, `[[`, k), use.names = FALSE)
   })
@@ -99,16 +103,17 @@ fit_holt_winters <- function(rows, options) {
 
 # The level, the trend, and each period's seasonal effect.
 starting_values <- function(known, period, multiplies) {
-  span <- diff(range(known$period)) + 1
-  periods <- known$period[[1]] - 1 + seq_len(
-    if (period == 1) min(span, 10) else min(span %/% period, 5) * period
-  )
+  if (period == 1) {
+    return(c(known$x[[1]], 0, multiplies))
+  }
+  periods <- seq(known$period[[1]], min(known$period[[1]] + period + 9, max(known$period)))
   x <- stats::approx(known$period, known$x, periods)$y
   weights <- if (period %% 2 == 0) c(0.5, rep(1, period - 1), 0.5) else rep(1, period)
-  trend <- as.vector(stats::filter(x, weights / period))
-  rest <- if (multiplies) x / trend else x - trend
-  effects <- describe_groups(rest, as.integer(periods %% period + 1), period, "mean")
-  effects <- if (multiplies) effects / mean(effects) else effects - mean(effects)
-  trend <- utils::head(trend[!is.na(trend)], 10)
-  c(stats::lm.fit(cbind(1, seq_along(trend)), trend)$coefficients, effects)
+  trend <- utils::head(stats::na.omit(as.vector(stats::filter(x, weights / period))), 10)
+  line <- stats::lm.fit(cbind(1, seq_along(trend)), trend)$coefficients
+  # Only the first season, which gets no forecasts, may shape the effects.
+  first <- seq_len(period)
+  base <- trend[[1]] + line[[2]] * (first - period %/% 2 - 1)
+  effects <- if (multiplies) x[first] / pmax(base, trend[[1]] / 2) else x[first] - base
+  c(line, effects[order(periods[first] %% period)])
 }

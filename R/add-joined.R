@@ -8,7 +8,8 @@
 #' for an exchange rate. `time` should say when a value became known, not the period that it
 #' describes. Such a table can be given afresh, as for [add_aggregates()].
 #'
-#' A row without a match gets `NA`. A key, or a key and time, that `table` repeats is an error.
+#' To join on a date exactly, give it as `time` with `max_age = 0`. A row without a match gets `NA`.
+#' A key, or a key and time, that `table` repeats is an error.
 #'
 #' @inheritParams add_aggregates
 #' @param table A data frame.
@@ -75,15 +76,19 @@ check_unique_keys <- function(table, column) {
 }
 
 fit_lookups <- function(source, options) {
-  check_key_columns(source, options$by)
+  check_join_keys(source, options$by)
   table <- options$table
   numbers <- lapply(rlang::set_names(options$layout$keys, options$by), function(name) {
     options$numbers[[name]]
   })
-  for (column in options$by[source$kinds[options$by] == "number" & lengths(numbers) == 0 & length(table$key) > 0]) {
-    stop_changed_type(column, "number", "text")
+  is_unmatched <- source$kinds[options$by] == "number" & lengths(numbers) == 0
+  if (any(is_unmatched) && length(table$key) > 0) {
+    stop_prepline("type", column = options$by[is_unmatched], c(
+      "The key {.var {options$by[is_unmatched]}} is numeric, but is not so in {.arg table}.",
+      i = "Give it the same type in both."
+    ))
   }
-  key <- hidden_name("key", source)
+  key <- hidden_name(paste("key", toString(options$by)), source)
   order <- order(table$key, method = "radix")
   lookups <- Map(function(x, output) {
     levels <- if (is.character(x)) sort_bytes(unique(x))

@@ -20,9 +20,11 @@
 #'
 #' The fit keeps only the tail of each series that later rows can reach. The rows given to
 #' [predict()][predict.prepline_recipe], and its `history`, extend that tail, and replace it where
-#' they overlap. A row whose history none of them supplies is an error; a gap after the tail is just
-#' a gap if training had one as long. A series that training lacked starts afresh, with a message.
-#' In SQL, the table itself must hold the history.
+#' they overlap. A row whose history none of them supplies is an error. A gap after the tail is just
+#' a gap if it is up to three times the series' longest in training; otherwise give it as rows
+#' of `NA`. Rows with an `NA` outcome past the horizon get shrinking windows, with a warning. A
+#' series that training lacked starts afresh, with a message. In SQL, the table itself must hold the
+#' history.
 #'
 #' @param ... The columns, as in [tidyselect][tidyselect::language]. With none, the outcome, or
 #'   without one every numeric predictor.
@@ -38,8 +40,8 @@
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, section 16.4.
 #' @family series steps
 #' @examples
-#' sales <- data.frame(day = as.Date("2024-01-01") + 0:9, sold = c(5, 7, 6, 9, 8, 8, 11, 10, 12,
-#' 13)) rec <- fit_recipe(sold ~ ., sales,
+#' sales <- data.frame(day = as.Date("2024-01-01") + 0:9, sold = c(5, 7, 6, 9, 8, 8, 11, 10, 9, 13))
+#' rec <- fit_recipe(sold ~ ., sales,
 #'   add_lags(time = day, horizon = 2, lags = 2:3),
 #'   add_differences(time = day, horizon = 2)
 #' )

@@ -58,7 +58,9 @@ pair_step <- function(type, selection, with, pairs, ranking, options) {
     pairs <- crossed_pairs(ranking[is_odd], ranking[!is_odd])
   }
   if (!is.null(pairs)) {
-    if (!is.data.frame(pairs) || length(pairs) < 2) stop_argument("pairs", "a data frame of names", pairs)
+    if (!is.data.frame(pairs) || length(pairs) < 2) {
+      stop_argument("pairs", "a data frame of names", pairs)
+    }
     pairs <- new_table(a = as.character(pairs[[1]]), b = as.character(pairs[[2]]))
     selection <- list(rlang::quo(tidyselect::all_of(!!union(pairs$a, pairs$b))))
   }

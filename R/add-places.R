@@ -78,7 +78,9 @@ add_distance_method <- list(
 )
 
 place_options <- function(lat, lon) {
-  if (rlang::quo_is_missing(lat) || rlang::quo_is_missing(lon)) stop_argument("lon", "given, with `lat`", NULL)
+  if (rlang::quo_is_missing(lat) || rlang::quo_is_missing(lon)) {
+    stop_argument("lon", "given, with `lat`", NULL)
+  }
   list(lat = column_or_value(lat), lon = column_or_value(lon))
 }
 
@@ -120,7 +122,8 @@ place_chain <- function(source, place, stem) {
 # NOAA's series for the equation of time, in minutes, and for the sun's declination.
 solar_formulas <- rlang::exprs(
   g = 2 * pi * (day_of_year - 1) / (365 + leap_year),
-  equation = 229.18 * (0.000075 + 0.001868 * cos(g) - 0.032077 * sin(g) - 0.014615 * cos(2 * g) - 0.040849 * sin(2 * g)),
+  equation = 229.18 * (0.000075 + 0.001868 * cos(g) - 0.032077 * sin(g) -
+    0.014615 * cos(2 * g) - 0.040849 * sin(2 * g)),
   tilt = 0.006918 - 0.399912 * cos(g) + 0.070257 * sin(g) - 0.006758 * cos(2 * g) +
     0.000907 * sin(2 * g) - 0.002697 * cos(3 * g) + 0.00148 * sin(3 * g),
   reach = (sin(

@@ -80,7 +80,8 @@ check_window_cost <- function(window, statistics, weights, is_altered) {
   if (is_altered && any(statistics %in% c("change", "cov", "cor"))) {
     stop_argument("statistics", "others when values are weighted or sampled", statistics)
   }
-  if (is_altered || !all(statistics %in% c(summable_statistics, "median", "quantile", "cov", "cor"))) {
+  sliding <- c(summable_statistics, "median", "quantile", "cov", "cor")
+  if (is_altered || !all(statistics %in% sliding)) {
     check_number(max(window), min = 1, max = most_direct_window, arg = "window")
   }
 }

@@ -18,10 +18,13 @@ most_median_columns <- 100
 #' predict(fit_recipe(~., owns, add_row_stats(statistics = c("sum", "missing"), name = "assets")),
 #' owns)
 #' @export
-add_row_stats <- function(..., statistics = "mean", name = "row", weights = NULL, normalize = TRUE) {
+add_row_stats <- function(..., statistics = "mean", name = "row", weights = NULL,
+                          normalize = TRUE) {
   check_choices(statistics, c(names(row_formulas), "median"))
   check_string(name)
-  if (!is.null(weights) && !(is.numeric(weights) && all(is.finite(weights)))) stop_argument("weights", "numbers", weights)
+  if (!is.null(weights) && !(is.numeric(weights) && all(is.finite(weights)))) {
+    stop_argument("weights", "numbers", weights)
+  }
   check_flag(normalize)
   options <- list(
     statistics = statistics, name = name, weights = unname(weights), normalize = normalize

@@ -71,7 +71,8 @@ trend_result <- function(column, source, line, key, remove) {
   series <- if (!is.null(key)) match(rows[[3]], keys)
   pooled <- fit_lines(rows, rep(1L, nrow(rows)), 1)
   lines <- if (is.null(key)) pooled else fit_lines(rows, series, length(keys))
-  if (remove == "divide" && any((lines$intercept[series %||% 1] + lines$slope[series %||% 1] * rows[[1]]) <= 0)) {
+  fitted <- lines$intercept[series %||% 1] + lines$slope[series %||% 1] * rows[[1]]
+  if (remove == "divide" && any(fitted <= 0)) {
     stop_prepline("argument", column = column, c(
       "The trend of {.var {column}} is not always positive, so it cannot divide it.",
       i = "Use {.code remove = \"subtract\"}."

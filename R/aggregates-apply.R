@@ -7,15 +7,23 @@ compute_aggregates <- function(ops, columns, step, context) {
   shared <- ops[[1]]
   layout <- shared$layout
   fresh <- context$tables[[shared$step]]
-  table <- if (is.null(fresh)) step$options$table else plain_table(fresh, layout, "tables")
-  if (!is.null(fresh) && shared$or_at) check_unique_keys(table, c(layout$keys, layout$time))
+  table <- if (is.null(fresh)) step$options$table else fresh_table(fresh, step$options)
   cutoff <- as.double(columns[[shared$input[[1]]]])
   day <- if (layout$is_dated) seconds_a_day else 1
-  if (is.null(fresh)) warn_if_stale(cutoff, step$state$latest + day, step$type)
-  if (!shared$is_absolute && !is.null(layout$zone)) table$time <- clock_seconds(.POSIXct(table$time), layout$zone)
+  if (is.null(fresh)) warn_if_stale(cutoff, step)
+  if (!shared$is_absolute && !is.null(layout$zone)) {
+    table$time <- clock_seconds(.POSIXct(table$time), layout$zone)
+  }
   index <- panel_index(table["key"], table$time, new.env(parent = emptyenv()))
   keys <- key_codes(columns[shared$input[-1]], length(cutoff))
   series <- match(keys$labels, index$labels)[keys$code]
+  if (all(is.na(series)) && length(keys$labels) >= 10 && length(table$key) >= 10) {
+    warn_prepline("unmatched", column = layout$keys, c(
+      "No row's key is in the table of {.fn {step$type}}.",
+      i = "Check that both spell {.var {layout$keys}} alike: {.val {key_text(keys$labels[[2]])}}
+           against {.val {key_text(table$key[[1]])}}."
+    ))
+  }
   series[is.na(series) | is.na(cutoff)] <- 0L
   before <- c(0L, index$starts)[series + 1L]
   last <- before + count_before_cpp(index, series, cutoff, shared$or_at)
@@ -31,15 +39,6 @@ compute_aggregates <- function(ops, columns, step, context) {
     )
   }
   lapply(results, replace, is.na(cutoff), NA)
-}
-
-warn_if_stale <- function(cutoff, latest, type) {
-  if (any(cutoff > latest, na.rm = TRUE)) {
-    warn_prepline("stale", c(
-      "Some rows come after all that {.fn {type}} has seen, so its table may be out of date.",
-      i = "Give the current one as {.arg tables}."
-    ))
-  }
 }
 
 aggregate_spans <- function(ops, table, order, spans) {

@@ -25,8 +25,8 @@
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, section 17.
 #' @family filters
 #' @examples
-#' rec <- fit_recipe(mpg ~ ., mtcars, drop_low_variance(threshold = 0.25), drop_inflated(max_vif =
-#' 5)) tidy(rec, "drop_inflated")
+#' rec <- fit_recipe(mpg ~ ., mtcars, drop_low_variance(threshold = 0.25), drop_inflated())
+#' tidy(rec, "drop_inflated")
 #' fit_recipe(mpg ~ ., mtcars, drop_correlation_sum(max_sum = 6))
 #' @export
 drop_low_variance <- function(..., threshold = 0) {

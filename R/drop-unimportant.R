@@ -66,7 +66,9 @@ importance_vector <- function(importance) {
   if (is.data.frame(importance) && length(importance) > 1 && !is.numeric(importance[[1]])) {
     importance <- rlang::set_names(importance[[2]], importance[[1]])
   }
-  if (is.data.frame(importance) || is.matrix(importance)) importance <- colMeans(abs(score_matrix(importance, "importance")))
+  if (is.data.frame(importance) || is.matrix(importance)) {
+    importance <- colMeans(abs(score_matrix(importance, "importance")))
+  }
   if (!is.numeric(importance) || anyNA(importance) || !rlang::is_named(importance)) {
     stop_argument("importance", "named numbers, or SHAP values with named columns", importance)
   }

@@ -4,10 +4,12 @@
 #'
 #' | `method` | `score` |
 #' |---|---|
-#' | `"auc"` | The mean AUC over the folds, with the direction or the levels' rates from the other folds |
+#' | `"auc"` | The folds' mean AUC, with the direction or the rates from the other folds |
 #' | `"chi_square"` | Pearson's statistic for the column's levels or deciles against the classes |
 #' | `"mutual_information"` | The information in that same table, in nats |
 #' | `"f"` | The F statistic of a one-way analysis of variance, or of a straight line |
+#'
+#' Pearson's statistic pools the levels that expect under two rows of the rarest class.
 #'
 #' The AUC is for two classes, puts missing numbers at the median, and like F misses a U shape. The
 #' two that use a table take missing as a level, cut a numeric outcome into deciles, and share
@@ -49,7 +51,9 @@ drop_unrelated_method <- list(
   fit = function(source, columns, options) {
     is_binary <- source$outcome$type == "binary"
     method <- options$method %||% if (is_binary) "auc" else "f"
-    if (method == "auc" && !is_binary) stop_argument("method", "another, without two classes", method)
+    if (method == "auc" && !is_binary) {
+      stop_argument("method", "another, without two classes", method)
+    }
     tests <- switch(method,
       auc = auc_tests(
         source, columns, plan_folds(source, options, "drop_unrelated", is_kept = FALSE)

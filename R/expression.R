@@ -69,10 +69,12 @@ tree_columns <- function(tree) {
 draft_tree <- function(x, env) {
   x <- expand_macro(x)
   if (is.symbol(x)) {
-    value <- get0(as.character(x), env)
+    value <- as_constant(get0(as.character(x), env))
     is_constant <- rlang::is_bare_atomic(value, n = 1)
     return(c(list(column = as.character(x)), if (is_constant) list(value = unname(value))))
   }
+  if (rlang::is_call(x, "as.Date", n = 1) && is.character(x[[2]])) x <- as_dates(x[[2]], "as.Date")
+  x <- as_constant(x)
   if (rlang::is_bare_atomic(x, n = 1)) {
     return(list(value = x))
   }
@@ -84,6 +86,10 @@ draft_tree <- function(x, env) {
   }
   check_call(name, args, x)
   list(call = name, args = unname(lapply(args, draft_tree, env)))
+}
+
+as_constant <- function(x) {
+  if (inherits(x, c("Date", "POSIXct"))) as.double(clock_seconds(x, "UTC")) / seconds_a_day else x
 }
 
 check_call <- function(name, args, x) {

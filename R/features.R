@@ -36,12 +36,16 @@ check_feature_count <- function(count, type) {
 }
 
 check_choices <- function(x, choices, arg = rlang::caller_arg(x)) {
-  if (!is.character(x) || length(x) == 0 || anyDuplicated(x)) stop_argument(arg, "distinct names", x)
+  if (!is.character(x) || length(x) == 0 || anyDuplicated(x)) {
+    stop_argument(arg, "distinct names", x)
+  }
   for (choice in x) check_choice(choice, choices, arg)
 }
 
 check_numbers <- function(x, ..., arg = rlang::caller_arg(x)) {
-  if (!is.numeric(x) || length(x) == 0 || anyDuplicated(x)) stop_argument(arg, "distinct numbers", x)
+  if (!is.numeric(x) || length(x) == 0 || anyDuplicated(x)) {
+    stop_argument(arg, "distinct numbers", x)
+  }
   for (value in x) check_number(value, ..., arg = arg)
 }
 
@@ -154,7 +158,8 @@ statistic_variants <- function(statistics, probs) {
 # A column as numbers: itself, or for a two-class outcome a hidden one that is 1 for the event.
 numeric_view <- function(source, column, type) {
   outcome <- source$outcome
-  if (!identical(column, outcome$column) || (outcome$kind == "number" && !identical(outcome$type, "binary"))) {
+  is_plain <- identical(outcome$kind, "number") && !identical(outcome$type, "binary")
+  if (!identical(column, outcome$column) || is_plain) {
     return(list(column = column))
   }
   check_outcome(outcome, type)

@@ -31,7 +31,9 @@ outside_options <- function(table, by, time, cutoff, features) {
     is_dated = inherits(when, c("Date", "POSIXct")), zone = zone_of(when)
   )
   cutoff <- column_or_value(cutoff)
-  if (inherits(cutoff, "prepline_name") && inherits(cutoff$value, c("Date", "POSIXct"))) cutoff <- cutoff$value
+  if (inherits(cutoff, "prepline_name") && inherits(cutoff$value, c("Date", "POSIXct"))) {
+    cutoff <- cutoff$value
+  }
   is_constant <- !is.null(time) && (is.numeric(cutoff) || inherits(cutoff, c("Date", "POSIXct")))
   list(
     table = plain_table(table, layout, "table"), layout = layout, features = features,
@@ -42,7 +44,8 @@ outside_options <- function(table, by, time, cutoff, features) {
 }
 
 constant_cutoff <- function(cutoff, layout, by) {
-  if (length(cutoff) != 1 || is.na(cutoff) || is.numeric(cutoff) == layout$is_dated || is.null(by)) {
+  is_alike <- is.numeric(cutoff) != layout$is_dated
+  if (length(cutoff) != 1 || is.na(cutoff) || !is_alike || is.null(by)) {
     stop_argument("cutoff", "a column's name, or with `by` one time like the table's", cutoff)
   }
   if (!layout$is_dated) {
@@ -95,4 +98,48 @@ plain_times <- function(x, layout) {
 # Rounded to a tenth of a second in binary, so that whole days between two times come out whole.
 in_days <- function(time, is_dated) {
   if (is_dated) as.double(round(time / seconds_a_day * 2^20) / 2^20) else time
+}
+
+fresh_table <- function(table, options) {
+  layout <- options$layout
+  table <- plain_table(table, layout, "tables")
+  if (options$or_at) check_unique_keys(table, c(layout$keys, layout$time))
+  table
+}
+
+warn_if_stale <- function(cutoff, step) {
+  day <- if (step$options$layout$is_dated) seconds_a_day else 1
+  if (any(cutoff > step$state$latest + day, na.rm = TRUE)) {
+    warn_prepline("stale", c(
+      "Some rows come after all that {.fn {step$type}} has seen, so its table may be out of date.",
+      i = "Give the current one as {.arg tables}."
+    ))
+  }
+}
+
+# For a refit on later rows that kept a step's table.
+warn_if_aged <- function(old, new) {
+  for (i in seq_along(old$steps)) {
+    table <- old$steps[[i]]$options[["table"]]
+    if (!is.null(table$time) && identical(table, new$steps[[i]]$options$table)) {
+      warn_if_stale(new$steps[[i]]$state$latest, old$steps[[i]])
+    }
+  }
+}
+
+# A key must still mean what it means in the outside table.
+check_join_keys <- function(source, by) {
+  check_key_columns(source, by)
+  for (op in source$ops[pluck_all(
+    source$ops, "output", ""
+  ) %in% intersect(by, names(source$inputs))]) {
+    type <- source$steps[[op$step]]$type
+    keeps_meaning <- type %in% c("clean_types", "clean_values", "impute_missing", "add_columns")
+    if (op$kind == "number" && !keeps_meaning) {
+      stop_prepline("type", column = op$output, c(
+        "The key {.var {op$output}} has been changed by {.fn {type}}, so it would match nothing.",
+        i = "Put the join before that step."
+      ))
+    }
+  }
 }

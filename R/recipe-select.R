@@ -16,7 +16,9 @@ select_columns <- function(step, method, source) {
     if (has_trait(step, "cross_fitted") && !all(columns %in% source$derived)) {
       columns <- setdiff(columns, source$derived)
     }
-    if (identical(method$reads_outcome, "by default") && !is.null(source$outcome)) columns <- source$outcome$column
+    if (identical(method$reads_outcome, "by default") && !is.null(source$outcome)) {
+      columns <- source$outcome$column
+    }
     selection <- NULL
   } else {
     selection <- step$selection

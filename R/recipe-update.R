@@ -4,14 +4,18 @@
 #' columns again takes all that it suits. A column of weights is used again; a vector is not kept,
 #' so give `weights` anew, or `NULL` for none.
 #' @param object A fitted recipe.
+#' @param tables Fresh tables for [add_aggregates()] or [add_joined()], as in
+#'   [predict.prepline_recipe()].
 #' @export
-update.prepline_recipe <- function(object, data, ..., weights) {
+update.prepline_recipe <- function(object, data, ..., weights, tables = NULL) {
   check_no_dots(...)
   weights <- if (!missing(weights)) rlang::enquo(weights)
   check_given(data)
   data <- local_data(data)
-  plan <- start_refit(object, data, stored_steps(object), weights)
-  finish_recipe(fit_steps(plan$source, plan$steps))
+  plan <- start_refit(object, data, stored_steps(object, tables), weights)
+  refit <- finish_recipe(fit_steps(plan$source, plan$steps))
+  warn_if_aged(object, refit)
+  refit
 }
 
 start_refit <- function(recipe, data, steps, weights) {
@@ -32,8 +36,9 @@ stored_event <- function(recipe) {
   if (identical(recipe$outcome$type, "binary")) recipe$outcome$classes[[2]]
 }
 
-stored_steps <- function(recipe) {
-  steps <- lapply(recipe$steps, function(step) {
+stored_steps <- function(recipe, tables = NULL) {
+  steps <- Map(function(step, table) {
+    if (!is.null(table)) step$options$table <- fresh_table(table, step$options)
     if (isTRUE(step$options[["has_model"]])) {
       stop_prepline("model", c(
         "{.fn {step$type}} was given a function, which the fit did not keep.",
@@ -41,6 +46,6 @@ stored_steps <- function(recipe) {
       ))
     }
     structure(step[c("type", "selection", "options", "edits")], class = "prepline_step")
-  })
+  }, recipe$steps, tables_by_step(recipe, tables, is.data.frame(tables)))
   rlang::set_names(steps, pluck_all(recipe$steps, "name", ""))
 }

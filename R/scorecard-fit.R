@@ -132,7 +132,8 @@ warn_off_card <- function(column) {
 }
 
 column_optimism <- function(steps) {
-  states <- unlist(lapply(steps, `[[`, "state"), recursive = FALSE)
+  binnings <- Filter(function(step) step$type == "bin_woe", steps)
+  states <- unlist(lapply(binnings, `[[`, "state"), recursive = FALSE)
   unlist(lapply(states[!duplicated(names(states), fromLast = TRUE)], `[[`, "optimism"))
 }
 
@@ -180,7 +181,7 @@ dropped_by_steps <- function(steps) {
 #'   with [edit_bins()]; the `"coefficients"`, which keeps the columns, their bins and their weights
 #'   of evidence; or only the `"intercept"`. In each case [monitor()] then compares with `data`.
 #' @export
-update.prepline_scorecard <- function(object, data, ..., refit = "all", weights) {
+update.prepline_scorecard <- function(object, data, ..., refit = "all", weights, tables = NULL) {
   check_no_dots(...)
   check_version(object)
   check_choice(refit, c("all", "coefficients", "intercept"))
@@ -190,8 +191,10 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights)
   object <- without_calibrator(object)
   recipe <- object$recipe
   if (refit == "all") {
-    plan <- start_refit(recipe, data, stored_steps(recipe), weights)
-    return(build_scorecard(plan, object$options))
+    plan <- start_refit(recipe, data, stored_steps(recipe, tables), weights)
+    card <- build_scorecard(plan, object$options)
+    warn_if_aged(recipe, card$recipe)
+    return(card)
   }
   if (refit == "coefficients" && !is.null(recipe$fingerprint)) {
     stop_prepline("leak", c(
@@ -203,7 +206,7 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights)
   recipe$predictors <- names(recipe$inputs)
   source <- start_refit(recipe, data, list(), weights)$source
   check_outcome(source$outcome, "update")
-  source <- source_applying(source, recipe)
+  source <- source_applying(source, recipe, tables)
   model <- if (refit == "intercept") {
     fit_intercept(source, object$coefficients)
   } else {

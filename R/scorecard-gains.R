@@ -20,7 +20,8 @@
 #' card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad")
 #' gains_table(card, loans[-(1:3000), ], bands = 5)
 #' @export
-gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights = NULL, tables = NULL) {
+gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights = NULL,
+                        tables = NULL) {
   check_card(card)
   check_number(bands, min = 1, max = 1000, whole = TRUE)
   if (!is.null(cutoffs)) check_cuts(cutoffs, "cutoffs")

@@ -73,7 +73,11 @@ permutation_importance <- function(trial, repeats) {
 supplied_importance <- function(trial, importance) {
   vectors <- if (is.function(importance)) {
     call <- function(x, y, weights) {
-      if (is.null(weights) || !takes(importance, "weights")) importance(x, y) else importance(x, y, weights = weights)
+      if (is.null(weights) || !takes(importance, "weights")) {
+        importance(x, y)
+      } else {
+        importance(x, y, weights = weights)
+      }
     }
     with_own_seed(
       trial$seed, lapply(trial$held_out, trial$training, f = call, kept = seq_along(trial$columns))

@@ -68,9 +68,15 @@ with_decile_outcome <- function(source) {
 
 table_test <- function(counts, method) {
   counts <- counts[rowSums(counts) > 0, colSums(counts) > 0, drop = FALSE]
-  expected <- outer(rowSums(counts), colSums(counts)) / sum(counts)
-  statistic <- sum((counts - expected)^2 / expected)
-  df <- prod(dim(counts) - 1)
+  expected_of <- function(counts) outer(rowSums(counts), colSums(counts)) / sum(counts)
+  expected <- expected_of(counts)
+  # Levels that expect next to nothing of a class would make noise look significant.
+  is_rare <- rowSums(counts) * min(colSums(counts), Inf) / sum(counts) < 2
+  pooled <- rbind(
+    counts[!is_rare, , drop = FALSE], if (any(is_rare)) colSums(counts[is_rare, , drop = FALSE])
+  )
+  statistic <- sum((pooled - expected_of(pooled))^2 / expected_of(pooled))
+  df <- prod(dim(pooled) - 1)
   score <- switch(method,
     chi_square = statistic,
     f = statistic / df,

@@ -98,15 +98,21 @@ with_given_slots <- function(table, recipe, newdata, history, tables) {
   earlier <- conform_columns(
     history, c(recipe$inputs, outcome)[path$inputs], "history", parsed_inputs(recipe)
   )
-  joined <- bound_table(
-    Map(join_vectors, table$columns[path$inputs], earlier), n_rows + nrow(history), path$ops
+  columns <- Map(
+    join_vectors, table$columns[path$inputs], earlier, parsed_inputs(recipe)[path$inputs]
   )
+  joined <- bound_table(columns, n_rows + nrow(history), path$ops)
   slots <- with_slots(joined, recipe$steps, context)$columns[pluck_all(windows, "slot", "")]
   table$columns[names(slots)] <- lapply(slots, `[`, seq_len(n_rows))
   with_slots(table, recipe$steps, context)
 }
 
-join_vectors <- function(x, y) {
+# A column that the recipe parses may come as text in one table and not in the other.
+join_vectors <- function(x, y, parser) {
+  parsed <- function(x) if (is.numeric(x)) x else apply_text_op(parser, as.character(x))
+  if (!is.null(parser) && is.numeric(x) != is.numeric(y)) {
+    return(c(parsed(x), parsed(y)))
+  }
   if (is_category(column_kinds(list(x)))) c(as.character(x), as.character(y)) else c(x, y)
 }
 
@@ -125,7 +131,7 @@ tables_by_step <- function(recipe, tables, is_single) {
   if (length(at) != (if (is_single) 1 else length(tables)) || !all(at %in% takers)) {
     stop_prepline("argument", c(
       "{.arg tables} does not match the steps that read a dated table.",
-      i = "With several such steps, give a list that is named by them.",
+      i = "With several such steps, name them in {.fn fit_recipe}, and give a list by those names.",
       i = "Those steps are: {step_names(recipe)[takers]}."[length(takers) > 0]
     ))
   }

@@ -104,9 +104,9 @@ memory_logistic <- function(source, columns, coefficients, thinning) {
   sum_logistic_cpp(memory_table(source, columns), columns, target, coefficients, thinning)
 }
 
-memory_applying <- function(source, recipe) {
+memory_applying <- function(source, recipe, tables) {
   source$columns <- input_table(
-    recipe, list2DF(source$columns), training = FALSE, arg = "data"
+    recipe, list2DF(source$columns), training = FALSE, tables = tables, arg = "data"
   )$columns
   source$ops <- recipe$ops
   source

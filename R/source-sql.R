@@ -207,7 +207,8 @@ sql_rows <- function(source, columns) {
   ))
 }
 
-sql_applying <- function(source, recipe) {
+sql_applying <- function(source, recipe, tables) {
+  if (!is.null(tables)) stop_argument("tables", "NULL for a refit in a database", tables)
   database_query(source$database, recipe$inputs, "data")
   source$read_as <- recipe$inputs
   source$ops <- recipe$ops

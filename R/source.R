@@ -77,7 +77,7 @@ source_logistic <- function(source, columns, coefficients, thinning = 1) {
 }
 
 # The source with a fitted recipe's operations, once its columns are found to suit them.
-source_applying <- function(source, recipe) source$backend$applying(source, recipe)
+source_applying <- function(source, recipe, tables) source$backend$applying(source, recipe, tables)
 
 # Whether a column of the table holds only whole numbers that a double holds exactly.
 source_is_key <- function(source, column) source$backend$is_key(source, column)

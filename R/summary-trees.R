@@ -41,7 +41,8 @@ draft_part <- function(call, env, kinds, is_outermost) {
   options <- args[rlang::names2(args) != ""]
   args <- unname(args[rlang::names2(args) == ""])
   allowed <- c("where", "each", if (!is_outermost) "per")
-  if (length(args) != (statistic != "n") + (statistic == "quantile") || !all(names(options) %in% allowed)) {
+  arity <- (statistic != "n") + (statistic == "quantile")
+  if (length(args) != arity || !all(names(options) %in% allowed)) {
     stop_prepline("expression", c(
       "{.code {rlang::as_label(call)}} has the wrong arguments.",
       i = "Missing values are always skipped. Here a statistic can also take {.arg {allowed}}."
@@ -49,7 +50,9 @@ draft_part <- function(call, env, kinds, is_outermost) {
   }
   x <- draft_summary(if (statistic == "n") 1 else args[[1]], env, kinds)
   statistic <- sub("^n$", "count", statistic)
-  if (x$kind == "text" && !statistic %in% names(text_statistics)) settle_tree(x$tree, rlang::set_names("text", x$tree$column))
+  if (x$kind == "text" && !statistic %in% names(text_statistics)) {
+    settle_tree(x$tree, rlang::set_names("text", x$tree$column))
+  }
   probability <- if (statistic == "quantile") eval(args[[2]], env)
   if (statistic == "quantile") check_number(probability, min = 0, max = 1)
   part <- c(list(

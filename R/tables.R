@@ -46,7 +46,7 @@ as_result <- function(table, class, ...) {
   if (!is.data.frame(part)) {
     return(part)
   }
-  own <- attributes(if (identical(names(part), names(x))) x else as_table(as_columns(part)))
+  own <- attributes(if (identical(names(part), names(x))) x else list2DF(as_columns(part)))
   attributes(part) <- replace(own, "row.names", list(attr(part, "row.names")))
   part
 }

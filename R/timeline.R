@@ -44,15 +44,20 @@ timeline <- function(source, options, gaps_of = distinct_gaps) {
     )
   }
   position <- position_in(zone)
-  grid <- if (is.null(options$step)) {
-    find_grid(position, gaps_of(position$source, position$column), is_dated, options$time)
-  } else {
-    given_grid(options$step, is_dated)
+  gaps_in <- function(position) {
+    gaps_of(position$source, position$column) %||% stop_bad_times(options$time)
   }
+  grid <- if (!is.null(options$step)) given_grid(options$step, is_dated)
   # Hours pass evenly when the clocks change, while days stay days.
-  if (!is.null(zone) && zone != "UTC" && !isTRUE(grid$months > 0 || grid$size >= seconds_a_day)) {
-    position <- position_in("UTC")
+  if (!is.null(zone) && zone != "UTC") {
+    counts_days <- if (is.null(options$step)) {
+      follows_wall_clock(gaps_in(position), gaps_in(position_in("UTC")))
+    } else {
+      isTRUE(c(grid$months * Inf, grid$size) >= seconds_a_day)
+    }
+    if (!counts_days) position <- position_in("UTC")
   }
+  if (is.null(options$step)) grid <- find_grid(position, gaps_in(position), is_dated, options$time)
   period <- hidden_name(paste("period", length(source$steps) + 1), source)
   x <- tree_column(position$column)
   ops <- if (!is.null(grid$months)) {
@@ -77,7 +82,9 @@ given_grid <- function(step, is_dated) {
   if (is.numeric(step)) {
     return(list(size = step * if (is_dated) seconds_a_day else 1, origin = 0))
   }
-  if (step != "row" && !is_dated) stop_argument("step", "a number or \"row\" for numeric times", step)
+  if (step != "row" && !is_dated) {
+    stop_argument("step", "a number or \"row\" for numeric times", step)
+  }
   if (step %in% names(monthly_steps)) {
     list(months = monthly_steps[[step]])
   } else if (step != "row") {
@@ -94,8 +101,27 @@ distinct_gaps <- function(source, column) {
   order_panel_cpp(rep(1L, length(positions)), 1L, positions, 1L)
 }
 
+follows_wall_clock <- function(wall, even) {
+  is_regular <- wall$is_regular && wall$least_gap > 0
+  wall$least_gap >= 25 * seconds_a_day ||
+    (is_regular && (wall$least_gap >= seconds_a_day || !even$is_regular))
+}
+
+# Numbers such as 202412 jump at the end of each year or month.
+check_not_spelled_dates <- function(gaps, time) {
+  x <- utils::head(gaps$positions, 10000)
+  months <- if (all(x > 19e6 & x < 21e6)) x %/% 100 else x
+  are_months <- all(months > 19e4 & months < 21e4 & months %% 100 %in% 1:12)
+  if (are_months && max(gaps$longest_gap, 0) > 60) {
+    stop_prepline("type", column = time, c(
+      "Column {.var {time}} seems to spell dates as numbers, such as {format_number(x[[1]])}.",
+      i = "Convert it with {.fn as.Date}, or set {.arg step}."
+    ))
+  }
+}
+
 find_grid <- function(position, gaps, is_dated, time) {
-  if (is.null(gaps)) stop_bad_times(time)
+  if (!is_dated) check_not_spelled_dates(gaps, time)
   size <- gaps$least_gap
   if (is.infinite(size)) size <- if (is_dated) seconds_a_day else 1
   months <- if (is_dated && size >= 25 * seconds_a_day) {
@@ -104,7 +130,7 @@ find_grid <- function(position, gaps, is_dated, time) {
   if (!is.null(months)) {
     return(list(months = months))
   }
-  # An hour that the wall clock shows twice is no repeat.
+  # Repeats are reported once the rows are in periods.
   if (size == 0) {
     return(find_grid(position, distinct_gaps(position$source, position$column), is_dated, time))
   }

@@ -44,7 +44,10 @@ validate_slot_step <- function(op, step) {
   if (op$type == "window") {
     require_fields(
       state, "a step's history",
-      series = table_with(key = "character", first = "double", from = "double", size = "integer"),
+      series = table_with(
+        key = "character", first = "double", from = "double", size = "integer",
+        n_earlier = "double", longest_gap = "double"
+      ),
       positions = function(x) {
         is.double(x) && all(state$series$size >= 0) && length(x) == sum(state$series$size)
       },
@@ -53,7 +56,7 @@ validate_slot_step <- function(op, step) {
           vapply(x[window_inputs(op)$values], is_doubles(length(state$positions)), TRUE)
         )
       },
-      longest_gap = is_finite_number, time = is_name,
+      time = is_name,
       summaries = function(x) {
         is.list(x) && all(
           vapply(
@@ -64,6 +67,9 @@ validate_slot_step <- function(op, step) {
     )
   } else if (op$type == "aggregate") {
     require_fields(state, "a step's state", latest = is_doubles(1))
+    require_fields(
+      step$options, "a step", layout = function(x) identical(x, op$layout), or_at = rlang::is_bool
+    )
     table <- step$options[["table"]]
     types <- ifelse(op$layout$kinds %in% c("text", "factor", "ordered"), "character", "double")
     require_fields(

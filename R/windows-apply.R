@@ -18,13 +18,11 @@ compute_windows <- function(ops, columns, step, context) {
     panel_index(columns[shared$keys], columns[[shared$period]], context$cache), state$time
   )
   at <- match(index$labels, state$series$key)
-  end <- cumsum(state$series$size)
-  history <- list(
-    positions = state$positions, first = state$series$first[at], from = state$series$from[at],
-    begin = or_else((end - state$series$size)[at], 0L), end = or_else(end[at], 0L),
-    longest_gap = state$longest_gap, counts_rows = ops[[1]]$counts_rows, n_own_rows = n_own_rows
+  tails <- c(state$series[-1], list(end = cumsum(state$series$size)))
+  history <- c(
+    lapply(tails, function(x) as.double(x[at])),
+    list(positions = state$positions, counts_rows = ops[[1]]$counts_rows, n_own_rows = n_own_rows)
   )
-  history[c("begin", "end")] <- lapply(history[c("begin", "end")], as.integer)
   given <- lapply(columns[intersect(names(state$values), names(columns))], as.double)
   features <- lapply(ops, function(op) {
     values <- Map(function(column, is_outcome) {
@@ -34,7 +32,10 @@ compute_windows <- function(ops, columns, step, context) {
     summaries <- lapply(state$summaries[[op$output]], function(x) {
       c(matrix(x, ncol = nrow(state$series))[, at])
     })
-    c(op, rlang::set_names(values, c("x", "y")[seq_along(values)]), summaries)
+    c(
+      op, rlang::set_names(values, c("x", "y")[seq_along(values)]), summaries,
+      is_watched = op$is_outcome[[1]] && op$statistic != "forecast"
+    )
   })
   result <- run_ops(index, history, function(...) {
     compute_windows_cpp(..., features, thread_count())
@@ -42,7 +43,7 @@ compute_windows <- function(ops, columns, step, context) {
   if (result$lacking > 0) stop_lacking_history(result$lacking, step, context)
   if (isTRUE(context$is_new)) {
     report_fresh_series(index$labels[is.na(at) & diff(index$starts) > 0], shared$keys)
-    if (!context$lacks_outcome) report_blind_rows(ops, given, result$columns)
+    if (result$beyond > 0) warn_beyond_horizon(result$beyond, step)
   }
   result$columns
 }
@@ -67,16 +68,10 @@ report_fresh_series <- function(labels, keys) {
   }
 }
 
-# Future rows that lie beyond the horizon.
-report_blind_rows <- function(ops, given, results) {
-  own <- which(vapply(ops, function(op) op$is_outcome[[1]], TRUE))
-  outcome <- if (length(own) > 0) given[[ops[[own[[1]]]]$input[[1]]]]
-  rows <- if (anyNA(outcome)) which(is.na(outcome))
-  is_blind <- Reduce(`&`, lapply(results[own], function(x) is.na(x[rows])))
-  if (any(is_blind)) {
-    inform_prepline("history", rows = rows[is_blind], c(
-      "{count_of(sum(is_blind), 'row')} without an outcome got only NA from its history.",
-      i = "To predict further ahead, fit with a longer {.arg horizon}."
-    ))
-  }
+warn_beyond_horizon <- function(row, step) {
+  warn_prepline("horizon", row = row, c(
+    "Row {row} lies more than the {.arg horizon} past the last known outcome, so
+     {.fn {step$type}} gives it NA, or a window that has shrunk.",
+    i = "To predict that far ahead, fit with a longer {.arg horizon}."
+  ))
 }

@@ -33,7 +33,9 @@ fit_windows <- function(source, columns, options, type, features, summarise = ea
     panel_index(rows[-1], as.double(rows[[1]]), source$fold_cache)
   }
   line <- timeline(source, options, index_of)
-  if (!is.null(options[["with"]]) && !identical(options$with, source$outcome$column)) check_read_columns(source, options$with, "number", "with")
+  if (!is.null(options[["with"]]) && !identical(options$with, source$outcome$column)) {
+    check_read_columns(source, options$with, "number", "with")
+  }
   views <- lapply(
     rlang::set_names(c(columns, options$with)), numeric_view, source = source, type = type
   )
@@ -152,10 +154,11 @@ history_state <- function(index, values, ops, options, summarise) {
   })
   list(
     series = new_table(
-      key = index$labels[series], first = position_at(1), from = from, size = sizes - n_earlier
+      key = index$labels[series], first = position_at(1), from = from, size = sizes - n_earlier,
+      n_earlier = as.double(n_earlier), longest_gap = pmax(3 * index$longest_gap[series] - 2, 1)
     ),
     positions = index$positions[kept], values = lapply(values, function(x) as.double(x[kept])),
-    longest_gap = max(index$longest_gap, 1), time = options$time,
+    time = options$time,
     summaries = rlang::set_names(summaries, pluck_all(summarised, "output", ""))
   )
 }

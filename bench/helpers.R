@@ -24,11 +24,11 @@ median_seconds <- function(job, runs, batch = 1) {
 }
 
 # A pattern after the script's name runs only the jobs that match it.
-compare <- function(job, ours, peer, theirs, batch = 1, peer_runs = 3) {
+compare <- function(job, ours, peer, theirs, batch = 1, runs = 9, peer_runs = 3) {
   if (!grepl(c(commandArgs(trailingOnly = TRUE), "")[[1]], job)) {
     return(invisible())
   }
-  ours <- median_seconds(ours, 9, batch)
+  ours <- median_seconds(ours, runs, batch)
   theirs <- quietly(median_seconds(theirs, peer_runs, batch))
   cat(
     sprintf("%-44s %9.3g s  %-26s %9.3g s  %6.1f times\n", job, ours, peer, theirs, theirs / ours)

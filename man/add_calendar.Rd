@@ -34,9 +34,10 @@ learned.
 \details{
 \tabular{ll}{
    Kind \tab \code{features} \cr
-   Counts \tab \code{year}, \code{quarter}, \code{month}, \code{day}, \code{day_of_year}, \code{day_of_quarter}, \code{days_to_month_end} \cr
+   Counts \tab \code{year}, \code{quarter}, \code{month}, \code{day}, \code{day_of_year} \cr
+   Distances \tab \code{day_of_quarter}, \code{days_to_month_end} \cr
    Weeks \tab \code{weekday} (Monday is 1), \code{week} (ISO), \code{sunday_week} (from 0), \code{week_of_month} \cr
-   Flags \tab \code{weekend}, \code{leap_year}, \code{month_start}, \code{quarter_start}, \code{year_start}, and their \verb{_end} \cr
+   Flags \tab \code{weekend}, \code{leap_year}, and \code{month_}, \code{quarter_} or \code{year_} with \code{start} or \code{end} \cr
    Anchors \tab \code{first_workday}, \code{last_workday} and \code{last_of_weekday} of the month \cr
    Shares \tab \code{year_fraction}, \code{month_fraction}, \code{week_fraction}, and \code{ten_days} (1 to 3) \cr
    Time \tab \code{hour}, \code{minute}, and \code{seconds} since 1970 \cr

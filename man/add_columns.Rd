@@ -22,10 +22,10 @@ They may use predictors, constants, arithmetic with \code{\%\%} and \code{\%/\%}
 \code{\%in\%}, \code{is.na()}, \code{ifelse()}, \code{coalesce()}, \code{pmin()}, \code{pmax()}, \code{abs()}, \code{sign()}, \code{floor()},
 \code{ceiling()}, \code{sqrt()}, \code{exp()}, \code{log()}, \code{log1p()}, \code{log2()}, \code{log10()}, \code{sin()}, \code{cos()},
 \code{asin()}, and \code{safe_ratio(a, b)}, which is 0 where \code{b} is. Variables from outside the table are
-stored by value. A category can be compared with text. In \code{add_columns()} a date counts as days
-since 1970.
+stored by value. A category can be compared with text. Here a date counts as days since 1970.
 
-The result is a number, where true is 1. As in R, a missing input gives \code{NA}; use `coalesce(age= 60, 0)` to count that as no.
+The result is a number, where true is 1. As in R, a missing input gives \code{NA}; to count that as
+no, write \code{coalesce(age >= 60, 0)}.
 }
 \examples{
 rec <- fit_recipe(mpg ~ hp + wt, mtcars, add_columns(power = hp / wt, is_fast = power > 50))

@@ -48,8 +48,8 @@ For the outcome, training rows get the statistic of the other folds alone, as in
 the future, use \code{\link[=add_rolling]{add_rolling()}} with \code{window = Inf}.
 }
 \examples{
-rec <- fit_recipe(mpg ~ hp + cyl, mtcars, add_group_stats(hp, by = cyl, statistics = c("mean",
-"sd"))) tidy(rec, "add_group_stats")
+step <- add_group_stats(hp, by = cyl, statistics = c("mean", "sd"))
+tidy(fit_recipe(mpg ~ hp + cyl, mtcars, step), 1)
 }
 \references{
 Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, section 16.4.

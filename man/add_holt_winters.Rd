@@ -47,9 +47,9 @@ series up to \code{horizon} periods before. A period without a value is taken to
 forecast, so rows any distance past the last value get the forecast from there.
 }
 \details{
-Each series has its own smoothing, and starting values from a decomposition of its first five
-seasons at most. Its first season, which those rest on most, gets \code{NA}. So does a series that
-training lacked, or that has under two seasons of values.
+Each series has its own smoothing. Its level and trend start from a moving average, and its
+seasonal effects from the first season, which gets \code{NA}. So does a series that training lacked,
+or that has under two seasons of values, the latter with a warning.
 }
 \section{Series and periods}{
 

@@ -34,7 +34,8 @@ With \code{time}, each row gets the last value that was known at its own time, n
 for an exchange rate. \code{time} should say when a value became known, not the period that it
 describes. Such a table can be given afresh, as for \code{\link[=add_aggregates]{add_aggregates()}}.
 
-A row without a match gets \code{NA}. A key, or a key and time, that \code{table} repeats is an error.
+To join on a date exactly, give it as \code{time} with \code{max_age = 0}. A row without a match gets \code{NA}.
+A key, or a key and time, that \code{table} repeats is an error.
 }
 \examples{
 sales <- data.frame(day = as.Date("2024-03-01") + 0:3, town = c("Omsk", "Tula"))

@@ -46,8 +46,8 @@ column's mean.
 The last two keep constant columns, and take up to 5,000 columns.
 }
 \examples{
-rec <- fit_recipe(mpg ~ ., mtcars, drop_low_variance(threshold = 0.25), drop_inflated(max_vif =
-5)) tidy(rec, "drop_inflated")
+rec <- fit_recipe(mpg ~ ., mtcars, drop_low_variance(threshold = 0.25), drop_inflated())
+tidy(rec, "drop_inflated")
 fit_recipe(mpg ~ ., mtcars, drop_correlation_sum(max_sum = 6))
 }
 \references{

@@ -43,12 +43,14 @@ Tests each column alone, and so misses what matters only in combination.
 \details{
 \tabular{ll}{
    \code{method} \tab \code{score} \cr
-   \code{"auc"} \tab The mean AUC over the folds, with the direction or the levels' rates from the other folds \cr
+   \code{"auc"} \tab The folds' mean AUC, with the direction or the rates from the other folds \cr
    \code{"chi_square"} \tab Pearson's statistic for the column's levels or deciles against the classes \cr
    \code{"mutual_information"} \tab The information in that same table, in nats \cr
    \code{"f"} \tab The F statistic of a one-way analysis of variance, or of a straight line \cr
 }
 
+
+Pearson's statistic pools the levels that expect under two rows of the rarest class.
 
 The AUC is for two classes, puts missing numbers at the median, and like F misses a U shape. The
 two that use a table take missing as a level, cut a numeric outcome into deciles, and share

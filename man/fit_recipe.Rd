@@ -7,7 +7,7 @@
 \usage{
 fit_recipe(formula, data, ..., weights = NULL, event = NULL)
 
-\method{update}{prepline_recipe}(object, data, ..., weights)
+\method{update}{prepline_recipe}(object, data, ..., weights, tables = NULL)
 }
 \arguments{
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
@@ -26,6 +26,9 @@ rows, and 0 as an absent one. Positive weights that average below 1 are rescaled
 \item{event}{The value of a two-valued outcome that counts as the event.}
 
 \item{object}{A fitted recipe.}
+
+\item{tables}{Fresh tables for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, as in
+\code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.}
 }
 \value{
 A \code{prepline_recipe}.

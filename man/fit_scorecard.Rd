@@ -23,7 +23,7 @@ fit_scorecard(
   whole_points = TRUE
 )
 
-\method{update}{prepline_scorecard}(object, data, ..., refit = "all", weights)
+\method{update}{prepline_scorecard}(object, data, ..., refit = "all", weights, tables = NULL)
 }
 \arguments{
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
@@ -71,6 +71,9 @@ of \code{\link[=glm]{glm()}}.}
 \item{refit}{What \code{update()} learns from the new \code{data}: \code{"all"}, which keeps only the edits made
 with \code{\link[=edit_bins]{edit_bins()}}; the \code{"coefficients"}, which keeps the columns, their bins and their weights
 of evidence; or only the \code{"intercept"}. In each case \code{\link[=monitor]{monitor()}} then compares with \code{data}.}
+
+\item{tables}{Fresh tables for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, as in
+\code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.}
 }
 \value{
 A \code{prepline_scorecard}, which is plain data like a recipe.

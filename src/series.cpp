@@ -91,21 +91,27 @@ Values to_values(SEXP list, std::size_t n_rows, std::size_t n_stored) {
 }
 
 History to_history(const Fields& fields, std::size_t n_series) {
-  const View<double> positions = fields.numbers("positions"), first = fields.numbers("first"),
-                     from = fields.numbers("from");
-  const View<int> begin = fields.integers("begin"), end = fields.integers("end");
-  for (const std::size_t size : {first.size, from.size, begin.size, end.size})
-    require(size == n_series, "tails do not match the series");
-  History history{{},
-                  positions.data,
-                  fields.number("longest_gap"),
-                  fields.flag("counts_rows"),
-                  fields.count("n_own_rows")};
+  const auto by_series = [&](const char* name) {
+    require(fields.numbers(name).size == n_series, "tails do not match the series");
+    return fields.numbers(name);
+  };
+  const View<double> positions = fields.numbers("positions"), end = by_series("end"),
+                     size = by_series("size"), first = by_series("first"), from = by_series("from"),
+                     n_earlier = by_series("n_earlier"), longest_gap = by_series("longest_gap");
+  History history{{}, positions.data, fields.flag("counts_rows"), fields.count("n_own_rows")};
   for (std::size_t s = 0; s < n_series; ++s) {
-    const Tail tail{static_cast<std::size_t>(begin[s]), static_cast<std::size_t>(end[s]), first[s],
-                    from[s]};
-    require(tail.begin <= tail.end && tail.end <= positions.size,
+    if (std::isnan(first[s])) {
+      history.tails.emplace_back();
+      continue;
+    }
+    require(size[s] >= 0 && size[s] <= end[s] && end[s] <= positions.size,
             "a tail lies outside the history");
+    const Tail tail{static_cast<std::size_t>(end[s] - size[s]),
+                    static_cast<std::size_t>(end[s]),
+                    first[s],
+                    from[s],
+                    n_earlier[s],
+                    longest_gap[s]};
     for (std::size_t i = tail.begin; i < tail.end; ++i) {
       const bool ascends = i == tail.begin || positions[i - 1] < positions[i];
       require(ascends && std::abs(positions[i]) < kFarthestPeriod, "a tail is not in order");
@@ -159,11 +165,13 @@ Rcpp::List compute_windows_cpp(SEXP index, SEXP past, Rcpp::List ops, int thread
     features.push_back({window, to_values(op.get("x"), n_rows, n_stored),
                         to_values(op.get("y"), n_rows, n_stored),
                         to_summaries(op.numbers("at_start"), panel.n_series),
-                        to_summaries(op.numbers("at_tail"), panel.n_series), REAL(columns[k])});
+                        to_summaries(op.numbers("at_tail"), panel.n_series), op.flag("is_watched"),
+                        REAL(columns[k])});
   }
-  const int lacking = interruptible(
+  const Shortfall shortfall = interruptible(
       [&] { return compute_features(runtime_with(threads), panel, history, features, NA_REAL); });
-  return Rcpp::List::create(_["columns"] = columns, _["lacking"] = lacking + 1);
+  return Rcpp::List::create(_["columns"] = columns, _["lacking"] = shortfall.lacking + 1,
+                            _["beyond"] = shortfall.beyond + 1);
 }
 
 // For each row, how many of its series' rows in `index` lie below its position.

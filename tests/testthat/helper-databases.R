@@ -99,6 +99,8 @@ expect_same_rows <- function(actual, expected) {
     if (is.character(e) || is.factor(e)) {
       return(identical(as.character(a), as.character(e)))
     }
+    a <- as.double(a)
+    e <- as.double(e)
     is_close <- a == e | abs(a - e) <= 1e-12 * abs(e) + 1e-13
     identical(is.na(a), is.na(e)) && all(is_close, na.rm = TRUE)
   }, actual, expected)

@@ -143,3 +143,28 @@ test_that("a plain join looks up text and numbers", {
   result <- apply_to(rec, data.frame(code = c(6011, 1, NA)))
   expect_identical(paste(result$group, result$risk), c("cash 2", "NA NA", "NA NA"))
 })
+
+test_that("a behavioural scorecard is scored, monitored and refitted on fresh transactions", {
+  withr::local_seed(1)
+  clients <- data.frame(id = 1:400, day = as.Date("2024-03-01"), bad = 0:1)
+  events <- data.frame(id = rep(1:400, rpois(400, 2 + 3 * clients$bad)), at = as.Date("2024-02-20"))
+  card <- fit_scorecard(
+    bad ~ ., clients,
+    add_aggregates(events, k = n(), by = id, time = at, cutoff = day, window = 30)
+  )
+  later <- transform(clients, day = day + 365)
+  fresh <- transform(events, at = at + 365)
+  expect_identical(predict(card, later, tables = fresh), predict(card, clients))
+  expect_gt(monitor(card, later, tables = fresh)$periods$gini, 0.6)
+  for (refit in c("all", "coefficients")) {
+    expect_equal(
+      coef(update(card, later, refit = refit, tables = fresh)), coef(card), tolerance = 1e-3
+    )
+  }
+  expect_warning(update(card$recipe, later), class = "prepline_warning_stale")
+  padded <- transform(events, id = sprintf("%05d", id))
+  expect_warning(predict(card, clients, tables = padded), class = "prepline_warning_unmatched")
+  expect_refusal(
+    fit_recipe(~., clients[1], scale_columns(), add_joined(clients, by = id)), "type", "before"
+  )
+})

@@ -162,3 +162,15 @@ test_that("a training row is not its own neighbour", {
   expected <- apply(as.matrix(dist(scale(iris[1:4]))), 1, function(x) sort(x)[c(2, 5)])
   expect_near(added(iris, add_neighbour_distance(k = c(1, 4))), c(t(expected)))
 })
+
+test_that("times subtract as instants, and dates may be constants", {
+  start <- as.POSIXct("2018-10-28 00:50", "UTC")
+  data <- data.frame(
+    a = start, b = .POSIXct(start + 1200, "Europe/Berlin"), day = as.Date("2018-10-28")
+  )
+  today <- as.Date("2018-11-01")
+  result <- added(
+    data, add_columns(gap = (b - a) * 1440, age = today - day, late = day > as.Date("2018-01-01"))
+  )
+  expect_near(result[c("gap", "age", "late")], c(20, 4, 1), 1e-5)
+})

@@ -87,7 +87,8 @@ test_that("grouped windows count their group's rows", {
   )
   new <- data.frame(day = max(data$day) + 1:4, y = NA, class = c("A", "A", "A", "B"))
   expected <- c(2515, 2553.33, 2580, 2575, 2525, 2550, 2580, 2525, 10060, 7660, 5160, 10300)
-  expect_near(predict(rec, new)[1:3], expected, 0.006)
+  expect_warning(result <- predict(rec, new), class = "prepline_warning_horizon")
+  expect_near(result[1:3], expected, 0.006)
 })
 
 references <- list(
@@ -171,6 +172,7 @@ test_that("the step follows the calendar and the clock", {
   quarters <- seq(firsts[[1]], by = "quarter", length = 7)
   for (time in list(
     firsts, firsts - 1, firsts + 0:6 %% 3, quarters, firsts[[1]] + 7 * 0:6, days, hours,
+    hours[[1]] + 7200 * 0:6, days[[1]] + 86400 * 0:6,
     1949 + 0:6 / 12
   )) {
     expect_identical(lagged(time[-4]), c(NA, 1, 2, NA, 4, 5))
@@ -180,6 +182,7 @@ test_that("the step follows the calendar and the clock", {
   expect_refusal(lagged(firsts[c(1, 2, 2)]), "time", "Row 3 has the same")
   expect_refusal(lagged(hours, step = "day"), "time", "same")
   expect_refusal(lagged(c(firsts, NA)), "time", "missing")
+  expect_refusal(lagged(c(202311, 202312, 202401)), "type", "spell")
   expect_refusal(lagged(paste(firsts)), "type", "clean_types")
   expect_refusal(
     fit_recipe(y ~ ., fixture, add_lags(time = day, horizon = 4, lags = 3)), "leak", "horizon"

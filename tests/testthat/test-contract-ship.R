@@ -46,7 +46,8 @@ for (name in names(contract_steps())) {
     data$y[1:9] <- NA
     expected <- fit_contract(step, data, weights = w)
     fit <- function() fit_contract(step, as_lazy(data, dialect), weights = w)
-    if (has_trait(step, "needs_rows") || (step$type == "encode_hash" && !runs_in(expected, dialect))) {
+    lacks_hashes <- step$type == "encode_hash" && !runs_in(expected, dialect)
+    if (has_trait(step, "needs_rows") || lacks_hashes) {
       expect_refusal(fit(), "dialect")
     } else if (contract$is_dated && dialect == "sqlite") {
       # SQLite has no dates to fit on, but it has their numbers.

@@ -1,6 +1,6 @@
 # Damaged fits give an error or a well-formed result. .ci/run repeats these under the sanitizers.
 
-data <- contract_table(100)
+data <- transform(contract_table(100), shop = c("a", "b"), day = as.Date("2024-01-01") + 0:99 %/% 2)
 fits <- list(
   fit_contract(list(
     clean_types(), clean_strings(status), clean_values(status = twin > 1 ~ note),
@@ -9,7 +9,12 @@ fits <- list(
     merge_rare(), encode_target(job), bin_numeric(amount), encode_dummy(region),
     scale_columns(score), bin_woe(age, grade, special = 30)
   ), data),
-  fit_scorecard(y ~ score + grade + job, data, bin_woe(min_gain = 0))
+  fit_scorecard(y ~ score + grade + job, data, bin_woe(min_gain = 0)),
+  fit_recipe(y ~ twin + total, data, contract_steps()[c(
+    "add_aggregates", "add_rates", "add_rolling", "add_rolling_spread", "add_holt_winters",
+    "add_trend",
+    "add_neighbour_distance"
+  )])
 )
 
 is_well_formed <- function(result, fit) {
@@ -37,7 +42,7 @@ test_that("a damaged file is refused, or predicts a well-formed result", {
     paste(readLines(path, encoding = "UTF-8"), collapse = "\n")
   })
   outcomes <- vapply(1:300, function(round) {
-    text <- texts[[1 + round %% 2]]
+    text <- texts[[1 + round %% 3]]
     tokens <- gregexpr("\"[^\"]*\"|-?[0-9][0-9.e+-]*|true|false", text)[[1]]
     at <- sample(length(tokens), 1)
     start <- tokens[[at]]
@@ -49,7 +54,7 @@ test_that("a damaged file is refused, or predicts a well-formed result", {
       {
         fit <- read_recipe(path)
         tryCatch(as_sql(fit, "t", "duckdb"), prepline_error_dialect = identity)
-        verdict(suppressMessages(predict(fit, data)), fit)
+        verdict(suppressWarnings(suppressMessages(predict(fit, data)), "prepline_warning"), fit)
       },
       prepline_error = function(error) "refused"
     )
@@ -65,7 +70,9 @@ test_that("a fit edited by hand never crashes R", {
   )
   damage <- function(x) {
     if (is.list(x) && length(x) > 0 && runif(1) < 0.97) {
-      is_used <- rlang::names2(x) %in% c("ops", "recipe", "folds", "options", "slots")
+      is_used <- rlang::names2(x) %in% c(
+        "ops", "recipe", "folds", "options", "slots", "steps", "state"
+      )
       at <- sample(length(x), 1, prob = 1 + 15 * is_used)
       x[at] <- list(damage(x[[at]]))
       return(x)
@@ -82,7 +89,7 @@ test_that("a fit edited by hand never crashes R", {
   }
   outcomes <- vapply(1:800, function(round) {
     attempt <- function(code) tryCatch(suppressWarnings(suppressMessages(code)), error = identity)
-    fit <- attempt(damage(fits[[1 + round %% 2]]))
+    fit <- attempt(damage(fits[[1 + round %% 3]]))
     if (round %% 8 < 2) attempt(update(fit, data))
     result <- attempt(predict(fit, data))
     if (inherits(result, "error")) "refused" else verdict(result, fit)

@@ -76,7 +76,8 @@ test_that("a row whose history nothing supplies is an error", {
   expect_refusal(predict(rec, data[data$t %in% 30:40, ]), "history")
   expect_refusal(predict(rec, transform(blind[data$t == 61, ], shop = toupper(shop))), "history")
   expect_message(predict(rec, transform(data, shop = toupper(shop))), "not seen")
-  expect_message(predict(rec, transform(data[data$t %in% 61:66, ], y = NA)), "horizon")
+  expect_warning(predict(rec, transform(data[data$t %in% 61:66, ], y = NA)), "horizon")
+  expect_refusal(predict(rec, data[data$t %in% c(1, 30, 50), ]), "history")
   expect_identical(nrow(predict(rec, data[0, ])), 0L)
   expect_identical(features(rec, data[data$t < 9, ]), features(rec, data)[data$t < 9, ])
   expect_identical(
@@ -171,4 +172,20 @@ test_that("a linear model on these features beats the seasonal naive forecast of
     naive <- wine$sales[result$row - 12]
     expect_lt(metric_relative_rmse(result$truth, result$predicted, benchmark = naive), 1)
   }
+})
+
+test_that("a part of the history never passes for the whole, nor one series' gaps for another's", {
+  data <- data.frame(t = c(1:100, 1, 90:100), s = rep(c("a", "b"), c(100, 12)), y = 1)
+  rec <- fit_recipe(y ~ ., data, add_rolling(time = t, by = s, window = Inf, statistics = "count"))
+  new <- data.frame(t = 101, s = "a")
+  expect_identical(predict(rec, new)[[1]], 100)
+  expect_refusal(predict(rec, new, history = data[1:3, ]), "history")
+  expect_refusal(predict(rec, transform(new, t = 125)), "history")
+})
+
+test_that("a Holt-Winters feature of noise tells nothing of the training rows' own outcomes", {
+  withr::local_seed(1)
+  data <- data.frame(s = rep(1:40, each = 36), t = 1:36, y = rnorm(1440))
+  forecast <- added(data, add_holt_winters(time = t, by = s, period = 12), formula = y ~ .)[[1]]
+  expect_lt(cor(forecast, data$y, use = "complete"), 0.15)
 })

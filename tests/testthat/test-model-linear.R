@@ -15,11 +15,12 @@ test_that("its penalties equal glmnet's", {
   data <- mixed_table()
   x <- data[c("age", "score", "twin", "stuck")]
   for (alpha in c(0, 0.5, 1)) {
-    peer <- glmnet::glmnet(
-      as.matrix(x), data$y, "binomial", alpha = alpha, lambda = 0.02
+    # Newer versions of glmnet ask for the threshold in another way.
+    peer <- suppressWarnings(
+      glmnet::glmnet(as.matrix(x), data$y, "binomial", alpha = alpha, lambda = 0.02, thresh = 1e-14)
     )
     ours <- model_linear(x, factor(data$y), l1 = 0.02 * alpha, l2 = 0.02 * (1 - alpha))
-    expect_near(ours(x), c(predict(peer, as.matrix(x), type = "response")), 2e-3)
+    expect_near(ours(x), c(predict(peer, as.matrix(x), type = "response")), 1e-4)
   }
 })
 

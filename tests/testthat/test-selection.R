@@ -26,9 +26,9 @@ test_that("single-column tests equal base R's", {
     expected <- anova(lm(pair[[2]], data))[1, 4:5]
     expect_near(score(pair[[1]], "f"), c(expected[[1]], log(expected[[2]])))
   }
-  counts <- table(addNA(data$job), data$y)
+  counts <- table(addNA(data$owner), data$y)
   test <- suppressWarnings(chisq.test(counts))
-  expect_near(score(y ~ job, "chi_square"), c(test$statistic[[1]], log(test$p.value)))
+  expect_near(score(y ~ owner, "chi_square"), c(test$statistic[[1]], log(test$p.value)))
   deciles <- lapply(data[c("score", "total")], function(x) {
     cut(x, quantile(x, 0:10 / 10), include.lowest = TRUE)
   })

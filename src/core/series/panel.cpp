@@ -8,8 +8,11 @@ namespace prepline {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr int kNoRow = std::numeric_limits<int>::max();
 constexpr std::size_t kMostTasks = 256;
+
+void note_row(int& first, int row) {
+  if (row >= 0 && (first < 0 || row < first)) first = row;
+}
 
 // One series' rows and its tail, merged. A row takes the place of a stored one at its position.
 class Joined {
@@ -34,26 +37,27 @@ class Joined {
       rows_[size_] = position <= kept ? *row++ : -1;
       stored_[size_] = kept <= position ? static_cast<int>(at++) : -1;
     }
+    n_early_ =
+        std::lower_bound(periods_.begin(), periods_.begin() + size_, tail_.from) - periods_.begin();
     if (history_.counts_rows) std::iota(periods_.begin(), periods_.end(), 0.0);
     loaded_ = nullptr;
   }
 
-  // Returns the first row that lacks history.
-  int compute(const Feature& feature, double missing) {
+  void compute(const Feature& feature, double missing, Shortfall& shortfall) {
     if (loaded_ == nullptr || !is_same(*loaded_, feature.x)) gather(feature.x, x_);
     loaded_ = &feature.x;
     const bool has_y = feature.window.statistic == Statistic::kCovariance ||
                        feature.window.statistic == Statistic::kCorrelation;
     if (has_y) gather(feature.y, y_);
-    const bool is_whole = !(first_given_ > tail_.first) || tail_.from <= tail_.first;
-    const std::vector<Summary>& summaries = is_whole ? feature.at_start : feature.at_tail;
+    const std::vector<Summary>& summaries = has_start() ? feature.at_start : feature.at_tail;
     results_.resize(size_);
     compute_window(feature.window, {periods_.data(), x_.data(), has_y ? y_.data() : nullptr, size_},
                    summaries.empty() ? Summary() : summaries[series_], results_.data());
     for (std::size_t k = 0; k < size_; ++k) {
       if (rows_[k] >= 0) feature.out[rows_[k]] = std::isnan(results_[k]) ? missing : results_[k];
     }
-    return first_lacking(feature, is_whole);
+    note_row(shortfall.lacking, first_lacking(feature));
+    if (feature.is_outcome) note_row(shortfall.beyond, first_beyond(feature.window.lag));
   }
 
  private:
@@ -70,20 +74,35 @@ class Joined {
     }
   }
 
-  // Stretches of periods whose values are not known. A gap that training also had is only a gap.
-  std::vector<std::pair<double, double>> unknown_periods(const Feature& feature,
-                                                         bool is_whole) const {
+  bool has_start() const { return !(first_given_ > tail_.first) || tail_.n_earlier == 0; }
+  bool is_own(std::size_t k) const {
+    return static_cast<std::size_t>(rows_[k]) < history_.n_own_rows;
+  }
+  double tail_start() const {
+    return history_.counts_rows ? static_cast<double>(n_early_) : tail_.from;
+  }
+
+  // Stretches of periods whose values are not known. A gap that training could have is only a gap.
+  std::vector<std::pair<double, double>> unknown_periods(const Feature& feature) const {
     std::vector<std::pair<double, double>> unknown;
-    const bool is_summarised = !feature.at_tail.empty() && first_given_ >= tail_.from;
-    if (!is_whole && !is_summarised) {
-      unknown.emplace_back(-kInfinity,
-                           (history_.counts_rows ? 0 : std::min(tail_.from, first_given_)) - 1);
+    if (!has_start() && (feature.at_tail.empty() || n_early_ > 0)) {
+      unknown.emplace_back(-kInfinity, std::min(tail_start(), periods_[0]) - 1);
+    }
+    if (!history_.counts_rows && n_early_ > 0) {
+      const double holes = periods_[n_early_ - 1] - periods_[0] + 1 - n_early_;
+      const bool is_thinned =
+          n_early_ < tail_.n_earlier && holes > tail_.from - tail_.first - tail_.n_earlier;
+      for (std::size_t k = 1; is_thinned && k < n_early_; ++k) {
+        if (periods_[k] > periods_[k - 1] + 1)
+          unknown.emplace_back(periods_[k - 1] + 1, periods_[k] - 1);
+      }
     }
     if (feature.window.statistic == Statistic::kForecast) return unknown;
     if (tail_.end > tail_.begin && !history_.counts_rows) {
       const double last = history_.positions[tail_.end - 1];
-      if (first_given_ - last > history_.longest_gap)
-        unknown.emplace_back(last + 1, first_given_ - 1);
+      const auto next = std::upper_bound(periods_.begin(), periods_.begin() + size_, last);
+      if (next != periods_.begin() + size_ && *next - last > tail_.longest_gap)
+        unknown.emplace_back(last + 1, *next - 1);
     }
     const int given_from = std::max(feature.x.given_from, feature.y.given_from);
     const std::size_t others = unknown.size();
@@ -96,28 +115,40 @@ class Joined {
     return unknown;
   }
 
-  int first_lacking(const Feature& feature, bool is_whole) const {
+  int first_lacking(const Feature& feature) const {
     const Window& window = feature.window;
-    const auto unknown = unknown_periods(feature, is_whole);
-    const double summarised_to = is_whole || feature.at_tail.empty() ? -kInfinity
-                                 : history_.counts_rows              ? -1
-                                                                     : tail_.from - 1;
-    if (unknown.empty() && is_whole) return kNoRow;
+    const auto unknown = unknown_periods(feature);
+    // Whether rows from the tail on cannot trust the given rows before it.
+    const bool is_torn = has_start() && n_early_ < tail_.n_earlier;
+    const bool is_summarised = !has_start() && !feature.at_tail.empty();
+    if (unknown.empty() && !is_torn && !is_summarised) return -1;
     auto next = unknown.begin();
     for (std::size_t k = 0; k < size_; ++k) {
       const double newest = periods_[k] - window.lag;
       const double oldest = newest - (window.width - 1) * window.stride;
       while (next != unknown.end() && next->second < oldest) ++next;
-      const bool lacks = newest < summarised_to || (next != unknown.end() && next->first <= newest);
-      if (lacks && static_cast<std::size_t>(rows_[k]) < history_.n_own_rows) return rows_[k];
+      const bool lacks = (next != unknown.end() && next->first <= newest) ||
+                         (is_summarised && newest < tail_start() - 1) ||
+                         (is_torn && k >= n_early_ && oldest < tail_start());
+      if (lacks && is_own(k)) return rows_[k];
     }
-    return kNoRow;
+    return -1;
+  }
+
+  int first_beyond(double lag) const {
+    std::size_t k = size_;
+    while (k > 0 && std::isnan(x_[k - 1]) && stored_[k - 1] < 0) --k;
+    for (const std::size_t blank = k; k < size_; ++k) {
+      if (periods_[k] - lag >= periods_[blank] && is_own(k)) return rows_[k];
+    }
+    return -1;
   }
 
   const Panel& panel_;
   const History& history_;
   std::size_t series_ = 0;
   std::size_t size_ = 0;
+  std::size_t n_early_ = 0;  // rows before the tail
   Tail tail_;
   double first_given_ = 0;
   const Values* loaded_ = nullptr;
@@ -168,30 +199,31 @@ Gaps measure_gaps(const Panel& panel) {
   const auto for_each_gap = [&](auto visit) {
     for (std::size_t s = 0; s < panel.n_series; ++s) {
       for (int k = panel.starts[s] + 1; k < panel.starts[s + 1]; ++k) {
-        visit(panel.positions[panel.order[k]] - panel.positions[panel.order[k - 1]],
+        visit(s, panel.positions[panel.order[k]] - panel.positions[panel.order[k - 1]],
               panel.order[k]);
       }
     }
   };
-  Gaps gaps{kInfinity, 0, -1, true};
-  for_each_gap([&](double gap, int row) {
+  Gaps gaps{kInfinity, std::vector<double>(panel.n_series, 0.0), -1, true};
+  for_each_gap([&](std::size_t s, double gap, int row) {
     if (gap < gaps.least) gaps.least = gap, gaps.least_row = row;
-    gaps.greatest = std::max(gaps.greatest, gap);
+    gaps.greatest[s] = std::max(gaps.greatest[s], gap);
   });
-  if (gaps.greatest <= gaps.least) return gaps;
-  for_each_gap([&](double gap, int) {
+  const auto is_even = [&](double gap) { return gap <= gaps.least; };
+  if (std::all_of(gaps.greatest.begin(), gaps.greatest.end(), is_even)) return gaps;
+  for_each_gap([&](std::size_t, double gap, int) {
     if (gap != gaps.least)
       gaps.are_regular &= std::abs(std::remainder(gap / gaps.least, 1.0)) < 1e-7;
   });
   return gaps;
 }
 
-int compute_features(const Runtime& runtime, const Panel& panel, const History& history,
-                     const std::vector<Feature>& features, double missing) {
+Shortfall compute_features(const Runtime& runtime, const Panel& panel, const History& history,
+                           const std::vector<Feature>& features, double missing) {
   // With few series, threads share the features instead.
   const std::size_t n_parts = std::min(panel.n_series, kMostTasks);
   const std::size_t n_groups = panel.n_series < 8 ? features.size() : 1;
-  std::vector<int> lacking(n_parts * n_groups + 1, kNoRow);
+  std::vector<Shortfall> shortfalls(n_parts * n_groups);
   const double cells = static_cast<double>(panel.starts[panel.n_series]) * features.size();
   parallel_for(runtime, n_parts * n_groups, cells, [&](std::size_t task) {
     Joined joined(panel, history);
@@ -199,12 +231,16 @@ int compute_features(const Runtime& runtime, const Panel& panel, const History& 
       if (panel.starts[series] == panel.starts[series + 1]) return;
       joined.load(series);
       for (std::size_t k = task % n_groups; k < features.size(); k += n_groups) {
-        lacking[task] = std::min(lacking[task], joined.compute(features[k], missing));
+        joined.compute(features[k], missing, shortfalls[task]);
       }
     });
   });
-  const int first = *std::min_element(lacking.begin(), lacking.end());
-  return first == kNoRow ? -1 : first;
+  Shortfall first;
+  for (const Shortfall part : shortfalls) {
+    note_row(first.lacking, part.lacking);
+    note_row(first.beyond, part.beyond);
+  }
+  return first;
 }
 
 }  // namespace prepline

@@ -22,9 +22,9 @@ struct Panel {
 // The distances between the neighbouring rows of a series.
 struct Gaps {
   double least;
-  double greatest;
-  int least_row;     // the later of the closest pair; -1 if there is none
-  bool are_regular;  // whether all are multiples of the least
+  std::vector<double> greatest;  // by series
+  int least_row;                 // the later of the closest pair; -1 if there is none
+  bool are_regular;              // whether all are multiples of the least
 };
 
 Gaps measure_gaps(const Panel& panel);
@@ -35,12 +35,13 @@ struct Tail {
   std::size_t end = 0;
   double first = kMissing;  // missing for a new series
   double from = kMissing;
+  double n_earlier = 0;    // rows before `from`
+  double longest_gap = 0;  // that may follow the tail and be no more than a gap
 };
 
 struct History {
   std::vector<Tail> tails;
   const double* positions;
-  double longest_gap;
   bool counts_rows;        // whether a period is a row, whatever its position
   std::size_t n_own_rows;  // later rows only supply history
 };
@@ -59,11 +60,18 @@ struct Feature {
   Values y;
   std::vector<Summary> at_start;
   std::vector<Summary> at_tail;
+  bool is_outcome;
   double* out;
 };
 
-// Returns the first row that needs history which neither the rows nor the tails supply, or -1.
-int compute_features(const Runtime& runtime, const Panel& panel, const History& history,
-                     const std::vector<Feature>& features, double missing);
+// The first row, or -1, that needs history which neither the rows nor the tails supply; and the
+// first whose features need the outcome past its last known value.
+struct Shortfall {
+  int lacking = -1;
+  int beyond = -1;
+};
+
+Shortfall compute_features(const Runtime& runtime, const Panel& panel, const History& history,
+                           const std::vector<Feature>& features, double missing);
 
 }  // namespace prepline
