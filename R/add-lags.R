@@ -20,8 +20,8 @@
 #'
 #' The fit keeps only the tail of each series that later rows can reach. The rows given to
 #' [predict()][predict.prepline_recipe], and its `history`, extend that tail, and replace it where
-#' they overlap. A row whose history none of them supplies is an error. A gap after the tail is just
-#' a gap if it is up to three times the series' longest in training; otherwise give it as rows
+#' they overlap. A row whose history none of them supplies is an error. A series that had gaps may
+#' resume after up to three times its longest; give any other gap after the tail as rows
 #' of `NA`. Rows with an `NA` outcome past the horizon get shrinking windows, with a warning. A
 #' series that training lacked starts afresh, with a message. In SQL, the table itself must hold the
 #' history.

@@ -144,6 +144,7 @@ history_state <- function(index, values, ops, options, summarise) {
   n_earlier <- count_before_cpp(index, series, from, or_at = FALSE)
   rows_from <- function(first, count) index$order[sequence(count, starts + first)] + 1L
   kept <- rows_from(n_earlier + 1L, sizes - n_earlier)
+  gaps <- index$longest_gap[series]
   summarised <- Filter(is_summarised, ops)
   summaries <- lapply(summarised, function(op) {
     rows <- rows_from(1L, sizes)
@@ -155,7 +156,7 @@ history_state <- function(index, values, ops, options, summarise) {
   list(
     series = new_table(
       key = index$labels[series], first = position_at(1), from = from, size = sizes - n_earlier,
-      n_earlier = as.double(n_earlier), longest_gap = pmax(3 * index$longest_gap[series] - 2, 1)
+      n_earlier = as.double(n_earlier), longest_gap = ifelse(gaps > 1, 3 * gaps, 1)
     ),
     positions = index$positions[kept], values = lapply(values, function(x) as.double(x[kept])),
     time = options$time,

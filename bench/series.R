@@ -20,11 +20,13 @@ ours <- function(data, window) {
 theirs <- function(data, window) {
   table <- data.table::as.data.table(data)
   features <- function(y) {
-    lags <- data.table::shift(y, c(1, 7))
     rolls <- list(
       data.table::frollmean, data.table::frollsd, data.table::frollmin, data.table::frollmedian
     )
-    c(lags, lapply(rolls, function(roll) roll(lags[[1]], window)))
+    c(
+      data.table::shift(y, c(1, 7)),
+      data.table::shift(lapply(rolls, function(roll) roll(y, window)))
+    )
   }
   table[order(day), (paste0("v", 1:6)) := features(y), by = "shop"]
 }

@@ -61,8 +61,8 @@ sooner.
 
 The fit keeps only the tail of each series that later rows can reach. The rows given to
 \link[=predict.prepline_recipe]{predict()}, and its \code{history}, extend that tail, and replace it where
-they overlap. A row whose history none of them supplies is an error. A gap after the tail is just
-a gap if it is at most twice the series' longest in training; otherwise give its periods as rows
+they overlap. A row whose history none of them supplies is an error. A series that had gaps may
+resume after up to three times its longest; give any other gap after the tail as rows
 of \code{NA}. Rows with an \code{NA} outcome past the horizon get shrinking windows, with a warning. A
 series that training lacked starts afresh, with a message. In SQL, the table itself must hold the
 history.

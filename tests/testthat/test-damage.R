@@ -53,7 +53,7 @@ test_that("a damaged file is refused, or predicts a well-formed result", {
     tryCatch(
       {
         fit <- read_recipe(path)
-        tryCatch(as_sql(fit, "t", "duckdb"), prepline_error_dialect = identity)
+        tryCatch(suppressMessages(as_sql(fit, "t", "duckdb")), prepline_error_dialect = identity)
         verdict(suppressWarnings(suppressMessages(predict(fit, data)), "prepline_warning"), fit)
       },
       prepline_error = function(error) "refused"
