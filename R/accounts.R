@@ -16,6 +16,8 @@
 #'   left out.
 #' @return A data frame with a row for each account: its `id`, when it `opened`, the `days_past_due`
 #'   that it was judged by, its `status`, and the outcome `bad`, which is 1, 0 or `NA`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 3 and 4.
 #' @family ways to design a sample
 #' @examples
 #' history <- expand.grid(date = seq(as.Date("2024-01-15"), by = "month", length = 8), loan = 1:3)

@@ -15,6 +15,8 @@
 #' @param ... Named expressions.
 #' @return A step for [fit_recipe()]. Its table has a row for each `output`, with the first `column`
 #'   that it reads and the expression as its `feature`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.1.
 #' @family feature steps
 #' @examples
 #' rec <- fit_recipe(mpg ~ hp + wt, mtcars, add_columns(power = hp / wt, is_fast = power > 50))

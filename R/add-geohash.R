@@ -13,6 +13,8 @@ geohash_symbols <- c(0:9, setdiff(letters, c("a", "i", "l", "o")))
 #'
 #' `decode_geohash()` gives the cells of some hashes.
 #'
+#' A missing coordinate or hash gives `NA`.
+#'
 #' @inheritParams add_distance
 #' @param precision The number of symbols, up to 12. Five give cells of about 5 km.
 #' @param x Geohashes.

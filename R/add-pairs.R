@@ -22,6 +22,8 @@
 #' @param missing Whether a missing category is a `"level"` of its own, or makes the combination
 #'   `"NA"`.
 #' @inherit add_calendar return
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 16.2.10 and 16.2.16.
 #' @family feature steps
 #' @examples
 #' rec <- fit_recipe(len ~ ., ToothGrowth, add_interactions(dose, supp))

@@ -12,6 +12,8 @@ most_median_columns <- 100
 #' @param weights One for each column, for the sum and the mean.
 #' @param normalize `FALSE` divides a weighted mean by the count, not by the weights.
 #' @inherit add_calendar return
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.1.6.
 #' @family feature steps
 #' @examples
 #' owns <- data.frame(house = c(1, 0, 1), car = c(TRUE, FALSE, NA), land = c(1, 0, 0))

@@ -13,6 +13,8 @@
 #' @param beta For `"f"`; see [metric_f()].
 #' @return A data frame of one row: the `threshold`, the metric's `value` or the mean cost of a row,
 #'   and `tp`, `fp`, `fn` and `tn`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   section 1.14.
 #' @family metrics
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
@@ -69,6 +71,8 @@ check_named_numbers <- function(x, needed, allowed = NULL, arg = rlang::caller_a
 #' @return A data frame with a row for each `set`: accepted by `"both"`, `"swapped out"` by the new
 #'   model, `"swapped in"` by it, and accepted by `"neither"`. It has their `n`, `events` and
 #'   `rate`, and with `profit` the `gain` from changing to the new model.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   section 1.14.
 #' @family metrics
 #' @examples
 #' old <- fitted(glm(case ~ spontaneous + age, binomial, infert))

@@ -22,6 +22,8 @@
 #' @param weights Needed only if `x` was fitted with a vector of weights.
 #' @return `x`, refitted. `tidy(x, "bin_woe", detail = "edits")` gives the record, and so does a
 #'   scorecard's `summary()`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.2.11.
 #' @family binning steps
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' loans <- modeldata::credit_data

@@ -22,6 +22,8 @@
 #' @param output `"label"` for a factor, or `"number"` for the bin's position.
 #' @return A step for [fit_recipe()]. Its table has a row for each `bin` of each `column`, with its
 #'   `number`, `lower` and `upper` ends, `n` and `share`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.2.11.
 #' @family binning steps
 #' @examples
 #' rec <- fit_recipe(~., faithful, bin_numeric(method = "kmeans", bins = 2))

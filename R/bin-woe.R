@@ -73,6 +73,8 @@ most_candidates <- 10000
 #'   `number`, `lower` and `upper` ends, `n`, `share`, `events`, `rate`, `woe`, `iv` and `flag`.
 #'   `tidy(detail = "columns")` gives a row for each column, and `detail = "levels"` each level's
 #'   bin.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.2.11.3.
 #' @family binning steps
 #' @examples
 #' births <- transform(infert, education = as.character(education))

@@ -28,6 +28,8 @@
 #'   this many edits, and at most one edit in five letters.
 #' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each `column`
 #'   that changed, with its `n` and what it `becomes`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 8.
 #' @family cleaning steps
 #' @examples
 #' people <- data.frame(status = c(rep("Married", 40), "married ", "_Mar&ried", "Maried", "Single"))

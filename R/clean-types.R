@@ -15,6 +15,8 @@
 #' @param min_share The least share of a column's values that must parse.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its new `type`,
 #'   the `share` that parsed, and a `note` on how.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 7.
 #' @family cleaning steps
 #' @examples
 #' sales <- data.frame(amount = c("1 250,50", "80", "n/a"), day = c("15.03.24", "16.03.24", NA))

@@ -9,6 +9,8 @@
 #'   `condition ~ value`. For a categorical column the value is text or another such column.
 #' @return A step for [fit_recipe()]. Its table has a row for each rule, with its `column`, the
 #'   `rule`, and the `n` training rows where it held.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 12.3.
 #' @family cleaning steps
 #' @examples
 #' people <- data.frame(age = c(30, 20, 70), tenure = c(5, 19, NA), town = c(NA, "B", "C"))

@@ -16,6 +16,8 @@
 #' @param side Whether to clip `"both"` ends, or only the `"lower"` or `"upper"` one.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `lower` and
 #'   `upper` bounds and the `share` of training rows beyond them.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 13.
 #' @family reshaping steps
 #' @examples
 #' rec <- fit_recipe(~., data.frame(x = c(1:9, 100)), clip_outliers(method = "fence"))

@@ -10,6 +10,8 @@
 #' @return A matrix with a row for each `actual` and a column for each `predicted` class. `tidy()`
 #'   gives each class's `precision`, `recall`, `f` and `n`, and then their macro, weighted and micro
 #'   averages, where 0/0 counts as 0. `plot()` returns a ggplot.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   section 1.2.
 #' @family metrics
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))

@@ -8,6 +8,8 @@
 #' Each fold has its own random stream, so a random model gives the same result on every run and
 #' with any `workers`. Long runs show a progress bar.
 #'
+#' Missing predictors and unseen levels follow the rules of the steps, and then of the model.
+#'
 #' @inheritParams fit_recipe
 #' @param data A data frame.
 #' @param model A function that fits a model; see [model_linear()]. A numeric outcome with two
@@ -30,6 +32,8 @@
 #'     which for several classes is a matrix.
 #'
 #'   `plot()` draws the folds' `"metrics"`, or the `"predictions"` against the truth.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 1.
 #' @family resampling
 #' @examples
 #' result <- cross_validate(case ~ age + parity + spontaneous + induced, infert, bin_woe(age))

@@ -5,6 +5,8 @@
 #' that there are enough rows. The shares are nested and keep the mix of classes; in a forward split
 #' they are the most recent rows.
 #'
+#' Missing outcomes and unseen levels are treated as in [cross_validate()].
+#'
 #' @inheritParams cross_validate
 #' @param sizes Shares of the training rows.
 #' @param metric One metric, as for `metrics` in [cross_validate()].
@@ -12,6 +14,8 @@
 #'   and `test` scores, `fit_seconds` and `score_seconds`. `plot()` draws the mean and standard
 #'   deviation of the `"score"` or the fit's `"time"` against the rows, or of the test score against
 #'   that time for `"cost"`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 2.5.3.
 #' @family resampling
 #' @examples
 #' curve <- curve_learning(mag ~ ., quakes, transform_power())

@@ -41,7 +41,7 @@ curve_layers <- function(kind, x) {
     ggplot2::geom_step(ggplot2::aes(y = .data$fpr, linetype = "Non-events"), linewidth = 0.8),
     ggplot2::geom_linerange(
       ggplot2::aes(ymin = .data$fpr, ymax = .data$tpr), widest[!duplicated(widest$model), ],
-      colour = inks[["accent"]], linewidth = 1
+      linewidth = 1.5, alpha = 0.5, show.legend = FALSE
     ),
     ggplot2::labs(linetype = NULL)
   )
@@ -80,6 +80,7 @@ model_colours <- function(model) {
   ggplot2::scale_colour_manual(
     NULL,
     values = if (size <= 6) unname(colours) else grDevices::hcl.colors(size, "Dark 3"),
-    aesthetics = c("colour", "fill"), guide = if (size > 1) "legend" else "none"
+    aesthetics = c("colour", "fill"),
+    guide = if (size > 1) ggplot2::guide_legend(ncol = 4, byrow = TRUE) else "none"
   )
 }

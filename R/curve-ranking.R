@@ -54,6 +54,8 @@ ranking_curves <- list(
 #'   * for lift, the `share` of rows and their event rate over the overall one, `lift`.
 #'
 #'   `plot()` draws it as a ggplot, with chance dashed.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   sections 1.14 to 1.18.
 #' @family curves
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
@@ -169,6 +171,8 @@ convex_tally <- function(tally) {
 #' @param amount Numbers that are not negative, such as incomes or losses.
 #' @return A data frame with the `share` of the rows and the share of the total `held` by them, and
 #'   the Gini coefficient as its attribute `gini`. `plot()` draws it as a ggplot.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   section 1.16.
 #' @family curves
 #' @examples
 #' curve <- curve_lorenz(islands)

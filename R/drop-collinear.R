@@ -13,6 +13,8 @@
 #'   column is a combination of others by necessity.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`, a
 #'   `reason` that names the columns it is made of, and their number, `n_terms`.
+#' @references Kuhn, M. (2008). Building predictive models in R using the caret package. *Journal of
+#'   Statistical Software*, 28(5).
 #' @family filters
 #' @examples
 #' cars <- transform(mtcars, parts = gear + 2 * carb)

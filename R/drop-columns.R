@@ -13,6 +13,8 @@
 #' @param threshold A column goes if more than this share of it is missing.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped` and the
 #'   `reason`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 6.
 #' @family filters
 #' @examples
 #' cars <- transform(mtcars, id = 1:32, mass = wt, notes = NA)

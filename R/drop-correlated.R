@@ -14,6 +14,8 @@
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`,
 #'   `reason`, and its `correlation` with a `partner`: the one that it went for, or else the
 #'   closest.
+#' @references Kuhn, M. (2008). Building predictive models in R using the caret package. *Journal of
+#'   Statistical Software*, 28(5).
 #' @family filters
 #' @examples
 #' rec <- fit_recipe(mpg ~ ., mtcars, drop_correlated(cutoff = 0.85))

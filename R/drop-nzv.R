@@ -11,6 +11,8 @@
 #' @param unique_cut The most distinct values that such a column has, as a percentage of the rows.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`,
 #'   `reason`, `freq_ratio` and `percent_unique`.
+#' @references Kuhn, M. (2008). Building predictive models in R using the caret package. *Journal of
+#'   Statistical Software*, 28(5).
 #' @family filters
 #' @examples
 #' cars <- transform(mtcars, recalled = c(1, rep(0, 31)))

@@ -14,6 +14,8 @@
 #' Columns made from the outcome are refused as in [drop_weak()]. The fit keeps no function, so
 #' [update()] can refit only the default model.
 #'
+#' Rows with a missing outcome are left out, and missing predictors go to the model as they are.
+#'
 #' @inheritParams drop_unrelated
 #' @inheritParams search_plan
 #' @param method See above. With `importance` it is `"supplied"`.

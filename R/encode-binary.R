@@ -7,6 +7,8 @@
 #' @inheritParams drop_nzv
 #' @param order `"sorted"`, `"appearance"` or `"frequency"`, as in [encode_ordinal()].
 #' @inherit encode_ordinal return
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.2.8.
 #' @family encoders
 #' @examples
 #' feeds <- data.frame(feed = levels(chickwts$feed))

@@ -14,6 +14,8 @@ most_dummies <- 10000
 #' @param sep What joins a column's name to a level.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   `n` and the name of its `output`, which is `NA` for the reference.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 16.2.1 and 16.2.2.
 #' @family encoders
 #' @examples
 #' rec <- fit_recipe(breaks ~ ., warpbreaks, encode_dummy())

@@ -12,6 +12,8 @@
 #'   levels of equal frequency stay apart.
 #' @param seed Decides those factors. R's own random numbers are neither used nor disturbed.
 #' @inherit encode_ordinal return
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.2.4.
 #' @family encoders
 #' @examples
 #' tidy(fit_recipe(weight ~ feed, chickwts, encode_frequency()), 1)

@@ -10,6 +10,8 @@
 #'   or each has its own, `<column>_0` and so on.
 #' @return A step for [fit_recipe()]. Its table has a row for each bucket (`level`) of each `column`
 #'   that training rows reached, with their `n`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.2.9.
 #' @family encoders
 #' @examples
 #' codes <- data.frame(code = LETTERS[1:6])

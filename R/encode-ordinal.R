@@ -18,6 +18,8 @@
 #'   all.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   its `n` and `code`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 16.2.3 to 16.2.7.
 #' @family encoders
 #' @examples
 #' rec <- fit_recipe(~tension, warpbreaks, encode_ordinal(levels = c("H", "M", "L")))

@@ -33,6 +33,8 @@
 #'   training.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, the
 #'   overall fill as a number (`value`) or as a `level`, and `n_missing` in training.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 12.
 #' @family cleaning steps
 #' @examples
 #' rec <- fit_recipe(~., airquality, impute_missing(indicators = TRUE))

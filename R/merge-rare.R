@@ -13,6 +13,8 @@
 #' @param other The pool's name. If a kept level has that name, `_` is added to the pool's.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   `n`, `share`, whether it was `merged`, and its `group`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 10.
 #' @family merging steps
 #' @examples
 #' cars <- data.frame(make = sub(" .*", "", rownames(mtcars)))

@@ -9,6 +9,8 @@
 #' @param max_levels The most levels to leave.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   its `n` and `group`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.3.2.
 #' @family merging steps
 #' @examples
 #' rec <- fit_recipe(~., data.frame(code = LETTERS[1:7]), merge_sorted(max_levels = 4))

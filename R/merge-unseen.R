@@ -10,6 +10,8 @@
 #' @param other The name of that level. If training has it, `_` is added.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   its `n` and whether it `takes_unseen` levels.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 11.
 #' @family merging steps
 #' @examples
 #' rec <- fit_recipe(weight ~ feed, chickwts, merge_unseen(method = "commonest"))

@@ -13,6 +13,8 @@
 #' @param level The confidence level.
 #' @return A data frame with a row for each `metric`, named as its function is after `metric_`, with
 #'   its `value`, and where there is an interval `conf_low` and `conf_high`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   sections 1 and 2.
 #' @family metrics
 #' @examples
 #' metric_all(infert$case, fitted(glm(case ~ spontaneous + induced, binomial, infert)))

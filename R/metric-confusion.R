@@ -106,6 +106,8 @@ class_metric <- function(name) {
 #'   value, and more the macro mean, unless `event` names one.
 #' @param beta Above 1 favours recall, and below 1 precision.
 #' @return A number.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   sections 1.3 to 1.13.
 #' @family metrics
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))

@@ -17,6 +17,8 @@
 #' @param predicted The predicted numbers.
 #' @param parameters For adjusted R squared, the model's number of parameters, with its intercept.
 #' @return A number.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   sections 2.1 and 2.2.
 #' @family metrics
 #' @examples
 #' fit <- fitted(lm(dist ~ speed, cars))
@@ -78,6 +80,8 @@ metric_r_squared <- function(truth, predicted, weights = NULL, na_rm = FALSE, pa
 #' @param method The form of SMAPE: `"standard"`, from 0 to 2; `"half"` of that; `"armstrong"`, over
 #'   `(truth + predicted) / 2`; or `"pooled"`, `sum(abs(e)) / sum(truth + predicted)`.
 #' @return A number.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   section 2.3.
 #' @family metrics
 #' @examples
 #' metric_mape(c(50, 1, 50), c(55, 2, 50))

@@ -17,6 +17,8 @@
 #' @param classwise For a matrix, `FALSE` judges each row's largest probability, and `TRUE` averages
 #'   over each class against the rest.
 #' @return A number.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   section 1.20.
 #' @family metrics
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))

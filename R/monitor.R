@@ -27,6 +27,7 @@
 #'     whether it is `reversed`.
 #'
 #'   `plot()` draws the PSI of the score and of each column over the periods.
+#' @references Siddiqi, N. (2006). *Credit Risk Scorecards*. Wiley.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' loans <- modeldata::credit_data
 #' card <- fit_scorecard(Status ~ ., loans[1:2454, ], event = "bad")
@@ -74,12 +75,25 @@ tidy.prepline_monitor <- function(x, detail = "columns", ...) {
   x[[detail]]
 }
 
+monitor_heading <- function(x) {
+  c(
+    paste("<prepline monitor>", count_of(nrow(x$periods), "period")),
+    paste("Outcome in training:", attr(x, "outcome"))
+  )
+}
+
+monitor_tables <- function(x) {
+  list(
+    periods = Filter(function(field) !all(is.na(field)), x$periods),
+    alarms = take_rows(x$columns, which(x$columns$drift | x$columns$reversed > 0))
+  )
+}
+
 #' @export
 print.prepline_monitor <- function(x, ...) {
-  writeLines(c("<prepline monitor>", paste("Outcome in training:", attr(x, "outcome"))))
-  has_values <- !vapply(x$periods, function(field) all(is.na(field)), TRUE)
-  print(x$periods[has_values], digits = 3, row.names = FALSE)
-  alarms <- take_rows(x$columns, which(x$columns$drift | x$columns$reversed > 0))
+  writeLines(monitor_heading(x))
+  print(monitor_tables(x)$periods, digits = 3, row.names = FALSE)
+  alarms <- monitor_tables(x)$alarms
   if (nrow(alarms) == 0) {
     writeLines("No column has drifted.")
   } else {

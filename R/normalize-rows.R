@@ -7,6 +7,8 @@
 #' @param norm `"l2"`, the root of the sum of squares; `"l1"`, the sum of absolute values; or
 #'   `"max"`, the largest of those.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `norm`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 18.
 #' @family reshaping steps
 #' @examples
 #' points <- data.frame(a = c(4, 45), b = c(3, 30))

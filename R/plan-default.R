@@ -14,6 +14,8 @@
 #'
 #' @param model `"linear"` or `"tree"`.
 #' @return A list of steps for [fit_recipe()].
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 1.
 #' @examples
 #' plan <- plan_default()
 #' names(plan)

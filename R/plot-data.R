@@ -12,6 +12,8 @@
 #' @param columns The columns to draw, by name. Panels show the first 12, and grids the first 30.
 #' @inheritParams monitor
 #' @return A ggplot.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 12.3 and 15.3.
 #' @family ways to load and look
 #' @examples
 #' plot_data(airquality, "qq")

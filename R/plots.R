@@ -9,7 +9,9 @@ plot_theme <- function() {
     panel.grid.minor = ggplot2::element_blank(),
     strip.text = ggplot2::element_text(face = "bold", hjust = 0),
     plot.title.position = "plot",
-    legend.position = "bottom"
+    legend.position = "bottom",
+    legend.box = "vertical",
+    legend.spacing = ggplot2::unit(0, "pt")
   )
 }
 

@@ -13,6 +13,8 @@
 #'   `distinct` values, the `mode` of a category and the `top_share` of the commonest value, `mean`,
 #'   `sd`, `min`, `q1`, `median`, `q3`, `max`, `skewness`, `kurtosis`, and `findings` as text.
 #'   `tidy()` gives a row for each `finding` with its `step`, repeated rows included.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 14.
 #' @family ways to load and look
 #' @examples
 #' profile <- profile_data(transform(airquality, Site = "NY", Wind = replace(Wind, 1:3, -999)))
@@ -93,13 +95,18 @@ tidy.prepline_profile <- function(x, ...) {
   attr(x, "findings")
 }
 
+# The findings for the rows that a profile still has.
+own_findings <- function(x) {
+  findings <- attr(x, "findings")
+  if (!is.null(findings)) take_rows(findings, findings$column %in% c(x$column, NA))
+}
+
 #' @export
 print.prepline_profile <- function(x, ...) {
-  findings <- attr(x, "findings")
+  findings <- own_findings(x)
   shown <- as_columns(x, setdiff(names(x), if (!is.null(findings)) "findings"))
   if (length(shown) > 0) print(list2DF(shown), digits = 3, row.names = FALSE)
   if (!is.null(findings)) {
-    findings <- take_rows(findings, findings$column %in% c(x$column, NA))
     lines <- sprintf(
       "* %s: %s; use %s", or_else(findings$column, "The table"), findings$finding, findings$step
     )

@@ -11,6 +11,8 @@
 #' [transform_power()] that suits its range. Past 5,000 distinct values it is computed from about
 #' 600 quantiles, which is accurate to about three digits.
 #'
+#' Missing values are left out.
+#'
 #' @param data A data frame.
 #' @param method `"pearson"` (for 0/1 columns that is phi, or the point-biserial correlation),
 #'   `"spearman"`, `"kendall"` (tau-b), Goodman and Kruskal's `"gamma"`, or `"rank_biserial"` for
@@ -21,6 +23,8 @@
 #' @return A data frame. `profile_pairs()` has the `first` and `second` columns, their
 #'   `correlation`, `n`, and for Pearson's and Spearman's a `p_value` from the t distribution.
 #'   `profile_skewness()` has a row for each `column` and `method`, and marks the `best`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 14 and 15.
 #' @family ways to load and look
 #' @examples
 #' profile_centers(trees)

@@ -26,6 +26,8 @@
 #' @param na Text that means missing in any column, unless it is quoted. An empty cell always does.
 #' @param sheet An Excel sheet's name or position.
 #' @return A data frame.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 5.
 #' @family ways to load and look
 #' @examples
 #' path <- tempfile(fileext = ".csv")

@@ -29,6 +29,8 @@ format_version <- 1L
 #' @return A `prepline_recipe`.
 #' @seealso [predict.prepline_recipe()] to apply it, and [tidy.prepline_recipe()] to see what it
 #'   learned.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 1.
 #' @examples
 #' cars <- transform(mtcars, cyl = factor(cyl))
 #' rec <- fit_recipe(am ~ wt + hp + cyl, cars, scale_columns(), encode_dummy())

@@ -83,13 +83,19 @@ plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL, detail = N
 #' @export
 format.prepline_recipe <- function(x, ...) {
   check_version(x)
+  c(recipe_heading(x), format_steps(x), format_edits(x))
+}
+
+recipe_heading <- function(x) {
   c(
     paste0("<prepline recipe> ", format_training(x)),
     paste("Outcome:   ", format_outcome(x$outcome)),
-    paste("Predictors:", length(x$predictors), "in,", length(x$outputs), "out"),
-    format_steps(x),
-    format_edits(x)
+    paste("Predictors:", length(x$predictors), "in,", length(x$outputs), "out")
   )
+}
+
+step_overview <- function(recipe) {
+  new_table(step = step_names(recipe), result = pluck_all(recipe$steps, "summary", ""))
 }
 
 #' @export

@@ -8,6 +8,8 @@
 #'   `"missing"`.
 #' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each
 #'   `column`, with its `n` and what it `becomes`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 8.
 #' @family cleaning steps
 #' @examples
 #' rec <- fit_recipe(~tension, warpbreaks, recode_levels(map = c(M = "tight", H = "tight")))

@@ -9,6 +9,8 @@
 #' @param list Whether to give every row that has a copy instead, each set together, to inspect
 #'   them.
 #' @return The rows, in a table of the same class.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 9.
 #' @family ways to load and look
 #' @examples
 #' nrow(remove_duplicates(iris))

@@ -7,12 +7,16 @@
 #' The inverse of a predicted mean is nearer to the outcome's median than to its mean when the
 #' transform is not linear.
 #'
+#' Missing values stay missing.
+#'
 #' @param object A fitted recipe.
 #' @param x Numbers on the scale of the transformed outcome, such as a model's predictions.
 #' @param newdata The raw rows that `x` is for, if [add_trend()] removed the outcome's trend.
 #' @param data A table that `predict()` gave. Columns that cannot be restored, because a step binned
 #'   or encoded them or made them from several, are left as they are.
 #' @return `restore_outcome()` returns numbers, and `restore_columns()` a table like `data`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 15 and 16.4.11.
 #' @family reshaping steps
 #' @examples
 #' rec <- fit_recipe(dist ~ speed, cars, transform_power(dist, method = "sqrt"), scale_columns())

@@ -13,6 +13,8 @@
 #' @param weight The name of the new column of weights.
 #' @param seed Decides the sample.
 #' @return The sampled rows, in a table of the same class, with their weights.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 2.
 #' @family ways to design a sample
 #' @examples
 #' balanced <- sample_rows(infert, c(`0` = 83), by = case)

@@ -20,6 +20,8 @@
 #' @return `sample_minimum()` returns a number. `events_per_variable()` returns a data frame with a
 #'   row for each kind of `model`: the events `per_variable`, those `needed`, whether that is
 #'   `enough`, and the `most_predictors` that the rows allow.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 2.5.
 #' @family ways to design a sample
 #' @examples
 #' sample_minimum(rate = 0.07, margin = 0.1, relative = TRUE)

@@ -20,6 +20,8 @@
 #' @param population Whether a standard deviation divides by n, as scikit-learn's does, or by n - 1.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `center` and
 #'   `scale`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 18.
 #' @family reshaping steps
 #' @examples
 #' rec <- fit_recipe(Species ~ ., iris, scale_columns(method = "robust"))

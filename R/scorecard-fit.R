@@ -34,6 +34,7 @@
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]
+#' @references Siddiqi, N. (2006). *Credit Risk Scorecards*. Wiley.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' loans <- modeldata::credit_data
 #' card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad", max_columns = 6)

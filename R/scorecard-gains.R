@@ -15,6 +15,7 @@
 #'   `band_rate` describe the band from that cut-off up to the next; `lift` is that rate over the
 #'   overall one. `approval_rate` and `bad_rate` describe all the approved rows, and `ks` is the
 #'   share of non-events approved less the share of events approved.
+#' @references Siddiqi, N. (2006). *Credit Risk Scorecards*. Wiley.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' loans <- modeldata::credit_data
 #' card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad")

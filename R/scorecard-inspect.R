@@ -33,19 +33,19 @@ summary.prepline_scorecard <- function(object, ...) {
 
 #' @export
 print.prepline_scorecard_summary <- function(x, ...) {
-  show <- function(title, table) {
-    if (nrow(table) > 0) {
-      writeLines(c("", title))
-      print(table, digits = 3, row.names = FALSE, right = FALSE)
-    }
-  }
   writeLines(x$heading)
-  note <- if (x$penalty > 0) sprintf(" (penalised, ridge %s; errors are approximate)", x$penalty)
-  show(paste0("Coefficients", note, ":"), x$coefficients)
-  show("Fit:", x$statistics)
-  show("Excluded:", x$excluded)
-  show("Edits:", x$edits)
+  tables <- Filter(nrow, summary_tables(x))
+  for (title in names(tables)) {
+    writeLines(c("", paste0(title, ":")))
+    print(tables[[title]], digits = 3, row.names = FALSE, right = FALSE)
+  }
   invisible(x)
+}
+
+summary_tables <- function(x) {
+  note <- if (x$penalty > 0) sprintf(" (penalised, ridge %s; errors are approximate)", x$penalty)
+  titles <- c(paste0("Coefficients", note), "Fit", "Excluded", "Edits")
+  rlang::set_names(x[c("coefficients", "statistics", "excluded", "edits")], titles)
 }
 
 #' @export
@@ -140,21 +140,23 @@ card_heading <- function(card) {
   )
 }
 
+card_totals <- function(card) {
+  screened <- Filter(function(step) step$type == "drop_weak", card$recipe$steps)
+  leaks <- unlist(lapply(screened, function(step) step$table$column[step$table$likely_leak]))
+  c(
+    sprintf(
+      "Columns: %d on the card, %d excluded; training Gini %.3f, KS %.3f",
+      length(card$slots), nrow(card$excluded), card$statistics$gini, card$statistics$ks
+    ),
+    if (length(leaks) > 0) paste("Very strong, so check for a leak:", list_some(leaks))
+  )
+}
+
 #' @export
 print.prepline_scorecard <- function(x, ...) {
   check_version(x)
   overview <- card_overview(x)
-  screened <- Filter(function(step) step$type == "drop_weak", x$recipe$steps)
-  leaks <- unlist(lapply(screened, function(step) step$table$column[step$table$likely_leak]))
-  writeLines(c(
-    card_heading(x),
-    sprintf(
-      "Columns: %d on the card, %d excluded; training Gini %.3f, KS %.3f",
-      nrow(overview), nrow(x$excluded), x$statistics$gini, x$statistics$ks
-    ),
-    format_edits(x$recipe),
-    if (length(leaks) > 0) paste("Very strong, so check for a leak:", list_some(leaks))
-  ))
+  writeLines(c(card_heading(x), card_totals(x), format_edits(x$recipe)))
   if (nrow(overview) > 0) print(utils::head(overview, 20), digits = 3, row.names = FALSE)
   if (nrow(overview) > 20) writeLines(paste("... and", nrow(overview) - 20, "more"))
   invisible(x)

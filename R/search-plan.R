@@ -6,6 +6,8 @@ most_searched <- 10000
 #' too good, because it was chosen for it; give the split a `test` share for an honest one. For
 #' Bayesian search, use the tune package through [step_prepline()].
 #'
+#' Missing outcomes and unseen levels are treated as in [cross_validate()].
+#'
 #' @inheritParams cross_validate
 #' @param plan A function of some options that returns steps; or plain steps, to tune only the
 #'   model.
@@ -23,6 +25,7 @@ most_searched <- 10000
 #'   on the `test` rows if there are any. `trials`, which `tidy()` gives, has each candidate's
 #'   options, the `size` of the training share, and the metric's `mean` and `sd`, the best first;
 #'   ties go to the earlier candidate. `plot()` draws the metric against each option.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 5.
 #' @family resampling
 #' @examples
 #' plan <- function(max_bins) bin_woe(max_bins = max_bins)

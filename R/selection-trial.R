@@ -18,7 +18,7 @@ selection_trial <- function(source, columns, options) {
   model <- if (is.function(options[["model"]])) options[["model"]] else model_linear
   check_model(model, study)
   sign <- if (is_maximised(study, options$maximize)) -1 else 1
-  x <- model_columns(source_rows(source, columns))
+  x <- with_levels(source_rows(source, columns))
   counted <- which(!is.na(truth) & (source$weights %||% 1) > 0)
   held_out <- split(counted, fold[counted])
   if (length(held_out) < 2) stop_argument("folds", "such that two have rows", options$folds)
@@ -45,10 +45,6 @@ defined_folds <- function(losses) {
   is_defined <- !is.na(colSums(losses))
   if (!any(is_defined)) stop_argument("metric", "defined in some fold", NULL)
   losses[, is_defined, drop = FALSE]
-}
-
-model_columns <- function(columns) {
-  lapply(columns, function(x) if (is.character(x)) factor(x, sort_bytes(unique(x))) else x)
 }
 
 with_shuffled <- function(x, j) replace(x, j, list(shuffled(x[[j]])))

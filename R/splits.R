@@ -7,6 +7,8 @@
 #'
 #' `split_data()` applies a split to a table, and gives the parts themselves.
 #'
+#' A missing stratum is a stratum of its own. A missing fold, group or time is an error.
+#'
 #' @section Copies of a row:
 #' A copy of a training row among the test rows flatters any flexible model. So random splits keep
 #' copies together, with a message, and any split that parts them gives a warning. Rows are copies
@@ -31,6 +33,8 @@
 #' @return A split for [cross_validate()]. `split_data()` returns a list of the tables `train` and
 #'   `test`, with `validation` between them for a three-way split; or for several folds, a list of
 #'   such lists.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 1 and 16.4.3.
 #' @family resampling
 #' @examples
 #' cross_validate(case ~ spontaneous + induced, infert, splits = split_folds(group = stratum))

@@ -12,6 +12,8 @@
 #' @param alpha The level at which a grade is `rejected`.
 #' @return A data frame with a row for each `grade` that has rows: `n`, `events`, the `predicted`
 #'   and `observed` rates, the `p_value`, and whether it is `rejected`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
+#'   section 1.19.
 #' @family tests
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))

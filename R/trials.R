@@ -90,15 +90,9 @@ prepare_fold <- function(study, trial) {
   # A date that only orders the folds is of no use to a model.
   kinds <- column_kinds(as_columns(prepared, recipe$outputs))
   predictors <- setdiff(recipe$outputs, intersect(study$time, names(which(kinds == "time"))))
-  # Some models number the levels of text afresh in each table, which would scramble them.
-  levels <- lapply(as_columns(prepared, names(which(kinds == "text"))), function(x) {
-    sort_bytes(unique(x))
-  })
+  levels <- text_levels(as_columns(prepared, predictors))
   scored_part <- function(table, rows) {
-    columns <- as_columns(table, predictors)
-    columns[names(levels)] <- Map(
-      function(x, levels) factor(x, union(levels, x)), columns[names(levels)], levels
-    )
+    columns <- with_levels(as_columns(table, predictors), levels)
     is_scored <- study$is_scored[rows]
     list2DF(if (all(is_scored)) columns else lapply(columns, `[`, is_scored), sum(is_scored))
   }
@@ -119,6 +113,16 @@ prepare_fold <- function(study, trial) {
       restore_outcome(recipe, predicted, take_rows(study$columns, rows))
     }
   )
+}
+
+# Some models number the levels of text afresh in each table, which would scramble them.
+text_levels <- function(columns) {
+  lapply(Filter(is.character, columns), function(x) sort_bytes(unique(x)))
+}
+
+with_levels <- function(columns, levels = text_levels(columns)) {
+  as_factor <- function(x, levels) factor(x, union(levels, x))
+  replace(columns, names(levels), Map(as_factor, columns[names(levels)], levels))
 }
 
 train_model <- function(model, x, y, weights) {

@@ -17,6 +17,8 @@
 #'   its `n` accounts, the number `bad` so far, and their `rate`; `xtabs(rate ~ cohort + age,
 #'   table)` lays it out as a triangle. The curve has the `rate` at each `age`, and its `share` of
 #'   the highest.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 3.
 #' @family ways to design a sample
 #' @examples
 #' history <- expand.grid(age = 0:24, loan = 1:300)

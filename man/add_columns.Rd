@@ -31,6 +31,10 @@ no, write \code{coalesce(age >= 60, 0)}.
 rec <- fit_recipe(mpg ~ hp + wt, mtcars, add_columns(power = hp / wt, is_fast = power > 50))
 head(predict(rec, mtcars))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.1.
+}
 \seealso{
 Other feature steps: 
 \code{\link{add_aggregates}()},

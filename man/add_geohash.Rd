@@ -35,6 +35,8 @@ length of the common start; \verb{geohash_same_<name>}, the positions that agree
 places are near.
 
 \code{decode_geohash()} gives the cells of some hashes.
+
+A missing coordinate or hash gives \code{NA}.
 }
 \examples{
 flats <- data.frame(lat = c(54.9738, 55.0456), lon = c(83.086, 82.9192))

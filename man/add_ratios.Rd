@@ -59,6 +59,10 @@ head(predict(rec, ToothGrowth))
 rec <- fit_recipe(mpg ~ hp + disp + wt, mtcars, add_ratios(hp, disp, with = wt))
 head(predict(rec, mtcars))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 16.2.10 and 16.2.16.
+}
 \seealso{
 Other feature steps: 
 \code{\link{add_aggregates}()},

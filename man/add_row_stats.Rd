@@ -38,6 +38,10 @@ owns <- data.frame(house = c(1, 0, 1), car = c(TRUE, FALSE, NA), land = c(1, 0, 
 predict(fit_recipe(~., owns, add_row_stats(statistics = c("sum", "missing"), name = "assets")),
 owns)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.1.6.
+}
 \seealso{
 Other feature steps: 
 \code{\link{add_aggregates}()},

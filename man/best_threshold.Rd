@@ -52,6 +52,10 @@ risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
 best_threshold(infert$case, risk, "f")
 best_threshold(infert$case, risk, costs = c(fp = 1, fn = 5))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+section 1.14.
+}
 \seealso{
 Other metrics: 
 \code{\link{confusion_table}()},

@@ -52,6 +52,10 @@ Missing values get a last bin of their own. If training had none, they go to the
 rec <- fit_recipe(~., faithful, bin_numeric(method = "kmeans", bins = 2))
 tidy(rec, "bin_numeric")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.2.11.
+}
 \seealso{
 Other binning steps: 
 \code{\link{bin_woe}()},

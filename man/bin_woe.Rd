@@ -131,6 +131,10 @@ rec <- fit_recipe(
 tidy(rec, "bin_woe")
 head(predict(rec, births))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.2.11.3.
+}
 \seealso{
 Other binning steps: 
 \code{\link{bin_numeric}()},

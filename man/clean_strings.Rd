@@ -67,6 +67,10 @@ people <- data.frame(status = c(rep("Married", 40), "married ", "_Mar&ried", "Ma
 rec <- fit_recipe(~., people, clean_strings(typos = 1))
 tidy(rec, "clean_strings")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 8.
+}
 \seealso{
 Other cleaning steps: 
 \code{\link{clean_types}()},

@@ -36,6 +36,10 @@ it in its message. A column that arrives already parsed is accepted.
 sales <- data.frame(amount = c("1 250,50", "80", "n/a"), day = c("15.03.24", "16.03.24", NA))
 predict(fit_recipe(~., sales, clean_types()), sales)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 7.
+}
 \seealso{
 Other cleaning steps: 
 \code{\link{clean_strings}()},

@@ -31,6 +31,10 @@ rec <- fit_recipe(~., people, clean_values(
 ))
 predict(rec, people)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 12.3.
+}
 \seealso{
 Other cleaning steps: 
 \code{\link{clean_strings}()},

@@ -36,6 +36,10 @@ for a rare flag, it is clipped only to its training range.
 rec <- fit_recipe(~., data.frame(x = c(1:9, 100)), clip_outliers(method = "fence"))
 tidy(rec, "clip_outliers")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 13.
+}
 \seealso{
 Other reshaping steps: 
 \code{\link{normalize_rows}()},

@@ -56,6 +56,10 @@ counts
 tidy(counts)
 plot(counts)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+section 1.2.
+}
 \seealso{
 Other metrics: 
 \code{\link{best_threshold}()},

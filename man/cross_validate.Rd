@@ -80,6 +80,8 @@ outcome are neither trained on nor scored.
 \details{
 Each fold has its own random stream, so a random model gives the same result on every run and
 with any \code{workers}. Long runs show a progress bar.
+
+Missing predictors and unseen levels follow the rules of the steps, and then of the model.
 }
 \examples{
 result <- cross_validate(case ~ age + parity + spontaneous + induced, infert, bin_woe(age))
@@ -93,6 +95,10 @@ tree <- function(x, y) {
 if (requireNamespace("rpart", quietly = TRUE)) {
   cross_validate(Species ~ ., iris, model = tree, metrics = c("auc", "accuracy"))
 }
+}
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 1.
 }
 \seealso{
 Other resampling: 

@@ -66,9 +66,16 @@ those rows and on the fold's test rows. A flat test curve that has met the train
 that there are enough rows. The shares are nested and keep the mix of classes; in a forward split
 they are the most recent rows.
 }
+\details{
+Missing outcomes and unseen levels are treated as in \code{\link[=cross_validate]{cross_validate()}}.
+}
 \examples{
 curve <- curve_learning(mag ~ ., quakes, transform_power())
 plot(curve)
+}
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 2.5.3.
 }
 \seealso{
 Other resampling: 

@@ -26,6 +26,10 @@ curve <- curve_lorenz(islands)
 attr(curve, "gini")
 plot(curve)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+section 1.16.
+}
 \seealso{
 Other curves: 
 \code{\link{plot.prepline_calibration}()},

@@ -94,6 +94,10 @@ plot(curve_ks(infert$case, risk))
 curve_cap(infert$case, risk, at = c(0.1, 0.5))
 curve_lift(infert$case, risk, at = 1:5 / 5)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+sections 1.14 to 1.18.
+}
 \seealso{
 Other curves: 
 \code{\link{curve_lorenz}()},

@@ -56,6 +56,7 @@ Other ways to ship a fit:
 \code{\link{as_sql}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
-\code{\link{write_recipe}()}
+\code{\link{write_recipe}()},
+\code{\link{write_report}()}
 }
 \concept{ways to ship a fit}

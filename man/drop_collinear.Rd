@@ -31,6 +31,10 @@ examined. The step takes at most 5,000 columns.
 cars <- transform(mtcars, parts = gear + 2 * carb)
 fit_recipe(mpg ~ ., cars, drop_collinear())
 }
+\references{
+Kuhn, M. (2008). Building predictive models in R using the caret package. \emph{Journal of
+Statistical Software}, 28(5).
+}
 \seealso{
 Other filters: 
 \code{\link{drop_columns}()},

@@ -41,6 +41,10 @@ equals missing.
 cars <- transform(mtcars, id = 1:32, mass = wt, notes = NA)
 fit_recipe(mpg ~ ., cars, drop_missing(), drop_identifiers(), drop_duplicates())
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 6.
+}
 \seealso{
 Other filters: 
 \code{\link{drop_collinear}()},

@@ -33,6 +33,10 @@ The step takes at most 5,000 columns.
 rec <- fit_recipe(mpg ~ ., mtcars, drop_correlated(cutoff = 0.85))
 tidy(rec, "drop_correlated")
 }
+\references{
+Kuhn, M. (2008). Building predictive models in R using the caret package. \emph{Journal of
+Statistical Software}, 28(5).
+}
 \seealso{
 Other filters: 
 \code{\link{drop_collinear}()},

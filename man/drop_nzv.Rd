@@ -29,6 +29,10 @@ cars <- transform(mtcars, recalled = c(1, rep(0, 31)))
 rec <- fit_recipe(mpg ~ ., cars, drop_nzv())
 tidy(rec, "drop_nzv")
 }
+\references{
+Kuhn, M. (2008). Building predictive models in R using the caret package. \emph{Journal of
+Statistical Software}, 28(5).
+}
 \seealso{
 Other filters: 
 \code{\link{drop_collinear}()},

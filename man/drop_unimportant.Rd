@@ -71,6 +71,8 @@ mean.
 
 Columns made from the outcome are refused as in \code{\link[=drop_weak]{drop_weak()}}. The fit keeps no function, so
 \code{\link[=update]{update()}} can refit only the default model.
+
+Rows with a missing outcome are left out, and missing predictors go to the model as they are.
 }
 \examples{
 rec <- fit_recipe(mag ~ ., quakes, drop_unimportant())

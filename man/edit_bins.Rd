@@ -62,6 +62,10 @@ card <- edit_bins(card, loans, Seniority, cuts = c(1, 5, 10), reason = "Policy b
 tidy(card, "bin_woe", detail = "edits")
 \dontshow{\}) # examplesIf}
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.2.11.
+}
 \seealso{
 Other binning steps: 
 \code{\link{bin_numeric}()},

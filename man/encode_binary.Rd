@@ -25,6 +25,10 @@ had none, are 0 in every column.
 feeds <- data.frame(feed = levels(chickwts$feed))
 predict(fit_recipe(~feed, feeds, encode_binary()), feeds)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.2.8.
+}
 \seealso{
 Other encoders: 
 \code{\link{bundle_columns}()},

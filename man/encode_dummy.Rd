@@ -30,6 +30,10 @@ column. A column can have up to 10,000 levels.
 rec <- fit_recipe(breaks ~ ., warpbreaks, encode_dummy())
 predict(rec, warpbreaks[c(1, 10, 54), ])
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 16.2.1 and 16.2.2.
+}
 \seealso{
 Other encoders: 
 \code{\link{bundle_columns}()},

@@ -46,6 +46,10 @@ seen once.
 \examples{
 tidy(fit_recipe(weight ~ feed, chickwts, encode_frequency()), 1)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.2.4.
+}
 \seealso{
 Other encoders: 
 \code{\link{bundle_columns}()},

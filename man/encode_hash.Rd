@@ -28,6 +28,10 @@ levels may share a bucket. Missing is in no bucket.
 codes <- data.frame(code = LETTERS[1:6])
 predict(fit_recipe(~code, codes, encode_hash()), codes)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.2.9.
+}
 \seealso{
 Other encoders: 
 \code{\link{bundle_columns}()},

@@ -57,6 +57,10 @@ other folds. There an unseen level falls between its neighbours at the overall m
 rec <- fit_recipe(~tension, warpbreaks, encode_ordinal(levels = c("H", "M", "L")))
 tidy(rec, "encode_ordinal")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 16.2.3 to 16.2.7.
+}
 \seealso{
 Other encoders: 
 \code{\link{bundle_columns}()},

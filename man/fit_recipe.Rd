@@ -67,6 +67,10 @@ head(predict(rec, cars))
 
 update(rec, data = cars[1:20, ])
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 1.
+}
 \seealso{
 \code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}} to apply it, and \code{\link[=tidy.prepline_recipe]{tidy.prepline_recipe()}} to see what it
 learned.

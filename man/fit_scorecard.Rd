@@ -103,6 +103,9 @@ head(tidy(card))
 update(card, data = loans[-(1:3000), ], refit = "intercept")
 \dontshow{\}) # examplesIf}
 }
+\references{
+Siddiqi, N. (2006). \emph{Credit Risk Scorecards}. Wiley.
+}
 \seealso{
 \code{\link[=predict.prepline_scorecard]{predict.prepline_scorecard()}}, \code{\link[=summary.prepline_scorecard]{summary.prepline_scorecard()}}, \code{\link[=edit_bins]{edit_bins()}},
 \code{\link[=gains_table]{gains_table()}}, \code{\link[=monitor]{monitor()}}

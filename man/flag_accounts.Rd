@@ -49,6 +49,10 @@ history <- expand.grid(date = seq(as.Date("2024-01-15"), by = "month", length = 
 history$late <- c(rep(0, 8), 0, 0, 30, 60, 90, 120, 0, 0, 0, 45, rep(0, 6))
 flag_accounts(history, loan, date, late, window = 6)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 3 and 4.
+}
 \seealso{
 Other ways to design a sample: 
 \code{\link{sample_minimum}()},

@@ -45,3 +45,6 @@ card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad")
 gains_table(card, loans[-(1:3000), ], bands = 5)
 \dontshow{\}) # examplesIf}
 }
+\references{
+Siddiqi, N. (2006). \emph{Credit Risk Scorecards}. Wiley.
+}

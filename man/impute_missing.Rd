@@ -64,6 +64,10 @@ rec <- fit_recipe(~., airquality, impute_missing(indicators = TRUE))
 tidy(rec, "impute_missing")
 head(predict(rec, airquality))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 12.
+}
 \seealso{
 Other cleaning steps: 
 \code{\link{clean_strings}()},

@@ -34,6 +34,10 @@ cars <- data.frame(make = sub(" .*", "", rownames(mtcars)))
 rec <- fit_recipe(~make, cars, merge_rare(min_count = 2))
 table(predict(rec, cars))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 10.
+}
 \seealso{
 Other merging steps: 
 \code{\link{merge_chaid}()},

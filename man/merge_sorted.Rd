@@ -26,6 +26,10 @@ largest run.
 rec <- fit_recipe(~., data.frame(code = LETTERS[1:7]), merge_sorted(max_levels = 4))
 tidy(rec, "merge_sorted")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 16.3.2.
+}
 \seealso{
 Other merging steps: 
 \code{\link{merge_chaid}()},

@@ -28,6 +28,10 @@ result is a factor. Missing stays missing: it is not an unseen level.
 rec <- fit_recipe(weight ~ feed, chickwts, merge_unseen(method = "commonest"))
 predict(rec, data.frame(feed = c("barley", "casein", NA)))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 11.
+}
 \seealso{
 Other merging steps: 
 \code{\link{merge_chaid}()},

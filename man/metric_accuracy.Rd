@@ -161,6 +161,10 @@ metric_accuracy(infert$case, risk)
 metric_f(infert$case, risk, threshold = 0.3, beta = 2)
 metric_precision(c("a", "b", "c", "c"), c("a", "b", "b", "c"), average = "weighted")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+sections 1.3 to 1.13.
+}
 \seealso{
 Other metrics: 
 \code{\link{best_threshold}()},

@@ -48,6 +48,10 @@ defined for it. A 0/0 in the confusion matrix is \code{NA}.
 metric_all(infert$case, fitted(glm(case ~ spontaneous + induced, binomial, infert)))
 metric_all(cars$dist, fitted(lm(dist ~ speed, cars)))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+sections 1 and 2.
+}
 \seealso{
 Other metrics: 
 \code{\link{best_threshold}()},

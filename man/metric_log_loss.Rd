@@ -88,6 +88,10 @@ metric_brier(infert$case, risk)
 metric_ece(infert$case, risk)
 metric_mce(infert$case, risk, bins = 5)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+section 1.20.
+}
 \seealso{
 Other metrics: 
 \code{\link{best_threshold}()},

@@ -74,6 +74,10 @@ that this spoils comes with a warning. No row is left out.
 metric_mape(c(50, 1, 50), c(55, 2, 50))
 metric_wape(c(50, 1, 50), c(55, 2, 50), weights = c(8, 1, 1))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+section 2.3.
+}
 \seealso{
 Other metrics: 
 \code{\link{best_threshold}()},

@@ -66,6 +66,10 @@ fit <- fitted(lm(dist ~ speed, cars))
 metric_rmse(cars$dist, fit)
 metric_r_squared(cars$dist, fit, parameters = 2)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+sections 2.1 and 2.2.
+}
 \seealso{
 Other metrics: 
 \code{\link{best_threshold}()},

@@ -72,3 +72,6 @@ watch
 plot(watch)
 \dontshow{\}) # examplesIf}
 }
+\references{
+Siddiqi, N. (2006). \emph{Credit Risk Scorecards}. Wiley.
+}

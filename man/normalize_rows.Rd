@@ -24,6 +24,10 @@ missing and count as 0 in the norm, and a row of zeros stays as it is.
 points <- data.frame(a = c(4, 45), b = c(3, 30))
 predict(fit_recipe(~., points, normalize_rows()), points)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 18.
+}
 \seealso{
 Other reshaping steps: 
 \code{\link{clip_outliers}()},

@@ -34,3 +34,7 @@ plan$clip <- clip_outliers(method = "fence")
 rec <- fit_recipe(Ozone ~ ., airquality, plan)
 subset(tidy(rec, detail = "columns"), column == "Solar.R")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 1.
+}

@@ -43,6 +43,10 @@ Draw a table's distributions, gaps or correlations
 plot_data(airquality, "qq")
 plot_data(airquality, "missing", period = Month)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 12.3 and 15.3.
+}
 \seealso{
 Other ways to load and look: 
 \code{\link{profile_centers}()},

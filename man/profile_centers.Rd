@@ -41,11 +41,17 @@ the rows where both are finite.
 \code{profile_skewness()} gives each numeric column's skewness, of type 2, under each transform of
 \code{\link[=transform_power]{transform_power()}} that suits its range. Past 5,000 distinct values it is computed from about
 600 quantiles, which is accurate to about three digits.
+
+Missing values are left out.
 }
 \examples{
 profile_centers(trees)
 profile_pairs(mtcars, top = 5)
 subset(profile_skewness(airquality), best)
+}
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 14 and 15.
 }
 \seealso{
 Other ways to load and look: 

@@ -31,6 +31,10 @@ profile <- profile_data(transform(airquality, Site = "NY", Wind = replace(Wind, 
 profile
 tidy(profile)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 14.
+}
 \seealso{
 Other ways to load and look: 
 \code{\link{plot_data}()},

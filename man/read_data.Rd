@@ -59,6 +59,10 @@ path <- tempfile(fileext = ".csv")
 writeLines(c("Loans in March", "id;opened;amount", "007;15.03.2024;1 250,50"), path)
 read_data(path)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 5.
+}
 \seealso{
 Other ways to load and look: 
 \code{\link{plot_data}()},

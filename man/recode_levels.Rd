@@ -26,6 +26,10 @@ Renames or merges levels by meaning. Missing stays missing.
 rec <- fit_recipe(~tension, warpbreaks, recode_levels(map = c(M = "tight", H = "tight")))
 table(predict(rec, warpbreaks))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 8.
+}
 \seealso{
 Other cleaning steps: 
 \code{\link{clean_strings}()},

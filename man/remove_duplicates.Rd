@@ -26,6 +26,10 @@ model.
 nrow(remove_duplicates(iris))
 remove_duplicates(iris, list = TRUE)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 9.
+}
 \seealso{
 Other ways to load and look: 
 \code{\link{plot_data}()},

@@ -30,12 +30,18 @@ stays so.
 \details{
 The inverse of a predicted mean is nearer to the outcome's median than to its mean when the
 transform is not linear.
+
+Missing values stay missing.
 }
 \examples{
 rec <- fit_recipe(dist ~ speed, cars, transform_power(dist, method = "sqrt"), scale_columns())
 prepared <- predict(rec, cars)
 head(restore_outcome(rec, fitted(lm(dist ~ speed, prepared))))
 head(restore_columns(rec, prepared))
+}
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 15 and 16.4.11.
 }
 \seealso{
 Other reshaping steps: 

@@ -51,6 +51,10 @@ machines and neural networks. Check the training and the test rows apart.
 sample_minimum(rate = 0.07, margin = 0.1, relative = TRUE)
 events_per_variable(infert$case, n_predictors = 3)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 2.5.
+}
 \seealso{
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},

@@ -34,6 +34,10 @@ balanced <- sample_rows(infert, c(`0` = 83), by = case)
 aggregate(weight ~ case, balanced, sum)
 sample_rows(ChickWeight, 2, "cluster", by = Chick)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 2.
+}
 \seealso{
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},

@@ -47,6 +47,10 @@ scale it too.
 rec <- fit_recipe(Species ~ ., iris, scale_columns(method = "robust"))
 tidy(rec, "scale_columns")
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 18.
+}
 \seealso{
 Other reshaping steps: 
 \code{\link{clip_outliers}()},

@@ -82,12 +82,18 @@ Judges candidate options by \code{\link[=cross_validate]{cross_validate()}}, all
 too good, because it was chosen for it; give the split a \code{test} share for an honest one. For
 Bayesian search, use the tune package through \code{\link[=step_prepline]{step_prepline()}}.
 }
+\details{
+Missing outcomes and unseen levels are treated as in \code{\link[=cross_validate]{cross_validate()}}.
+}
 \examples{
 plan <- function(max_bins) bin_woe(max_bins = max_bins)
 options <- list(max_bins = 2:4, l2 = c(0, 0.1))
 search <- search_plan(case ~ age + spontaneous + induced, infert, plan, options)
 search
 fit_recipe(case ~ age + spontaneous + induced, infert, plan(search$best$max_bins))
+}
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 5.
 }
 \seealso{
 Other resampling: 

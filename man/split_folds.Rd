@@ -77,6 +77,8 @@ split. Splits come from \code{seed}; R's own random numbers are neither used nor
 }
 \details{
 \code{split_data()} applies a split to a table, and gives the parts themselves.
+
+A missing stratum is a stratum of its own. A missing fold, group or time is an error.
 }
 \section{Copies of a row}{
 
@@ -91,6 +93,10 @@ cross_validate(case ~ spontaneous + induced, infert, splits = split_folds(group 
 
 parts <- split_data(iris, split_holdout(0.25, test = 0.2, strata = Species))
 sapply(parts, nrow)
+}
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+sections 1 and 16.4.3.
 }
 \seealso{
 Other resampling: 

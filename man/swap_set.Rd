@@ -51,6 +51,10 @@ old <- fitted(glm(case ~ spontaneous + age, binomial, infert))
 new <- fitted(glm(case ~ spontaneous + induced + parity + age, binomial, infert))
 swap_set(infert$case, old, new, approval = 0.6, profit = c(good = 1, bad = -2))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+section 1.14.
+}
 \seealso{
 Other metrics: 
 \code{\link{best_threshold}()},

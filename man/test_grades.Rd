@@ -49,6 +49,10 @@ independent. Weighted counts are rounded for the test.
 risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
 test_grades(infert$case, risk, grade = I(c(0.2, 0.4, 0.6)))
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,
+section 1.19.
+}
 \seealso{
 Other tests: 
 \code{\link{test_auc}()},

@@ -72,6 +72,10 @@ vintage <- vintage_table(history, loan, date, late, by = "quarter", as_of = "202
 plot(vintage)
 curve_maturation(vintage)
 }
+\references{
+Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
+section 3.
+}
 \seealso{
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},

@@ -50,6 +50,7 @@ Other ways to ship a fit:
 \code{\link{as_sql}()},
 \code{\link{databases}},
 \code{\link{write_pmml}()},
-\code{\link{write_recipe}()}
+\code{\link{write_recipe}()},
+\code{\link{write_report}()}
 }
 \concept{ways to ship a fit}

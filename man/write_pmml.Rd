@@ -31,6 +31,7 @@ Other ways to ship a fit:
 \code{\link{as_sql}()},
 \code{\link{databases}},
 \code{\link{write_card}()},
-\code{\link{write_recipe}()}
+\code{\link{write_recipe}()},
+\code{\link{write_report}()}
 }
 \concept{ways to ship a fit}

@@ -36,6 +36,7 @@ Other ways to ship a fit:
 \code{\link{as_sql}()},
 \code{\link{databases}},
 \code{\link{write_card}()},
-\code{\link{write_pmml}()}
+\code{\link{write_pmml}()},
+\code{\link{write_report}()}
 }
 \concept{ways to ship a fit}

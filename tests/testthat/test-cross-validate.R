@@ -25,7 +25,9 @@ test_that("a transformed outcome is judged in its own units, and gaps in it are 
   result <- cross_validate(Ozone ~ Temp + Wind, airquality, transform_power(Ozone, method = "log"))
   expect_identical(result$predictions$row, which(!is.na(airquality$Ozone)))
   expect_near(result$summary$mean[[1]], 21, 3)
-  for (result in list(result, cross_validate(Species ~ ., iris), cross_validate(am ~ wt, mtcars))) {
+  for (result in list(
+    result, cross_validate(Species ~ ., unique(iris)), cross_validate(am ~ wt, mtcars)
+  )) {
     expect_draws(plot(result))
     expect_draws(plot(result, "predictions"))
   }

@@ -1,0 +1,126 @@
+# The report's sections about the fit. A section is a list of blocks: text, a table, a ggplot, or a
+# further list, which folds away. A block's name is its heading.
+
+overview_section <- function(x) {
+  lines <- if (is_card(x)) c(card_heading(x), card_totals(x)) else recipe_heading(x)
+  list(c(sub("^<prepline (.*?)>", "A \\1", lines), format_edits(recipe_of(x))))
+}
+
+data_section <- function(recipe, data) {
+  first <- data[[1]]
+  outcome <- intersect(recipe$outcome$column, names(first))
+  columns <- intersect(c(outcome, recipe$predictors), names(first))
+  profile <- profile_data(as_table(as_columns(first, columns)), if (length(outcome) > 0) outcome)
+  fields <- c("column", "type", "missing", "distinct", "mode", "mean", "sd", "min", "median", "max")
+  findings <- tidy(profile)
+  list(
+    sprintf("The table %s has %s.", names(data)[[1]], count_of(nrow(first), "row")),
+    with_bars(as_table(as_columns(profile, fields)), "missing"),
+    Findings = if (nrow(findings) > 0) findings
+  )
+}
+
+steps_section <- function(x) {
+  recipe <- recipe_of(x)
+  if (length(recipe$steps) == 0) {
+    return(NULL)
+  }
+  has_table <- vapply(
+    recipe$steps, function(step) nrow(step$table) > 0 && step$type != "bin_woe", TRUE
+  )
+  details <- lapply(recipe$steps[has_table], function(step) {
+    list(step_method(step$type)$plot(step$table, recipe$outcome), step$table)
+  })
+  names(details) <- sprintf("What %s learned", step_names(recipe)[has_table])
+  c(
+    list(step_overview(recipe), `What was done to each column, and why` = column_history(recipe)),
+    details
+  )
+}
+
+# The bins of every column, the most informative first.
+ranked_bins <- function(x) {
+  table <- if (is_card(x)) {
+    take_rows(x$table, -1)
+  } else {
+    steps <- Filter(function(step) step$type == "bin_woe", x$steps)
+    if (length(steps) > 0) stack_tables(lapply(steps, `[[`, "table"))
+  }
+  if (NROW(table) > 0) {
+    take_rows(
+      table, order(-stats::ave(or_else(table$iv, 0), table$column, FUN = sum), table$column)
+    )
+  }
+}
+
+bins_section <- function(x) {
+  table <- ranked_bins(x)
+  if (is.null(table)) {
+    return(NULL)
+  }
+  recipe <- recipe_of(x)
+  fields <- intersect(
+    c("bin", "class", "n", "share", "events", "rate", "woe", "iv", "points", "flag"), names(table)
+  )
+  by_column <- split(table[fields], factor(table$column, unique(table$column)))
+  iv <- vapply(by_column, function(bins) sum(bins$iv, na.rm = TRUE), 0)
+  edits <- edit_log(recipe)
+  c(
+    list(
+      Edits = if (nrow(edits) > 0) edits,
+      `Information value` = plot_iv(new_table(column = names(iv), iv = iv))
+    ),
+    `Shares and rates` = bin_pictures(take_rows(table, table$n > 0), function(part) {
+      plot_bins(part, recipe$outcome)
+    }),
+    list(`Each column's bins` = "Open a column to see its table."),
+    folded_columns(
+      lapply(by_column, function(bins) list(with_bars(bins, c("share", "rate")))),
+      sprintf("%s: IV %.3f%s", names(iv), iv, ifelse(names(iv) %in% edits$column, ", edited", ""))
+    )
+  )
+}
+
+most_pictured_columns <- 12
+
+# A fold for each column, with all but the first few inside one more.
+folded_columns <- function(folds, titles) {
+  names(folds) <- titles
+  rest <- utils::tail(folds, -most_pictured_columns)
+  if (length(rest) < 4) {
+    return(folds)
+  }
+  c(
+    utils::head(folds, most_pictured_columns),
+    rlang::set_names(list(rest), paste("The other", length(rest), "columns"))
+  )
+}
+
+# One picture of the first few columns, as high as its panels need.
+bin_pictures <- function(table, draw) {
+  columns <- unique(table$column)
+  shown <- utils::head(columns, most_pictured_columns)
+  plot <- draw(take_rows(table, table$column %in% shown)) +
+    ggplot2::facet_wrap("panel", scales = "free_x", ncol = 3) +
+    ggplot2::labs(caption = if (length(columns) > length(shown)) {
+      sprintf(
+        "The first %d of %d columns. The tables below have them all.", length(shown),
+        length(columns)
+      )
+    })
+  list(
+    structure(
+      plot, inches = c(min(length(shown), 3) * 2.7 + 1.5, 0.7 + 2.6 * ceiling(length(shown) / 3))
+    )
+  )
+}
+
+card_section <- function(card) {
+  list(
+    card$table[c("column", "bin", "points")],
+    `Training scores` = plot(card, "scores"),
+    Coefficients = card$coefficients,
+    Gains = gains_table(card),
+    `Columns left out` = if (nrow(card$excluded) > 0) card$excluded
+  )
+}

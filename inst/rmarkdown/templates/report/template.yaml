@@ -1,0 +1,3 @@
+name: Recipe or scorecard report
+description: The report of write_report(), to edit.
+create_dir: false
