@@ -15,16 +15,13 @@
 #'   * `"mode"`: the commonest value, or of several the least.
 #'   * `"constant"`: `value`.
 #'   * `"below"` or `"above"`: a number one training range, plus 1, beyond that range, so that a
-#'   tree
-#'     can split those rows off.
+#'     tree can split those rows off.
 #'   * `"level"`: a level of its own, `"missing"`, for text and factors.
 #'   * `"chaid"`: the commonest level of the group that [merge_chaid()] puts missing in, or a level
-#'   of
-#'     its own if it stays alone.
+#'     of its own if it stays alone.
 #'   * `"neighbours"`: the mean of the `k` nearest training rows, by the standardised differences
-#'   over
-#'     the selected columns that both have. The fit stores up to 5,000 training rows for each column
-#'     that had gaps; other columns, and rows with nothing to compare, get the median.
+#'     over the selected columns that both have. The fit stores up to 5,000 training rows for each
+#'     column that had gaps; other columns, and rows with nothing to compare, get the median.
 #' @param value The constant: a number, a string, or `TRUE` or `FALSE`, for columns of that type.
 #' @param by Names of categorical columns. The statistic is then taken within their combinations,
 #'   where missing is a level; an unseen or empty combination gets the overall one.
