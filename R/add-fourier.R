@@ -1,10 +1,9 @@
 #' Add smooth seasons as sines and cosines
 #'
-#' Adds `<time>_sin_<period>_<r>` and `<time>_cos_<period>_<r>`: the sine and cosine of `2 * pi * r
-#' * t / period`, where `t` counts periods from the first training row. A sine that is always 0 is
-#'   left
-#' out, and a missing time gives `NA`. For seasons that change in size, cross the terms with a trend
-#' or a calendar feature in [add_interactions()].
+#' Adds `<time>_sin_<period>_<r>` and `<time>_cos_<period>_<r>`: the sine and cosine of
+#' `2 * pi * r * t / period`, where `t` counts periods from the first training row. A sine that is
+#' always 0 is left out, and a missing time gives `NA`. For seasons that change in size, cross the
+#' terms with a trend or a calendar feature in [add_interactions()].
 #'
 #' @inheritParams add_holt_winters
 #' @param period The seasons' lengths in periods, such as `c(7, 365.24)` for daily rows.

@@ -76,9 +76,8 @@ symbol_chain <- function(source, place, precision, stem) {
   bits <- geohash_bits(precision)
   terms <- Map(function(axis, depth, worth) {
     bquote(
-      .(worth) * (floor(.(as.symbol(axis)) * .(2^depth)) - 2 * floor(
-        .(as.symbol(axis)) * .(2^(depth - 1))
-      ))
+      .(worth) * (floor(.(as.symbol(axis)) * .(2^depth)) -
+        2 * floor(.(as.symbol(axis)) * .(2^(depth - 1))))
     )
   }, bits$axis, bits$depth, bits$worth)
   symbols <- lapply(split(terms, bits$symbol), Reduce, f = function(a, b) call("+", a, b))

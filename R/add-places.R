@@ -48,18 +48,9 @@ add_distance_method <- list(
     ops <- Map(function(place, output) {
       there <- place_chain(source, place, "there")
       formula <- if (is_round) {
-        quote(
-          size * asin(
-            sqrt(
-              pmin(
-                sin(
-                  (c - a) * half
-                )^2 + cos(a * 2 * half) * cos(c * 2 * half) * sin((d - b) * half)^2,
-                1
-              )
-            )
-          )
-        )
+        quote(size * asin(sqrt(pmin(
+          sin((c - a) * half)^2 + cos(a * 2 * half) * cos(c * 2 * half) * sin((d - b) * half)^2, 1
+        ))))
       } else {
         quote(abs(c - a) + abs(d - b))
       }
@@ -126,9 +117,8 @@ solar_formulas <- rlang::exprs(
     0.014615 * cos(2 * g) - 0.040849 * sin(2 * g)),
   tilt = 0.006918 - 0.399912 * cos(g) + 0.070257 * sin(g) - 0.006758 * cos(2 * g) +
     0.000907 * sin(2 * g) - 0.002697 * cos(3 * g) + 0.00148 * sin(3 * g),
-  reach = (sin(
-    -0.833 * pi / 180
-  ) - sin(lat * pi / 180) * sin(tilt)) / (cos(lat * pi / 180) * cos(tilt)),
+  reach = (sin(-0.833 * pi / 180) - sin(lat * pi / 180) * sin(tilt)) /
+    (cos(lat * pi / 180) * cos(tilt)),
   half = 6 - asin(pmax(pmin(reach, 1), -1)) * 12 / pi,
   noon = 12 + offset - lon / 15 - equation / 60
 )

@@ -7,7 +7,10 @@ plot_bins <- function(table, outcome) {
   is_category <- !stats::ave(!is.na(shown$lower), shown$column, FUN = any)
   shown$apart <- !is_range & !(is_category & !startsWith(shown$bin, "(missing)"))
 
-  span <- range(shown$rate, if (outcome$type != "numeric") 0, na.rm = TRUE)
+  # A bin of a few rows must not flatten all the others.
+  is_telling <- shown$n >= min(10, max(shown$n))
+  span <- range(shown$rate[is_telling], if (outcome$type != "numeric") 0, na.rm = TRUE)
+  shown$rate[shown$rate < span[[1]] | shown$rate > span[[2]]] <- NA
   stretch <- max(shown$share) / if (diff(span) > 0) diff(span) else 1
   shown$height <- (shown$rate - span[[1]]) * stretch
   rate_axis <- ggplot2::sec_axis(
@@ -15,7 +18,7 @@ plot_bins <- function(table, outcome) {
     name = rate_title(outcome),
     labels = if (outcome$type == "numeric") ggplot2::waiver() else percent_labels
   )
-  line <- take_rows(shown, !shown$apart & shown$n > 0)
+  line <- take_rows(shown, !shown$apart & shown$n > 0 & !is.na(shown$rate))
   line <- take_rows(line, line$column %in% line$column[duplicated(line$column)])
   accent <- inks[["accent"]]
   ggplot2::ggplot(shown, ggplot2::aes(.data$place, .data$height, group = 1)) +
@@ -30,7 +33,9 @@ plot_bins <- function(table, outcome) {
     ggplot2::theme(
       axis.text.x = ggplot2::element_text(angle = 45, hjust = 1),
       axis.title.y.left = ggplot2::element_text(hjust = 1),
-      axis.title.y.right = ggplot2::element_text(colour = accent, hjust = 0),
+      axis.title.y.right = ggplot2::element_text(
+        colour = accent, hjust = 0, margin = ggplot2::margin(l = 6)
+      ),
       axis.text.y.right = ggplot2::element_text(colour = accent),
       panel.grid.major.x = ggplot2::element_blank(),
       plot.margin = ggplot2::margin(6, 6, 6, 30)

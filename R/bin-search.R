@@ -141,9 +141,8 @@ shrink_levels <- function(cells, outcome, options) {
   n <- sums_weight(cells$sums, outcome)
   trust <- n / (n + prior_strength_cpp(cells$sums, list(measure = outcome_measure(outcome))))
   trust[n == 0] <- 0
-  cells$judged <- trust * cells$sums + outer(
-    (1 - trust) * n, colSums(cells$sums) / max(sum(n), 1e-300)
-  )
+  cells$judged <- trust * cells$sums +
+    outer((1 - trust) * n, colSums(cells$sums) / max(sum(n), 1e-300))
   cells$optimism <- sum(trust * (1 - n / sum(n)))
   cells
 }

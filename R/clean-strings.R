@@ -44,11 +44,7 @@ clean_strings <- function(..., trim = TRUE, remove = NULL, replace = NULL, extra
     stop_argument("replace", "text named by patterns, such as c(\"_+\" = \" \")", replace)
   }
   for (pattern in list(remove, extract, into)) {
-    if (!is.null(pattern)) {
-      check_string(
-        pattern, "a pattern or name"
-      )
-    }
+    if (!is.null(pattern)) check_string(pattern, "a pattern or name")
   }
   for (pattern in c(remove, names(replace), extract)) check_pattern(pattern)
   check_choice(case, c("keep", "lower", "upper"))
@@ -62,9 +58,8 @@ clean_strings <- function(..., trim = TRUE, remove = NULL, replace = NULL, extra
 }
 
 is_pattern <- function(x) {
-  is_name(x) && nzchar(x) && !inherits(
-    try(stringi::stri_detect_regex("a", x), silent = TRUE), "try-error"
-  )
+  is_name(x) && nzchar(x) &&
+    !inherits(try(stringi::stri_detect_regex("a", x), silent = TRUE), "try-error")
 }
 
 check_pattern <- function(pattern) {
@@ -101,9 +96,9 @@ cleaning_result <- function(column, summary, kind, declared, options) {
   patterns <- c(rlang::rep_named(options$remove, ""), options$replace)
   ops <- c(
     if (options$trim) action("trim"),
-    Map(op_text, list(output), "replace", pattern = names(patterns), with = patterns)[seq_along(
-      patterns
-    )],
+    if (length(patterns) > 0) {
+      Map(op_text, list(output), "replace", pattern = names(patterns), with = patterns)
+    },
     if (!is.null(options$extract)) action("extract", pattern = options$extract),
     if (options$trim && length(patterns) > 0) action("trim"),
     if (options$case != "keep") action(options$case),

@@ -68,13 +68,7 @@ count_classes <- function(truth, predicted, weights, event, na_rm, needs_event) 
   if (is.logical(predicted) && is.numeric(truth)) predicted <- as.integer(predicted)
   seen <- truth_values(truth, most_classes)
   called <- truth_values(predicted, most_classes)$values
-  labels <- union(class_labels(seen$values), class_labels(called))
-  if (is.null(seen$values) || is.null(called) || length(labels) > most_classes) {
-    stop_prepline("limit", "{.arg truth} and {.arg predicted} can have {most_classes} classes.")
-  }
-  if (length(seen$values) == 2 || length(labels) == length(seen$values) + length(called)) {
-    check_called_classes(class_labels(called), union(class_labels(seen$values), seen$declared))
-  }
+  labels <- shared_classes(seen, called)
   if (length(seen$values) == 2 && length(labels) == 2) {
     if (needs_event || !is.null(event)) labels <- class_labels(mark_events(truth, event)$classes)
   } else if (!is.null(event)) {
@@ -89,6 +83,18 @@ count_classes <- function(truth, predicted, weights, event, na_rm, needs_event) 
   cell <- rows[[1]] + size * (rows[[2]] - 1L)
   counts <- sum_by_group(cbind(rows$weights %||% rep(1, length(cell))), cell, size^2)
   with_class_names(matrix(counts, size), labels)
+}
+
+# The classes of the truth, and then any others that were called.
+shared_classes <- function(seen, called) {
+  labels <- union(class_labels(seen$values), class_labels(called))
+  if (is.null(seen$values) || is.null(called) || length(labels) > most_classes) {
+    stop_prepline("limit", "{.arg truth} and {.arg predicted} can have {most_classes} classes.")
+  }
+  if (length(seen$values) == 2 || length(labels) == length(seen$values) + length(called)) {
+    check_called_classes(class_labels(called), union(class_labels(seen$values), seen$declared))
+  }
+  labels
 }
 
 check_called_classes <- function(called, classes) {

@@ -57,6 +57,9 @@ guide_layer <- function(guide, rate) {
 curve_subtitle <- function(x) {
   if (!is.null(attr(x, "gini"))) {
     sprintf("Gini coefficient %.3f", attr(x, "gini"))
+  } else if (attr(x, "kind") == "ks") {
+    widest <- tapply(abs(x$gap), x$model, max)
+    sprintf("Event: %s. KS %s", attr(x, "event"), toString(sprintf("%.3f", widest)))
   } else {
     paste("Event:", attr(x, "event"))
   }

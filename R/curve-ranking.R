@@ -20,7 +20,7 @@ ranking_curves <- list(
   ),
   ks = list(
     fields = function(tp, fp, p, n) list(tpr = tp / p, fpr = fp / n, gap = tp / p - fp / n),
-    titles = c(threshold = "Score", tpr = "Share of the class at or above the score")
+    titles = c(threshold = "Score", tpr = "Share at or above")
   ),
   lift = list(
     fields = function(tp, fp, p, n) {

@@ -28,6 +28,9 @@
 #'   PostgreSQL its folds may differ from run to run.
 #' * [bin_numeric()] with `"kmeans"` or `"tree"`, and [impute_missing()] with `by` or the mode of a
 #'   number, fetch every distinct value; `"neighbours"` fetches up to 5,000 rows.
+#' * Steps that look along series or at outside tables, such as [add_lags()], [add_aggregates()] and
+#'   [add_joined()], and [drop_unimportant()] and [drop_dependent()], are fitted only on a data
+#'   frame. Most of those fits still run as SQL; see [as_sql()].
 #' * The table must not change while it is fitted. Compute a costly or random query first, with
 #'   `dplyr::compute()`, since each scan runs it again.
 #'

@@ -20,23 +20,23 @@
 #' cars <- transform(mtcars, id = 1:32, mass = wt, notes = NA)
 #' fit_recipe(mpg ~ ., cars, drop_missing(), drop_identifiers(), drop_duplicates())
 #' @export
-drop_columns <- function(...) new_step("drop_columns", rlang::enquos(...), list())
+drop_columns <- function(...) {
+  new_step("drop_columns", rlang::enquos(...), list(is_chosen = ...length() > 0))
+}
 
 drop_columns_method <- list(
   accepts = function(options) c("number", "time", "other", category_kinds),
   suits = function(options) c("time", "other"),
   fields = function() filter_fields(),
   fit = function(source, columns, options) {
-    is_usable <- !source$kinds[columns] %in% c("time", "other")
-    filter_result(columns, ifelse(is_usable, "selected", "neither a number nor a category"))
+    reason <- if (options$is_chosen) "selected" else "neither a number nor a category"
+    filter_result(columns, rep(reason, length(columns)))
   },
   plot = function(table, outcome) plot_verdicts(table)
 )
 
 plot_verdicts <- function(table) {
-  plot_filter(table, rep(1, nrow(table)), NULL) + ggplot2::scale_x_continuous(
-    breaks = NULL
-  )
+  plot_filter(table, rep(1, nrow(table)), NULL) + ggplot2::scale_x_continuous(breaks = NULL)
 }
 
 #' @rdname drop_columns

@@ -92,9 +92,8 @@ eliminate_inflated <- function(correlations, most) {
     if (vif[left][[worst]] <= most || length(left) == 1) {
       return(vif)
     }
-    inverse <- inverse[-worst, -worst, drop = FALSE] - tcrossprod(
-      inverse[-worst, worst]
-    ) / inverse[worst, worst]
+    inverse <- inverse[-worst, -worst, drop = FALSE] -
+      tcrossprod(inverse[-worst, worst]) / inverse[worst, worst]
     left <- left[-worst]
   }
 }

@@ -116,7 +116,9 @@ drop_unimportant_method <- list(
       filter_result(columns, beyond_top(reason, table$importance, options$top), !!!table)
     )
   },
-  plot = function(table, outcome) plot_filter(table, table$importance, "Importance")
+  plot = function(table, outcome) {
+    plot_filter(table, table$importance, "Importance", error = table$std_error)
+  }
 )
 
 # One pass through `order`, where each removal sets the loss that the next is compared with.

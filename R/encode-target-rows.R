@@ -55,9 +55,8 @@ row_codes <- function(level, data, rule) {
   y <- run_column(as_columns(data, last$input), rule$outcome, last$input)
   class <- if (nlevels(y) == 2) 2 else rule$result
   y <- if (is.factor(y)) as.integer(y) == class else y + last$center
-  w <- (if (is.null(rule$weights)) 1 else as_weights(.subset2(data, rule$weights), size)) * !is.na(
-    y
-  )
+  weights <- if (is.null(rule$weights)) 1 else as_weights(.subset2(data, rule$weights), size)
+  w <- weights * !is.na(y)
   wy <- w * or_else(y, 0)
   order <- if (rule$shuffle) order(seeded_uniform_cpp(size, rule$seed)) else seq_len(size)
   sum_before <- function(x) c(0, cumsum(x[-length(x)]))

@@ -29,8 +29,8 @@ spare_columns <- function(result, protected) {
   rlang::inject(filter_result(table$column, reason, !!!table[-(1:3)]))
 }
 
-plot_filter <- function(table, value, title) {
-  plot_columns(table, value, title, table$dropped, c("Kept", "Dropped"))
+plot_filter <- function(table, value, title, error = NA) {
+  plot_columns(table, value, title, table$dropped, c("Kept", "Dropped"), error)
 }
 
 check_pair_limit <- function(columns, type) {

@@ -114,16 +114,22 @@ impute_missing_method <- list(
     flags <- if (options$indicators) missing_indicators(source, gappy)
     notes <- paste("with", ifelse(is_number, format_number(signif(table$value, 4)), table$level))
     if (!is.null(local)) notes[] <- paste("by", toString(options$by %||% "neighbours"))
-    first <- order(table$n_missing == 0)
     list(
       ops = c(flags, local$ops, fills), hidden = local$hidden, table = table,
-      indicators = pluck_all(flags, "output", ""), summary = noted(
-        "fills", columns[first], notes[first]
-      )
+      indicators = pluck_all(flags, "output", ""),
+      summary = fill_summary(columns, notes, table$n_missing > 0)
     )
   },
   plot = function(table, outcome) plot_columns(table, table$n_missing, "Missing values in training")
 )
+
+fill_summary <- function(columns, notes, has_gaps) {
+  line <- c(
+    if (any(has_gaps)) noted("fills", columns[has_gaps], notes[has_gaps]),
+    if (!all(has_gaps)) paste("stands by for", count_of(sum(!has_gaps), "complete column"))
+  )
+  structure(paste(line, collapse = "; "), notes = attr(noted("fills", columns, notes), "notes"))
+}
 
 missing_indicators <- function(source, columns) {
   Map(function(column, kind) {

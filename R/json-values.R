@@ -88,9 +88,7 @@ decode_typed <- function(x, depth) {
   result <- if (type == "list") {
     lapply(values, decode_value, depth + 1)
   } else {
-    decode_vector(
-      values, type
-    )
+    decode_vector(values, type)
   }
   if (!is.null(x[["names"]])) {
     names <- decode_vector(as.list(x[["names"]]), "character")

@@ -42,6 +42,11 @@ knit_print.prepline_recipe <- function(x, ...) {
 }
 
 #' @exportS3Method knitr::knit_print
+knit_print.prepline_model <- function(x, ...) {
+  as_markdown(recipe_heading(x$recipe, "model"), step_overview(x$recipe))
+}
+
+#' @exportS3Method knitr::knit_print
 knit_print.prepline_scorecard <- function(x, ...) {
   check_version(x)
   as_markdown(c(card_heading(x), card_totals(x), format_edits(x$recipe)), card_overview(x))
@@ -59,9 +64,7 @@ knit_print.prepline_calibrator <- function(x, ...) as_markdown(calibrator_headin
 knit_print.prepline_cv <- function(x, ...) as_markdown(cv_heading(x), x$summary)
 
 #' @exportS3Method knitr::knit_print
-knit_print.prepline_search <- function(x, ...) {
-  as_markdown(search_heading(x), utils::head(x$trials, 10))
-}
+knit_print.prepline_search <- function(x, ...) as_markdown(search_heading(x), best_trials(x))
 
 #' @exportS3Method knitr::knit_print
 knit_print.prepline_monitor <- function(x, ...) {
@@ -74,13 +77,8 @@ knit_print.prepline_monitor <- function(x, ...) {
 
 #' @exportS3Method knitr::knit_print
 knit_print.prepline_profile <- function(x, ...) {
-  shown <- intersect(
-    c("column", "type", "missing", "distinct", "mode", "min", "median", "max", "skewness"),
-    names(x)
-  )
-  if (is.null(attr(x, "findings"))) shown <- names(x)
   as_markdown(
-    paste("<prepline profile>", count_of(nrow(x), "column")), list2DF(as_columns(x, shown)),
+    paste("<prepline profile>", count_of(nrow(x), "column")), profile_overview(x),
     Findings = own_findings(x)
   )
 }

@@ -8,11 +8,12 @@
 #'
 #' @inheritParams metric_auc
 #' @param predicted Scores or probabilities of the event; a matrix of them with a column for each
-#'   class; classes; or numbers for a numeric outcome.
+#'   class; classes; or numbers for a numeric outcome. A named list holds these for several models.
 #' @param threshold A score of at least this predicts the event; by default, a probability of 0.5.
 #' @param level The confidence level.
 #' @return A data frame with a row for each `metric`, named as its function is after `metric_`, with
-#'   its `value`, and where there is an interval `conf_low` and `conf_high`.
+#'   its `value`, and where there is an interval `conf_low` and `conf_high`. For several models,
+#'   a column of values for each.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
 #'   sections 1 and 2.
 #' @family metrics
@@ -24,6 +25,14 @@ metric_all <- function(truth, predicted, weights = NULL, event = NULL, na_rm = F
                        threshold = NULL, level = 0.95) {
   check_number(level, min = 0, max = 0.999999)
   if (!is.null(threshold)) check_number(threshold, infinite = TRUE)
+  if (rlang::is_bare_list(predicted)) {
+    tables <- lapply(model_scores(predicted), function(one) {
+      metric_all(truth, one, weights, event, na_rm, threshold, level)
+    })
+    metrics <- unique(unlist(lapply(tables, `[[`, "metric")))
+    values <- lapply(tables, function(table) table$value[match(metrics, table$metric)])
+    return(as_table(c(list(metric = metrics), values)))
+  }
   if (is_by_class(predicted) || !is.numeric(predicted)) {
     counts <- confusion_counts(truth, predicted, weights, event, na_rm, threshold)
     by_class <- list(auc = metric_auc, log_loss = metric_log_loss, brier = metric_brier)

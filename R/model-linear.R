@@ -13,11 +13,10 @@ most_coefficients <- 2000
 #' that the earlier ones determine is left out. It fits up to 2,000 coefficients.
 #'
 #' @param x A data frame of numbers and categories.
-#' @param y Numbers, or a factor.
+#' @param y Numbers, a logical, or a factor.
 #' @param weights Frequency weights, one for each row.
-#' @param l1,l2 Penalties on the coefficients `b` of the standardised columns: `l1 * sum(abs(b)) +
-#'   l2
-#'   * sum(b^2) / 2` is added to half the mean deviance, as in glmnet.
+#' @param l1,l2 Penalties on the coefficients `b` of the standardised columns:
+#'   `l1 * sum(abs(b)) + l2 * sum(b^2) / 2` is added to half the mean deviance, as in glmnet.
 #' @return A function of a data frame with the same columns.
 #' @family resampling
 #' @examples
@@ -31,6 +30,7 @@ model_linear <- function(x, y, weights = NULL, l1 = 0, l2 = 0) {
   check_data_frame(x)
   check_number(l1, min = 0)
   check_number(l2, min = 0)
+  if (is.logical(y)) y <- factor(y, c(FALSE, TRUE))
   is_sound <- if (is.factor(y)) !anyNA(y) && nlevels(y) > 1 else is.numeric(y) && all(is.finite(y))
   if (!is_sound || length(y) != nrow(x) || nrow(x) == 0) {
     stop_argument("y", "a factor or finite numbers, one for each row of `x`", y)

@@ -115,7 +115,7 @@ plot.prepline_monitor <- function(x, ...) {
   }
   psi <- by_period("psi")
   marks <- ifelse(by_period("drift"), sprintf("%.2f", psi), "")
-  plot_grid(pmin(psi, 0.25), paste(x$periods$period), c("Score", shown)) +
+  plot_grid(pmin(psi, 0.25), period_labels(x$periods$period), c("Score", shown)) +
     ggplot2::geom_text(label = c(marks), size = 3) +
     ggplot2::scale_fill_gradient(
       "PSI",

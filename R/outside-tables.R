@@ -130,9 +130,8 @@ warn_if_aged <- function(old, new) {
 # A key must still mean what it means in the outside table.
 check_join_keys <- function(source, by) {
   check_key_columns(source, by)
-  for (op in source$ops[pluck_all(
-    source$ops, "output", ""
-  ) %in% intersect(by, names(source$inputs))]) {
+  changes_key <- pluck_all(source$ops, "output", "") %in% intersect(by, names(source$inputs))
+  for (op in source$ops[changes_key]) {
     type <- source$steps[[op$step]]$type
     keeps_meaning <- type %in% c("clean_types", "clean_values", "impute_missing", "add_columns")
     if (op$kind == "number" && !keeps_meaning) {

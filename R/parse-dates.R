@@ -16,9 +16,8 @@ split_dates <- function(x) {
   zone <- ifelse(found[, 10] %in% "-", -1, 1) * (3600 * number(11) + 60 * number(12))
   seconds <- 3600 * hour + 60 * number(7) + number(8) - zone
   list(
-    parts = found[, c(2, 4, 5), drop = FALSE], separator = found[, 3], has_time = !is.na(
-      found[, 6]
-    ),
+    parts = found[, c(2, 4, 5), drop = FALSE], separator = found[, 3],
+    has_time = !is.na(found[, 6]),
     seconds = replace(seconds, hour > 23 | number(7) > 59 | number(8) >= 61, NA)
   )
 }
@@ -66,11 +65,5 @@ judge_dates <- function(x, n = rep(1, length(x))) {
 }
 
 as_time <- function(seconds, has_time) {
-  if (has_time) {
-    .POSIXct(seconds, "UTC")
-  } else {
-    .Date(
-      seconds / 86400
-    )
-  }
+  if (has_time) .POSIXct(seconds, "UTC") else .Date(seconds / 86400)
 }

@@ -23,3 +23,9 @@ row_periods <- function(quosure, data, by) {
   stop_past_limit(name, length(labels), most_periods, "periods", "Group them into longer ones.")
   list(labels = labels, number = match(period, labels))
 }
+
+# Months need no day.
+period_labels <- function(periods) {
+  is_monthly <- inherits(periods, "Date") && all(format(periods, "%d") %in% c("01", NA))
+  paste(if (is_monthly) format(periods, "%Y-%m") else periods)
+}

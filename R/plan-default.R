@@ -36,9 +36,8 @@ plan_default <- function(model = "linear") {
     list(
       clip = clip_outliers(probs = c(0.005, 0.995)), symmetry = transform_power(min_skewness = 4),
       impute = impute_missing(method = "median", indicators = TRUE), many_levels = many_levels,
-      rare = merge_rare(threshold = 0.005), dummies = encode_dummy(), constants = drop_nzv(
-        freq_cut = Inf
-      ),
+      rare = merge_rare(threshold = 0.005), dummies = encode_dummy(),
+      constants = drop_nzv(freq_cut = Inf),
       twins = drop_correlated(cutoff = 0.99, exact = TRUE), scale = scale_columns(),
       combinations = drop_collinear(skip_wide = TRUE)
     )

@@ -37,7 +37,7 @@ plot_data <- function(data, type = "distribution", columns = NULL, period = NULL
   chosen <- list2DF(as_columns(data, columns[suits]))
   switch(type,
     distribution = plot_histograms(finite_numbers(chosen)),
-    levels = plot(fit_recipe(~., list2DF(lapply(chosen, as.character)), merge_rare())),
+    levels = plot_shares(list2DF(lapply(chosen, as.character))),
     qq = plot_quantiles(finite_numbers(chosen)),
     missing = plot_gaps(chosen, if (!missing(period)) row_periods(rlang::enquo(period), data, by)),
     correlation = plot_correlations(chosen[utils::head(seq_along(chosen), most_bars)])
@@ -53,6 +53,13 @@ number_panels <- function(columns, describe) {
   }, columns, names(columns))))
 }
 
+plot_shares <- function(data) {
+  table <- tidy(fit_recipe(~., data, merge_rare(threshold = 0)), 1)
+  table <- take_rows(table, order(match(table$column, table$column), -table$n))
+  plot_levels(table, table$share, "Share of rows") +
+    ggplot2::scale_x_continuous(labels = percent_labels, limits = c(0, NA))
+}
+
 plot_histograms <- function(columns) {
   bars <- number_panels(columns, function(x) {
     edges <- pretty(range(x) + if (min(x) == max(x)) 0:1 else 0, 30)
@@ -62,7 +69,9 @@ plot_histograms <- function(columns) {
   ggplot2::ggplot(bars, ggplot2::aes(xmin = .data$left, xmax = .data$right, ymax = .data$share)) +
     ggplot2::geom_rect(ymin = 0, fill = inks[["main"]]) +
     ggplot2::facet_wrap("panel", scales = "free") +
-    ggplot2::scale_x_continuous(guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::scale_x_continuous(
+      labels = short_labels, n.breaks = 4, guide = ggplot2::guide_axis(check.overlap = TRUE)
+    ) +
     ggplot2::scale_y_continuous("Share of rows", labels = percent_labels, limits = c(0, NA)) +
     ggplot2::labs(caption = attr(bars, "caption")) +
     plot_theme()
@@ -74,9 +83,7 @@ plot_quantiles <- function(columns) {
     rank <- if (n <= 500) {
       seq_len(n)
     } else {
-      unique(
-        round(1 + (n - 1) * stats::pnorm(seq(-6, 6, 0.02)))
-      )
+      unique(round(1 + (n - 1) * stats::pnorm(seq(-6, 6, 0.02))))
     }
     position <- (rank - 0.3175) / (n + 0.365)
     position[c(1, length(rank))] <- c(1 - 0.5^(1 / n), 0.5^(1 / n))
@@ -89,6 +96,7 @@ plot_quantiles <- function(columns) {
     ggplot2::geom_line(ggplot2::aes(y = .data$line), colour = inks[["accent"]]) +
     ggplot2::geom_point(colour = inks[["main"]], size = 0.7) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
+    ggplot2::scale_y_continuous(labels = short_labels) +
     ggplot2::labs(x = "Normal quantile", y = NULL, caption = attr(points, "caption")) +
     plot_theme()
 }
@@ -104,7 +112,7 @@ plot_gaps <- function(data, periods) {
   shares <- vapply(data, function(x) tabulate(periods$number[is.na(x)], size), double(size))
   shares <- matrix(shares / tabulate(periods$number, size), size)
   shown <- utils::head(order(-colMeans(shares)), most_bars)
-  plot_grid(shares[, shown, drop = FALSE], paste(periods$labels), names(data)[shown]) +
+  plot_grid(shares[, shown, drop = FALSE], period_labels(periods$labels), names(data)[shown]) +
     ggplot2::scale_fill_gradient(
       "Missing",
       low = "grey95", high = inks[["accent"]], limits = 0:1, breaks = 0:2 / 2,

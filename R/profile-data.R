@@ -12,7 +12,8 @@
 #' @return A data frame with a row for each `column`: its `type`, `missing` share, number of
 #'   `distinct` values, the `mode` of a category and the `top_share` of the commonest value, `mean`,
 #'   `sd`, `min`, `q1`, `median`, `q3`, `max`, `skewness`, `kurtosis`, and `findings` as text.
-#'   `tidy()` gives a row for each `finding` with its `step`, repeated rows included.
+#'   Printing shows the main ones. `tidy()` gives a row for each `finding` with its `step`, repeated
+#'   rows included.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
 #'   section 14.
 #' @family ways to load and look
@@ -101,11 +102,22 @@ own_findings <- function(x) {
   if (!is.null(findings)) take_rows(findings, findings$column %in% c(x$column, NA))
 }
 
+# A whole profile is too wide for a page, so it shows the columns that are read first.
+profile_overview <- function(x) {
+  first <- c("column", "type", "missing", "distinct", "mode", "min", "median", "max", "skewness")
+  list2DF(as_columns(x, if (is.null(attr(x, "findings"))) names(x) else intersect(first, names(x))))
+}
+
+format_profile_cells <- function(x) {
+  if (is.numeric(x)) format_number(ifelse(abs(x) < 100, signif(x, 3), round(x))) else shorten(x, 40)
+}
+
 #' @export
 print.prepline_profile <- function(x, ...) {
   findings <- own_findings(x)
-  shown <- as_columns(x, setdiff(names(x), if (!is.null(findings)) "findings"))
-  if (length(shown) > 0) print(list2DF(shown), digits = 3, row.names = FALSE)
+  shown <- profile_overview(x)
+  cells <- lapply(shown, function(x) replace(format_profile_cells(x), is.na(x), ""))
+  if (length(cells) > 0) print(list2DF(cells), row.names = FALSE)
   if (!is.null(findings)) {
     lines <- sprintf(
       "* %s: %s; use %s", or_else(findings$column, "The table"), findings$finding, findings$step

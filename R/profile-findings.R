@@ -15,7 +15,7 @@ find_problems <- function(source, profile, levels, cells, moments, outcome) {
   texts <- names(levels)[source$kinds[names(levels)] != "logical"]
   findings <- stack_tables(list(
     found(NA, repeated_rows(source, profile), "remove_duplicates()"),
-    found(columns, when(profile$distinct == 1, "constant"), "drop_nzv()"),
+    found(columns, when(profile$distinct == 1, "constant"), "drop_nzv() or drop_columns()"),
     found(
       columns, when(profile$missing > 0.9, paste(format_percent(profile$missing), "missing")),
       "drop_missing()"

@@ -97,9 +97,7 @@ fread_cells <- function(lines, sep, width, na, typed = integer(), mark = NULL) {
   }
   columns <- as_columns(read(typed))
   is_safe <- function(x) {
-    is.character(x) || (rlang::is_bare_numeric(x) && !any(
-      abs(x) >= 1e15 & is.finite(x)
-    ))
+    is.character(x) || (rlang::is_bare_numeric(x) && !any(abs(x) >= 1e15 & is.finite(x)))
   }
   if (!all(vapply(columns[typed], is_safe, TRUE))) columns <- as_columns(read(integer()))
   unname(lapply(columns, function(x) {

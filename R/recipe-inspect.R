@@ -74,7 +74,7 @@ plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL, detail = N
   table <- table_of(step, detail)
   if (!is.null(columns)) {
     check_has_columns(step$columns, columns, "step")
-    table <- take_rows(table, table$column %in% columns)
+    table <- take_rows(table, order(match(table$column, columns), na.last = NA))
   }
   if (nrow(table) == 0) stop_prepline("empty", "{.fn {step$type}} took no columns to draw.")
   step_method(step$type)$plot(table, x$outcome)
@@ -86,11 +86,15 @@ format.prepline_recipe <- function(x, ...) {
   c(recipe_heading(x), format_steps(x), format_edits(x))
 }
 
-recipe_heading <- function(x) {
+recipe_heading <- function(x, kind = "recipe") {
   c(
-    paste0("<prepline recipe> ", format_training(x)),
+    paste0("<prepline ", kind, "> ", format_training(x)),
     paste("Outcome:   ", format_outcome(x$outcome)),
-    paste("Predictors:", length(x$predictors), "in,", length(x$outputs), "out")
+    if (length(x$predictors) > 0) {
+      paste("Predictors:", length(x$predictors), "in,", length(x$outputs), "out")
+    } else {
+      paste("Predictors:", length(x$outputs), "made")
+    }
   )
 }
 
@@ -108,9 +112,15 @@ format_training <- function(recipe) {
   paste0("fitted on ", count_of(recipe$n_rows, "row"), if (!isFALSE(recipe$weights)) ", weighted")
 }
 
+# A long summary wraps under itself.
 format_steps <- function(recipe) {
   summaries <- gsub("[[:cntrl:]]", " ", pluck_all(recipe$steps, "summary", ""))
-  sprintf("%s. %s  %s", format(seq_along(summaries)), format(step_names(recipe)), summaries)
+  labels <- sprintf("%s. %s  ", format(seq_along(summaries)), format(step_names(recipe)))
+  width <- max(getOption("width") - nchar(labels), 40)
+  unlist(Map(function(label, summary) {
+    lines <- strwrap(summary, width + 1)
+    paste0(c(label, rep(strrep(" ", nchar(label)), length(lines) - 1)), lines)
+  }, labels, summaries, USE.NAMES = FALSE))
 }
 
 step_names <- function(recipe) {

@@ -136,7 +136,7 @@ report_surprises <- function(ops, counts) {
   if (length(surprised) == 0) {
     return(invisible())
   }
-  column <- pluck_all(ops[surprised], "input", "")
+  column <- key_labels(pluck_all(ops[surprised], "input", ""))
   is_unread <- pluck_all(ops[surprised], "type", "") == "text"
   is_listed <- !duplicated(column)
   rows <- counts$unseen[surprised][is_listed]
@@ -148,3 +148,6 @@ report_surprises <- function(ops, counts) {
     column = column, rows = rows
   )
 }
+
+# A hidden key stands for the columns that it was made from.
+key_labels <- function(columns) sub("^[.]group ", "", columns)

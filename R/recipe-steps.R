@@ -51,9 +51,7 @@ add_step <- function(source, fitted, result, derives) {
   ops <- lapply(unname(result$ops), c, step = number)
   source <- source_with_ops(source, ops)
   made <- pluck_all(ops, "output", "")
-  on_outcome <- made %in% source$outcome$column & made == vapply(
-    ops, function(op) op$input[[1]], ""
-  )
+  on_outcome <- made %in% source$outcome$column & made == first_inputs(ops)
   if (any(on_outcome)) source <- with_changed_outcome(source)
   source$derived <- c(source$derived, result$derived)
   source <- with_derived(source, ops, derives)
@@ -66,6 +64,8 @@ add_step <- function(source, fitted, result, derives) {
   source$indicators <- c(source$indicators, result$indicators)
   source
 }
+
+first_inputs <- function(ops) vapply(ops, function(op) op$input[[1]], "")
 
 with_changed_outcome <- function(source) {
   source$outcome_ops <- prune_ops(source$ops, source$outcome$column)$ops
@@ -90,7 +90,7 @@ with_derived <- function(source, ops, derives) {
 with_outputs <- function(source, ops, type, overwrites) {
   ops <- ops[!(overwrites & duplicated(pluck_all(ops, "output", "")))]
   outputs <- pluck_all(ops, "output", "")
-  origins <- vapply(ops, function(op) op$input[[1]], "")
+  origins <- first_inputs(ops)
   is_new <- outputs != origins & !(overwrites & outputs %in% names(source$kinds))
   check_new_names(outputs[is_new], origins[is_new], source, type)
   place <- c(seq_along(source$kinds), match(origins[is_new], names(source$kinds)))

@@ -73,9 +73,8 @@ stability_section <- function(samples) {
   }
   columns <- samples$columns
   # A small sample has a high PSI by chance.
-  size <- stats::ave(
-    samples$bins$n, samples$bins$period, FUN = max
-  )[match(columns$period, samples$bins$period)]
+  largest <- stats::ave(samples$bins$n, samples$bins$period, FUN = max)
+  size <- largest[match(columns$period, samples$bins$period)]
   worst <- unique(columns$column[order(!columns$drift, -columns$psi * pmin(size, 1000))])
   psi <- side_by_side(columns, "column", c(` ` = "psi"), samples$labels)
   psi$drift <- vapply(

@@ -213,7 +213,7 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
   } else {
     # The rows that the bins were learned on may be among these.
     source$optimism <- column_optimism(recipe$steps)
-    fit_model(source, recipe$outputs, object$options)
+    fit_card_model(source, recipe$outputs, object$options)
   }
   object$refit <- refit
   with_model(object, source, model)

@@ -2,7 +2,7 @@
 
 # A model has its `columns`, and for the intercept and each of them the `coefficients`, whether it
 # is `aliased`, and the unpenalised `sums`.
-fit_model <- function(source, columns, options, start = NULL) {
+fit_card_model <- function(source, columns, options, start = NULL) {
   # Bins learned from these rows flatter them: a slope's gradient is too high by its column's
   # degrees of freedom. That matters only where those are many, and is taken off, as in a garrote.
   charges <- c(0, vapply(columns, function(column) sum(source$optimism[column], na.rm = TRUE), 0))
@@ -56,7 +56,7 @@ select_model <- function(source, iv, options) {
     aic = 2,
     bic = log(sum(source$outcome$weights))
   )
-  model <- fit_model(source, candidates, options)
+  model <- fit_card_model(source, candidates, options)
   returned <- character()
   repeat {
     idle <- idle_columns(model, options)
@@ -71,7 +71,7 @@ select_model <- function(source, iv, options) {
     returned <- c(returned, entering)
     columns <- intersect(candidates, c(setdiff(model$columns, names(weak)), entering))
     start <- model$coefficients[c(1, 1 + match(columns, model$columns))]
-    model <- fit_model(source, columns, options, replace(start, is.na(start), 0))
+    model <- fit_card_model(source, columns, options, replace(start, is.na(start), 0))
   }
   gone <- setdiff(names(iv), model$columns)
   c(model, list(excluded = new_table(column = gone, stage = "model", reason = reasons[gone])))
@@ -133,7 +133,7 @@ weak_columns <- function(model, price, options) {
     is_over <- length(slopes) - length(reasons) > options$max_columns
     if (!is_over && min(wald) >= price) break
     j <- left[[which.min(wald)]]
-    why <- if (min(wald) < price) "not worth its place" else "over max_columns"
+    why <- if (min(wald) < max(price, 1)) "not worth its place" else "over max_columns"
     reasons[[model$columns[[j]]]] <- sprintf("%s (chi-square %.1f)", why, min(wald))
     slopes <- slopes - covariance[, j] * slopes[[j]] / covariance[j, j]
     covariance <- covariance - tcrossprod(covariance[, j]) / covariance[j, j]

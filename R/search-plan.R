@@ -21,10 +21,11 @@ most_searched <- 10000
 #' @param metric One metric, as for `metrics` in [cross_validate()].
 #' @param maximize Whether more is better, for a metric of your own.
 #' @param seed Decides the candidates and the models' random numbers.
-#' @return A `prepline_search`: a list of the `best` options, the `trials`, and the winner's score
-#'   on the `test` rows if there are any. `trials`, which `tidy()` gives, has each candidate's
-#'   options, the `size` of the training share, and the metric's `mean` and `sd`, the best first;
-#'   ties go to the earlier candidate. `plot()` draws the metric against each option.
+#' @return A `prepline_search`: a list of the `best` options, their `steps` and `model` for
+#'   [fit_model()], the `trials`, and the winner's score on the `test` rows if there are any.
+#'   `trials`, which `tidy()` gives, has each candidate's options, the `size` of the training share,
+#'   and the metric's `mean` and `sd`, the best first; ties go to the earlier candidate. `plot()`
+#'   draws the metric against each option.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 5.
 #' @family resampling
 #' @examples
@@ -32,7 +33,7 @@ most_searched <- 10000
 #' options <- list(max_bins = 2:4, l2 = c(0, 0.1))
 #' search <- search_plan(case ~ age + spontaneous + induced, infert, plan, options)
 #' search
-#' fit_recipe(case ~ age + spontaneous + induced, infert, plan(search$best$max_bins))
+#' fit_model(case ~ age + spontaneous + induced, infert, search$steps, model = search$model)
 #' @export
 search_plan <- function(formula, data, plan = NULL, options, method = "grid", n = NULL,
                         model = model_linear, splits = split_folds(), metric = NULL,
@@ -67,7 +68,7 @@ search_plan <- function(formula, data, plan = NULL, options, method = "grid", n 
   trials <- stack_tables(rounds)
   trials <- as_table(c(option_columns(candidates[trials$candidate]), trials[-1]))
   structure(
-    list(best = candidates[[left[[1]]]], trials = trials, test = test),
+    c(list(best = candidates[[left[[1]]]]), winner, list(trials = trials, test = test)),
     class = "prepline_search", metric = names(study$metrics)
   )
 }
@@ -121,10 +122,18 @@ draw_candidates <- function(options, method, n) {
 candidate_setup <- function(values, plan, model) {
   own <- function(f) values[names(values) %in% names(formals(f))]
   if (is.function(plan)) plan <- do.call(plan, own(plan), quote = TRUE)
-  list(
-    steps = flatten_steps(list(plan)),
-    model = function(x, y, ...) rlang::inject(model(x, y, ..., !!!own(model)))
-  )
+  list(steps = flatten_steps(list(plan)), model = model_with(model, own(model)))
+}
+
+model_with <- function(model, options) {
+  force(list(model, options))
+  if (!takes(model, "weights")) {
+    return(function(x, y) rlang::inject(model(x, y, !!!options)))
+  }
+  function(x, y, weights) {
+    if (!missing(weights)) options$weights <- weights
+    rlang::inject(model(x, y, !!!options))
+  }
 }
 
 halving_sizes <- function(study, count) {
@@ -166,15 +175,22 @@ tidy.prepline_search <- function(x, ...) {
 #' @export
 print.prepline_search <- function(x, ...) {
   writeLines(search_heading(x))
-  print(utils::head(x$trials, 10), digits = 4, row.names = FALSE)
+  print(best_trials(x), digits = 4, row.names = FALSE)
   invisible(x)
+}
+
+most_shown_trials <- 10
+
+best_trials <- function(x) {
+  utils::head(x$trials[names(x$trials) != "size" | any(x$trials$size < 1)], most_shown_trials)
 }
 
 search_heading <- function(x) {
   c(
     paste("<prepline search>", count_of(nrow(x$trials), "trial"), "by", attr(x, "metric")),
     paste("Best:", toString(format_options(x$best))),
-    if (!is.null(x$test)) sprintf("On the test rows: %.4g", x$test)
+    if (!is.null(x$test)) sprintf("On the test rows: %.4g", x$test),
+    if (nrow(x$trials) > most_shown_trials) paste0("The top ", most_shown_trials, ":")
   )
 }
 
@@ -186,12 +202,16 @@ plot.prepline_search <- function(x, ...) {
   points <- stack_tables(lapply(names(x$best), function(name) {
     value <- trials[[name]]
     label <- paste(if (is.numeric(value)) signif(value, 3) else value)
-    take_rows(new_table(option = name, label = label, mean = trials$mean), order(value))
+    is_best <- Reduce(`&`, lapply(names(x$best), function(n) trials[[n]] %in% x$trials[[n]][[1]]))
+    table <- new_table(option = name, label = label, mean = trials$mean, is_best = is_best)
+    take_rows(table, order(value))
   }))
+  points$option <- factor(points$option, names(x$best))
   key <- paste(points$option, points$label)
   points$value <- factor(match(key, key))
   ggplot2::ggplot(points, ggplot2::aes(.data$value, .data$mean)) +
-    ggplot2::geom_point(colour = inks[["main"]], alpha = 0.7, na.rm = TRUE) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$is_best), alpha = 0.8, na.rm = TRUE) +
+    marked_fill(c("Others", "The best"), "colour") +
     ggplot2::facet_wrap("option", scales = "free_x") +
     ggplot2::scale_x_discrete(
       labels = function(row) points$label[as.integer(row)],

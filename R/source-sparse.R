@@ -34,9 +34,8 @@ sparse_source <- function(matrix, weights) {
       levels = refuse, products = refuse, logistic = refuse, rows = refuse, distinct_rows = refuse,
       with_outcome = identity
     ),
-    kinds = rlang::rep_named(matrix_names(matrix), "number"), levels = list(), n_rows = nrow(
-      matrix
-    ),
+    kinds = rlang::rep_named(matrix_names(matrix), "number"), levels = list(),
+    n_rows = nrow(matrix),
     weight = as.double(nrow(matrix)), cells = sparse_cells(matrix), is_weighted = FALSE
   )
 }

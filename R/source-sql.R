@@ -112,9 +112,7 @@ sql_measure <- function(source, by_outcome, folds) {
       sums <- matrix(0, n_rows, width * (folds$count %||% 1))
       first <- (as.double(found$f) - 1) * width + if (is_numeric) 0 else as.double(found$y) - 1
       for (k in seq_len(if (is_numeric) 3 else 1)) {
-        sums[cbind(rows, first + k)] <- found[[paste0(
-          "s", k
-        )]]
+        sums[cbind(rows, first + k)] <- found[[paste0("s", k)]]
       }
       sums
     }

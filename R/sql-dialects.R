@@ -102,9 +102,8 @@ dialects <- list(
       k <- seq_along(values)
       sprintf(
         "SELECT %s, u.column1 AS k, CASE u.column1 %s END AS v FROM %s CROSS JOIN (VALUES %s) AS u",
-        carried, paste("WHEN", k, "THEN", values, collapse = " "), from, toString(
-          sprintf("(%d)", k)
-        )
+        carried, paste("WHEN", k, "THEN", values, collapse = " "), from,
+        toString(sprintf("(%d)", k))
       )
     }
   ),

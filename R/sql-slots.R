@@ -11,14 +11,23 @@ slot_obstacle <- function(op, dialect) {
   }
   is_plain <- switch(op$type,
     clock = TRUE,
-    window = is.null(op[["weights"]]) && op$stride == 1 && !isTRUE(op$subsample < 1) &&
-      (op$statistic %in% c("last", "range") || !is.null(sql_statistic(op$statistic, dialect))),
-    aggregate = length(c(op$part$x$parts, op$part[["where"]]$parts, op$part[["each"]])) == 0 &&
-      (op$or_at || op$part$statistic %in% c("n_distinct", "range") ||
-        !is.null(sql_statistic(op$part$statistic, dialect))) &&
-      (dialect$id != "spark" || !".age" %in% part_columns(op$part))
+    window = is_plain_window(op, dialect),
+    aggregate = is_plain_aggregate(op, dialect)
   )
   if (!is_plain) "this statistic, with these options, has no aggregate function"
+}
+
+is_plain_window <- function(op, dialect) {
+  is.null(op[["weights"]]) && op$stride == 1 && !isTRUE(op$subsample < 1) &&
+    (op$statistic %in% c("last", "range") || !is.null(sql_statistic(op$statistic, dialect)))
+}
+
+is_plain_aggregate <- function(op, dialect) {
+  part <- op$part
+  has_function <- op$or_at || part$statistic %in% c("n_distinct", "range") ||
+    !is.null(sql_statistic(part$statistic, dialect))
+  length(c(part$x$parts, part[["where"]]$parts, part[["each"]])) == 0 && has_function &&
+    (dialect$id != "spark" || !".age" %in% part_columns(part))
 }
 
 # `over` follows each aggregate.

@@ -1,23 +1,36 @@
 # A study is what every fold shares: the `columns` of the table, its `outcome` and each row's
 # `truth` and `weights`, the `folds` and perhaps a `final` one, and the `metrics`.
 new_study <- function(formula, data, splits, metrics, weights, event, workers, seed) {
-  if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
-  if (is.matrix(data)) data <- matrix_table(data)
-  check_data_frame(data)
+  data <- study_table(formula, data)
   check_workers(workers)
   check_seed(seed)
   splits <- settle_split(splits, data)
-  source <- start_fit(formula, data, list(), weights, event, split_columns(splits))$source
-  check_outcome(source$outcome, "cross_validate")
-  truth <- study_truth(source)
-  metrics <- settle_metrics(metrics, source$outcome, !is.null(source$weights))
-  c(split_rows(splits, data, source$predictors, truth), list(
-    formula = formula, columns = as_columns(data), outcome = source$outcome, truth = truth,
-    reserved = c(split_columns(splits), source$weights_column, source$weights_from),
-    weights = source$weights, weights_column = source$weights_column, time = splits$options$time,
-    is_scored = !is.na(truth) & (source$weights %||% 1) > 0, metrics = metrics, workers = workers,
-    seed = seed, is_random = splits$type %in% c("folds", "holdout")
+  study <- study_rows(formula, data, weights, event, "cross_validate", split_columns(splits))
+  metrics <- settle_metrics(metrics, study$outcome, !is.null(study$weights))
+  c(split_rows(splits, data, study$predictors, study$truth), study, list(
+    time = splits$options$time, metrics = metrics, workers = workers, seed = seed,
+    is_random = splits$type %in% c("folds", "holdout")
   ))
+}
+
+study_table <- function(formula, data) {
+  if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
+  if (is.matrix(data)) data <- matrix_table(data)
+  check_data_frame(data)
+  data
+}
+
+# The part of a study that does not depend on a split.
+study_rows <- function(formula, data, weights, event, caller, reserved = NULL) {
+  source <- start_fit(formula, data, list(), weights, event, reserved)$source
+  check_outcome(source$outcome, caller)
+  truth <- study_truth(source)
+  list(
+    formula = formula, columns = as_columns(data), predictors = source$predictors,
+    outcome = source$outcome, truth = truth,
+    reserved = c(reserved, source$weights_column, source$weights_from), weights = source$weights,
+    weights_column = source$weights_column, is_scored = !is.na(truth) & (source$weights %||% 1) > 0
+  )
 }
 
 study_truth <- function(source) {

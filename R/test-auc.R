@@ -5,10 +5,11 @@
 #' `NA`.
 #'
 #' @inheritParams metric_all
-#' @param score Numbers that are higher for events.
+#' @param score Numbers that are higher for events, or a list of two models' scores with their
+#'   names.
 #' @param other A second model's scores for the same rows. With `na_rm`, a row that either model
 #'   lacks is left out for both.
-#' @return A data frame with a row for `score`, and then for `other` and their `difference`: the
+#' @return A data frame with a row for each model, and for two a row for their `difference`: the
 #'   `estimate`, `std_error`, `conf_low` and `conf_high`, and the `statistic` and `p_value` against
 #'   an AUC of 0.5 or no difference.
 #' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
@@ -17,18 +18,20 @@
 #' @family tests
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
-#' test_auc(infert$case, risk, other = infert$spontaneous)
+#' test_auc(infert$case, list(both = risk, one = infert$spontaneous))
 #' @export
 test_auc <- function(truth, score, other = NULL, weights = NULL, event = NULL, na_rm = FALSE,
                      level = 0.95) {
   check_number(level, min = 0, max = 0.999999)
-  scores <- c(list(score = score), if (!is.null(other)) list(other = other))
+  scores <- if (is.list(score)) model_scores(score) else list(score = score)
+  scores <- c(scores, if (!is.null(other)) list(other = other))
+  if (length(scores) > 2) stop_argument("score", "the scores of two models at most", score)
   models <- paired_rows(truth, scores, weights, event, na_rm)
   rankings <- lapply(models, rank_rows)
   estimate <- pluck_all(rankings, "auc", 0)
   variance <- vapply(rankings, auc_variance, 0, USE.NAMES = FALSE)
   limits <- vapply(rankings, auc_interval, c(0, 0), level, USE.NAMES = FALSE)
-  if (!is.null(other)) {
+  if (length(scores) == 2) {
     estimate[[3]] <- estimate[[1]] - estimate[[2]]
     variance[[3]] <- placement_variance(
       placements(models[[1]]) - placements(models[[2]]), models[[1]]
@@ -38,7 +41,7 @@ test_auc <- function(truth, score, other = NULL, weights = NULL, event = NULL, n
   gap <- estimate - c(0.5, 0.5, 0)[seq_along(estimate)]
   statistic <- ifelse(gap == 0 & variance == 0, 0, gap / sqrt(variance))
   new_table(
-    term = c("score", "other", "difference")[seq_along(estimate)], estimate = estimate,
+    term = c(names(scores), "difference")[seq_along(estimate)], estimate = estimate,
     std_error = sqrt(variance), conf_low = limits[1, ], conf_high = limits[2, ],
     statistic = statistic, p_value = 2 * stats::pnorm(-abs(statistic))
   )

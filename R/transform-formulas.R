@@ -88,9 +88,8 @@ yeo_johnson_trees <- function(x, lambda) {
 
 rank_normal_op <- function(column, sketch) {
   score <- stats::qnorm((cumsum(sketch$weight) - sketch$weight / 2) / sum(sketch$weight))
-  is_kept <- length(score) <= 200 | !duplicated(round(score * 20)) | seq_along(score) == length(
-    score
-  )
+  is_kept <- length(score) <= 200 | !duplicated(round(score * 20)) |
+    seq_along(score) == length(score)
   new_op("interpolate", column, column, "number", x = sketch$value[is_kept], y = score[is_kept])
 }
 

@@ -6,19 +6,16 @@
 #'
 #' @section Methods:
 #' * `"yeo_johnson"`, for any sign, and `"box_cox"`, for positive values. The power is sought from
-#' -5
-#'   to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
+#'   -5 to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
 #'   values it is found from about 600 quantiles, which is accurate to about three digits.
 #' * For right skew, from the strongest: `"reciprocal"` and `"negative_reciprocal"`, `"log"`,
 #'   `"log_mean"`, which is `log(x / mean + k)`, and the signed `"fourth_root"`, `"cube_root"` and
 #'   `"sqrt"`.
 #' * For left skew: `"exp"`, `"reflected_log"` and `"reflected_sqrt"` (of the training maximum plus
-#' 1,
-#'   less x), `"cube"` and `"square"`.
+#'   1, less x), `"cube"` and `"square"`.
 #' * `"best"`: whichever of those two lists leaves the least skewness; see [profile_skewness()].
 #' * `"rank_normal"`: the normal quantile of a value's mid-rank, interpolated between up to about
-#' 200
-#'   training quantiles and level beyond them.
+#'   200 training quantiles and level beyond them.
 #'
 #' @inheritParams drop_nzv
 #' @param method See below.

@@ -71,39 +71,49 @@ run_trial <- function(study, trial) {
   c(result, seconds, if (trial$scores_training) list(training = judge(fold$x, fold$train)$scores))
 }
 
-# The training `x` and `y`, the rows that count on each side, and functions that give the test rows'
-# predictors and restore predictions.
-prepare_fold <- function(study, trial) {
+# The `recipe` fitted on some rows, the model's `x` and `y`, and the rows that they `train` on.
+prepare_training <- function(study, rows, steps) {
   outcome <- study$outcome
-  training <- take_rows(study$columns, trial$train)
-  weights <- rlang::quo(!!(study$weights_column %||% study$weights[trial$train]))
-  event <- stored_event(study)
-  plan <- start_fit(study$formula, training, trial$steps, weights, event, study$reserved)
+  training <- take_rows(study$columns, rows)
+  weights <- rlang::quo(!!(study$weights_column %||% study$weights[rows]))
+  plan <- start_fit(study$formula, training, steps, weights, stored_event(study), study$reserved)
   recipe <- finish_recipe(fit_steps(plan$source, plan$steps))
+  prepared <- predict(recipe, training, training = TRUE)
+  # A date that only orders the folds is of no use to a model.
+  kinds <- column_kinds(as_columns(prepared, recipe$outputs))
+  predictors <- setdiff(recipe$outputs, intersect(study[["time"]], names(which(kinds == "time"))))
+  levels <- text_levels(as_columns(prepared, predictors))
+  is_scored <- study$is_scored[rows]
+  y <- if (outcome$type == "numeric") prepared[[outcome$column]] else study$truth[rows]
+  list(
+    recipe = recipe, predictors = predictors, levels = levels, train = rows[is_scored],
+    x = scored_part(as_columns(prepared, predictors), levels, is_scored), y = y[is_scored]
+  )
+}
+
+scored_part <- function(columns, levels, is_scored) {
+  columns <- with_levels(columns, levels)
+  list2DF(if (all(is_scored)) columns else lapply(columns, `[`, is_scored), sum(is_scored))
+}
+
+# prepare_training() with the `test` rows that count, and functions that give their predictors and
+# restore predictions.
+prepare_fold <- function(study, trial) {
+  training <- prepare_training(study, trial$train, trial$steps)
+  recipe <- training$recipe
   if (study$is_random && "window" %in% pluck_all(recipe$ops, "type", "")) {
     stop_prepline("leak", c(
       "The plan looks back along series, so a random split would train on the future.",
       i = "Use {.code splits = split_forward()}."
     ))
   }
-  prepared <- predict(recipe, training, training = TRUE)
-  # A date that only orders the folds is of no use to a model.
-  kinds <- column_kinds(as_columns(prepared, recipe$outputs))
-  predictors <- setdiff(recipe$outputs, intersect(study$time, names(which(kinds == "time"))))
-  levels <- text_levels(as_columns(prepared, predictors))
-  scored_part <- function(table, rows) {
-    columns <- with_levels(as_columns(table, predictors), levels)
-    is_scored <- study$is_scored[rows]
-    list2DF(if (all(is_scored)) columns else lapply(columns, `[`, is_scored), sum(is_scored))
-  }
-  y <- if (outcome$type == "numeric") prepared[[outcome$column]] else study$truth[trial$train]
-  list(
-    x = scored_part(prepared, trial$train), y = y[study$is_scored[trial$train]],
-    train = trial$train[study$is_scored[trial$train]],
-    test = trial$test[study$is_scored[trial$test]],
+  is_scored <- study$is_scored[trial$test]
+  c(training, list(
+    test = trial$test[is_scored],
     new_x = function() {
-      blind <- take_rows(study$columns[names(study$columns) != outcome$column], trial$test)
-      scored_part(predict(recipe, blind, training = FALSE), trial$test)
+      blind <- take_rows(study$columns[names(study$columns) != study$outcome$column], trial$test)
+      prepared <- predict(recipe, blind, training = FALSE)
+      scored_part(as_columns(prepared, training$predictors), training$levels, is_scored)
     },
     restore = function(predicted, rows) {
       predicted <- checked_predictions(predicted, length(rows), levels(study$truth))
@@ -112,7 +122,7 @@ prepare_fold <- function(study, trial) {
       }
       restore_outcome(recipe, predicted, take_rows(study$columns, rows))
     }
-  )
+  ))
 }
 
 # Some models number the levels of text afresh in each table, which would scramble them.

@@ -71,9 +71,7 @@ join_rules <- function(op, given, n_folds) {
 replace_rules <- function(op, given, n_folds) {
   list(
     input = function(x) {
-      length(x) %in% 2:3 && given[[2]] == "number" && all(
-        is_category(given[-2])
-      )
+      length(x) %in% 2:3 && given[[2]] == "number" && all(is_category(given[-2]))
     },
     kind = one_of(category_kinds), value = optional(is_name), levels = optional(is_name_set)
   )

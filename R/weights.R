@@ -26,9 +26,7 @@ settle_weights <- function(quosure, data) {
   values <- as_weights(values, nrow(data), column %||% "weights")
   # `w / mean(w)` is still the column w, which must not stay among the predictors.
   is_multiple <- function(x) {
-    is.numeric(x) && isTRUE(
-      all.equal(as.double(x / sum(x)), values / sum(values))
-    )
+    is.numeric(x) && isTRUE(all.equal(as.double(x / sum(x)), values / sum(values)))
   }
   list(values = values, column = column, from = names(Filter(is_multiple, as_columns(data, named))))
 }

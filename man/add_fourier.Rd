@@ -20,11 +20,10 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 \code{feature} in words, and the \code{step}.
 }
 \description{
-Adds \verb{<time>_sin_<period>_<r>} and \verb{<time>_cos_<period>_<r>}: the sine and cosine of `2 * pi * r
-\itemize{
-\item t / period\verb{, where }t\verb{counts periods from the first training row. A sine that is always 0 is left out, and a missing time gives}NA`. For seasons that change in size, cross the terms with a trend
-or a calendar feature in \code{\link[=add_interactions]{add_interactions()}}.
-}
+Adds \verb{<time>_sin_<period>_<r>} and \verb{<time>_cos_<period>_<r>}: the sine and cosine of
+\code{2 * pi * r * t / period}, where \code{t} counts periods from the first training row. A sine that is
+always 0 is left out, and a missing time gives \code{NA}. For seasons that change in size, cross the
+terms with a trend or a calendar feature in \code{\link[=add_interactions]{add_interactions()}}.
 }
 \examples{
 deaths <- data.frame(month = seq_along(ldeaths), count = as.vector(ldeaths))

@@ -19,7 +19,8 @@ best_threshold(
 \item{truth}{The observed outcome. Of two values, the event is 1, \code{TRUE}, or the second level of
 a factor, unless \code{event} names it.}
 
-\item{score}{Numbers that are higher for events.}
+\item{score}{Numbers that are higher for events, or a list of two models' scores with their
+names.}
 
 \item{metric}{What to optimise: \code{"youden"}, which is sensitivity plus specificity less one;
 \code{"corner"}, the distance of the ROC curve from (0, 1); \code{"accuracy"}, \code{"balanced_accuracy"},

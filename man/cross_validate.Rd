@@ -103,6 +103,7 @@ section 1.
 \seealso{
 Other resampling: 
 \code{\link{curve_learning}()},
+\code{\link{fit_model}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()}

@@ -80,6 +80,7 @@ section 2.5.3.
 \seealso{
 Other resampling: 
 \code{\link{cross_validate}()},
+\code{\link{fit_model}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()}

@@ -24,16 +24,13 @@ and the mode for the rest.
 \item \code{"mode"}: the commonest value, or of several the least.
 \item \code{"constant"}: \code{value}.
 \item \code{"below"} or \code{"above"}: a number one training range, plus 1, beyond that range, so that a
-tree
-can split those rows off.
+tree can split those rows off.
 \item \code{"level"}: a level of its own, \code{"missing"}, for text and factors.
 \item \code{"chaid"}: the commonest level of the group that \code{\link[=merge_chaid]{merge_chaid()}} puts missing in, or a level
-of
-its own if it stays alone.
+of its own if it stays alone.
 \item \code{"neighbours"}: the mean of the \code{k} nearest training rows, by the standardised differences
-over
-the selected columns that both have. The fit stores up to 5,000 training rows for each column
-that had gaps; other columns, and rows with nothing to compare, get the median.
+over the selected columns that both have. The fit stores up to 5,000 training rows for each
+column that had gaps; other columns, and rows with nothing to compare, get the median.
 }}
 
 \item{value}{The constant: a number, a string, or \code{TRUE} or \code{FALSE}, for columns of that type.}

@@ -19,7 +19,7 @@ metric_all(
 a factor, unless \code{event} names it.}
 
 \item{predicted}{Scores or probabilities of the event; a matrix of them with a column for each
-class; classes; or numbers for a numeric outcome.}
+class; classes; or numbers for a numeric outcome. A named list holds these for several models.}
 
 \item{weights}{Frequency weights, one for each row.}
 
@@ -35,7 +35,8 @@ error.}
 }
 \value{
 A data frame with a row for each \code{metric}, named as its function is after \code{metric_}, with
-its \code{value}, and where there is an interval \code{conf_low} and \code{conf_high}.
+its \code{value}, and where there is an interval \code{conf_low} and \code{conf_high}. For several models,
+a column of values for each.
 }
 \description{
 For two classes this gives the ranking metrics, from a single sort, with DeLong's interval for

@@ -9,15 +9,12 @@ model_linear(x, y, weights = NULL, l1 = 0, l2 = 0)
 \arguments{
 \item{x}{A data frame of numbers and categories.}
 
-\item{y}{Numbers, or a factor.}
+\item{y}{Numbers, a logical, or a factor.}
 
 \item{weights}{Frequency weights, one for each row.}
 
-\item{l1, l2}{Penalties on the coefficients \code{b} of the standardised columns: `l1 * sum(abs(b)) +
-l2
-\itemize{
-\item sum(b^2) / 2` is added to half the mean deviance, as in glmnet.
-}}
+\item{l1, l2}{Penalties on the coefficients \code{b} of the standardised columns:
+\code{l1 * sum(abs(b)) + l2 * sum(b^2) / 2} is added to half the mean deviance, as in glmnet.}
 }
 \value{
 A function of a data frame with the same columns.
@@ -45,6 +42,7 @@ cross_validate(mpg ~ ., mtcars, model = lasso)
 Other resampling: 
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
+\code{\link{fit_model}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()}
 }

@@ -6,7 +6,7 @@
 \alias{prepline-package}
 \title{prepline: Fast Data Preparation that Does Not Leak}
 \description{
-Takes a raw file to a trustworthy model with recipes that are fitted once and applied to any new rows, in memory or in a database. Offers loading and cleaning, column filters, merging of levels by chi-square automatic interaction detection (Kass, 1980, \doi{10.2307/2986296}), optimal weight-of-evidence binning, cross-fitted target encoding, imputation, power transforms, credit scorecards, metrics, calibration and cross-validation, on a threaded 'C++' core.
+Takes a raw file to a trustworthy model with recipes that are fitted once and applied to any new rows, in memory or in a database. Offers loading and cleaning, column filters, merging of levels by chi-square automatic interaction detection (Kass, 1980, \doi{10.2307/2986296}), optimal weight-of-evidence binning, cross-fitted target encoding, imputation, power transforms, features of histories and time series, credit scorecards, metrics, calibration, cross-validation and reports, on a threaded 'C++' core.
 }
 \section{Threads}{
 

@@ -15,7 +15,8 @@ profile_data(data, outcome = NULL)
 A data frame with a row for each \code{column}: its \code{type}, \code{missing} share, number of
 \code{distinct} values, the \code{mode} of a category and the \code{top_share} of the commonest value, \code{mean},
 \code{sd}, \code{min}, \code{q1}, \code{median}, \code{q3}, \code{max}, \code{skewness}, \code{kurtosis}, and \code{findings} as text.
-\code{tidy()} gives a row for each \code{finding} with its \code{step}, repeated rows included.
+Printing shows the main ones. \code{tidy()} gives a row for each \code{finding} with its \code{step}, repeated
+rows included.
 }
 \description{
 Describes each column, and lists findings that each name the step that deals with them:

@@ -72,10 +72,11 @@ rows, and 0 as an absent one. Positive weights that average below 1 are rescaled
 \item{...}{Not used.}
 }
 \value{
-A \code{prepline_search}: a list of the \code{best} options, the \code{trials}, and the winner's score
-on the \code{test} rows if there are any. \code{trials}, which \code{tidy()} gives, has each candidate's
-options, the \code{size} of the training share, and the metric's \code{mean} and \code{sd}, the best first;
-ties go to the earlier candidate. \code{plot()} draws the metric against each option.
+A \code{prepline_search}: a list of the \code{best} options, their \code{steps} and \code{model} for
+\code{\link[=fit_model]{fit_model()}}, the \code{trials}, and the winner's score on the \code{test} rows if there are any.
+\code{trials}, which \code{tidy()} gives, has each candidate's options, the \code{size} of the training share,
+and the metric's \code{mean} and \code{sd}, the best first; ties go to the earlier candidate. \code{plot()}
+draws the metric against each option.
 }
 \description{
 Judges candidate options by \code{\link[=cross_validate]{cross_validate()}}, all on the same folds. The winner's own score is
@@ -90,7 +91,7 @@ plan <- function(max_bins) bin_woe(max_bins = max_bins)
 options <- list(max_bins = 2:4, l2 = c(0, 0.1))
 search <- search_plan(case ~ age + spontaneous + induced, infert, plan, options)
 search
-fit_recipe(case ~ age + spontaneous + induced, infert, plan(search$best$max_bins))
+fit_model(case ~ age + spontaneous + induced, infert, search$steps, model = search$model)
 }
 \references{
 Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 5.
@@ -99,6 +100,7 @@ Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, par
 Other resampling: 
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
+\code{\link{fit_model}()},
 \code{\link{model_linear}()},
 \code{\link{split_folds}()}
 }

@@ -102,6 +102,7 @@ sections 1 and 16.4.3.
 Other resampling: 
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
+\code{\link{fit_model}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()}
 }

@@ -18,7 +18,8 @@ test_auc(
 \item{truth}{The observed outcome. Of two values, the event is 1, \code{TRUE}, or the second level of
 a factor, unless \code{event} names it.}
 
-\item{score}{Numbers that are higher for events.}
+\item{score}{Numbers that are higher for events, or a list of two models' scores with their
+names.}
 
 \item{other}{A second model's scores for the same rows. With \code{na_rm}, a row that either model
 lacks is left out for both.}
@@ -34,7 +35,7 @@ error.}
 \item{level}{The confidence level.}
 }
 \value{
-A data frame with a row for \code{score}, and then for \code{other} and their \code{difference}: the
+A data frame with a row for each model, and for two a row for their \code{difference}: the
 \code{estimate}, \code{std_error}, \code{conf_low} and \code{conf_high}, and the \code{statistic} and \code{p_value} against
 an AUC of 0.5 or no difference.
 }
@@ -45,7 +46,7 @@ compared in a paired, two-sided test. Each class needs at least two rows; otherw
 }
 \examples{
 risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
-test_auc(infert$case, risk, other = infert$spontaneous)
+test_auc(infert$case, list(both = risk, one = infert$spontaneous))
 }
 \references{
 DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas

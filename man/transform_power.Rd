@@ -49,19 +49,16 @@ numeric outcome to transform it too, and undo that with \code{\link[=restore_out
 
 \itemize{
 \item \code{"yeo_johnson"}, for any sign, and \code{"box_cox"}, for positive values. The power is sought from
--5
-to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
+-5 to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
 values it is found from about 600 quantiles, which is accurate to about three digits.
 \item For right skew, from the strongest: \code{"reciprocal"} and \code{"negative_reciprocal"}, \code{"log"},
 \code{"log_mean"}, which is \code{log(x / mean + k)}, and the signed \code{"fourth_root"}, \code{"cube_root"} and
 \code{"sqrt"}.
 \item For left skew: \code{"exp"}, \code{"reflected_log"} and \code{"reflected_sqrt"} (of the training maximum plus
-1,
-less x), \code{"cube"} and \code{"square"}.
+1, less x), \code{"cube"} and \code{"square"}.
 \item \code{"best"}: whichever of those two lists leaves the least skewness; see \code{\link[=profile_skewness]{profile_skewness()}}.
 \item \code{"rank_normal"}: the normal quantile of a value's mid-rank, interpolated between up to about
-200
-training quantiles and level beyond them.
+200 training quantiles and level beyond them.
 }
 }
 

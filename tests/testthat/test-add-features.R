@@ -174,3 +174,8 @@ test_that("times subtract as instants, and dates may be constants", {
   )
   expect_near(result[c("gap", "age", "late")], c(20, 4, 1), 1e-5)
 })
+
+test_that("an unseen group is reported by its own column", {
+  rec <- fit_recipe(mpg ~ hp + cyl, mtcars, add_group_stats(hp, by = cyl))
+  expect_message(predict(rec, data.frame(hp = 1, cyl = 5)), "training: cyl (1 row)", fixed = TRUE)
+})

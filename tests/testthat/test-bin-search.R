@@ -49,9 +49,8 @@ test_that("noise gets almost no IV, and screening drops it while a real column s
     # Normal classes whose means differ by d have an IV of d^2.
     data <- data.frame(
       y,
-      number = rnorm(5000), level = paste(sample(500, 5000, TRUE)), real = rnorm(
-        5000, y * 0.1^0.5
-      )
+      number = rnorm(5000), level = paste(sample(500, 5000, TRUE)),
+      real = rnorm(5000, y * 0.1^0.5)
     )
     rec <- fit_recipe(y ~ ., data, bin_woe(number, level))
     c(tidy(rec, 1, detail = "columns")$iv < 0.02, step_table(data, drop_weak())$dropped)

@@ -62,9 +62,8 @@ test_that("rules equal R's own evaluation, and refuse what is not row-wise", {
   limit <- 40
   conditions <- rlang::exprs(
     amount > limit | owner & score < -1, !(job %in% c("clerk", NA)) & -score > 0, job != "nurse",
-    is.na(job) | age %in% 20:30, ifelse(owner, log(amount), sqrt(age)) / 2^1 >= pmin(
-      2, abs(score), 3
-    )
+    is.na(job) | age %in% 20:30,
+    ifelse(owner, log(amount), sqrt(age)) / 2^1 >= pmin(2, abs(score), 3)
   )
   for (condition in conditions) {
     rec <- fit_recipe(y ~ ., data, clean_values(twin = !!condition))
@@ -88,9 +87,8 @@ test_that("useless columns go, and look-alikes stay", {
   data <- data.frame(
     id = paste0("k", 1:40), row = 1:40, year = 1981:2020, income = (1:40)^2,
     a = rep(0:1, 20), b = rep(1:0, 20),
-    c = rep(1:0, 20), g = c("u", NA), h = factor(c("u", NA)), i = c(NA, "u"), void = c(
-      1, rep(NA, 39)
-    ),
+    c = rep(1:0, 20), g = c("u", NA), h = factor(c("u", NA)), i = c(NA, "u"),
+    void = c(1, rep(NA, 39)),
     day = Sys.Date()
   )
   rec <- fit_recipe(~., data, drop_identifiers(), drop_duplicates(), drop_missing(), drop_columns())

@@ -100,3 +100,32 @@ test_that("sure predictions are probabilities of the event, whichever it is", {
   )
   expect_equal(result$summary$mean, 1)
 })
+
+test_that("a fitted model is the one that a fold judged", {
+  data <- transform(mtcars, gear = paste(gear), fold = rep(1:2, 16))
+  steps <- list(transform_power(mpg, method = "log"), encode_target(gear))
+  judged <- cross_validate(mpg ~ wt + gear, data, steps, splits = split_folds(2))$predictions
+  held <- judged$row[judged$fold == judged$fold[[1]]]
+  model <- fit_model(mpg ~ wt + gear, data[-held, ], steps)
+  expect_equal(predict(model, data[held, c("wt", "gear")]), judged$predicted[held])
+  expect_output(print(model), "<prepline model> fitted on 16 rows")
+  expect_refusal(fit_model(~wt, data), "outcome", "fit_model")
+})
+
+test_that("a fitted model follows the event, the weights and the classes", {
+  weights <- rep(1:2, 16)
+  model <- fit_model(am ~ wt, mtcars, event = 0, weights = weights)
+  reference <- glm(am == 0 ~ wt, binomial, mtcars, weights)
+  expect_equal(predict(model, mtcars), unname(fitted(reference)), tolerance = 1e-6)
+  expect_length(predict(model, mtcars[0, ]), 0)
+  classes <- predict(fit_model(Species ~ Sepal.Width, iris), iris[1:2, ])
+  expect_identical(colnames(classes), levels(iris$Species))
+})
+
+test_that("a search hands its winner to fit_model()", {
+  weights <- rep(1:2, 16)
+  search <- search_plan(mpg ~ ., mtcars, options = list(l2 = c(0, 0.5)), weights = weights)
+  model <- fit_model(mpg ~ ., mtcars, search$steps, model = search$model, weights = weights)
+  by_hand <- model_linear(mtcars[-1], mtcars$mpg, weights, l2 = search$best$l2)
+  expect_equal(predict(model, mtcars), by_hand(mtcars))
+})

@@ -80,9 +80,7 @@ test_that("duplicates go as in base R, and can be listed", {
 test_that("every picture draws", {
   data <- portfolio(700)
   for (type in c("distribution", "levels", "qq", "missing", "correlation")) {
-    expect_draws(
-      plot_data(data, type)
-    )
+    expect_draws(plot_data(data, type))
   }
   expect_draws(plot_data(data, "missing", period = opened))
   expect_equal(plot_data(v, "qq")$data$normal[4:5], c(0.485653, 1.128998), tolerance = 1e-6)

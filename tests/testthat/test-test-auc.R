@@ -32,3 +32,12 @@ test_that("each grade gets a one-sided binomial test", {
   expect_identical(on_worked(test_grades, I(c(0.4, 0.8)))$n, c(5, 10, 5))
   expect_refusal(on_worked(test_grades, c(0.4, 0.8)), "argument", "cuts in I")
 })
+
+test_that("models given as a list keep their names", {
+  scores <- list(light = -mtcars$wt, frugal = mtcars$mpg)
+  paired <- test_auc(mtcars$am, scores)
+  expect_identical(paired$term, c("light", "frugal", "difference"))
+  expect_equal(paired[-1], test_auc(mtcars$am, scores$light, scores$frugal)[-1])
+  expect_equal(metric_all(mtcars$am, scores)$frugal, metric_all(mtcars$am, mtcars$mpg)$value)
+  expect_refusal(test_auc(mtcars$am, scores, mtcars$hp), "argument", "two models")
+})
