@@ -82,7 +82,7 @@ symbol_chain <- function(source, place, precision, stem) {
   }, bits$axis, bits$depth, bits$worth)
   symbols <- lapply(split(terms, bits$symbol), Reduce, f = function(a, b) call("+", a, b))
   names(symbols) <- paste0("symbol", names(symbols))
-  shares <- rlang::exprs(
+  shares <- expression(
     x = pmin((lon + 180) / 360, 1 - 1e-15), y = pmin((lat + 90) / 180, 1 - 1e-15)
   )
   rest <- formula_chain(source, stem, c(shares, symbols), chain$trees)

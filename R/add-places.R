@@ -106,7 +106,7 @@ place_chain <- function(source, place, stem) {
     }
     tree_column(x)
   }, unname(as.list(place)), c(90, 180), c("lat", "lon"))
-  formulas <- rlang::exprs(lat = ifelse(abs(a) <= 90, a, NA), lon = ifelse(abs(b) <= 180, b, NA))
+  formulas <- expression(lat = ifelse(abs(a) <= 90, a, NA), lon = ifelse(abs(b) <= 180, b, NA))
   formula_chain(source, stem, formulas, rlang::set_names(inputs, c("a", "b")))
 }
 
@@ -160,7 +160,7 @@ add_daylight_method <- list(
     } else {
       check_number(offset, -14, 14, arg = "utc_offset")
     }
-    formulas <- rlang::exprs(
+    formulas <- expression(
       daylight = 2 * half, darkness = 24 - 2 * half, sunrise = noon - half, sunset = noon + half
     )
     fit <- gather_fits(lapply(columns, function(column) {

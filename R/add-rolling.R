@@ -12,6 +12,7 @@
 #' @inheritSection add_lags The horizon and history
 #' @inheritParams add_lags
 #' @param window The widths, in periods.
+#' @param lag How many periods before the row each window ends.
 #' @param statistics Any of `"mean"`, `"sum"`, `"count"`, `"min"`, `"max"`, `"range"`, `"median"`,
 #'   `"quantile"`, `"sd"`, `"var"`, `"skewness"`, `"kurtosis"` (the excess; both corrected for the
 #'   count), `"mean_deviation"` and `"median_deviation"` (absolute, from the mean and the median),

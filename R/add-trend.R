@@ -117,8 +117,8 @@ fit_lines <- function(rows, series, n_series) {
 
 detrending_ops <- function(column, trend, remove) {
   formulas <- switch(remove,
-    subtract = rlang::exprs(x - trend, x + trend),
-    divide = rlang::exprs(x / ifelse(trend > 0, trend, NA), x * trend)
+    subtract = expression(x - trend, x + trend),
+    divide = expression(x / ifelse(trend > 0, trend, NA), x * trend)
   )
   trees <- lapply(unname(formulas), as_tree, x = tree_column(column), trend = tree_column(trend))
   if (length(trees) > 0) list(c(op_expression(column, trees[[1]]), list(inverse = trees[[2]])))

@@ -19,7 +19,7 @@
 #' @examples
 #' balanced <- sample_rows(infert, c(`0` = 83), by = case)
 #' aggregate(weight ~ case, balanced, sum)
-#' sample_rows(ChickWeight, 2, "cluster", by = Chick)
+#' sample_rows(ChickWeight, 2, "cluster", by = Chick, weight = "chicks")
 #' @export
 sample_rows <- function(data, size, method = NULL, by = NULL, weight = "weight", seed = 1) {
   check_data_frame(data)

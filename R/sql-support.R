@@ -1,6 +1,6 @@
 # The manual's table of what runs where, found by fitting each step and asking each dialect.
 support_table <- function() {
-  steps <- rlang::exprs(
+  steps <- expression(
     clean_types(n), clean_types(d), clean_types(x, to = "factor"), clean_strings(),
     clean_strings(respell = FALSE), clean_strings(typos = 1), recode_levels(map = c(a = "b")),
     clean_values(x = x < 0), impute_missing(), impute_missing(by = "g"),

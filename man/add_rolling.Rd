@@ -41,6 +41,8 @@ without one every numeric predictor.}
 count), \code{"mean_deviation"} and \code{"median_deviation"} (absolute, from the mean and the median),
 \code{"n_distinct"}, \code{"mode"}, \code{"change"} (the last period less the first), \code{"cov"} and \code{"cor"}.}
 
+\item{lag}{How many periods before the row each window ends.}
+
 \item{min_count}{With fewer values the result is \code{NA}.}
 
 \item{probs}{The probabilities for \code{"quantile"}, of type 7, which are named like \code{q25}.}

@@ -4,7 +4,7 @@
 \name{prepline-package}
 \alias{prepline}
 \alias{prepline-package}
-\title{prepline: Fast Data Preparation that Does Not Leak}
+\title{prepline: Fast, Leak-Free Data Preparation and Credit Scorecards}
 \description{
 Takes a raw file to a trustworthy model with recipes that are fitted once and applied to any new rows, in memory or in a database. Offers loading and cleaning, column filters, merging of levels by chi-square automatic interaction detection (Kass, 1980, \doi{10.2307/2986296}), optimal weight-of-evidence binning, cross-fitted target encoding, imputation, power transforms, features of histories and time series, credit scorecards, metrics, calibration, cross-validation and reports, on a threaded 'C++' core.
 }

@@ -32,7 +32,7 @@ Rows keep their order. R's own random numbers are neither used nor disturbed.
 \examples{
 balanced <- sample_rows(infert, c(`0` = 83), by = case)
 aggregate(weight ~ case, balanced, sum)
-sample_rows(ChickWeight, 2, "cluster", by = Chick)
+sample_rows(ChickWeight, 2, "cluster", by = Chick, weight = "chicks")
 }
 \references{
 Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,

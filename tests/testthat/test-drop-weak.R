@@ -20,6 +20,6 @@ test_that("a leak is flagged, an identifier dropped, and derived columns refused
   rec <- fit_recipe(y ~ late + id + job, data, drop_weak())
   expect_identical(tidy(rec, 1)$strength, c("suspicious", "none", "weak"))
   expect_identical(tidy(rec, 1)$likely_leak, c(TRUE, FALSE, FALSE))
-  expect_output(print(rec), "leak: late")
+  expect_match(tidy(rec)$summary, "leak: late")
   expect_refusal(fit_recipe(y ~ job, data, bin_woe(), drop_weak()), "leak", "before")
 })
