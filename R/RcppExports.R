@@ -13,6 +13,10 @@ kmeans_starts_cpp <- function(columns, k, threads) {
     .Call(`_prepline_kmeans_starts_cpp`, columns, k, threads)
 }
 
+pluck_strings_cpp <- function(lists, field) {
+    .Call(`_prepline_pluck_strings_cpp`, lists, field)
+}
+
 prior_strength_cpp <- function(sums, options) {
     .Call(`_prepline_prior_strength_cpp`, sums, options)
 }
@@ -91,6 +95,10 @@ run_ops_sparse_cpp <- function(data, wanted) {
 
 run_ops_cpp <- function(data, wanted) {
     .Call(`_prepline_run_ops_cpp`, data, wanted)
+}
+
+cell_quantiles_cpp <- function(columns, probabilities, ranks) {
+    .Call(`_prepline_cell_quantiles_cpp`, columns, probabilities, ranks)
 }
 
 sum_logistic_cpp <- function(data, columns, target, coefficients, thinning) {

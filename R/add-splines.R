@@ -27,7 +27,7 @@ add_splines_method <- list(
   fit = function(source, columns, options) {
     probabilities <- 0:options$df / options$df
     fits <- Map(function(column, cells) {
-      spline_result(column, unique(vapply(probabilities, cell_quantile, 0, cells = cells)))
+      spline_result(column, unique(c(cell_quantiles(list(cells), probabilities))))
     }, columns, finite_cells(source, columns, probabilities))
     fit <- gather_fits(fits, NULL)
     if (length(fit$ops) > 0) feature_result(fit$ops, fit$table)

@@ -173,7 +173,7 @@ as_binning <- function(cells, found) {
     binning$optimism <- cells$optimism
   }
   if (is_number) {
-    last <- which(diff(bins) > 0)
+    last <- which(bins[-1] > bins[-length(bins)])
     binning$cuts <- shortest_decimals_cpp(cells$upper[last], cells$lower[last + 1])
   } else {
     binning$keys <- c(cells$keys, cells$special)

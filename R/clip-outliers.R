@@ -72,7 +72,7 @@ clip_outliers_method <- list(
 
 # A matrix with each column's lower and upper bound.
 outlier_bounds <- function(source, columns, cells, options) {
-  quantiles <- function(cells, p) vapply(cells, cell_quantile, 0, p)
+  quantiles <- function(cells, p) c(cell_quantiles(cells, p))
   around <- function(low, high, spread) rbind(low - options$k * spread, high + options$k * spread)
   low <- quantiles(cells, options$probs[[1]])
   high <- quantiles(cells, options$probs[[2]])
@@ -100,7 +100,5 @@ outlier_bounds <- function(source, columns, cells, options) {
 order_bounds <- function(cells, probs) {
   n <- sum(cells$sums)
   outside <- floor(c(probs[[1]], 1 - probs[[2]]) * n + 1e-9)
-  c(
-    cell_value(cells, outside[[1]] + 1, probs[[1]]), cell_value(cells, n - outside[[2]], probs[[2]])
-  )
+  c(cell_quantiles(list(cells), probs, c(outside[[1]] + 1, n - outside[[2]])))
 }

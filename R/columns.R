@@ -23,9 +23,10 @@ as_columns <- function(data, which = seq_along(data)) .subset(data, which)
 # Columns of new data, checked against the kinds that they had in training.
 conform_columns <- function(data, kinds, arg = "newdata", parsed = list()) {
   have <- names(data)
-  check_has_columns(have, names(kinds), arg)
-  if (anyDuplicated(have)) check_distinct_names(have[have %in% names(kinds)], arg)
-  columns <- as_columns(data, match(names(kinds), have))
+  at <- match(names(kinds), have)
+  if (anyNA(at)) check_has_columns(have, names(kinds), arg)
+  if (anyDuplicated.default(have)) check_distinct_names(have[have %in% names(kinds)], arg)
+  columns <- as_columns(data, at)
   given <- column_kinds_cpp(columns)
   for (i in which(given != kinds)) {
     parser <- parsed[[names(kinds)[[i]]]]

@@ -14,6 +14,9 @@ warn_prepline <- function(class, message, ..., env = parent.frame()) {
 }
 
 inform_prepline <- function(class, message, ..., env = parent.frame()) {
+  if (isTRUE(getOption("prepline.quiet"))) {
+    return(invisible())
+  }
   class <- c(paste0("prepline_message_", class), "prepline_message")
   cli::cli_inform(message, ..., class = class, .envir = env)
 }

@@ -92,10 +92,7 @@ encode_target_method <- list(
     }
     by_row <- row_scheme(source, options)
     folds <- if (options$scheme == "folds") {
-      plan_folds(
-        source, options, "encode_target",
-        is_kept = TRUE
-      )
+      plan_folds(source, options, "encode_target", is_kept = TRUE)
     }
     summaries <- source_levels(source, columns, by_outcome = TRUE, folds = folds)
     if (!is.null(folds)) check_fold_sums(summaries[[1]]$sums, outcome, folds)
@@ -120,11 +117,10 @@ shrunk_mean <- function(n, total, prior, strength, sigmoid) {
   trust <- if (is.null(sigmoid)) {
     n / (n + strength)
   } else {
-    stats::plogis(
-      (n - sigmoid[[1]]) / sigmoid[[2]]
-    )
+    stats::plogis((n - sigmoid[[1]]) / sigmoid[[2]])
   }
-  ifelse(n > 0, trust * (total / n) + (1 - trust) * prior, prior)
+  means <- trust * (total / n) + (1 - trust) * prior
+  replace(means, n <= 0, prior)
 }
 
 # From sums by level: `codes` with a row for each and one for unseen levels, and a column for each
@@ -166,9 +162,7 @@ target_codes <- function(column, summary, outcome, options, by_row) {
       column, summary$levels, new[, k],
       fold_values = unlist(lapply(by_fold, function(codes) codes[, k])),
       by_row = if (!is.null(by_row)) {
-        c(
-          by_row, list(result = k, prior = prior, strength = full$strength)
-        )
+        c(by_row, list(result = k, prior = prior, strength = full$strength))
       },
       output = paste(c(column, classes[k]), collapse = "_")
     )

@@ -193,4 +193,3 @@ is_tree <- function(tree, kinds, depth = 0) {
     all(vapply(args, is_tree, TRUE, kinds, depth + 1))
 }
 
-or_else <- function(x, otherwise) ifelse(is.na(x), otherwise, x)

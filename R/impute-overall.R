@@ -8,8 +8,9 @@ number_fills <- function(source, columns, options) {
     n_missing <- moments$missing
   } else {
     cells <- finite_cells(source, columns, 0.5, max_distinct = if (method == "mode") Inf else 0)
-    value <- vapply(cells, cell_statistic, 0, method)
-    n_missing <- vapply(cells, function(x) x$apart[[nrow(x$apart)]], 0)
+    is_median <- method %in% c("median", "neighbours")
+    value <- if (is_median) cell_quantiles(cells, 0.5) else vapply(cells, cell_statistic, 0, method)
+    n_missing <- vapply(cells, function(x) x$apart[[length(x$apart)]], 0)
   }
   value <- as.double(if (length(columns) > 0) value)
   new_table(
@@ -26,7 +27,7 @@ cell_statistic <- function(cells, method) {
     above = ends[[2]] + diff(ends) + 1,
     mode = cells$lower[which.max(cells$sums[, 1])][1],
     mean = stats::weighted.mean(cells$lower, cells$sums[, 1]),
-    cell_quantile(cells, 0.5)
+    c(cell_quantiles(list(cells), 0.5))
   )
 }
 

@@ -49,13 +49,15 @@ merge_rare_method <- list(
       kept <- level[!merged & !is.na(level)]
       other <- unused_label(options$other, kept)
       levels <- c(kept[level_order(kept, declared)], other)
-      group <- ifelse(merged, other, level)
-      table <- new_table(
-        column = column, level = level, n = n, share = n / sum(n), merged = merged, group = group
+      codes <- rep(length(levels), length(n))
+      codes[!merged] <- match(level[!merged], levels)
+      table <- list(
+        column = rep(column, length(n)), level = level, n = n, share = n / sum(n), merged = merged,
+        group = levels[codes]
       )
       list(
-        op = op_lookup(column, summary$levels, match(c(group, other), levels), levels = levels),
-        table = take_rows(table, n > 0),
+        op = op_lookup(column, summary$levels, c(codes, length(levels)), levels = levels),
+        table = lapply(table, `[`, n > 0),
         pooled = sum(merged & n > 0)
       )
     }, columns, source_levels(source, columns), levels_of(source, columns))

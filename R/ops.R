@@ -3,7 +3,7 @@
 
 new_op <- function(type, input, output, kind, ...) {
   fields <- list(type = type, input = input, output = output, kind = kind, ...)
-  fields[!vapply(fields, is.null, TRUE)]
+  without_nulls(fields)
 }
 
 # Values are numbers or, with `levels`, positions in them. `missing_is_new` says that training had
@@ -92,7 +92,7 @@ op_logistic <- function(input) new_op("logistic", input, input, "number")
 # The operations that `outputs` need, and the columns that those read from the table.
 prune_ops <- function(ops, outputs) {
   inputs <- lapply(ops, `[[`, "input")
-  made <- pluck_all(ops, "output", "")
+  made <- pluck_strings_cpp(ops, "output")
   names <- unique(c(outputs, made, unlist(inputs)))
   made <- match(made, names)
   reads <- split(
@@ -116,7 +116,7 @@ bound_table <- function(columns, n_rows, ops = list(), folds = NULL) {
 }
 
 pluck_kinds <- function(ops) {
-  rlang::set_names(pluck_all(ops, "kind", ""), pluck_all(ops, "output", ""))
+  rlang::set_names(pluck_strings_cpp(ops, "kind"), pluck_strings_cpp(ops, "output"))
 }
 
 # Whether training rows get other values than new ones.

@@ -2,10 +2,14 @@
 #' Large jobs run on two threads. Set `options(prepline.threads = )` for more or fewer; results are
 #' the same at every count. A forked process, as in [parallel::mclapply()], uses one.
 #'
+#' @section Long jobs:
+#' At the console, a job of more than a few seconds shows its progress, and Ctrl-C stops it.
+#'
 #' @section Conditions:
 #' Errors have the class `prepline_error` and a more specific one, such as `prepline_error_type`,
 #' and carry the columns concerned in the field `column`. Warnings and messages likewise have the
-#' classes `prepline_warning` and `prepline_message`.
+#' classes `prepline_warning` and `prepline_message`. `options(prepline.quiet = TRUE)` turns the
+#' messages off, which saves a service the time to word them.
 #'
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2.
 #' @keywords internal
@@ -28,6 +32,9 @@ process <- new.env(parent = emptyenv())
 # OpenMP's threads do not survive a fork, and waiting for them would hang.
 thread_count <- function() {
   threads <- getOption("prepline.threads", 2L)
-  check_number(threads, min = 1, max = 1024, whole = TRUE, arg = "options(prepline.threads)")
+  if (!identical(threads, process$checked_threads)) {
+    check_number(threads, min = 1, max = 1024, whole = TRUE, arg = "options(prepline.threads)")
+    process$checked_threads <- threads
+  }
   if (identical(Sys.getpid(), process$id)) threads else 1L
 }

@@ -74,7 +74,7 @@ number_statistics <- function(source, columns, moments, cells) {
   spread <- sqrt(moments$squares / n)
   powers <- sum_higher_powers_cpp(memory_table(source), columns, moments$mean, spread)
   powers <- rows_to_table(powers, c("third", "fourth"))
-  quantile <- function(p) vapply(cells, cell_quantile, 0, p)
+  quantile <- function(p) c(cell_quantiles(cells, p))
   defined <- function(x, least) replace(x, !(n >= least & spread > 0) %in% TRUE, NA)
   new_table(
     mean = moments$mean + 0 * n, sd = ifelse(n > 1, sqrt(moments$squares / (n - 1)), NA_real_),

@@ -17,3 +17,11 @@ progress_bar <- function(name, total, frame = parent.frame()) {
     cli::cli_progress_update(id = bar, set = done, force = TRUE, .envir = frame)
   }
 }
+
+# The C++ core calls this during a long job, and with a `share` of 1 at its end.
+show_work <- function(seconds, share) {
+  if (cli::is_dynamic_tty(stderr()) && !isTRUE(getOption("prepline.quiet"))) {
+    line <- if (share < 1) sprintf("Working for %.0f s, %.0f%% done", seconds, 100 * share) else ""
+    cat(sprintf("\r%-40s\r", line), file = stderr())
+  }
+}

@@ -150,7 +150,7 @@ finish_recipe <- function(source) {
     },
     ops = needed$ops,
     outcome_ops = source$outcome_ops,
-    computed = intersect(outputs, pluck_all(needed$ops, "output", "")),
+    computed = intersect(outputs, pluck_strings_cpp(needed$ops, "output")),
     outputs = outputs,
     fingerprint = if (is_cross_fitted(needed$ops)) source_fingerprint(source, names(inputs))
   ))

@@ -37,27 +37,34 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   check_version(object)
   check_given(newdata)
   if (!is.null(training)) check_flag(training)
+  if (!is.null(as) || !is.data.frame(newdata)) {
+    as <- result_form(as, newdata, keep)
+    if (is_lazy(newdata)) {
+      return(predict_lazily(object, newdata, keep, training, history, tables))
+    }
+    if (is_sparse(newdata)) {
+      return(predict_sparse(object, newdata))
+    }
+    if (is.matrix(newdata)) newdata <- matrix_table(newdata)
+    check_data_frame(newdata)
+  }
+  # On one row, the search for a `$` method would take a tenth of the time.
+  recipe <- unclass(object)
+  table <- input_table(recipe, newdata, training, history, tables)
+  if (is.null(as) || as == "table") {
+    predict_table(recipe, table, newdata, keep)
+  } else {
+    predict_matrix(recipe, table, as)
+  }
+}
+
+result_form <- function(as, newdata, keep) {
   is_dense <- !is_lazy(newdata) && !is_sparse(newdata)
   as <- as %||% if (is_sparse(newdata)) "sparse" else if (is.matrix(newdata)) "matrix" else "table"
-  check_choice(
-    as,
-    c("table"[!is_sparse(newdata)], "matrix"[is_dense], "sparse"[!is_lazy(newdata)])
-  )
+  forms <- c("table", "matrix", "sparse")
+  check_choice(as, forms[c(!is_sparse(newdata), is_dense, !is_lazy(newdata))])
   if (as != "table" && !is.null(keep)) stop_argument("keep", "NULL for a matrix", keep)
-  if (is_lazy(newdata)) {
-    return(predict_lazily(object, newdata, keep, training, history, tables))
-  }
-  if (is_sparse(newdata)) {
-    return(predict_sparse(object, newdata))
-  }
-  if (is.matrix(newdata)) newdata <- matrix_table(newdata)
-  check_data_frame(newdata)
-  table <- input_table(object, newdata, training, history, tables)
-  if (as == "table") {
-    predict_table(object, table, newdata, keep)
-  } else {
-    predict_matrix(object, table, as)
-  }
+  as
 }
 
 # `newdata`, checked and bound to the recipe's operations.
@@ -77,10 +84,10 @@ predict_table <- function(recipe, table, newdata, keep) {
   check_dense_size(table$n_rows, length(recipe$computed))
   result <- run_columns(table, recipe$computed)
   report_surprises(recipe$ops, result)
-  if (!all(recipe$outputs %in% c(recipe$computed, names(table$columns)))) {
-    stop_damaged("its outputs do not match its operations")
-  }
-  passed <- c(table$columns[setdiff(recipe$outputs, recipe$computed)], as_columns(newdata, extra))
+  at <- match(recipe$outputs, recipe$computed)
+  unchanged <- recipe$outputs[is.na(at)]
+  passed <- c(table$columns[unchanged], as_columns(newdata, extra))
+  if (anyNA(names(passed))) stop_damaged("its outputs do not match its operations")
   # A data.table is changed in place, so the result must not share columns with the input.
   if (inherits(newdata, "data.table")) passed <- data.table::copy(passed)
   outcome <- recipe$outcome$column
@@ -91,8 +98,10 @@ predict_table <- function(recipe, table, newdata, keep) {
     )
     passed[[outcome]] <- run_column(given, recipe$outcome_ops, outcome)
   }
-  names(result$columns) <- recipe$computed
-  rebuild_table(c(result$columns, passed)[c(recipe$outputs, extra)], newdata)
+  at <- c(at, rep(NA, length(extra)))
+  columns <- replace(result$columns[at], is.na(at), passed)
+  names(columns) <- c(recipe$outputs, extra)
+  rebuild_table(columns, newdata)
 }
 
 # The operations that parse text as it comes, by column. Such a column may arrive already parsed.
@@ -104,8 +113,8 @@ parsed_inputs <- function(recipe) {
 
 # The outcome, if it is there, and the columns to keep.
 extra_columns <- function(recipe, have, keep) {
-  outcome <- recipe$outcome$column
-  outcome <- intersect(as.character(outcome), have)
+  outcome <- as.character(recipe$outcome$column)
+  outcome <- outcome[outcome %in% have]
   if (is.null(keep)) {
     return(outcome)
   }
@@ -122,6 +131,9 @@ extra_columns <- function(recipe, have, keep) {
 }
 
 report_surprises <- function(ops, counts) {
+  if (sum(counts$unseen, counts$missing) == 0) {
+    return(invisible())
+  }
   for (i in which(counts$unseen + counts$missing > 0)) {
     if (isTRUE(ops[[i]]$strict)) {
       column <- ops[[i]]$input

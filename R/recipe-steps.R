@@ -2,8 +2,10 @@
 
 # The source after the steps, with each fitted step added to its `steps`.
 fit_steps <- function(source, steps) {
+  advance <- progress_bar("Fitting steps", length(steps))
   for (i in seq_along(steps)) {
     source <- fit_step(source, steps[[i]], rlang::names2(steps)[[i]])
+    if (i < length(steps)) advance(i)
   }
   source
 }
@@ -50,7 +52,7 @@ add_step <- function(source, fitted, result, derives) {
   source$dropped <- c(source$dropped, result$dropped)
   ops <- lapply(unname(result$ops), c, step = number)
   source <- source_with_ops(source, ops)
-  made <- pluck_all(ops, "output", "")
+  made <- pluck_strings_cpp(ops, "output")
   on_outcome <- made %in% source$outcome$column & made == first_inputs(ops)
   if (any(on_outcome)) source <- with_changed_outcome(source)
   source$derived <- c(source$derived, result$derived)
@@ -65,7 +67,7 @@ add_step <- function(source, fitted, result, derives) {
   source
 }
 
-first_inputs <- function(ops) vapply(ops, function(op) op$input[[1]], "")
+first_inputs <- function(ops) pluck_strings_cpp(ops, "input")
 
 with_changed_outcome <- function(source) {
   source$outcome_ops <- prune_ops(source$ops, source$outcome$column)$ops
@@ -79,7 +81,7 @@ with_changed_outcome <- function(source) {
 
 # Whatever is made from a derived column is derived too.
 with_derived <- function(source, ops, derives) {
-  if (derives) source$derived <- union(source$derived, pluck_all(ops, "output", ""))
+  if (derives) source$derived <- union(source$derived, pluck_strings_cpp(ops, "output"))
   for (op in if (!derives && length(source$derived) > 0) ops) {
     if (any(op$input %in% source$derived)) source$derived <- union(source$derived, op$output)
   }
@@ -88,13 +90,13 @@ with_derived <- function(source, ops, derives) {
 
 # A new column stands after the one that it came from.
 with_outputs <- function(source, ops, type, overwrites) {
-  ops <- ops[!(overwrites & duplicated(pluck_all(ops, "output", "")))]
-  outputs <- pluck_all(ops, "output", "")
+  ops <- ops[!(overwrites & duplicated(pluck_strings_cpp(ops, "output")))]
+  outputs <- pluck_strings_cpp(ops, "output")
   origins <- first_inputs(ops)
   is_new <- outputs != origins & !(overwrites & outputs %in% names(source$kinds))
   check_new_names(outputs[is_new], origins[is_new], source, type)
   place <- c(seq_along(source$kinds), match(origins[is_new], names(source$kinds)))
-  source$kinds[outputs] <- pluck_all(ops, "kind", "")
+  source$kinds[outputs] <- pluck_strings_cpp(ops, "kind")
   source$kinds <- source$kinds[order(place)]
   source$levels[outputs] <- lapply(ops, `[[`, "levels")
   source

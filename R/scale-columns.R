@@ -79,7 +79,7 @@ centers_and_scales <- function(source, columns, options) {
   }
   probabilities <- if (method == "robust") 1:3 / 4 else c(0, 1)
   cells <- finite_cells(source, columns, probabilities)
-  at <- lapply(probabilities, function(p) vapply(cells, cell_quantile, 0, p))
+  at <- lapply(probabilities, function(p) c(cell_quantiles(cells, p)))
   width <- at[[length(at)]] - at[[1]]
   switch(method,
     min_max = list(center = at[[1]], scale = width / diff(options$range)),

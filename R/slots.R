@@ -7,7 +7,7 @@ new_slot_op <- function(source, type, input, output, ..., kind = "number") {
   new_op(type, input, output, kind, slot = slot, ...)
 }
 
-has_slot <- function(ops) lengths(lapply(ops, `[[`, "slot")) > 0
+has_slot <- function(ops) !is.na(pluck_strings_cpp(ops, "slot"))
 
 # Each takes some operations, the columns that they read, their fitted step and the context.
 slot_kernels <- list(

@@ -20,24 +20,12 @@ finite_cells <- function(source, columns, probabilities = double(), max_distinct
   )
 }
 
-cell_range <- function(cells) c(cells$lower[1], rev(cells$upper)[1])
+cell_range <- function(cells) c(cells$lower[1], cells$upper[max(length(cells$upper), 1)])
 
-# The values of some ranks next to a probability that the cells were asked for. Those are the pivot
-# or its neighbours, which are the ends of cells.
-cell_value <- function(cells, ranks, probability) {
-  reached <- cumsum(cells$sums[, 1])
-  total <- sum(cells$sums[, 1])
-  pivot <- which(reached >= probability * total * (1 - 1e-13))[1]
-  cell <- findInterval(pmin(ranks, total) * (1 - 1e-13), reached, left.open = TRUE) + 1
-  as.double(ifelse(cell < pivot, cells$upper[cell], cells$lower[cell]))
-}
-
-# The quantile of type 7.
-cell_quantile <- function(cells, probability) {
-  rank <- 1 + max(sum(cells$sums[, 1]) - 1, 0) * probability
-  ends <- cell_value(cells, floor(rank) + 0:1, probability)
-  share <- rank - floor(rank)
-  if (share == 0 || identical(ends[[1]], ends[[2]])) ends[[1]] else sum(c(1 - share, share) * ends)
+# For a list of cells, a column each with the quantiles of type 7 at some probabilities that the
+# cells were asked for; or with the values of some `ranks` next to those.
+cell_quantiles <- function(cells, probabilities, ranks = double()) {
+  cell_quantiles_cpp(cells, probabilities, ranks)
 }
 
 # For each column, finite `value`s and their `weight`s that stand for its distribution: all of them,
@@ -67,7 +55,8 @@ source_values <- function(source, column, kind, levels, most) {
     is_whole <- length(cells$lower) <= most && all(cells$lower == cells$upper)
     return(list(
       values = if (is_whole) cells$lower, weights = cells$sums[, 1], missing = cells$apart[[1]],
-      median = cell_quantile(cells, 0.5), is_finite = all(abs(c(cells$lower, cells$upper)) < 1e100)
+      median = c(cell_quantiles(list(cells), 0.5)),
+      is_finite = all(abs(c(cells$lower, cells$upper)) < 1e100)
     ))
   }
   summary <- source_levels(source, column)[[1]]
@@ -115,7 +104,7 @@ new_terms <- function(column, power, center) {
 # For each column, the distinct quantiles that have rows above them, to use as cuts.
 source_quantile_cuts <- function(source, columns, probabilities) {
   lapply(source_cells(source, columns, probabilities), function(cells) {
-    cuts <- sort(unique(vapply(probabilities, cell_quantile, 0, cells = cells)))
+    cuts <- sort(unique(c(cell_quantiles(list(cells), probabilities))))
     cuts[is.finite(cuts) & cuts < max(cells$upper, -Inf)]
   })
 }

@@ -1,11 +1,17 @@
 # Small data frames, built without data.frame()'s cost and without its changes to names.
 
 new_table <- function(...) {
-  fields <- list(...)
+  fields <- without_nulls(list(...))
   size <- 0L
-  if (any(lengths(fields) == 0)) fields <- fields[!vapply(fields, is.null, TRUE)]
   if (all(lengths(fields) > 0)) size <- max(lengths(fields))
   as_table(lapply(fields, rep_len, size))
+}
+
+without_nulls <- function(fields) {
+  for (name in names(fields)[lengths(fields) == 0]) {
+    if (is.null(fields[[name]])) fields[[name]] <- NULL
+  }
+  fields
 }
 
 as_table <- function(fields) {
@@ -26,6 +32,10 @@ take_rows <- function(table, rows) as_table(lapply(table, `[`, rows))
 pluck_all <- function(items, field, type) vapply(items, `[[`, type, field, USE.NAMES = FALSE)
 
 pluck_named <- function(items, field) vapply(items, `[[`, 0, field)
+
+or_else <- function(x, otherwise) {
+  if (is.null(attributes(x)) && !anyNA(x) && length(x) > 0) x else ifelse(is.na(x), otherwise, x)
+}
 
 column_sums <- function(x) .colSums(x, nrow(x), ncol(x))
 

@@ -41,6 +41,7 @@ map_jobs <- function(size, job, workers) {
 }
 
 with_conditions <- function(code) {
+  rlang::local_options(prepline.quiet = TRUE)
   warnings <- list()
   result <- tryCatch(
     withCallingHandlers(
@@ -48,8 +49,7 @@ with_conditions <- function(code) {
       warning = function(warning) {
         warnings[[length(warnings) + 1]] <<- warning
         tryInvokeRestart("muffleWarning")
-      },
-      prepline_message = function(message) tryInvokeRestart("muffleMessage")
+      }
     ),
     error = function(error) list(error = error)
   )

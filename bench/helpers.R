@@ -2,35 +2,54 @@
 
 source("tools/setup.R")
 library(prepline)
-options(prepline.threads = 2, width = 120)
+options(prepline.threads = 2, width = 160)
 data.table::setDTthreads(2)
 
 shared <- function(...) file.path(Sys.getenv("PREPLINE_SHARED", "../shared"), ...)
 source(shared("bench", "loans.R"))
 
 quietly <- function(code) {
-  utils::capture.output(result <- suppressMessages(code))
+  utils::capture.output(result <- suppressWarnings(suppressMessages(code)))
   result
 }
 
-# The median time of a job, in seconds. A job too quick for the clock runs `batch` times in a row.
-median_seconds <- function(job, runs, batch = 1) {
-  stats::median(replicate(runs, {
-    gc()
+resident_megabytes <- function(field) {
+  status <- readLines("/proc/self/status")
+  as.double(gsub("\\D", "", grep(field, status, value = TRUE))) / 1024
+}
+
+# Freed memory goes back to the system before a job's first run, so that its peak shows.
+has_peak <- file.exists("/proc/self/clear_refs")
+if (has_peak) {
+  Rcpp::cppFunction("void trim_heap() { malloc_trim(0); }", includes = "#include <malloc.h>")
+}
+
+# A job's `result`, its median `seconds`, and on Linux the `peak` growth of the process in MB. A job
+# runs until it has had `budget` seconds or nine turns, and a quick one many times in each turn.
+measure <- function(job, budget = 3) {
+  time <- function(batch) {
     start <- Sys.time()
     for (i in seq_len(batch)) job()
     as.double(Sys.time() - start, units = "secs") / batch
-  }))
-}
-
-# A pattern after the script's name runs only the jobs that match it.
-compare <- function(job, ours, peer, theirs, batch = 1, runs = 9, peer_runs = 3) {
-  if (!grepl(c(commandArgs(trailingOnly = TRUE), "")[[1]], job)) {
-    return(invisible())
   }
-  ours <- median_seconds(ours, runs, batch)
-  theirs <- quietly(median_seconds(theirs, peer_runs, batch))
-  cat(
-    sprintf("%-44s %9.3g s  %-26s %9.3g s  %6.1f times\n", job, ours, peer, theirs, theirs / ours)
-  )
+  gc()
+  if (has_peak) {
+    trim_heap()
+    writeLines("5", "/proc/self/clear_refs")
+  }
+  before <- if (has_peak) resident_megabytes("VmRSS")
+  first <- system.time(result <- quietly(job()), gcFirst = FALSE)[["elapsed"]]
+  peak <- if (has_peak) resident_megabytes("VmHWM") - before else NA
+  turns <- min(budget %/% max(first, 1e-3), 9)
+  if (turns < 1) {
+    return(list(result = result, seconds = first, peak = peak))
+  }
+  seconds <- quietly({
+    batch <- if (first < 0.2) ceiling(0.02 / time(1)) else 1
+    replicate(turns, {
+      gc(full = first > 0.01)
+      time(batch)
+    })
+  })
+  list(result = result, seconds = stats::median(seconds), peak = peak)
 }

@@ -18,7 +18,8 @@ the same at every count. A forked process, as in \code{\link[parallel:mclapply]{
 
 Errors have the class \code{prepline_error} and a more specific one, such as \code{prepline_error_type},
 and carry the columns concerned in the field \code{column}. Warnings and messages likewise have the
-classes \code{prepline_warning} and \code{prepline_message}.
+classes \code{prepline_warning} and \code{prepline_message}. \code{options(prepline.quiet = TRUE)} turns the
+messages off, which saves a service the time to word them.
 }
 
 \references{

@@ -46,6 +46,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// pluck_strings_cpp
+SEXP pluck_strings_cpp(SEXP lists, const char* field);
+RcppExport SEXP _prepline_pluck_strings_cpp(SEXP listsSEXP, SEXP fieldSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type lists(listsSEXP);
+    Rcpp::traits::input_parameter< const char* >::type field(fieldSEXP);
+    rcpp_result_gen = Rcpp::wrap(pluck_strings_cpp(lists, field));
+    return rcpp_result_gen;
+END_RCPP
+}
 // prior_strength_cpp
 double prior_strength_cpp(SEXP sums, Rcpp::List options);
 RcppExport SEXP _prepline_prior_strength_cpp(SEXP sumsSEXP, SEXP optionsSEXP) {
@@ -272,6 +283,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cell_quantiles_cpp
+Rcpp::NumericMatrix cell_quantiles_cpp(Rcpp::List columns, std::vector<double> probabilities, std::vector<double> ranks);
+RcppExport SEXP _prepline_cell_quantiles_cpp(SEXP columnsSEXP, SEXP probabilitiesSEXP, SEXP ranksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type ranks(ranksSEXP);
+    rcpp_result_gen = Rcpp::wrap(cell_quantiles_cpp(columns, probabilities, ranks));
+    return rcpp_result_gen;
+END_RCPP
+}
 // sum_logistic_cpp
 Rcpp::List sum_logistic_cpp(SEXP data, SEXP columns, SEXP target, std::vector<double> coefficients, int thinning);
 RcppExport SEXP _prepline_sum_logistic_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP, SEXP coefficientsSEXP, SEXP thinningSEXP) {
@@ -471,6 +494,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
     {"_prepline_shortest_decimals_cpp", (DL_FUNC) &_prepline_shortest_decimals_cpp, 2},
     {"_prepline_kmeans_starts_cpp", (DL_FUNC) &_prepline_kmeans_starts_cpp, 3},
+    {"_prepline_pluck_strings_cpp", (DL_FUNC) &_prepline_pluck_strings_cpp, 2},
     {"_prepline_prior_strength_cpp", (DL_FUNC) &_prepline_prior_strength_cpp, 2},
     {"_prepline_seeded_uniform_cpp", (DL_FUNC) &_prepline_seeded_uniform_cpp, 2},
     {"_prepline_find_correlated_cpp", (DL_FUNC) &_prepline_find_correlated_cpp, 2},
@@ -491,6 +515,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_run_ops_dense_cpp", (DL_FUNC) &_prepline_run_ops_dense_cpp, 2},
     {"_prepline_run_ops_sparse_cpp", (DL_FUNC) &_prepline_run_ops_sparse_cpp, 2},
     {"_prepline_run_ops_cpp", (DL_FUNC) &_prepline_run_ops_cpp, 2},
+    {"_prepline_cell_quantiles_cpp", (DL_FUNC) &_prepline_cell_quantiles_cpp, 3},
     {"_prepline_sum_logistic_cpp", (DL_FUNC) &_prepline_sum_logistic_cpp, 5},
     {"_prepline_fit_logistic_cpp", (DL_FUNC) &_prepline_fit_logistic_cpp, 4},
     {"_prepline_order_panel_cpp", (DL_FUNC) &_prepline_order_panel_cpp, 4},

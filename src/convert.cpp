@@ -9,6 +9,21 @@
 #endif
 
 namespace prepline {
+namespace {
+
+constexpr double kPatientSeconds = 2;
+
+// R may jump out of this, so it holds nothing with a destructor.
+void show_work(double seconds, double share) {
+  const SEXP call = PROTECT(Rf_lang3(Rf_install("show_work"), R_NilValue, R_NilValue));
+  SETCADR(call, Rf_ScalarReal(seconds));
+  SETCADDR(call, Rf_ScalarReal(share));
+  const SEXP name = PROTECT(Rf_mkString("prepline"));
+  Rf_eval(call, R_FindNamespace(name));
+  UNPROTECT(2);
+}
+
+}  // namespace
 
 std::string_view utf8(SEXP string) {
   if (Rf_getCharCE(string) == CE_BYTES) return CHAR(string);
@@ -19,14 +34,18 @@ SEXP r_string(std::string_view text) {
   return Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8);
 }
 
-Fields::Fields(SEXP list) : list_(list), names_(R_NilValue) {
+Fields::Fields(SEXP list) : list_(list) {
   require(TYPEOF(list) == VECSXP, "a list was expected");
-  names_ = Rf_getAttrib(list, R_NamesSymbol);
+  const SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  if (TYPEOF(names) == STRSXP)
+    names_ = {STRING_PTR_RO(names), static_cast<std::size_t>(XLENGTH(names))};
 }
 
 SEXP Fields::get(const char* name) const {
-  for (R_xlen_t i = 0, size = Rf_xlength(names_); i < size; ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names_, i)), name) == 0) return VECTOR_ELT(list_, i);
+  for (std::size_t i = 0; i < names_.size; ++i) {
+    if (i == n_read_ && i < read_names_.size()) read_names_[n_read_++] = CHAR(names_[i]);
+    const char* own = i < n_read_ ? read_names_[i] : CHAR(names_[i]);
+    if (own[0] == name[0] && std::strcmp(own, name) == 0) return VECTOR_ELT(list_, i);
   }
   return R_NilValue;
 }
@@ -89,8 +108,14 @@ std::string_view Fields::text(const char* name) const {
 }
 
 Runtime runtime_with(int threads) {
-  const auto interrupted = [] {
-    return R_ToplevelExec([](void*) { R_CheckUserInterrupt(); }, nullptr) == FALSE;
+  const auto interrupted = [](double seconds, double share) {
+    const auto watch = [](void* data) {
+      const double* state = static_cast<const double*>(data);
+      if (state[0] >= kPatientSeconds) show_work(state[0], state[1]);
+      R_CheckUserInterrupt();
+    };
+    double state[] = {seconds, share};
+    return R_ToplevelExec(watch, state) == FALSE;
   };
   return {threads, interrupted};
 }
@@ -123,8 +148,9 @@ Measure to_measure(const Fields& fields) {
 }
 
 SEXP allocate_column(SEXPTYPE type, std::size_t size) {
-  const SEXP column =
-      Rcpp::unwindProtect([&] { return Rf_allocVector(type, static_cast<R_xlen_t>(size)); });
+  const auto allocate = [&] { return Rf_allocVector(type, static_cast<R_xlen_t>(size)); };
+  // Only a large vector is likely to be refused, and a guard costs more than a small one.
+  const SEXP column = size < 1000 ? allocate() : Rcpp::unwindProtect(allocate);
 #ifdef MADV_HUGEPAGE
   // Faulting in small pages would cost more than computing the column.
   constexpr std::uintptr_t kPage = 4096;
@@ -138,3 +164,16 @@ SEXP allocate_column(SEXPTYPE type, std::size_t size) {
 }
 
 }  // namespace prepline
+
+// The first string of that name in each list, or NA if it has none.
+// [[Rcpp::export(rng = false)]]
+SEXP pluck_strings_cpp(SEXP lists, const char* field) {
+  const Rcpp::Shield<SEXP> strings(Rf_allocVector(STRSXP, Rf_xlength(lists)));
+  prepline::require(Rf_isNewList(lists), "a list was expected");
+  for (R_xlen_t i = 0; i < Rf_xlength(lists); ++i) {
+    const SEXP value = prepline::Fields(VECTOR_ELT(lists, i)).get(field);
+    SET_STRING_ELT(strings, i,
+                   Rf_isString(value) && XLENGTH(value) > 0 ? STRING_ELT(value, 0) : NA_STRING);
+  }
+  return strings;
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <Rcpp/Lightest>
+#include <array>
 #include <initializer_list>
 #include <optional>
 #include <stdexcept>
@@ -33,6 +34,12 @@ inline void require(bool condition, std::string_view what) {
 // Valid until the call from R returns.
 std::string_view utf8(SEXP string);
 SEXP r_string(std::string_view text);
+
+// A string's header and its first bytes may lie in two cache lines.
+inline void prefetch_string(SEXP string) {
+  __builtin_prefetch(string);
+  __builtin_prefetch(reinterpret_cast<const char*>(string) + 56);
+}
 
 // A named R list.
 class Fields {
@@ -68,7 +75,9 @@ class Fields {
   SEXP typed(const char* name, int type) const;
 
   SEXP list_;
-  SEXP names_;
+  View<SEXP> names_;
+  mutable std::array<const char*, 12> read_names_{};  // each read from R is a call
+  mutable std::size_t n_read_ = 0;
 };
 
 Runtime runtime_with(int threads);

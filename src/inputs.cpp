@@ -27,9 +27,13 @@ void bind_factor(SEXP factor, Column& column) {
 void bind_strings(const SEXP* strings, KeyIndex index, Column& column) {
   column.levels = std::make_shared<Dictionary>();
   std::vector<Code> recode{0};
-  for (const Key address : index.keys()) {
-    const auto string = reinterpret_cast<SEXP>(static_cast<std::uintptr_t>(address));
-    recode.push_back(add_level(*column.levels, string));
+  const std::vector<Key>& addresses = index.keys();
+  const auto string = [&](std::size_t k) {
+    return reinterpret_cast<SEXP>(static_cast<std::uintptr_t>(addresses[k]));
+  };
+  for (std::size_t k = 0; k < addresses.size(); ++k) {
+    if (k + kAhead < addresses.size()) prefetch_string(string(k + kAhead));
+    recode.push_back(add_level(*column.levels, string(k)));
   }
   column.kernel = std::make_unique<StringInput<SEXP>>(strings, std::move(index), std::move(recode));
 }

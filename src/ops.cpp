@@ -6,6 +6,7 @@
 #include "core/kernels/arithmetic.h"
 #include "core/kernels/interpolate.h"
 #include "core/kernels/neighbours.h"
+#include "core/keys.h"
 
 namespace prepline {
 namespace {
@@ -63,7 +64,39 @@ const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds) 
   return first;
 }
 
-// Only the levels that the input holds are searched for, so one row costs one binary search.
+// Each level's place among the sorted keys, or `absent`. One row costs one binary search, while
+// many levels are first sought by address, since R stores a string once.
+std::vector<std::size_t> find_levels(const Dictionary& levels, View<SEXP> keys,
+                                     std::size_t absent) {
+  const auto address = [](const char* text) { return reinterpret_cast<std::uintptr_t>(text); };
+  std::vector<std::size_t> places(levels.size(), absent);
+  if (levels.size() > 100 + keys.size / 50) {
+    std::vector<Key> addresses;
+    for (std::size_t k = 0; k < keys.size; ++k) {
+      if (k + kAhead < keys.size) prefetch_string(keys[k + kAhead]);
+      addresses.push_back(address(CHAR(keys[k])));
+    }
+    KeyIndex index(keys.size);
+    for (std::size_t k = 0; k < keys.size; ++k) {
+      if (k + kAhead < keys.size) index.prefetch(addresses[k + kAhead]);
+      index.insert(addresses[k]);
+    }
+    require(index.keys().size() == keys.size, "keys must differ");
+    index.for_each_position(
+        levels.size(), [&](std::size_t i) { return address(levels[i + 1].data()); },
+        [&](std::size_t i, std::uint32_t position) {
+          places[i] = position > 0 ? position - 1 : absent;
+        });
+  }
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (places[i] != absent) continue;
+    const auto before = [&](SEXP key) { return utf8(key) < levels[i + 1]; };
+    const SEXP* key = std::partition_point(keys.begin(), keys.end(), before);
+    if (key != keys.end() && utf8(*key) == levels[i + 1]) places[i] = key - keys.begin();
+  }
+  return places;
+}
+
 template <typename Value>
 void bind_lookup(const Fields& op, const OpSite& site) {
   const Dictionary& input = site.category(0);
@@ -80,13 +113,9 @@ void bind_lookup(const Fields& op, const OpSite& site) {
   const std::size_t n_codes = input.size() + 1;
   std::vector<Value> table(values.size() / height * n_codes);
   typename Lookup<Value>::Watch watch{{}, op.flag("missing_is_new"), &site.surprises};
+  const std::vector<std::size_t> places = find_levels(input, keys, unseen);
   for (std::size_t code = 0; code < n_codes; ++code) {
-    std::size_t entry = missing;
-    if (code > 0) {
-      const auto before = [&](SEXP key) { return utf8(key) < input[code]; };
-      const SEXP* key = std::partition_point(keys.begin(), keys.end(), before);
-      entry = key != keys.end() && utf8(*key) == input[code] ? key - keys.begin() : unseen;
-    }
+    const std::size_t entry = code > 0 ? places[code - 1] : missing;
     if (entry == unseen) {
       watch.unseen.resize(n_codes, 0);
       watch.unseen[code] = 1;

@@ -23,12 +23,15 @@ SEXP spell_out(const Program& program, ColumnId id, SEXPTYPE type) {
 }
 
 SEXP allocate_factor(const Dictionary& levels, std::size_t n_rows, bool ordered) {
-  Rcpp::IntegerVector factor(allocate_column(INTSXP, n_rows));
-  Rcpp::CharacterVector labels(levels.size());
-  for (std::size_t k = 0; k < levels.size(); ++k) labels[k] = r_string(levels[k + 1]);
-  factor.attr("levels") = labels;
-  factor.attr("class") = ordered ? Rcpp::CharacterVector::create("ordered", "factor")
-                                 : Rcpp::CharacterVector::create("factor");
+  const Rcpp::Shield<SEXP> factor(allocate_column(INTSXP, n_rows));
+  const Rcpp::Shield<SEXP> labels(Rf_allocVector(STRSXP, levels.size()));
+  for (std::size_t k = 0; k < levels.size(); ++k)
+    SET_STRING_ELT(labels, k, r_string(levels[k + 1]));
+  Rf_setAttrib(factor, R_LevelsSymbol, labels);
+  const Rcpp::Shield<SEXP> classes(Rf_allocVector(STRSXP, ordered ? 2 : 1));
+  if (ordered) SET_STRING_ELT(classes, 0, Rf_mkChar("ordered"));
+  SET_STRING_ELT(classes, ordered ? 1 : 0, Rf_mkChar("factor"));
+  Rf_classgets(factor, classes);
   return factor;
 }
 

@@ -28,7 +28,7 @@ Table::Table(SEXP table, SEXP wanted) {
 
 // A name means the latest column that has it, so an operation can replace its own input.
 void Table::link(SEXP wanted) {
-  std::unordered_map<std::string_view, ColumnId> latest;
+  std::unordered_map<std::string_view, ColumnId> latest(program_.columns.size());
   const auto find = [&](SEXP name) {
     const auto found = latest.find(utf8(name));
     if (found == latest.end()) {

@@ -12,6 +12,7 @@ namespace prepline {
 
 using Key = std::uint64_t;
 constexpr Key kGoldenRatio = 0x9E3779B97F4A7C15ULL;
+constexpr std::size_t kAhead = 16;  // how many items early a scattered read is asked for
 
 // Keys compare as their numbers do. Adding zero turns -0 into 0.
 inline Key ordered_key(double value) {
@@ -77,16 +78,23 @@ class KeyIndex {
   void for_each_position(std::size_t size, KeyAt key_at, Visit visit) const {
     const Slot* slots = slots_.data();
     const int shift = shift_;
+    const std::size_t prefetched = slots_.size() > kMostCachedSlots ? size : 0;
     for (std::size_t i = 0; i < size; ++i) {
+      if (i + kAhead < prefetched)
+        __builtin_prefetch(slots + first_slot(key_at(i + kAhead), shift));
       const Key key = key_at(i);
       const Slot& first = slots[first_slot(key, shift)];
       visit(i, first.key == key ? first.position : position(key));
     }
   }
 
+  void prefetch(Key key) const { __builtin_prefetch(&slots_[first_slot(key, shift_)]); }
+
   const std::vector<Key>& keys() const { return keys_; }
 
  private:
+  static constexpr std::size_t kMostCachedSlots = 1 << 16;
+
   struct Slot {
     Key key = 0;
     std::uint32_t position = 0;
@@ -105,12 +113,13 @@ class KeyIndex {
   // A collision costs a mispredicted branch, so tables that fit the cache are kept sparse.
   void resize(std::size_t expected) {
     const std::size_t spread = expected < 2048 ? 16 : 2;
-    const int bits = bit_width((expected + 4) * spread);
+    const int bits = bit_width((expected + 1) * spread);
     slots_.assign(std::size_t{1} << bits, Slot());
     shift_ = 64 - bits;
     mask_ = slots_.size() - 1;
     capacity_ = slots_.size() / spread;
     for (std::size_t i = 0; i < keys_.size(); ++i) {
+      if (i + kAhead < keys_.size()) prefetch(keys_[i + kAhead]);
       slots_[slot_of(keys_[i])] = {keys_[i], static_cast<std::uint32_t>(i + 1)};
     }
   }

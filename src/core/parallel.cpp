@@ -18,25 +18,37 @@ constexpr std::chrono::milliseconds kPollInterval{50};
 
 class Job {
  public:
-  explicit Job(const Runtime& runtime) : interrupted_(runtime.interrupted) {}
+  Job(const Runtime& runtime, std::size_t n_tasks)
+      : interrupted_(runtime.interrupted), n_tasks_(n_tasks) {}
 
   // Only the calling thread may poll.
   void poll() {
     if (interrupted_ == nullptr || stopped() || Clock::now() - last_poll_ < kPollInterval) return;
     last_poll_ = Clock::now();
-    if (interrupted_()) stop(std::make_exception_ptr(Interrupted()));
+    report(static_cast<double>(done_) / static_cast<double>(n_tasks_));
   }
+  void count_task() { ++done_; }
+  bool is_running() const { return done_ < n_tasks_ && !stopped(); }
   void stop(const std::exception_ptr& reason) {
     if (!stopped_.exchange(true)) reason_ = reason;
   }
   bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
-  void rethrow() const {
+  void finish() {
+    if (last_poll_ != start_) report(1);
     if (reason_) std::rethrow_exception(reason_);
   }
 
  private:
-  bool (*interrupted_)();
-  Clock::time_point last_poll_ = Clock::now();
+  void report(double share) {
+    const std::chrono::duration<double> age = last_poll_ - start_;
+    if (interrupted_(age.count(), share)) stop(std::make_exception_ptr(Interrupted()));
+  }
+
+  bool (*interrupted_)(double, double);
+  std::size_t n_tasks_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point last_poll_ = start_;
+  std::atomic<std::size_t> done_{0};
   std::atomic<bool> stopped_{false};
   std::exception_ptr reason_;
 };
@@ -52,9 +64,9 @@ bool on_calling_thread() {
 }
 
 // The caller alone can see an interrupt, so it keeps watch while the others finish.
-void watch_until(Job& job, const std::atomic<std::size_t>& done, std::size_t n_tasks) {
+void keep_watch(Job& job) {
   const Clock::time_point start = Clock::now();
-  while (done < n_tasks && !job.stopped()) {
+  while (job.is_running()) {
     job.poll();
     if (Clock::now() - start < kPollInterval) {
       std::this_thread::yield();
@@ -68,21 +80,21 @@ void watch_until(Job& job, const std::atomic<std::size_t>& done, std::size_t n_t
 
 void parallel_for(const Runtime& runtime, std::size_t n_tasks, double cells,
                   const std::function<void(std::size_t)>& task) {
-  Job job(runtime);
+  Job job(runtime, n_tasks);
   std::atomic<std::size_t> next{0};
-  std::atomic<std::size_t> done{0};
   const auto work = [&] {
     current_job = &job;
     try {
-      for (std::size_t i = next++; i < n_tasks; i = next++, ++done) {
+      for (std::size_t i = next++; i < n_tasks; i = next++) {
         checkpoint();
         task(i);
+        job.count_task();
       }
     } catch (...) {
       job.stop(std::current_exception());
     }
     current_job = nullptr;
-    if (on_calling_thread()) watch_until(job, done, n_tasks);
+    if (on_calling_thread()) keep_watch(job);
   };
   const int threads = static_cast<int>(std::min<std::size_t>(runtime.threads, n_tasks));
   if (threads > 1 && cells >= kFewestThreadedCells) {
@@ -93,7 +105,7 @@ void parallel_for(const Runtime& runtime, std::size_t n_tasks, double cells,
   } else {
     work();
   }
-  job.rethrow();
+  job.finish();
 }
 
 void checkpoint() {

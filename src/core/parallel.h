@@ -6,19 +6,17 @@
 
 #ifdef _OPENMP
 #define PREPLINE_SIMD _Pragma("omp simd")
-#define PREPLINE_PRAGMA(text) _Pragma(#text)
-#define PREPLINE_SIMD_SUM(...) PREPLINE_PRAGMA(omp simd reduction(+ : __VA_ARGS__))
 #else
 #define PREPLINE_SIMD
-#define PREPLINE_SIMD_SUM(...)
 #endif
 
 namespace prepline {
 
-// What the host supplies. `interrupted` is called only on the thread that starts a job.
+// What the host supplies. `interrupted` is called only on the thread that starts a job, with the
+// job's age in seconds and the share of its tasks that are done; after a long job, once with 1.
 struct Runtime {
   int threads = 1;
-  bool (*interrupted)() = nullptr;
+  bool (*interrupted)(double seconds, double share) = nullptr;
 };
 
 class Interrupted : public std::exception {};

@@ -10,7 +10,7 @@ test_that("quantiles equal base R's, with weights as repeats", {
     weights <- rep_len(c(2, 1, 0, 3), length(x))
     cells <- source_cells(memory_source(data.frame(x), weights), "x", probabilities)[[1]]
     expect_equal(
-      vapply(probabilities, cell_quantile, 0, cells = cells),
+      c(cell_quantiles(list(cells), probabilities)),
       unname(quantile(rep(x, weights), probabilities, na.rm = TRUE)),
       tolerance = 1e-14
     )
@@ -48,4 +48,20 @@ test_that("correlations equal pairwise cor()", {
     source_correlations(memory_source(data, NULL), names(data)),
     unname(cor(data, use = "pairwise.complete.obs"))
   )
+})
+
+test_that("levels are sorted by their bytes, whatever their lengths and shared beginnings", {
+  withr::local_seed(1)
+  stems <- c("", "a", "customer", "customer-number-", "\u043a\u043b\u0438\u0435\u043d\u0442", "~")
+  ends <- replicate(3000, paste(sample(c(0:1, "\u00e9"), sample(0:12, 1), TRUE), collapse = ""))
+  x <- paste0(sample(stems, 3000, TRUE), ends)
+  summary <- source_levels(memory_source(data.frame(x), NULL), "x")[[1]]
+  expect_identical(summary$levels, sort(unique(x), method = "radix"))
+})
+
+test_that("many levels are found in any encoding, and new ones are not", {
+  keys <- sort_bytes(paste0(c("plain", "caf\u00e9"), 1:400))
+  given <- c(rev(keys), iconv(keys, "UTF-8", "latin1"), "new", NA)
+  found <- run_column(list(x = given), list(op_lookup("x", keys, c(1:400, -1, -2))), "x")
+  expect_identical(found, as.double(c(400:1, 1:400, -2, -1)))
 })

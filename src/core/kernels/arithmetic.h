@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "../vectors.h"
 #include "program.h"
 
 namespace prepline {
@@ -33,8 +34,10 @@ class Affine final : public Kernel {
     double* out = static_cast<double*>(output);
     const double center = center_;
     const double scale = scale_;
-    PREPLINE_SIMD
-    for (std::size_t i = 0; i < rows.size; ++i) out[i] = (in[i] - center) / scale;
+    widened([=] {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < rows.size; ++i) out[i] = (in[i] - center) / scale;
+    });
   }
 
  private:

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "../keys.h"
+#include "../vectors.h"
 #include "program.h"
 
 namespace prepline {
@@ -20,11 +21,15 @@ class IntegerInput final : public Kernel {
 
   void run(Rows rows, const Block*, void* output) const override {
     double* out = static_cast<double*>(output);
-    for (std::size_t i = 0; i < rows.size; ++i) {
-      Integer value;  // copied, since the host keeps 64-bit integers in arrays of doubles
-      std::memcpy(&value, bytes_ + (rows.begin + i) * sizeof value, sizeof value);
-      out[i] = value == std::numeric_limits<Integer>::min() ? missing_ : static_cast<double>(value);
-    }
+    widened([=, bytes = bytes_ + rows.begin * sizeof(Integer), missing = missing_] {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < rows.size; ++i) {
+        Integer value;  // copied, since the host keeps 64-bit integers in arrays of doubles
+        std::memcpy(&value, bytes + i * sizeof value, sizeof value);
+        const auto number = static_cast<double>(value);
+        out[i] = value == std::numeric_limits<Integer>::min() ? missing : number;
+      }
+    });
   }
 
  private:

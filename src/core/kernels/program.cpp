@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "../radix_sort.h"
+
 namespace prepline {
 
 Code Dictionary::append(std::string_view level) {
@@ -10,6 +12,11 @@ Code Dictionary::append(std::string_view level) {
 }
 
 Code Dictionary::find(std::string_view level) {
+  constexpr std::size_t kFew = 8;
+  if (levels_.size() <= kFew) {
+    const auto found = std::find(levels_.begin(), levels_.end(), level);
+    return found == levels_.end() ? 0 : static_cast<Code>(found - levels_.begin() + 1);
+  }
   for (; indexed_ < levels_.size(); ++indexed_) {
     codes_.emplace(levels_[indexed_], static_cast<Code>(indexed_ + 1));
   }
@@ -22,29 +29,65 @@ Code Dictionary::intern(std::string_view level) {
   return code != 0 ? code : append(level);
 }
 
+// By eight bytes at a time, so that each round reads a level once. No level holds a zero byte.
+void Dictionary::sort(std::vector<std::size_t>& codes) const {
+  struct Tie {
+    std::size_t begin, end, depth;
+  };
+  std::vector<Tie> ties{{0, codes.size(), 0}};
+  std::vector<Keyed<std::size_t>> items;
+  while (!ties.empty()) {
+    checkpoint();
+    const auto [begin, end, depth] = ties.back();
+    ties.pop_back();
+    items.clear();
+    for (std::size_t i = begin; i < end; ++i) {
+      if (i + 2 * kAhead < end) __builtin_prefetch(&levels_[codes[i + 2 * kAhead] - 1]);
+      if (i + kAhead < end) __builtin_prefetch((*this)[codes[i + kAhead]].data());
+      const std::string_view level = (*this)[codes[i]];
+      Key key = 0;
+      for (std::size_t k = depth; k < depth + sizeof key; ++k) {
+        key = key << 8 | (k < level.size() ? static_cast<unsigned char>(level[k]) : 0);
+      }
+      items.push_back({key, codes[i]});
+    }
+    radix_sort(items);
+    for (std::size_t first = 0, i = 0; i < items.size(); ++i) {
+      codes[begin + i] = items[i].payload;
+      if (i + 1 < items.size() && items[i + 1].key == items[i].key) continue;
+      const bool goes_on = i > first && (items[i].key & 0xFF) != 0;
+      if (goes_on) ties.push_back({begin + first, begin + i + 1, depth + sizeof(Key)});
+      first = i + 1;
+    }
+  }
+}
+
 // Stages are laid out depth first, so that a block is used while it is still in the cache.
 Cursor::Cursor(const Program& program, const std::vector<ColumnId>& targets,
                const std::vector<void*>& destinations)
     : results_(targets.size()) {
-  std::unordered_map<ColumnId, std::size_t> stage_of;
+  KeyIndex staged(2 * targets.size());  // numbers columns as stages_ does
+  std::vector<std::pair<ColumnId, std::size_t>> pending;
+  stages_.reserve(2 * targets.size());
   for (const ColumnId target : targets) {
-    std::vector<std::pair<ColumnId, std::size_t>> pending{{target, 0}};
+    pending.emplace_back(target, 0);
     while (!pending.empty()) {
       const ColumnId id = pending.back().first;
       const Column& column = program.columns[id];
-      if (stage_of.count(id) != 0) {
+      if (staged.position(id) != 0) {
         pending.pop_back();
       } else if (pending.back().second < column.inputs.size()) {
         const ColumnId input = column.inputs[pending.back().second++];
         pending.emplace_back(input, 0);
       } else {
         Stage stage{&column, {}, nullptr, nullptr, Block()};
-        for (const ColumnId input : column.inputs) stage.inputs.push_back(stage_of[input]);
-        stage_of[id] = stages_.size();
+        for (const ColumnId input : column.inputs)
+          stage.inputs.push_back(staged.position(input) - 1);
+        staged.insert(id);
         stages_.push_back(std::move(stage));
       }
     }
-    targets_.push_back(stage_of[target]);
+    targets_.push_back(staged.position(target) - 1);
   }
   for (std::size_t k = 0; k < destinations.size(); ++k) {
     stages_[targets_[k]].destination = destinations[k];

@@ -31,6 +31,9 @@ class Dictionary {
   std::size_t size() const { return levels_.size(); }
   std::string_view operator[](std::size_t code) const { return levels_[code - 1]; }
 
+  // Sorts some codes by their levels' bytes.
+  void sort(std::vector<std::size_t>& codes) const;
+
  private:
   std::vector<std::string_view> levels_;
   std::unordered_map<std::string_view, Code> codes_;  // filled only when a search needs it

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "../vectors.h"
 #include "program.h"
 
 namespace prepline {
@@ -77,9 +78,28 @@ class SortedNumbers {
   // Runs the searches of a block in step, which lets the processor overlap them.
   void count_below(const double* values, std::size_t size, std::uint32_t* below) const {
     std::fill(below, below + size, 0);
-    for (auto step = static_cast<std::uint32_t>(half_); step > 0; step /= 2) {
+    for (auto step = static_cast<std::uint32_t>(size_ > 0 ? half_ : 0); step > 0; step /= 2) {
       const double* probe = padded_.data() + step - 1;
       for (std::size_t i = 0; i < size; ++i) below[i] += step * (probe[below[i]] < values[i]);
+    }
+  }
+
+  // Where a value is the k-th of these numbers, its entry becomes first + k.
+  void mark(const double* values, std::size_t size, std::size_t first,
+            std::uint32_t* entries) const {
+    constexpr std::size_t kFew = 6;
+    for (std::size_t k = 0; size_ <= kFew && k < size_; ++k) {
+      widened([=, number = padded_[k], entry = static_cast<std::uint32_t>(first + k)] {
+        PREPLINE_SIMD
+        for (std::size_t i = 0; i < size; ++i) {
+          const std::uint32_t before = entries[i];
+          entries[i] = values[i] == number ? entry : before;
+        }
+      });
+    }
+    for (std::size_t i = 0; size_ > kFew && i < size; ++i) {
+      const std::size_t k = find(values[i]);
+      if (k < size_) entries[i] = static_cast<std::uint32_t>(first + k);
     }
   }
 
@@ -110,12 +130,7 @@ class Cut final : public Kernel {
     Value* out = static_cast<Value*>(output);
     std::uint32_t entries[kBlockRows];
     cuts_.count_below(values, rows.size, entries);
-    if (special_.size() > 0) {
-      for (std::size_t i = 0; i < rows.size; ++i) {
-        const std::size_t k = special_.find(values[i]);
-        if (k < special_.size()) entries[i] = static_cast<std::uint32_t>(cuts_.size() + 1 + k);
-      }
-    }
+    special_.mark(values, rows.size, cuts_.size() + 1, entries);
     // NaN is below no cut, so its entry is 0 so far.
     const std::size_t last = table_.size() - 1;
     std::size_t missing = 0;

@@ -41,7 +41,10 @@ class BinScorer {
         totals_(totals),
         measure_(measure),
         rules_(rules),
-        n_(weight_of(measure, totals.data(), totals.size())) {}
+        n_(weight_of(measure, totals.data(), totals.size())) {
+    for (const double total : totals)
+      added_.push_back(rules.smoothing / std::min(total, n_ - total));
+  }
 
   std::size_t n_cells() const { return before_.rows() - 1; }
   bool has_rate() const { return measure_ == Measure::kMoments || totals_.size() == 2; }
@@ -59,8 +62,7 @@ class BinScorer {
       const bool pure = rules_.smoothing == 0 && actual[k] <= 0;
       if (pure || actual[k] < rules_.min_events * (1 - kSlack)) return std::nullopt;
     }
-    const double added = added_share(1);
-    const double rate = (bin[1] + added * totals_[1]) / (n + added * n_);
+    const double rate = (bin[1] + added_[1] * totals_[1]) / (n + added_[1] * n_);
     const bool by_iv = rules_.objective == Objective::kInformationValue;
     return BinScore{rate, by_iv ? information_value(n, bin) : deviance(n, bin)};
   }
@@ -81,11 +83,6 @@ class BinScorer {
       before.add(i + 1, cells[i]);
     }
     return before;
-  }
-
-  // Smoothing adds this to a bin's share of class k and to its share of the rest.
-  double added_share(std::size_t k) const {
-    return rules_.smoothing / std::min(totals_[k], n_ - totals_[k]);
   }
 
   BinScore score_mean(double n, double sum) const {
@@ -111,7 +108,7 @@ class BinScorer {
       const double rest = n_ - totals_[k];
       const double ours = bin[k] / totals_[k];
       const double theirs = (width == 2 ? bin[0] : n - bin[k]) / rest;
-      const double woe = std::log((ours + added_share(k)) / (theirs + added_share(k)));
+      const double woe = std::log((ours + added_[k]) / (theirs + added_[k]));
       sum += (ours - theirs) * woe * totals_[k] * rest / n_;
     }
     return width == 2 ? sum : sum * (1 - 1.0 / static_cast<double>(width));
@@ -123,6 +120,7 @@ class BinScorer {
   Measure measure_;
   BinRules rules_;
   double n_;
+  std::vector<double> added_;  // by smoothing, to a bin's share of each class and of the rest
 };
 
 }  // namespace prepline

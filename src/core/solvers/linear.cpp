@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../parallel.h"
 #include "../sums.h"
+#include "../vectors.h"
 
 namespace prepline {
 namespace {
@@ -15,10 +15,7 @@ constexpr int kMostSweeps = 10000;
 constexpr double kNegligible = 1e-8;  // of the deviance, as in glm()
 
 double dot(const double* a, const double* b, std::size_t size) {
-  double sum = 0;
-  PREPLINE_SIMD_SUM(sum)
-  for (std::size_t i = 0; i < size; ++i) sum += a[i] * b[i];
-  return sum;
+  return lane_sum(size, [=](std::size_t i) { return a[i] * b[i]; });
 }
 
 void add_multiple(double* to, const double* x, double factor, std::size_t size) {
@@ -129,7 +126,10 @@ Vector fit_linear(const Design& design, const double* outcome, const double* wei
     return total;
   };
   Vector at(size, 0.0);
-  Quadratic sums = expand(design, outcome, weights, is_logistic, at);
+  const auto expand_here = [&] {
+    return widened([&] { return expand(design, outcome, weights, is_logistic, at); });
+  };
+  Quadratic sums = expand_here();
   for (int step = 0; step < kMostSteps; ++step) {
     const double before = loss(sums, at);
     for (std::size_t j = 0; j < size; ++j) {
@@ -138,14 +138,14 @@ Vector fit_linear(const Design& design, const double* outcome, const double* wei
     }
     Vector change =
         has_l1 ? descend(std::move(sums.information), sums.gradient, at, l1, 1e-15 * before)
-               : solve(std::move(sums.information), sums.gradient);
+               : widened([&] { return solve(std::move(sums.information), sums.gradient); });
     add_multiple(at.data(), change.data(), 1, size);
     if (!is_logistic) break;
-    sums = expand(design, outcome, weights, true, at);
+    sums = expand_here();
     for (double share = 0.5; share > 1e-6 && !(loss(sums, at) <= before * (1 + 1e-12));
          share /= 2) {
       add_multiple(at.data(), change.data(), -share, size);
-      sums = expand(design, outcome, weights, true, at);
+      sums = expand_here();
     }
     if (before - loss(sums, at) < kNegligible * (before + 0.1)) break;
   }

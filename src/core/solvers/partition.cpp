@@ -36,7 +36,8 @@ class Search {
         price_(rules.penalty + 1e-9),  // of equal partitions the coarser wins
         counted_(max_bins > 0),
         layers_(std::max<std::size_t>(max_bins, 1)),
-        frontiers_((scorer_.n_cells() + 1) * layers_ * 2) {}
+        frontiers_((scorer_.n_cells() + 1) * layers_ * 2),
+        closed_(scorer_.n_cells() + 1) {}
 
   Partition run() {
     const std::size_t size = scorer_.n_cells();
@@ -108,17 +109,27 @@ class Search {
     const auto begin = static_cast<std::uint32_t>(paths_.size());
     const bool may_follow = !counted_ || layer > 0;
     const std::size_t earlier = counted_ && layer > 0 ? layer - 1 : 0;
+    // By the step to the bin, the frontiers that it may follow.
+    std::array<const Frontier*, 2> befores{};
+    for (const std::size_t step : {kRising, kFalling}) {
+      befores[step] =
+          may_follow && moves_[step][next] ? &frontier(0, earlier, step) : closed_.data();
+    }
+    const double price = price_;
+    const std::size_t size = bins.size();
+    const Bin* const listed = bins.data();
     double record = kNoValue;
-    for (std::size_t k = 0; k < bins.size(); ++k) {
-      const Bin& bin = bins[next == kRising ? k : bins.size() - 1 - k];
+    for (std::size_t k = 0; k < size; ++k) {
+      const Bin& bin = listed[next == kRising ? k : size - 1 - k];
+      const double gain = bin.score.gain - price;
+      // Most bins would not set a record even after the best partition, and need no search.
+      const double reach = std::max(befores[0][bin.start].best, befores[1][bin.start].best);
+      if (reach + gain <= record && bin.start > 0) continue;
       const double rate = ordered_ ? bin.score.rate : 0;
-      const double gain = bin.score.gain - price_;
       Choice choice;
-      if (bin.start == 0 && layer == 0) choice.value = price_;
+      if (bin.start == 0 && layer == 0) choice.value = price;
       for (const std::size_t step : {kRising, kFalling}) {
-        if (!may_follow || !moves_[step][next]) continue;
-        // Most bins would not set a record even after the best partition, and need no search.
-        const Frontier& before = frontier(bin.start, earlier, step);
+        const Frontier& before = befores[step][bin.start];
         if (before.best + gain <= record) continue;
         choice.consider(best_below(before, (step == kRising ? rate : -rate) - gap_));
       }
@@ -138,6 +149,7 @@ class Search {
   bool counted_;
   std::size_t layers_;
   std::vector<Frontier> frontiers_;
+  std::vector<Frontier> closed_;  // all empty, for a step that is not allowed
   std::vector<Path> paths_;
 };
 

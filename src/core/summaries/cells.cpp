@@ -30,26 +30,35 @@ class BucketMap {
       const int bits = bit_width(sampled[exponent] * wanted / (2 * kProbes * kProbeRows));
       const bool joins_last = exponent > 0 && sampled[exponent] + sampled[exponent - 1] == 0;
       if (joins_last) --size_;
-      spans_[exponent] = {size_, static_cast<std::uint32_t>(kMantissaBits - bits)};
-      size_ += std::uint32_t{1} << bits;
+      spans_[exponent] = Key{size_} << kShiftBits | static_cast<Key>(kMantissaBits - bits);
+      size_ += static_cast<std::uint32_t>(spaced(Key{1} << bits));
     }
   }
 
   std::uint32_t size() const { return size_; }
 
-  std::uint32_t operator()(double value) const {
-    const Key key = ordered_key(value);
-    const Span span = spans_[key >> kMantissaBits];
-    const Key mantissa = key & ((Key{1} << kMantissaBits) - 1);
-    return span.first + static_cast<std::uint32_t>(mantissa >> span.shift);
+  void find(const double* values, std::size_t size, std::uint32_t missing,
+            std::uint32_t* buckets) const {
+    const Key* spans = spans_.data();
+    widened([=] {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < size; ++i) {
+        const Key key = ordered_key(values[i]);
+        const Key span = spans[key >> kMantissaBits];
+        const Key mantissa = key & ((Key{1} << kMantissaBits) - 1);
+        const Key bucket = (span >> kShiftBits) + spaced(mantissa >> (span % (1 << kShiftBits)));
+        buckets[i] = static_cast<std::uint32_t>(values[i] == values[i] ? bucket : missing);
+      }
+    });
   }
 
  private:
-  struct Span {
-    std::uint32_t first;
-    std::uint32_t shift;
-  };
-  std::vector<Span> spans_;
+  static constexpr int kShiftBits = 6;
+
+  // Whole numbers would lie a power of two apart, and evict each other from the cache.
+  static Key spaced(Key position) { return position + position / 32; }
+
+  std::vector<Key> spans_;  // each exponent's first bucket and shift, packed for one vector load
   std::uint32_t size_ = 0;
 };
 
@@ -111,14 +120,8 @@ class CellFinder {
     scan_column(program_, column_, [&](Rows rows, Block block) {
       const double* values = block.numbers();
       const std::uint32_t missing = missing_;
-      for (std::size_t i = 0; i < rows.size; ++i) {
-        const std::uint32_t bucket = map_(values[i]);
-        buckets[i] = bucket + (missing - bucket) * std::isnan(values[i]);
-      }
-      for (std::size_t i = 0; special_.size() > 0 && i < rows.size; ++i) {
-        const std::size_t k = special_.find(values[i]);
-        if (k < special_.size()) buckets[i] = static_cast<std::uint32_t>(map_.size() + k);
-      }
+      map_.find(values, rows.size, missing, buckets);
+      special_.mark(values, rows.size, map_.size(), buckets);
       for (std::size_t i = 0; target_.has_idle_rows && i < rows.size; ++i) {
         if (!target_.counts(rows.begin + i)) buckets[i] = missing + 1;
       }
@@ -128,13 +131,12 @@ class CellFinder {
 
   void fill_buckets() {
     scan_buckets([&](Rows rows, const double* values, const std::uint32_t* buckets) {
-      target_.add(rows, buckets, sums_);
-      for (std::size_t i = 0; i < rows.size; ++i) {
-        Extent& extent = extents_[buckets[i]];
+      target_.add(rows, buckets, sums_, [=, extents = extents_.data()](std::size_t i) {
+        Extent& extent = extents[buckets[i]];
         const double value = values[i];
         extent = {value < extent.lower ? value : extent.lower,
                   value > extent.upper ? value : extent.upper};
-      }
+      });
     });
   }
 

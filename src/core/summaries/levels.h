@@ -19,8 +19,7 @@ inline LevelSums sum_levels(const Program& program, ColumnId column, const Targe
   for (std::size_t code = 1; code <= dictionary.size(); ++code) {
     if (weight_of(target.measure, by_code[code], target.width()) > 0) codes.push_back(code);
   }
-  std::sort(codes.begin(), codes.end(),
-            [&](std::size_t a, std::size_t b) { return dictionary[a] < dictionary[b]; });
+  dictionary.sort(codes);
   LevelSums result{{}, Sums(0, target.width())};
   for (const std::size_t code : codes) {
     result.levels.push_back(dictionary[code]);

@@ -31,6 +31,7 @@ class LeastHashes {
 std::vector<Key> hash_levels(const Dictionary& levels) {
   std::vector<Key> hashes(levels.size() + 1, 0);
   for (std::size_t code = 1; code <= levels.size(); ++code) {
+    if (code + kAhead <= levels.size()) __builtin_prefetch(levels[code + kAhead].data());
     Key hash = 1;
     for (const char byte : levels[code]) hash = scramble(hash + static_cast<unsigned char>(byte));
     hashes[code] = hash;

@@ -38,24 +38,37 @@ struct Target {
     }
   }
 
-  // Adds each row of a block that counts to its group.
-  template <typename Group>
-  void add(Rows rows, const Group* groups, Sums& sums) const {
+  // Adds each row of a block that counts to its group. Work that `also` does for every row overlaps
+  // with the additions.
+  template <typename Group, typename Also>
+  void add(Rows rows, const Group* groups, Sums& sums, Also also) const {
     double* first = sums[0];
     const std::size_t stride = sums.width();
     const bool plain = !has_idle_rows && !weights && !folds && !values;
     if (plain && classes != nullptr) {
       const int* block = classes + rows.begin;
-      for (std::size_t i = 0; i < rows.size; ++i) first[groups[i] * stride + block[i] - 1] += 1;
+      for (std::size_t i = 0; i < rows.size; ++i) {
+        first[groups[i] * stride + block[i] - 1] += 1;
+        also(i);
+      }
     } else if (plain) {
-      for (std::size_t i = 0; i < rows.size; ++i) first[groups[i] * stride] += 1;
+      for (std::size_t i = 0; i < rows.size; ++i) {
+        first[groups[i] * stride] += 1;
+        also(i);
+      }
     } else {
       const Target local = *this;  // a copy stays in registers
       for (std::size_t i = 0; i < rows.size; ++i) {
         const std::size_t row = rows.begin + i;
         if (!local.has_idle_rows || local.counts(row)) local.add(row, first + groups[i] * stride);
+        also(i);
       }
     }
+  }
+
+  template <typename Group>
+  void add(Rows rows, const Group* groups, Sums& sums) const {
+    add(rows, groups, sums, [](std::size_t) {});
   }
 };
 

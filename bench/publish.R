@@ -1,0 +1,64 @@
+# Writes the results of bench/run.R between the marks in docs/benchmarks.md, and draws their chart.
+
+as_markdown <- function(table) {
+  line <- function(cells) paste("|", do.call(paste, c(cells, sep = " | ")), "|")
+  rule <- ifelse(grepl("^[0-9]", unlist(table[1, ])), "--:", "---")
+  c(line(as.list(names(table))), line(as.list(rule)), line(unname(as.list(table))))
+}
+
+digits <- function(x) {
+  ifelse(is.na(x), "", prettyNum(signif(x, ifelse(x < 1, 2, 3)), big.mark = ","))
+}
+duration <- function(x) ifelse(x < 1, paste(digits(1000 * x), "ms"), paste(digits(x), "s"))
+megabytes <- function(x) digits(pmax(round(x), 0))
+
+speed <- results$speed
+is_repeat <- duplicated(speed[c("shape", "job")])
+own <- data.frame(
+  Table = speed$shape, Job = speed$job, Time = duration(speed$seconds),
+  Floors = digits(speed$floors),
+  `Peak MB` = megabytes(speed$peak), check.names = FALSE
+)
+own[is_repeat, ] <- ""
+scaling <- results$scaling
+steps <- unique(scaling$step)
+growth <- lapply(split(
+  scaling, factor(scaling$dimension, unique(scaling$dimension))
+), function(part) {
+  at <- match(steps, part$step)
+  ifelse(is.na(at), "", sprintf("%.1f; %.1f", part$time[at], part$memory[at]))
+})
+tables <- list(
+  speed = cbind(
+    own, Peer = speed$peer, `Its peak MB` = megabytes(speed$peer_peak),
+    `Times faster` = digits(speed$times)
+  ),
+  scaling = data.frame(Step = paste0("`", steps, "`"), growth),
+  threads = with(
+    results$threads,
+    data.frame(
+      Plan = plan, `Two threads` = duration(seconds), `Gain over one` = digits(gain),
+      check.names = FALSE
+    )
+  )
+)
+
+page <- readLines("docs/benchmarks.md")
+for (name in names(tables)) {
+  marks <- grep(sprintf("^<!-- /?%s -->", name), page)
+  page <- c(page[1:marks[[1]]], as_markdown(tables[[name]]), page[marks[[2]]:length(page)])
+}
+writeLines(page, "docs/benchmarks.md")
+
+speed$label <- sprintf("%s, %s\nagainst %s", speed$job, speed$shape, speed$peer)
+shown <- speed[!grepl("copy[(]|alone", speed$peer), ]
+chart <- ggplot2::ggplot(shown, ggplot2::aes(times, stats::reorder(label, times))) +
+  ggplot2::geom_col(fill = "#1F5C99", width = 0.6) +
+  ggplot2::geom_text(ggplot2::aes(pmax(times, 1), label = digits(times)), hjust = -0.2, size = 3) +
+  ggplot2::scale_x_log10(expand = ggplot2::expansion(c(0.02, 0.1))) +
+  ggplot2::labs(x = "Times faster than the peer", y = NULL) +
+  ggplot2::theme_minimal(9)
+ggplot2::ggsave(
+  "docs/benchmarks.png", chart, width = 7.5, height = 0.6 + 0.34 * nrow(shown), dpi = 110,
+  bg = "white"
+)

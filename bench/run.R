@@ -1,0 +1,62 @@
+# Every speed benchmark, beside its peers and a floor: Rscript bench/run.R [pattern of jobs]
+# With no pattern, it rewrites the tables and the chart of docs/benchmarks.md.
+
+source("bench/helpers.R")
+install_missing(c(
+  "callr", "collapse (>= 2.0.0)", "data.table (>= 1.18.0)", "Matrix", "ModelMetrics", "Rcpp (>= 1.0.13)",
+  "OptimalBinningWoE", "parsnip", "recipes", "Rfast", "rsample", "scorecard", "skimr", "tune",
+  "workflows", "yardstick"
+))
+if (length(lacking("SLmetrics")) > 0) {
+  install_missing("RcppEigen")
+  archived <- "/src/contrib/Archive/SLmetrics/SLmetrics_0.3-3.tar.gz"
+  utils::install.packages(paste0(repositories()[[1]], archived), repos = NULL)
+}
+collapse::set_collapse(nthreads = 2)
+SLmetrics::openmp.threads(2)
+
+pattern <- c(commandArgs(trailingOnly = TRUE), "")[[1]]
+results <- new.env()
+
+# One read of every cell, and one copy of the table.
+read_floor <- function(data) function() lapply(data, function(x) collapse::fnobs(x))
+copy_floor <- function(data) function() data.table::copy(data)
+
+# `agrees` takes our result and the peer's, and says whether they are the same answer.
+peer <- function(name, job, agrees, target = NA) {
+  list(name = name, job = job, agrees = agrees, target = target)
+}
+
+is_close <- function(a, b, tolerance = 1e-8) {
+  isTRUE(all.equal(a, b, tolerance = tolerance, check.attributes = FALSE))
+}
+
+compare <- function(shape, job, ours, floor, ...) {
+  if (!grepl(pattern, paste0(shape, ": ", job))) {
+    return(invisible())
+  }
+  force(list(ours, floor))
+  floor()
+  own <- measure(ours)
+  over_floor <- own$seconds / measure(floor, 1)$seconds
+  for (other in list(...)) {
+    theirs <- measure(other$job)
+    if (!other$agrees(own$result, theirs$result)) stop(other$name, " disagrees on: ", job)
+    row <- data.frame(
+      shape, job,
+      seconds = own$seconds, peak = own$peak, floors = over_floor, peer = other$name,
+      peer_peak = theirs$peak, times = theirs$seconds / own$seconds, target = other$target
+    )
+    cat(do.call(sprintf, c(
+      "%-7s %-44s %8.3g s %5.0f MB %6.1f floors | %-34s %5.0f MB %7.1f times (target %s)\n", row
+    )))
+    results$speed <- rbind(results$speed, row)
+  }
+}
+
+# Tables are made only when a job needs them, and go when their part ends.
+source("bench/jobs/plans.R")
+for (part in c("long", "shapes", "judging", "series", "scaling", "interrupt")) {
+  source(file.path("bench", "jobs", paste0(part, ".R")), local = new.env())
+}
+if (pattern == "") source("bench/publish.R")
