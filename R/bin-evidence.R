@@ -96,7 +96,7 @@ woe_results <- function(columns, binnings, outcome, options) {
       ),
       levels = new_table(
         column = rep(columns, lengths(keys)), level = as.character(unlist(keys)),
-        number = unlist(lapply(parts, `[[`, "numbers")),
+        number = unlist(lapply(parts, `[[`, "numbers"), use.names = FALSE),
         is_special = as.integer(unlist(field("rows"))) > rep(n_bins, lengths(keys))
       )
     )

@@ -46,9 +46,7 @@ encode_hash_method <- list(
     ops <- if (options$shared) {
       hits(columns, "hash")
     } else {
-      unlist(
-        unname(Map(hits, columns, columns)), FALSE
-      )
+      unlist(unname(Map(hits, columns, columns)), FALSE)
     }
     tables <- Map(function(column, summary) {
       new_table(

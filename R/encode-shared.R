@@ -1,9 +1,7 @@
 # What the encoders that give each level one number share.
 
 code_fields <- function() {
-  list(
-    column = character(), level = character(), n = double(), code = double()
-  )
+  list(column = character(), level = character(), n = double(), code = double())
 }
 
 # With `combine`, the columns become one, named after them all. Gives the `source` and the `columns`
@@ -20,7 +18,8 @@ combined_columns <- function(source, columns, combine) {
 # `codes` has one for each level, then missing, then unseen levels.
 coded_result <- function(column, summary, codes, ...) {
   n <- summary$sums[, 1]
-  level <- c(gsub("\x1f", ", ", gsub("\x1e", "(missing)", summary$levels)), NA)
+  level <- gsub("\x1e", "(missing)", c(summary$levels, NA), fixed = TRUE)
+  level <- gsub("\x1f", ", ", level, fixed = TRUE)
   table <- new_table(column = column, level = level, n = n, code = as.double(codes[seq_along(n)]))
   list(op = op_lookup(column, summary$levels, codes, ...), table = take_rows(table, n > 0))
 }

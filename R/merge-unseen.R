@@ -28,9 +28,7 @@ merge_unseen_method <- list(
   needs_outcome = function(options) options$method == "riskiest",
   why = "new rows may bring new levels",
   fields = function() {
-    list(
-      column = character(), level = character(), n = double(), takes_unseen = logical()
-    )
+    list(column = character(), level = character(), n = double(), takes_unseen = logical())
   },
   fit = function(source, columns, options) {
     summaries <- source_levels(source, columns)

@@ -6,8 +6,9 @@ blank_characters <- " \t\n\r\u00a0"
 measuring_actions <- c("length", "count", "position")
 
 apply_text_op <- function(op, x) {
-  x[!validUTF8(x)] <- iconv(x[!validUTF8(x)], "UTF-8", "UTF-8", sub = "\ufffd")
-  switch(op$action,
+  invalid <- which(!validUTF8(x))
+  x[invalid] <- iconv(x[invalid], "UTF-8", "UTF-8", sub = "\ufffd")
+  result <- switch(op$action,
     trim = trim_text(x),
     lower = lower_text(x),
     upper = stringi::stri_trans_toupper(x, "en"),
@@ -23,9 +24,9 @@ apply_text_op <- function(op, x) {
     initial = replace(substr(x, 1, 1), x == "", NA),
     number = parse_numbers(x, op$mark),
     date = parse_times(x, op$order) / if (op$has_time) 1 else 86400
-  ) |> as.vector(
-    if (op$action %in% c("number", "date", measuring_actions)) "double" else "character"
   )
+  gives_numbers <- op$action %in% c("number", "date", measuring_actions)
+  as.vector(result, if (gives_numbers) "double" else "character")
 }
 
 # Blank text is missing.
@@ -58,8 +59,9 @@ to_latin <- local({
 hash_buckets <- function(x, buckets) {
   digest <- cli::hash_md5(x)
   bucket <- double(length(x))
-  for (first in seq(1, 32, by = 4)) {
-    bucket <- (bucket * 65536 + strtoi(substr(digest, first, first + 3), 16)) %% buckets
+  digits <- function(first) strtoi(substr(digest, first, first + 3), 16)
+  for (first in seq(1, 32, by = 8)) {
+    bucket <- ((bucket * 65536 + digits(first)) * 65536 + digits(first + 4)) %% buckets
   }
-  sprintf("%.0f", bucket)
+  as.character(as.integer(bucket))
 }

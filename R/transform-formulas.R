@@ -126,9 +126,12 @@ best_power <- function(method, sketch, options) {
   ends <- c(1, length(x))[sketch$weight[c(1, length(x))] == 1]
   position[ends] <- ifelse(ends == 1, 1 - 0.5^(1 / n), 0.5^(1 / n))
   normal <- stats::qnorm(position) - sum(w * stats::qnorm(position))
+  low <- logs[is_low]
+  high <- logs[!is_low]
+  powered <- function(logs, power) if (power == 0) logs else expm1(power * logs) / power
   quality <- function(lambda) {
-    power <- ifelse(is_low, 2 - lambda, lambda)
-    y <- ifelse(power == 0, logs, expm1(power * logs) / power) * (1 - 2 * is_low)
+    # The values ascend, so the negative ones come first.
+    y <- c(-powered(low, 2 - lambda), powered(high, lambda))
     y <- y - sum(w * y)
     if (options$criterion == "correlation") {
       return(sum(w * y * normal) / sqrt(sum(w * y^2)))
@@ -142,7 +145,7 @@ best_power <- function(method, sketch, options) {
       min(300 / logs[logs > 0], 18 / -logs[logs < 0], 7)
     )
   }
-  limits <- rbind(c(-5, 5), allowed(logs[!is_low]), 2 - rev(allowed(logs[is_low])))
+  limits <- rbind(c(-5, 5), allowed(high), 2 - rev(allowed(low)))
   interval <- c(max(limits[, 1]), min(limits[, 2]))
   if (interval[[1]] >= interval[[2]]) {
     1

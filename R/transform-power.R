@@ -74,9 +74,7 @@ transform_power_method <- list(
     replace(result, "summary", list(noted("transformed", done$column, notes)))
   },
   plot = function(table, outcome) {
-    plot_columns(
-      table, abs(table$after), "Absolute skewness that remains"
-    )
+    plot_columns(table, abs(table$after), "Absolute skewness that remains")
   }
 )
 

@@ -3,7 +3,8 @@
 
 source("bench/helpers.R")
 install_missing(c(
-  "callr", "collapse (>= 2.0.0)", "data.table (>= 1.18.0)", "Matrix", "ModelMetrics", "Rcpp (>= 1.0.13)",
+  "callr", "collapse (>= 2.0.0)", "data.table (>= 1.18.0)", "Matrix", "ModelMetrics",
+  "Rcpp (>= 1.0.13)",
   "OptimalBinningWoE", "parsnip", "recipes", "Rfast", "rsample", "scorecard", "skimr", "tune",
   "workflows", "yardstick"
 ))

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/keys.h"
+
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
@@ -32,6 +34,20 @@ std::string_view utf8(SEXP string) {
 
 SEXP r_string(std::string_view text) {
   return Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8);
+}
+
+SEXP r_level(const Dictionary& levels, std::size_t code) {
+  return levels.handle(code) != nullptr ? static_cast<SEXP>(levels.handle(code))
+                                        : r_string(levels[code]);
+}
+
+SEXP r_levels(const Dictionary& levels) {
+  const Rcpp::Shield<SEXP> labels(Rf_allocVector(STRSXP, static_cast<R_xlen_t>(levels.size())));
+  for (std::size_t code = 1; code <= levels.size(); ++code) {
+    if (code + kAhead <= levels.size()) __builtin_prefetch(levels.handle(code + kAhead));
+    SET_STRING_ELT(labels, code - 1, r_level(levels, code));
+  }
+  return labels;
 }
 
 Fields::Fields(SEXP list) : list_(list) {

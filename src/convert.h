@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/parallel.h"
+#include "core/kernels/program.h"
 #include "core/sums.h"
 
 namespace prepline {
@@ -34,6 +34,8 @@ inline void require(bool condition, std::string_view what) {
 // Valid until the call from R returns.
 std::string_view utf8(SEXP string);
 SEXP r_string(std::string_view text);
+SEXP r_level(const Dictionary& levels, std::size_t code);
+SEXP r_levels(const Dictionary& levels);
 
 // A string's header and its first bytes may lie in two cache lines.
 inline void prefetch_string(SEXP string) {

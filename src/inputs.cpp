@@ -10,7 +10,7 @@ Code add_level(Dictionary& levels, SEXP string) {
   if (string == NA_STRING) return 0;
   const std::string_view text = utf8(string);
   const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 128; });
-  return ascii ? levels.append(text) : levels.intern(text);
+  return ascii ? levels.append(text, string) : levels.intern(text);
 }
 
 void bind_factor(SEXP factor, Column& column) {

@@ -10,8 +10,9 @@ namespace {
 // Each of the input's codes as one of `levels`. Missing stays 0.
 std::vector<Code> recode_into(Dictionary& levels, const Dictionary& input) {
   std::vector<Code> table{0};
-  for (std::size_t code = 1; code <= input.size(); ++code)
-    table.push_back(levels.intern(input[code]));
+  for (std::size_t code = 1; code <= input.size(); ++code) {
+    table.push_back(levels.intern(input[code], input.handle(code)));
+  }
   return table;
 }
 
@@ -82,8 +83,7 @@ void bind_text(SEXP list, const OpSite& site) {
     return;
   }
   const Dictionary& input = site.category(0);
-  Rcpp::CharacterVector given(input.size());
-  for (std::size_t k = 0; k < input.size(); ++k) given[k] = r_string(input[k + 1]);
+  const Rcpp::CharacterVector given = r_levels(input);
   const Rcpp::Function apply = Rcpp::Environment::namespace_env("prepline")["apply_text_op"];
   const Rcpp::RObject result = apply(list, given);
   require(TYPEOF(result) == (parses ? REALSXP : STRSXP) && Rf_xlength(result) == given.size(),
@@ -105,7 +105,7 @@ void bind_text(SEXP list, const OpSite& site) {
   std::vector<Code> table{0};
   for (std::size_t k = 0; k < input.size(); ++k) {
     const SEXP text = STRING_ELT(result, k);
-    table.push_back(text == NA_STRING ? 0 : levels.intern(utf8(text)));
+    table.push_back(text == NA_STRING ? 0 : levels.intern(utf8(text), text));
   }
   site.output().kernel = plain_lookup(std::move(table));
 }

@@ -196,7 +196,7 @@ void bind_slot(const OpSite& site) {
 
 std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels) {
   auto dictionary = std::make_shared<Dictionary>();
-  for (const SEXP level : levels) dictionary->append(utf8(level));
+  for (const SEXP level : levels) dictionary->append(utf8(level), level);
   return dictionary;
 }
 

@@ -7,7 +7,7 @@ namespace {
 SEXP spell_out(const Program& program, ColumnId id, SEXPTYPE type) {
   const Dictionary& levels = *program.columns[id].levels;
   Rcpp::CharacterVector labels(levels.size() + 1, NA_STRING);
-  for (std::size_t code = 1; code <= levels.size(); ++code) labels[code] = r_string(levels[code]);
+  for (std::size_t code = 1; code <= levels.size(); ++code) labels[code] = r_level(levels, code);
   const Rcpp::Shield<SEXP> entries(Rf_coerceVector(labels, type));
   const Rcpp::Shield<SEXP> column(allocate_column(type, program.n_rows));
   scan_column(program, id, [&](Rows rows, Block block) {
@@ -24,9 +24,7 @@ SEXP spell_out(const Program& program, ColumnId id, SEXPTYPE type) {
 
 SEXP allocate_factor(const Dictionary& levels, std::size_t n_rows, bool ordered) {
   const Rcpp::Shield<SEXP> factor(allocate_column(INTSXP, n_rows));
-  const Rcpp::Shield<SEXP> labels(Rf_allocVector(STRSXP, levels.size()));
-  for (std::size_t k = 0; k < levels.size(); ++k)
-    SET_STRING_ELT(labels, k, r_string(levels[k + 1]));
+  const Rcpp::Shield<SEXP> labels(r_levels(levels));
   Rf_setAttrib(factor, R_LevelsSymbol, labels);
   const Rcpp::Shield<SEXP> classes(Rf_allocVector(STRSXP, ordered ? 2 : 1));
   if (ordered) SET_STRING_ELT(classes, 0, Rf_mkChar("ordered"));

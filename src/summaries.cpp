@@ -1,4 +1,3 @@
-#include "core/keys.h"
 #include "core/summaries/cells.h"
 #include "core/summaries/frequencies.h"
 #include "core/summaries/levels.h"
@@ -38,11 +37,7 @@ auto ignoring_position(Result (*summarise)(const Program&, ColumnId, const Targe
 Rcpp::List sum_levels_cpp(SEXP data, SEXP columns, SEXP target) {
   const Table table(data, columns);
   const auto convert = [](const LevelSums& result) {
-    Rcpp::CharacterVector levels(result.levels.size());
-    for (std::size_t k = 0; k < result.levels.size(); ++k) {
-      if (k + kAhead < result.levels.size()) __builtin_prefetch(result.levels[k + kAhead].data());
-      levels[k] = r_string(result.levels[k]);
-    }
+    const Rcpp::CharacterVector levels = r_levels(result.levels);
     return Rcpp::List::create(_["levels"] = levels, _["sums"] = to_matrix(result.sums));
   };
   return by_column(table, table.wanted_categories(), target, ignoring_position(sum_levels),

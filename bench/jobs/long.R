@@ -88,3 +88,14 @@ compare(
     is_close(ours$median[match(theirs$skim_variable, ours$column)], theirs$numeric.p50)
   }, target = 10)
 )
+
+delayedAssign("data", loans(1e7))
+compare(
+  "longer", "fit drop_nzv()", fit(drop_nzv()), read_floor(data),
+  peer("counting with collapse", nzv_by_hand(data), same_counts)
+)
+compare("longer", "fit bin_woe()", fit(bin_woe()), read_floor(data), obwoe_peer(data, NA))
+compare(
+  "longer", "fit and apply impute, merge, scale", fit_and_apply(data, plain_plan()),
+  copy_floor(data), peer("by hand in collapse", plain_by_hand(data), same_cells)
+)

@@ -20,7 +20,7 @@ levels_table <- function(n_levels) {
 plain_plan <- function() list(impute_missing(method = "median"), merge_rare(), scale_columns())
 
 fit_and_apply <- function(data, plan, ...) {
-  force(data)
+  force(list(data, plan))
   function() predict(fit_recipe(y ~ ., data, plan), data, training = TRUE, ...)
 }
 

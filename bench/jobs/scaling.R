@@ -22,11 +22,18 @@ dimensions <- list(
       `add_components()` = add_components()
     ))
   ),
-  columns = list(table = function(size) wide_table(2000, 2000 * size), steps = number_steps),
+  columns = list(table = function(size) wide_table(2000, 1000 * size), steps = number_steps),
   levels = list(
     table = function(size) levels_table(1e5 * size),
     steps = c(level_steps, number_steps[c("drop_nzv()", "bin_woe()")])
   )
+)
+
+# What the machine's caches and memory alone make of ten times the data.
+copying <- function(data) list(`data.table::copy()` = copy_floor(data))
+yardsticks <- list(
+  rows = copying, columns = copying,
+  levels = function(data) list(`match(x, x)` = function() match(data$id, data$id))
 )
 
 for (dimension in names(dimensions)) {
@@ -35,12 +42,14 @@ for (dimension in names(dimensions)) {
   if (length(steps) == 0) next
   costs <- lapply(c(1, 10), function(size) {
     data <- dimensions[[dimension]]$table(size)
-    vapply(steps, function(step) unlist(measure(fit_and_apply(data, step), 1.5)[-1]), c(0, 0))
+    jobs <- c(lapply(steps, fit_and_apply, data = data), yardsticks[[dimension]](data))
+    vapply(jobs, function(job) unlist(measure(job, 1.5)[-1]), c(0, 0))
   })
   # Growth of a few megabytes is noise.
   table <- data.frame(
     dimension,
-    step = names(steps), seconds = costs[[2]][1, ], time = costs[[2]][1, ] / costs[[1]][1, ],
+    step = colnames(costs[[1]]), seconds = costs[[2]][1, ],
+    time = costs[[2]][1, ] / costs[[1]][1, ],
     memory = pmax(costs[[2]][2, ], 30) / pmax(costs[[1]][2, ], 30)
   )
   print(table, digits = 3, row.names = FALSE)
@@ -53,9 +62,10 @@ plans <- list(
   `encode_target()` = encode_target()
 )
 for (name in grep(pattern, paste("threads:", names(plans)))) {
+  force(data)
   seconds <- vapply(1:2, function(threads) {
     options(prepline.threads = threads)
-    measure(fit_and_apply(data, plans[[name]]), 6)$seconds
+    measure(fit_and_apply(data, plans[[name]]), 9)$seconds
   }, 0)
   row <- data.frame(
     plan = names(plans)[[name]], seconds = seconds[[2]], gain = seconds[[1]] / seconds[[2]]

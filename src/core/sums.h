@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "parallel.h"
+
 namespace prepline {
 
 // What a summary adds up for each group of rows.
@@ -15,7 +17,16 @@ enum class Measure {
 class Sums {
  public:
   Sums() = default;
-  Sums(std::size_t rows, std::size_t width) : width_(width), values_(rows * width, 0.0) {}
+  Sums(std::size_t rows, std::size_t width) : width_(width) {
+    // Clearing gigabytes takes seconds, in which the job may be stopped.
+    constexpr std::size_t kSlice = 1 << 22;
+    values_.reserve(rows * width);
+    for (std::size_t size = kSlice; size < rows * width; size += kSlice) {
+      values_.resize(size);
+      checkpoint();
+    }
+    resize(rows);
+  }
 
   std::size_t rows() const { return values_.size() / width_; }
   std::size_t width() const { return width_; }

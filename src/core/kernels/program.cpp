@@ -6,7 +6,8 @@
 
 namespace prepline {
 
-Code Dictionary::append(std::string_view level) {
+Code Dictionary::append(std::string_view level, void* handle) {
+  handles_.push_back(handle);
   levels_.push_back(level);
   return static_cast<Code>(levels_.size());
 }
@@ -24,9 +25,9 @@ Code Dictionary::find(std::string_view level) {
   return found == codes_.end() ? 0 : found->second;
 }
 
-Code Dictionary::intern(std::string_view level) {
+Code Dictionary::intern(std::string_view level, void* handle) {
   const Code code = find(level);
-  return code != 0 ? code : append(level);
+  return code != 0 ? code : append(level, handle);
 }
 
 // By eight bytes at a time, so that each round reads a level once. No level holds a zero byte.

@@ -21,13 +21,15 @@ constexpr std::size_t kBlockRows = 2048;
 // A category: 0 is missing, and k is the k-th level of the column's dictionary.
 using Code = std::int32_t;
 
-// The levels of a categorical column, as UTF-8 text that the host keeps alive.
+// The levels of a categorical column, as UTF-8 text that the host keeps alive. A level's `handle`
+// is the host's own string, if it has one, which spares the host a search for it.
 class Dictionary {
  public:
-  Code append(std::string_view level);
-  Code find(std::string_view level);    // 0 if absent
-  Code intern(std::string_view level);  // appends it if absent
+  Code append(std::string_view level, void* handle = nullptr);
+  Code find(std::string_view level);                            // 0 if absent
+  Code intern(std::string_view level, void* handle = nullptr);  // appends it if absent
 
+  void* handle(std::size_t code) const { return handles_[code - 1]; }
   std::size_t size() const { return levels_.size(); }
   std::string_view operator[](std::size_t code) const { return levels_[code - 1]; }
 
@@ -36,6 +38,7 @@ class Dictionary {
 
  private:
   std::vector<std::string_view> levels_;
+  std::vector<void*> handles_;
   std::unordered_map<std::string_view, Code> codes_;  // filled only when a search needs it
   std::size_t indexed_ = 0;
 };

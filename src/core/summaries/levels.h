@@ -5,8 +5,8 @@
 namespace prepline {
 
 struct LevelSums {
-  std::vector<std::string_view> levels;  // those that hold weight, sorted by their bytes
-  Sums sums;                             // a row a level, then one for missing
+  Dictionary levels;  // those that hold weight, sorted by their bytes
+  Sums sums;          // a row a level, then one for missing
 };
 
 inline LevelSums sum_levels(const Program& program, ColumnId column, const Target& target) {
@@ -22,7 +22,7 @@ inline LevelSums sum_levels(const Program& program, ColumnId column, const Targe
   dictionary.sort(codes);
   LevelSums result{{}, Sums(0, target.width())};
   for (const std::size_t code : codes) {
-    result.levels.push_back(dictionary[code]);
+    result.levels.append(dictionary[code], dictionary.handle(code));
     result.sums.append(by_code[code]);
   }
   result.sums.append(by_code[0]);
