@@ -81,6 +81,10 @@ range_cpp <- function(x) {
     .Call(`_prepline_range_cpp`, x)
 }
 
+any_nan_cpp <- function(x) {
+    .Call(`_prepline_any_nan_cpp`, x)
+}
+
 fit_linear_cpp <- function(design, outcome, weights, is_logistic, l1, l2) {
     .Call(`_prepline_fit_linear_cpp`, design, outcome, weights, is_logistic, l1, l2)
 }

@@ -23,12 +23,12 @@ list_columns <- function(columns, details, most = 4) {
 # Numbers that are too close for 15 digits get all 17.
 distinct_numbers <- function(x) {
   labels <- format_number(x)
-  if (anyDuplicated(labels)) sprintf("%.17g", x) else labels
+  if (length(x) > 1 && anyDuplicated.default(labels)) sprintf("%.17g", x) else labels
 }
 
 interval_labels <- function(cuts) {
   edges <- distinct_numbers(cuts)
-  paste0("(", c("-Inf", edges), ", ", c(sprintf("%s]", edges), "Inf)"))
+  sprintf("(%s, %s%s", c("-Inf", edges), c(edges, "Inf"), rep(c("]", ")"), c(length(edges), 1)))
 }
 
 # A label of our own that no level of the user's has.

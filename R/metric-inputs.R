@@ -39,10 +39,12 @@ metric_weights <- function(weights, truth) {
   if (!is.null(weights)) as_weights(weights, length(truth))
 }
 
+has_missing <- function(x) if (is.double(x)) any_nan_cpp(x) else anyNA(x)
+
 # The rows that have weight and lack nothing. `args` name the first vectors or matrices in `rows`.
 known_rows <- function(rows, args, na_rm) {
   check_flag(na_rm)
-  has_gaps <- vapply(rows[seq_along(args)], anyNA, TRUE)
+  has_gaps <- vapply(rows[seq_along(args)], has_missing, TRUE)
   is_counted <- (rows$weights %||% 1) > 0
   if (!any(has_gaps) && all(is_counted)) {
     return(rows)

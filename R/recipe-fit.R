@@ -16,6 +16,18 @@ format_version <- 1L
 #' Text, and numbers other than 0 and 1, need `event`. Only levels that have rows count. An outcome
 #' with more values is numeric, or has up to 1,000 classes.
 #'
+#' @section Large tables:
+#' Time and memory grow in step with the rows, columns and levels, except as follows.
+#'
+#' * Steps that compare every pair of columns grow with their square, and those that also solve a
+#'   system with their cube: [drop_correlated()], [drop_correlation_sum()], [bundle_columns()] and
+#'   [add_interactions()]; [drop_collinear()], [drop_inflated()] and [add_components()].
+#' * [drop_unimportant()] and [drop_dependent()] run a model for each column.
+#' * [merge_chaid()], and `typos` in [clean_strings()], compare pairs of levels, and
+#'   [encode_dummy()] makes a column for each level.
+#' * [add_neighbour_distance()], and neighbours in [impute_missing()], compare each row with every
+#'   stored one.
+#'
 #' @param formula Names the outcome and the predictors: `y ~ .`, `y ~ . - id`, `y ~ a + b`, or
 #'   `~ .` without an outcome. Weight, fold and group columns never belong to the dot, nor do
 #'   the `by`, `time` and `cutoff` columns of series and histories. A step can still name those.
@@ -92,7 +104,10 @@ step_keys <- function(step) {
 }
 
 # The predictors as they now stand.
-live_columns <- function(source) setdiff(names(source$kinds), c(source$dropped, source$carried))
+live_columns <- function(source) {
+  columns <- names(source$kinds)
+  columns[!columns %in% c(source$dropped, source$carried)]
+}
 
 role_columns <- function(steps) {
   unlist(lapply(steps, function(step) fold_columns(step$options)), use.names = FALSE)

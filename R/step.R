@@ -41,7 +41,7 @@ new_step <- function(type, selection, options, model = NULL) {
 }
 
 step_method <- function(type) {
-  method <- if (rlang::is_string(type)) get0(paste0(type, "_method"), topenv(), inherits = FALSE)
+  method <- if (rlang::is_string(type)) topenv()[[paste0(type, "_method")]]
   if (!is.list(method)) stop_damaged("it has a step that this version of prepline does not know")
   if (is.null(method$inherits)) method else c(method, get(paste0(method$inherits, "_family")))
 }

@@ -41,7 +41,8 @@ map_jobs <- function(size, job, workers) {
 }
 
 with_conditions <- function(code) {
-  rlang::local_options(prepline.quiet = TRUE)
+  old <- options(prepline.quiet = TRUE)
+  on.exit(options(old))
   warnings <- list()
   result <- tryCatch(
     withCallingHandlers(

@@ -7,7 +7,7 @@ as_markdown <- function(table) {
 }
 
 digits <- function(x) {
-  ifelse(is.na(x), "", prettyNum(signif(x, ifelse(x < 1, 2, 3)), big.mark = ","))
+  ifelse(is.na(x), "", prettyNum(signif(x, ifelse(x < 10, 2, 3)), big.mark = ",", scientific = FALSE))
 }
 duration <- function(x) ifelse(x < 1, paste(digits(1000 * x), "ms"), paste(digits(x), "s"))
 megabytes <- function(x) digits(pmax(round(x), 0))
@@ -16,30 +16,30 @@ speed <- results$speed
 is_repeat <- duplicated(speed[c("shape", "job")])
 own <- data.frame(
   Table = speed$shape, Job = speed$job, Time = duration(speed$seconds),
-  Floors = digits(speed$floors),
-  `Peak MB` = megabytes(speed$peak), check.names = FALSE
+  Floors = digits(speed$floors), `Peak MB` = megabytes(speed$peak), check.names = FALSE
 )
 own[is_repeat, ] <- ""
 scaling <- results$scaling
 steps <- unique(scaling$step)
-growth <- lapply(split(
-  scaling, factor(scaling$dimension, unique(scaling$dimension))
-), function(part) {
+dimension <- factor(scaling$dimension, unique(scaling$dimension))
+growth <- lapply(split(scaling, dimension), function(part) {
   at <- match(steps, part$step)
   ifelse(is.na(at), "", sprintf("%.1f; %.1f", part$time[at], part$memory[at]))
 })
+threads <- results$threads
 tables <- list(
   speed = cbind(
     own, Peer = speed$peer, `Its peak MB` = megabytes(speed$peer_peak),
     `Times faster` = digits(speed$times)
   ),
   scaling = data.frame(Step = paste0("`", steps, "`"), growth),
-  threads = with(
-    results$threads,
-    data.frame(
-      Plan = plan, `Two threads` = duration(seconds), `Gain over one` = digits(gain),
-      check.names = FALSE
-    )
+  threads = data.frame(
+    Plan = threads$plan, `Two threads` = duration(threads$seconds),
+    `Gain over one` = digits(threads$gain), check.names = FALSE
+  ),
+  interrupt = data.frame(
+    Fit = names(results$interrupt), `Stops within` = duration(results$interrupt),
+    check.names = FALSE
   )
 )
 

@@ -52,6 +52,21 @@ Text, and numbers other than 0 and 1, need \code{event}. Only levels that have r
 with more values is numeric, or has up to 1,000 classes.
 }
 
+\section{Large tables}{
+
+Time and memory grow in step with the rows, columns and levels, except as follows.
+\itemize{
+\item Steps that compare every pair of columns grow with their square, and those that also solve a
+system with their cube: \code{\link[=drop_correlated]{drop_correlated()}}, \code{\link[=drop_correlation_sum]{drop_correlation_sum()}}, \code{\link[=bundle_columns]{bundle_columns()}} and
+\code{\link[=add_interactions]{add_interactions()}}; \code{\link[=drop_collinear]{drop_collinear()}}, \code{\link[=drop_inflated]{drop_inflated()}} and \code{\link[=add_components]{add_components()}}.
+\item \code{\link[=drop_unimportant]{drop_unimportant()}} and \code{\link[=drop_dependent]{drop_dependent()}} run a model for each column.
+\item \code{\link[=merge_chaid]{merge_chaid()}}, and \code{typos} in \code{\link[=clean_strings]{clean_strings()}}, compare pairs of levels, and
+\code{\link[=encode_dummy]{encode_dummy()}} makes a column for each level.
+\item \code{\link[=add_neighbour_distance]{add_neighbour_distance()}}, and neighbours in \code{\link[=impute_missing]{impute_missing()}}, compare each row with every
+stored one.
+}
+}
+
 \section{Refitting}{
 
 \code{update()} fits the same steps on the same columns of other \code{data}. A step that was given no

@@ -14,6 +14,11 @@ Large jobs run on two threads. Set \code{options(prepline.threads = )} for more 
 the same at every count. A forked process, as in \code{\link[parallel:mclapply]{parallel::mclapply()}}, uses one.
 }
 
+\section{Long jobs}{
+
+At the console, a job of more than a few seconds shows its progress, and Ctrl-C stops it.
+}
+
 \section{Conditions}{
 
 Errors have the class \code{prepline_error} and a more specific one, such as \code{prepline_error_type},

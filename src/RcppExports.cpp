@@ -235,6 +235,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// any_nan_cpp
+bool any_nan_cpp(Rcpp::NumericVector x);
+RcppExport SEXP _prepline_any_nan_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(any_nan_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // fit_linear_cpp
 std::vector<double> fit_linear_cpp(SEXP design, std::vector<double> outcome, std::vector<double> weights, bool is_logistic, std::vector<double> l1, std::vector<double> l2);
 RcppExport SEXP _prepline_fit_linear_cpp(SEXP designSEXP, SEXP outcomeSEXP, SEXP weightsSEXP, SEXP is_logisticSEXP, SEXP l1SEXP, SEXP l2SEXP) {
@@ -511,6 +521,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_fit_isotonic_cpp", (DL_FUNC) &_prepline_fit_isotonic_cpp, 2},
     {"_prepline_is_zero_one_cpp", (DL_FUNC) &_prepline_is_zero_one_cpp, 1},
     {"_prepline_range_cpp", (DL_FUNC) &_prepline_range_cpp, 1},
+    {"_prepline_any_nan_cpp", (DL_FUNC) &_prepline_any_nan_cpp, 1},
     {"_prepline_fit_linear_cpp", (DL_FUNC) &_prepline_fit_linear_cpp, 6},
     {"_prepline_run_ops_dense_cpp", (DL_FUNC) &_prepline_run_ops_dense_cpp, 2},
     {"_prepline_run_ops_sparse_cpp", (DL_FUNC) &_prepline_run_ops_sparse_cpp, 2},

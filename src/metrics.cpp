@@ -93,3 +93,9 @@ std::vector<double> range_cpp(Rcpp::NumericVector x) {
   const auto [least, most] = range_of(x.begin(), x.size());
   return {least, most};
 }
+
+// R's own anyNA() makes a call for each double.
+// [[Rcpp::export(rng = false)]]
+bool any_nan_cpp(Rcpp::NumericVector x) {
+  return std::any_of(x.begin(), x.end(), [](double value) { return std::isnan(value); });
+}

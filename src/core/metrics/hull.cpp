@@ -65,6 +65,9 @@ Stretches fit_isotonic(const Runtime& runtime, const Scored& rows) {
   }
   std::vector<std::size_t> used;
   std::vector<double> events, others;
+  used.reserve(bucket.size());
+  events.reserve(bucket.size());
+  others.reserve(bucket.size());
   for (std::size_t b = 0; b < bucket.size(); ++b) {
     if (sums[2 * b] + sums[2 * b + 1] == 0) continue;
     used.push_back(b);
