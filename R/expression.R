@@ -192,4 +192,3 @@ is_tree <- function(tree, kinds, depth = 0) {
     length(args) == or_else(tree_functions[[tree$call]], max(length(args), 2)) &&
     all(vapply(args, is_tree, TRUE, kinds, depth + 1))
 }
-

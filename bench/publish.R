@@ -7,7 +7,8 @@ as_markdown <- function(table) {
 }
 
 digits <- function(x) {
-  ifelse(is.na(x), "", prettyNum(signif(x, ifelse(x < 10, 2, 3)), big.mark = ",", scientific = FALSE))
+  rounded <- signif(x, ifelse(x < 10, 2, 3))
+  ifelse(is.na(x), "", prettyNum(rounded, big.mark = ",", scientific = FALSE))
 }
 duration <- function(x) ifelse(x < 1, paste(digits(1000 * x), "ms"), paste(digits(x), "s"))
 megabytes <- function(x) digits(pmax(round(x), 0))
