@@ -57,11 +57,11 @@ expect_refusal <- function(code, class, regexp = NULL) {
 
 expect_draws <- function(plot, whole = TRUE) {
   expect_s3_class(plot, "ggplot")
-  withr::local_pdf(NULL)
+  # The PDF device refuses letters that its fonts lack.
+  withr::local_png(withr::local_tempfile(fileext = ".png"))
   built <- ggplot2::ggplot_build(plot)
   expect_gt(nrow(built$data[[1]]), 0)
-  # The PDF device warns of letters that its fonts lack.
-  if (whole) expect_s3_class(suppressWarnings(ggplot2::ggplot_gtable(built)), "gtable")
+  if (whole) expect_s3_class(ggplot2::ggplot_gtable(built), "gtable")
 }
 
 # Monthly applications whose true model is logistic in age, income, debt and job.

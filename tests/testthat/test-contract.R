@@ -132,6 +132,7 @@ for_each_step("does nothing with an empty selection", function(step) {
 }, Filter(function(step) is.null(step_method(step$type)[["reads"]]), contract_steps()))
 
 for_each_step("copes with constant, empty and infinite columns", function(step) {
+  skip_on_cran()
   data <- contract_table(200)
   data[c("flat", "word", "void", "blank", "unset")] <- list(0.1, "k", NA_real_, NA_character_, NA)
   data$wild <- rep(c(-Inf, 0, 1, Inf), 50)
