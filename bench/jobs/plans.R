@@ -71,10 +71,13 @@ same_counts <- function(rec, theirs) {
   is_close(c(t(tidy(rec, 1)[c("freq_ratio", "percent_unique")])), c(theirs))
 }
 
-# Binnings differ by design, so they agree if their information values do, column by column.
+# Binnings differ by design, so they agree if their information values do. A peer that pools rare
+# levels finds less in a text column, so there ours must only not fall short.
 alike_iv <- function(rec, iv) {
   ours <- tidy(rec, "bin_woe", detail = "columns")
-  stats::cor(ours$iv, iv[ours$column]) > 0.9
+  iv <- iv[ours$column]
+  is_number <- rec$inputs[ours$column] == "number"
+  stats::cor(ours$iv[is_number], iv[is_number]) > 0.9 && all(ours$iv > iv - 0.02)
 }
 
 obwoe_peer <- function(data, target) {
