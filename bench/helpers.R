@@ -24,8 +24,9 @@ if (has_peak) {
   Rcpp::cppFunction("void trim_heap() { malloc_trim(0); }", includes = "#include <malloc.h>")
 }
 
-# A job's `result`, its median `seconds`, and on Linux the `peak` growth of the process in MB. A job
-# runs until it has had `budget` seconds or nine turns, and a quick one many times in each turn.
+# A job's `result`, its least `seconds`, and on Linux the `peak` growth of the process in MB. A job
+# runs until it has had `budget` seconds or nine turns, and a quick one many times in each turn. The
+# first run pays for fresh memory, at a price that varies, so only a long job goes without a second.
 measure <- function(job, budget = 3) {
   time <- function(batch) {
     start <- Sys.time()
@@ -40,10 +41,10 @@ measure <- function(job, budget = 3) {
   before <- if (has_peak) resident_megabytes("VmRSS")
   first <- system.time(result <- quietly(job()), gcFirst = FALSE)[["elapsed"]]
   peak <- if (has_peak) resident_megabytes("VmHWM") - before else NA
-  turns <- min(budget %/% max(first, 1e-3), 9)
-  if (turns < 1) {
+  if (first > 8) {
     return(list(result = result, seconds = first, peak = peak))
   }
+  turns <- min(ceiling(budget / max(first, 1e-3)), 9)
   seconds <- quietly({
     batch <- if (first < 0.2) ceiling(0.02 / time(1)) else 1
     replicate(turns, {
@@ -51,5 +52,5 @@ measure <- function(job, budget = 3) {
       time(batch)
     })
   })
-  list(result = result, seconds = stats::median(seconds), peak = peak)
+  list(result = result, seconds = min(seconds, if (first > 0.2) first), peak = peak)
 }

@@ -3,20 +3,39 @@
 namespace prepline {
 namespace {
 
-// R needs its own thread to store strings, and logical results are rare enough to share that path.
-SEXP spell_out(const Program& program, ColumnId id, SEXPTYPE type) {
+// Storing a string is a call into R, on its own thread. Most steps leave most cells as they were,
+// so the result starts as a copy of the column that it came from.
+SEXP spell_out(const Table& table, ColumnId id) {
+  const Program& program = table.program();
   const Dictionary& levels = *program.columns[id].levels;
   Rcpp::CharacterVector labels(levels.size() + 1, NA_STRING);
   for (std::size_t code = 1; code <= levels.size(); ++code) labels[code] = r_level(levels, code);
-  const Rcpp::Shield<SEXP> entries(Rf_coerceVector(labels, type));
-  const Rcpp::Shield<SEXP> column(allocate_column(type, program.n_rows));
+  const Rcpp::RObject origin = table.origin_of(id);
+  const bool is_plain_text = TYPEOF(origin) == STRSXP && origin.attributeNames().empty();
+  const Rcpp::Shield<SEXP> column(is_plain_text
+                                      ? Rcpp::unwindProtect([&] { return Rf_duplicate(origin); })
+                                      : allocate_column(STRSXP, program.n_rows));
+  const SEXP* entries = STRING_PTR_RO(labels);
+  const SEXP* before = is_plain_text ? STRING_PTR_RO(origin) : STRING_PTR_RO(column);
   scan_column(program, id, [&](Rows rows, Block block) {
     for (std::size_t i = 0; i < rows.size; ++i) {
-      if (type == STRSXP) {
-        SET_STRING_ELT(column, rows.begin + i, STRING_ELT(entries, block.codes()[i]));
-      } else {
-        SET_LOGICAL_ELT(column, rows.begin + i, LOGICAL_ELT(entries, block.codes()[i]));
-      }
+      const SEXP entry = entries[block.codes()[i]];
+      if (entry != before[rows.begin + i]) SET_STRING_ELT(column, rows.begin + i, entry);
+    }
+  });
+  return column;
+}
+
+SEXP spell_out_flags(const Program& program, ColumnId id) {
+  const Rcpp::Shield<SEXP> labels(r_levels(*program.columns[id].levels));
+  const Rcpp::Shield<SEXP> entries(Rf_coerceVector(labels, LGLSXP));
+  const Rcpp::Shield<SEXP> column(allocate_column(LGLSXP, program.n_rows));
+  const int* flags = LOGICAL_RO(entries);
+  int* cells = LOGICAL(column);
+  scan_column(program, id, [&](Rows rows, Block block) {
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const Code code = block.codes()[i];
+      cells[rows.begin + i] = code == 0 ? NA_LOGICAL : flags[code - 1];
     }
   });
   return column;
@@ -84,7 +103,7 @@ Rcpp::List run_ops_cpp(SEXP data, SEXP wanted) {
     require((kind == "number" || kind == "time") == !levels,
             "an operation's kind does not match its values");
     if (kind == "text" || kind == "logical") {
-      columns[k] = spell_out(program, id, kind == "text" ? STRSXP : LGLSXP);
+      columns[k] = kind == "text" ? spell_out(table, id) : spell_out_flags(program, id);
       continue;
     }
     const SEXP column = levels ? allocate_factor(*levels, program.n_rows, kind == "ordered")

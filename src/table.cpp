@@ -94,6 +94,11 @@ Rcpp::List Table::with_surprises(SEXP columns) const {
                             Rcpp::_["missing"] = missing);
 }
 
+SEXP Table::origin_of(ColumnId column) const {
+  while (!program_.columns[column].inputs.empty()) column = program_.columns[column].inputs[0];
+  return column < n_inputs_ ? VECTOR_ELT(columns_, column) : R_NilValue;
+}
+
 SEXP Table::op_of(ColumnId column) const {
   return column < n_inputs_ ? R_NilValue : VECTOR_ELT(ops_, column - n_inputs_);
 }

@@ -24,6 +24,9 @@ class Table {
 
   SEXP op_of(ColumnId column) const;  // NULL for a column of the table
 
+  // The table's column that first inputs lead back to, or NULL.
+  SEXP origin_of(ColumnId column) const;
+
   // A list of the `columns`, and by operation the rows that were `unseen` or newly `missing`.
   Rcpp::List with_surprises(SEXP columns) const;
 

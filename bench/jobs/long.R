@@ -39,6 +39,11 @@ for (name in names(mixes)) {
     function() predict(rec, data)
   }), copy_floor(data), copy_peer(data))
 }
+# Without the search for training rows, which reads the whole table once more.
+compare(
+  "long", "predict: all four, training = FALSE", function() predict(rec, data, training = FALSE),
+  copy_floor(data), copy_peer(data)
+)
 
 compare(
   "long", "fit_scorecard()", function() fit_scorecard(y ~ ., data), read_floor(data),

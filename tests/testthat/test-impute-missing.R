@@ -86,3 +86,14 @@ test_that("neighbours equal a search with dist()", {
     expected
   )
 })
+
+test_that("filled text is a plain vector, however R stores the column", {
+  columns <- list(
+    plain = c("1", "1", NA), labelled = structure(c("1", "1", NA), label = "Grade"),
+    deferred = as.character(c(1L, 1L, NA))
+  )
+  data <- list2DF(columns)
+  result <- predict(fit_recipe(~., data, impute_missing()), data)
+  expect_identical(unname(as.list(result)), rep(list(c("1", "1", "1")), 3))
+  expect_true(all(is.na(data[3, ])))
+})
