@@ -53,7 +53,8 @@ test_that("cells in SQL equal those in memory on hard columns", {
   ))
   special <- list(double(), double(), 0, Inf, c(1, 99), 0)
   cells <- function(source) source_cells(source, names(data), c(0, 1:9 / 10, 1), 20, special)
-  in_sql <- sql_source(open_lazy(as_lazy(data, "duckdb")), NULL)
+  lazy <- as_lazy(data, "duckdb")
+  in_sql <- sql_source(open_lazy(lazy), NULL)
   expect_identical(cells(in_sql), cells(memory_source(data, NULL)))
 })
 
