@@ -2,7 +2,8 @@
 #'
 #' Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
 #' their usual spellings. What cannot be read safely stays text, with a message that names the
-#' cause. No row with anything in it is dropped in silence.
+#' cause. No row with anything in it is dropped in silence. A row with too many cells is an error,
+#' and one with too few is filled with missing values, with a message.
 #'
 #' @section Numbers:
 #' The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows

@@ -42,9 +42,8 @@ read_delimited <- function(text, skip, na, decimal) {
   is_plain <- vapply(verdicts, function(x) x$type == "number", TRUE)
   body <- c(start, lines[-seq_along(start)])[-seq_len(ends[[min(layout$row, length(ends))]])]
   columns <- fread_cells(body, sep, length(first), na, which(is_plain), mark)
-  check_row_widths(
-    columns, layout$header, counts[ends[-seq_len(layout$row)]], counts[ends[layout$row]]
-  )
+  check_long_rows(columns, counts[ends[layout$row]])
+  report_short_rows(columns, max(which(!is.na(layout$header)), 1), body, sep)
   c(layout, list(columns = columns, mark = mark))
 }
 
@@ -119,7 +118,7 @@ stop_unreadable <- function(condition) {
   ))
 }
 
-check_row_widths <- function(columns, header, counts, width) {
+check_long_rows <- function(columns, width) {
   if (!is.null(width) && !is.na(width) && length(columns) > width) {
     long <- which(Reduce(`|`, lapply(columns[-seq_len(width)], function(x) !is.na(x) & x != "")))
     if (length(long) > 0) {
@@ -129,8 +128,20 @@ check_row_widths <- function(columns, header, counts, width) {
       ))
     }
   }
-  short <- sum(counts < max(which(!is.na(header))))
-  if (short > 0) {
-    inform_prepline("short", "Some rows have fewer cells than the header; the rest are missing.")
+}
+
+# A row cut short leaves the last column missing, so only then are all the lines counted.
+report_short_rows <- function(columns, width, body, sep) {
+  if (!anyNA(columns[[width]])) {
+    return(invisible())
+  }
+  lines <- unlist(stringi::stri_split_fixed(body, "\n"))
+  short <- lines[which(count_fields(lines, sep) < width)]
+  short <- short[!is.na(trim_text(gsub(sep, "", short, fixed = TRUE)))]
+  if (length(short) > 0) {
+    inform_prepline("short", c(
+      "{count_of(length(short), 'row')} had fewer cells than the header; the rest are missing.",
+      i = "The first is {.val {shorten(short[[1]], 60)}}."
+    ))
   }
 }
