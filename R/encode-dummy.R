@@ -5,7 +5,8 @@ most_dummies <- 10000
 #' Each level that has training rows gets a column `<column><sep><level>`, in the order of the
 #' factor's levels or of the text's UTF-8 bytes. Missing gets a last column, `<column><sep>missing`,
 #' if training had it. Unseen levels, and missing values where training had none, are 0 in every
-#' column. A column can have up to 10,000 levels.
+#' column. A column can have up to 10,000 levels. Most databases ignore the letter case of names, so
+#' of levels such as `other` and `Other` the later one's name ends in `_2`.
 #'
 #' @inheritParams drop_nzv
 #' @param method `"reference"` leaves out the first level, as a model with an intercept needs;
@@ -59,6 +60,7 @@ dummy_columns <- function(column, summary, declared, options) {
   outputs <- paste0(column, options$sep, levels)
   if (options$method == "reference") outputs[[1]] <- NA
   if (options$method == "effect") outputs[[length(outputs)]] <- NA
+  outputs <- distinct_in_any_case(outputs)
   numbered <- op_lookup(column, keys, c(match(seq_along(n), rows), NA), levels = levels)
   indicators <- lapply(which(!is.na(outputs)), function(k) {
     if (options$method != "effect") {

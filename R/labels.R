@@ -37,6 +37,15 @@ unused_label <- function(label, taken) {
   label
 }
 
+distinct_in_any_case <- function(names) {
+  folded <- lower_text(names)
+  if (anyDuplicated(folded) == 0) {
+    return(names)
+  }
+  turn <- data.table::rowid(folded)
+  distinct_in_any_case(ifelse(turn > 1, paste0(names, "_", turn), names))
+}
+
 missing_label <- function(levels) unused_label("(missing)", levels)
 
 # A distinct label for each group, from its members.

@@ -24,7 +24,8 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 Each level that has training rows gets a column \verb{<column><sep><level>}, in the order of the
 factor's levels or of the text's UTF-8 bytes. Missing gets a last column, \verb{<column><sep>missing},
 if training had it. Unseen levels, and missing values where training had none, are 0 in every
-column. A column can have up to 10,000 levels.
+column. A column can have up to 10,000 levels. Most databases ignore the letter case of names, so
+of levels such as \code{other} and \code{Other} the later one's name ends in \verb{_2}.
 }
 \examples{
 rec <- fit_recipe(breaks ~ ., warpbreaks, encode_dummy())

@@ -18,6 +18,16 @@ test_that("unseen levels are zero, and missing has its column", {
   )
 })
 
+test_that("levels that differ only in letter case get names that a database tells apart", {
+  data <- data.frame(x = c("A", "A_2", "a"))
+  rec <- fit_recipe(~x, data, encode_dummy(method = "one_hot"))
+  expect_identical(
+    predict(rec, data), data.frame(x_A = c(1, 0, 0), x_A_2 = c(0, 1, 0), x_a_2_2 = c(0, 0, 1))
+  )
+  loans <- data.frame(purpose = rep(c("car", "other", "jet"), c(500, 499, 1)))
+  expect_match(as_sql(fit_recipe(~., loans, plan_default()), "t", "duckdb"), "purpose_Other_2")
+})
+
 test_that("taken names and too many levels are refused", {
   expect_refusal(
     fit_recipe(~., data.frame(x = c("a", "b"), x_b = 1), encode_dummy()), "names", "x_b"
