@@ -13,8 +13,10 @@ warn_prepline <- function(class, message, ..., env = parent.frame()) {
   cli::cli_warn(message, ..., class = class, .envir = env)
 }
 
+is_quiet <- function() isTRUE(getOption("prepline.quiet"))
+
 inform_prepline <- function(class, message, ..., env = parent.frame()) {
-  if (isTRUE(getOption("prepline.quiet"))) {
+  if (is_quiet()) {
     return(invisible())
   }
   class <- c(paste0("prepline_message_", class), "prepline_message")

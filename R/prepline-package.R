@@ -9,7 +9,7 @@
 #' Errors have the class `prepline_error` and a more specific one, such as `prepline_error_type`,
 #' and carry the columns concerned in the field `column`. Warnings and messages likewise have the
 #' classes `prepline_warning` and `prepline_message`. `options(prepline.quiet = TRUE)` turns the
-#' messages off, which saves a service the time to word them.
+#' messages and progress bars off, which saves a service the time to word them.
 #'
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2.
 #' @keywords internal

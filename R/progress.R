@@ -10,6 +10,9 @@ progress_bar <- function(name, total, frame = parent.frame()) {
       return(invisible())
     }
     shown <<- shown + waited
+    if (is_quiet()) {
+      return(invisible())
+    }
     bar <<- bar %||% cli::cli_progress_bar(
       format = paste(name, "{cli::pb_bar} {cli::pb_percent}"),
       total = total, current = FALSE, auto_terminate = FALSE, .envir = frame
@@ -20,7 +23,7 @@ progress_bar <- function(name, total, frame = parent.frame()) {
 
 # The C++ core calls this during a long job, and with a `share` of 1 at its end.
 show_work <- function(seconds, share) {
-  if (cli::is_dynamic_tty(stderr()) && !isTRUE(getOption("prepline.quiet"))) {
+  if (cli::is_dynamic_tty(stderr()) && !is_quiet()) {
     line <- if (share < 1) sprintf("Working for %.0f s, %.0f%% done", seconds, 100 * share) else ""
     cat(sprintf("\r%-40s\r", line), file = stderr())
   }

@@ -24,7 +24,7 @@ At the console, a job of more than a few seconds shows its progress, and Ctrl-C 
 Errors have the class \code{prepline_error} and a more specific one, such as \code{prepline_error_type},
 and carry the columns concerned in the field \code{column}. Warnings and messages likewise have the
 classes \code{prepline_warning} and \code{prepline_message}. \code{options(prepline.quiet = TRUE)} turns the
-messages off, which saves a service the time to word them.
+messages and progress bars off, which saves a service the time to word them.
 }
 
 \references{
