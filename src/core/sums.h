@@ -7,6 +7,10 @@
 
 namespace prepline {
 
+// A share of a total weight may round to just above the whole number that it means, so a running
+// weight counts as there a little early.
+inline double lenient(double weight) { return weight * (1 - 1e-13); }
+
 // What a summary adds up for each group of rows.
 enum class Measure {
   kClasses,  // the weight in each class; without an outcome there is one class

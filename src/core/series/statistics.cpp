@@ -1,5 +1,7 @@
 #include "statistics.h"
 
+#include "../sums.h"
+
 namespace prepline {
 namespace {
 
@@ -11,7 +13,7 @@ double quantile(std::vector<Weighted>& values, double n, double probability) {
   const auto at = [&](double wanted) {
     double reached = 0;
     for (const Weighted x : values) {
-      if ((reached += x.weight) >= wanted * (1 - 1e-13)) return x.value;
+      if ((reached += x.weight) >= lenient(wanted)) return x.value;
     }
     return values.back().value;
   };

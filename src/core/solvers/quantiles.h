@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "../sums.h"
+
 namespace prepline {
 
 // Order statistics from some ascending cells. Each must lie next to a probability that the cells
@@ -38,7 +40,7 @@ class Quantiles {
 
   std::size_t cell_reaching(double weight) const {
     const auto last = reached_.end() - 1;
-    return std::lower_bound(reached_.begin(), last, weight * (1 - 1e-13)) - reached_.begin();
+    return std::lower_bound(reached_.begin(), last, lenient(weight)) - reached_.begin();
   }
 
   const double* lower_;

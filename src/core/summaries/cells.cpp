@@ -72,7 +72,7 @@ std::vector<bool> find_pivots(const Sums& sums, std::size_t groups, Measure meas
                               const std::vector<double>& probabilities) {
   double total = 0;
   for (std::size_t g = 0; g < groups; ++g) total += weight_of(measure, sums[g], sums.width());
-  const double reach = total * (1 - 1e-13);  // p * total may round to just above a whole number
+  const double reach = lenient(total);
   std::vector<bool> pivots(groups, false);
   double running = 0;
   auto next = probabilities.begin();

@@ -61,7 +61,7 @@ LogisticSums sum_logistic(const Runtime& runtime, const Program& program,
       }
     });
   });
-  const Sums products = pool_products(std::move(parts), size + 1);
+  const Sums products = pool_products(runtime, std::move(parts), size + 1);
   LogisticSums result{0, {products[size], products[size] + size}, Sums(0, size)};
   for (std::size_t j = 0; j < size; ++j) result.information.append(products[j]);
   for (const double deviance : deviances) result.deviance += deviance;

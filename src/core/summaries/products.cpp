@@ -64,15 +64,19 @@ std::vector<Rows> split_for_products(std::size_t n_rows, std::size_t width) {
   return split_rows(n_rows, std::clamp<std::size_t>(4000000 / (width * width + 1), 2, 64));
 }
 
-Sums pool_products(std::vector<Sums> parts, std::size_t width) {
+Sums pool_products(const Runtime& runtime, std::vector<Sums> parts, std::size_t width) {
+  constexpr std::size_t kBand = 64;  // keeps threads off the same cache lines of the mirror
   Sums total = parts.empty() ? Sums(width, width) : std::move(parts[0]);
-  for (std::size_t j = 0; j < width; ++j) {
-    for (std::size_t k = 0; k <= j; ++k) {
-      long double sum = total[j][k];
-      for (std::size_t part = 1; part < parts.size(); ++part) sum += parts[part][j][k];
-      total[j][k] = total[k][j] = static_cast<double>(sum);
+  const double cells = static_cast<double>(width * width);
+  parallel_for(runtime, (width + kBand - 1) / kBand, cells, [&](std::size_t band) {
+    for (std::size_t j = band * kBand; j < std::min((band + 1) * kBand, width); ++j) {
+      for (std::size_t k = 0; k <= j; ++k) {
+        long double sum = total[j][k];
+        for (std::size_t part = 1; part < parts.size(); ++part) sum += parts[part][j][k];
+        total[j][k] = total[k][j] = static_cast<double>(sum);
+      }
     }
-  }
+  });
   return total;
 }
 
@@ -105,7 +109,7 @@ Sums sum_products(const Runtime& runtime, const Program& program,
       }
     });
   });
-  return pool_products(std::move(parts), terms.size());
+  return pool_products(runtime, std::move(parts), terms.size());
 }
 
 }  // namespace prepline

@@ -40,6 +40,6 @@ class Panel {
 std::vector<Rows> split_for_products(std::size_t n_rows, std::size_t width);
 
 // Adds up lower triangles, in order, and mirrors the result.
-Sums pool_products(std::vector<Sums> parts, std::size_t width);
+Sums pool_products(const Runtime& runtime, std::vector<Sums> parts, std::size_t width);
 
 }  // namespace prepline
