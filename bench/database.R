@@ -16,7 +16,7 @@ for (i in seq_along(parts)) {
   copy("part", parts[[i]])
 }
 
-measure <- function(path) {
+fit_and_peak <- function(path) {
   seconds <- system.time(card <- prepline::fit_scorecard(y ~ ., path))[["elapsed"]]
   peak <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
   c(seconds, as.double(gsub("\\D", "", peak)) / 2^20, length(stats::coef(card)) - 1)
@@ -25,7 +25,7 @@ measure <- function(path) {
 for (size in millions) {
   path <- file.path(folder, "loans.parquet")
   copy(sprintf("(FROM read_parquet([%s]))", toString(sQuote(parts[seq_len(size)], FALSE))), path)
-  result <- callr::r(measure, list(path))
+  result <- callr::r(fit_and_peak, list(path))
   cat(sprintf(
     "%3d million rows: %5.0f s, %4.1f s a million, peak %.1f GB, %d columns on the card\n",
     size, result[[1]], result[[1]] / size, result[[2]], result[[3]]
