@@ -3,7 +3,8 @@
 #' Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
 #' their usual spellings. What cannot be read safely stays text, with a message that names the
 #' cause. No row with anything in it is dropped in silence. A row with too many cells is an error,
-#' and one with too few is filled with missing values, with a message.
+#' and one with too few is filled with missing values, with a message. A last row that starts with a
+#' word such as `Total` and sums a column is skipped, also with a message.
 #'
 #' @section Numbers:
 #' The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
@@ -52,7 +53,8 @@ read_data <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, sk
   }
   columns <- lapply(grid$columns, function(x) if (is.character(x)) by_distinct(x, trim_text) else x)
   columns <- drop_empty_rows(name_columns(columns, grid$header))
-  list2DF(parse_columns(columns, decimal, dates, grid$mark))
+  parse <- function(columns) parse_columns(columns, decimal, dates, grid$mark)
+  list2DF(parse(drop_total_row(columns, parse)))
 }
 
 by_distinct <- function(x, f, ...) {

@@ -37,7 +37,8 @@ A data frame.
 Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
 their usual spellings. What cannot be read safely stays text, with a message that names the
 cause. No row with anything in it is dropped in silence. A row with too many cells is an error,
-and one with too few is filled with missing values, with a message.
+and one with too few is filled with missing values, with a message. A last row that starts with a
+word such as \code{Total} and sums a column is skipped, also with a message.
 }
 \section{Numbers}{
 
