@@ -56,7 +56,8 @@ test_that("a table can be qualified or a query, and an absent column is an error
 
 test_that("names that a database would change are refused", {
   dummies <- function(x) fit_recipe(~x, data.frame(x), encode_dummy(method = "one_hot"))
-  expect_refusal(as_sql(dummies(c("a", "A")), "t", "duckdb"), "names", "x_A")
+  twins <- fit_recipe(~., data.frame(age = 1:2, Age = 3:4), scale_columns())
+  expect_refusal(as_sql(twins, "t", "duckdb"), "names", "Age")
   expect_refusal(as_sql(dummies(strrep("\u044f", 40)), "t", "postgres"), "names", "63")
   expect_refusal(as_sql(dummies("${x}"), "t", "spark"), "names", "substitute")
   expect_refusal(as_sql(dummies("a"), "t"), "argument", "duckdb")
