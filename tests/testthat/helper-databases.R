@@ -38,7 +38,9 @@ connect_postgres <- function() {
 connect_spark <- function() {
   skip_if_not_installed("sparklyr")
   skip_if(Sys.getenv("SPARK_HOME") == "", "SPARK_HOME is not set")
-  withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1")
+  log <- tempfile(fileext = ".log")
+  file.create(log)
+  withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1", SPARKLYR_LOG_FILE = log)
   withr::local_dir(tempdir())
   config <- sparklyr::spark_config()
   hosts <- c("spark.driver.host", "spark.driver.bindAddress", "sparklyr.gateway.address")
@@ -47,7 +49,20 @@ connect_spark <- function() {
   config$spark.sql.catalogImplementation <- "in-memory"
   config$sparklyr.connect.enablehivesupport <- FALSE
   config$`sparklyr.shell.driver-memory` <- "3g"
+  config$sparklyr.connect.aftersubmit <- function() await_gateway(log)
   sparklyr::spark_connect("local[2]", spark_home = Sys.getenv("SPARK_HOME"), config = config)
+}
+
+# The backend opens its port once just to see that it is free, and drops a client that comes then.
+await_gateway <- function(log) {
+  for (turn in 1:600) {
+    lines <- readLines(log, warn = FALSE)
+    if (any(grepl("is waiting for sparklyr client", lines, fixed = TRUE))) {
+      return(invisible())
+    }
+    Sys.sleep(0.2)
+  }
+  stop("Spark did not start:\n", paste(lines, collapse = "\n"))
 }
 
 write_parquet <- function(data, path = tempfile(fileext = ".parquet")) {
