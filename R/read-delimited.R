@@ -130,12 +130,15 @@ check_long_rows <- function(columns, width) {
   }
 }
 
-# A row cut short leaves the last column missing, so only then are all the lines counted.
+# A row cut short leaves the last column missing, so only such rows are counted.
 report_short_rows <- function(columns, width, body, sep) {
-  if (!anyNA(columns[[width]])) {
+  is_suspect <- is.na(columns[[width]])
+  if (!any(is_suspect)) {
     return(invisible())
   }
-  lines <- unlist(stringi::stri_split_fixed(body, "\n"))
+  lines <- unlist(stringi::stri_split_fixed(body, "\n", omit_empty = TRUE))
+  # Where a cell spans lines, rows and lines do not pair up, and all are counted.
+  if (length(lines) == length(is_suspect)) lines <- lines[is_suspect]
   short <- lines[which(count_fields(lines, sep) < width)]
   short <- short[!is.na(trim_text(gsub(sep, "", short, fixed = TRUE)))]
   if (length(short) > 0) {
