@@ -1,7 +1,6 @@
 # In English and Russian.
-total_pattern <- paste0(
+total_pattern <-
   "^((grand )?totals?|sum|\u0438\u0442\u043e\u0433\u043e|\u0432\u0441\u0435\u0433\u043e):?$"
-)
 
 # A last row of totals would pass for one huge case. Its label alone could be a real value, so the
 # row goes only if it also adds up. `parse` gives the columns their types.
