@@ -1,5 +1,6 @@
 #include "convert.h"
-#include "core/solvers/linear.h"
+#include "core/solvers/glm.h"
+#include "core/summaries/design.h"
 
 using namespace prepline;
 
@@ -18,11 +19,17 @@ std::vector<double> fit_linear_cpp(SEXP design, std::vector<double> outcome,
   for (const int dummy : dummies) {
     require(static_cast<std::size_t>(dummy) <= n_dummies, "a dummy has no coefficient");
   }
-  const Design x{n, numbers.data, numbers.size / n, dummies.data, dummies.size / n, n_dummies};
-  std::vector<double> coefficients;
+  const Design x{n, numbers.data, numbers.size / n, dummies.data, dummies.size / n};
+  const auto evaluate = [&](const std::vector<double>& at) {
+    return sum_design(x, outcome.data(), weights.data(), is_logistic, at);
+  };
+  GlmRules rules{std::move(l1), std::move(l2)};
+  rules.is_quadratic = !is_logistic;
+  rules.tolerance = 1e-8;  // as in glm()
+  std::vector<double> coefficients(rules.l1.size(), 0.0);
   interruptible([&] {
     parallel_for(runtime_with(1), 1, 0, [&](std::size_t) {
-      coefficients = fit_linear(x, outcome.data(), weights.data(), is_logistic, l1, l2);
+      coefficients = fit_glm(evaluate, coefficients, rules).coefficients;
     });
   });
   return coefficients;

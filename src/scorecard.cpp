@@ -1,4 +1,5 @@
-#include "core/solvers/logistic.h"
+#include "core/solvers/glm.h"
+#include "core/summaries/logistic.h"
 #include "table.h"
 #include "target.h"
 
@@ -7,7 +8,7 @@ using Rcpp::_;
 
 namespace {
 
-Rcpp::List to_list(const LogisticSums& sums) {
+Rcpp::List to_list(const GlmSums& sums) {
   return Rcpp::List::create(_["deviance"] = sums.deviance, _["gradient"] = sums.gradient,
                             _["information"] = to_matrix(sums.information));
 }
@@ -29,13 +30,22 @@ Rcpp::List sum_logistic_cpp(SEXP data, SEXP columns, SEXP target, std::vector<do
 // [[Rcpp::export(rng = false)]]
 Rcpp::List fit_logistic_cpp(Rcpp::Function evaluate, std::vector<double> start, double penalty,
                             bool non_negative) {
+  const std::size_t size = start.size();
+  require(size > 0, "the model needs an intercept");
   const auto call_back = [&](const std::vector<double>& coefficients) {
     const Rcpp::List list = evaluate(coefficients);
     const Fields fields(list);
-    return LogisticSums{fields.number("deviance"), fields.numbers("gradient").copy(),
-                        to_sums(fields.get("information"))};
+    GlmSums sums{fields.number("deviance"), fields.numbers("gradient").copy(),
+                 to_sums(fields.get("information"))};
+    require(sums.gradient.size() == size && sums.information.rows() == size &&
+                sums.information.width() == size,
+            "the sums do not match the coefficients");
+    return sums;
   };
-  const LogisticFit fit = fit_logistic(call_back, start, {penalty, non_negative});
+  GlmRules rules{std::vector(size, 0.0), std::vector(size, penalty), non_negative};
+  rules.l2[0] = 0;
+  rules.rounding = 1e-11;  // a database may have added the sums
+  const GlmFit fit = fit_glm(call_back, start, rules);
   return Rcpp::List::create(_["coefficients"] = fit.coefficients, _["aliased"] = fit.aliased,
                             _["sums"] = to_list(fit.sums), _["converged"] = fit.converged);
 }

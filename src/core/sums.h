@@ -48,6 +48,13 @@ class Sums {
   std::vector<double> values_;
 };
 
+// How well a generalised linear model fits at some coefficients. The intercept comes first.
+struct GlmSums {
+  double deviance = 0;
+  std::vector<double> gradient;  // of the log-likelihood
+  Sums information;              // the solver needs only the lower triangle
+};
+
 // The weight of the rows behind `width` sums, which may cover several folds.
 inline double weight_of(Measure measure, const double* sums, std::size_t width) {
   const std::size_t stride = measure == Measure::kMoments ? 3 : 1;

@@ -45,4 +45,13 @@ double lane_sum(std::size_t size, Term term) {
                  ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7])));
 }
 
+inline double dot(const double* a, const double* b, std::size_t size) {
+  return lane_sum(size, [=](std::size_t i) { return a[i] * b[i]; });
+}
+
+inline void add_multiple(double* to, const double* x, double factor, std::size_t size) {
+  PREPLINE_SIMD
+  for (std::size_t i = 0; i < size; ++i) to[i] += factor * x[i];
+}
+
 }  // namespace prepline

@@ -1,5 +1,6 @@
 #include "logistic.h"
 
+#include "../vectors.h"
 #include "products.h"
 
 namespace prepline {
@@ -14,10 +15,7 @@ double add_rows(Rows rows, std::size_t first, const Block* blocks, const Target&
   double* residual = panel[size];
   std::fill(root, root + rows.size, coefficients[0]);
   for (std::size_t j = 1; j < size; ++j) {
-    const double* x = blocks[j - 1].numbers() + first;
-    const double coefficient = coefficients[j];
-    PREPLINE_SIMD
-    for (std::size_t i = 0; i < rows.size; ++i) root[i] += coefficient * x[i];
+    add_multiple(root, blocks[j - 1].numbers() + first, coefficients[j], rows.size);
   }
   double deviance = 0;
   for (std::size_t i = 0; i < rows.size; ++i) {
@@ -42,9 +40,9 @@ double add_rows(Rows rows, std::size_t first, const Block* blocks, const Target&
 
 }  // namespace
 
-LogisticSums sum_logistic(const Runtime& runtime, const Program& program,
-                          const std::vector<ColumnId>& columns, const Target& target,
-                          const std::vector<double>& coefficients, std::size_t thinning) {
+GlmSums sum_logistic(const Runtime& runtime, const Program& program,
+                     const std::vector<ColumnId>& columns, const Target& target,
+                     const std::vector<double>& coefficients, std::size_t thinning) {
   const std::size_t size = coefficients.size();
   const std::vector<Rows> runs = split_for_products(program.n_rows, size + 1);
   std::vector<Sums> parts(runs.size());
@@ -62,7 +60,7 @@ LogisticSums sum_logistic(const Runtime& runtime, const Program& program,
     });
   });
   const Sums products = pool_products(runtime, std::move(parts), size + 1);
-  LogisticSums result{0, {products[size], products[size] + size}, Sums(0, size)};
+  GlmSums result{0, {products[size], products[size] + size}, Sums(0, size)};
   for (std::size_t j = 0; j < size; ++j) result.information.append(products[j]);
   for (const double deviance : deviances) result.deviance += deviance;
   return result;
