@@ -101,8 +101,8 @@ run_ops_cpp <- function(data, wanted) {
     .Call(`_prepline_run_ops_cpp`, data, wanted)
 }
 
-cell_quantiles_cpp <- function(columns, probabilities, ranks) {
-    .Call(`_prepline_cell_quantiles_cpp`, columns, probabilities, ranks)
+prebin_quantiles_cpp <- function(columns, probabilities, ranks) {
+    .Call(`_prepline_prebin_quantiles_cpp`, columns, probabilities, ranks)
 }
 
 sum_logistic_cpp <- function(data, columns, target, coefficients, thinning) {
@@ -137,8 +137,8 @@ sum_levels_cpp <- function(data, columns, target) {
     .Call(`_prepline_sum_levels_cpp`, data, columns, target)
 }
 
-sum_cells_cpp <- function(data, columns, target, probabilities, max_distinct, special) {
-    .Call(`_prepline_sum_cells_cpp`, data, columns, target, probabilities, max_distinct, special)
+sum_prebins_cpp <- function(data, columns, target, probabilities, max_distinct, special) {
+    .Call(`_prepline_sum_prebins_cpp`, data, columns, target, probabilities, max_distinct, special)
 }
 
 sum_moments_cpp <- function(data, columns, target) {

@@ -78,19 +78,6 @@ fit_calibrator <- function(truth, score, method = "platt", weights = NULL, event
   )
 }
 
-# `rate` is the event rate that it predicts for, or NULL if it takes a score for each class.
-new_calibrator <- function(method, scale, fit, classes, rate, n, range) {
-  by_class <- is.null(rate)
-  structure(class = "prepline_calibrator", list(
-    version = format_version, method = method, scale = scale, classes = classes,
-    inputs = if (by_class) class_columns("score", classes) else "score",
-    outputs = if (by_class) class_columns("probability", classes) else "probability",
-    n = as.double(n), rate = rate, range = range, table = fit$table, ops = fit$ops
-  ))
-}
-
-class_columns <- function(stem, classes) paste0(stem, "_", seq_along(classes))
-
 calibration_scale <- function(range, method, scale) {
   if (max(abs(range)) > 1e100) {
     stop_argument("score", "finite numbers", range[[which.max(abs(range))]])
@@ -106,7 +93,9 @@ calibration_scale <- function(range, method, scale) {
 # A monotone map of scores that rank backwards would be flat. Some evenly spaced rows tell.
 check_direction <- function(rows) {
   at <- seq(1, length(rows$score), length.out = min(length(rows$score), 5000))
-  ranking <- summarise_ranking_cpp(lapply(rows[c("is_event", "score", "weights")], `[`, at), 1L)
+  ranking <- summarise_ranking_cpp(
+    take_rows(without_nulls(rows[c("is_event", "score", "weights")]), floor(at)), 1L
+  )
   error <- sqrt((1 / ranking$events + 1 / ranking$others) / 12)
   if (isTRUE(ranking$auc < 0.5 - 4 * error)) {
     stop_prepline("direction", c(
@@ -135,17 +124,6 @@ rest_maps <- function(rows, method, scale) {
   list(table = fit$table, ops = c(fit$ops, normalising_ops(outputs)))
 }
 
-# A row of zeros gives every class the same share.
-normalising_ops <- function(columns) {
-  shares <- lapply(columns, function(column) {
-    op_expression(column, as_tree(
-      quote(ifelse(total > 0, x / total, even)),
-      x = tree_column(column), total = tree_column("total"), even = 1 / length(columns)
-    ))
-  })
-  c(list(op_linear(columns, "total", rep(1, length(columns)))), shares)
-}
-
 softmax_map <- function(rows, scale) {
   inputs <- class_columns("score", rows$classes)
   outputs <- class_columns("probability", rows$classes)
@@ -162,7 +140,7 @@ softmax_map <- function(rows, scale) {
     trees <- lapply(trees, function(x) as_tree(quote(log(pmax(x, e))), x = x, e = least))
   }
   powers <- Map(function(output, tree) {
-    power <- as_tree(quote(exp((x - top) / t)), x = tree, top = tree_column("top"), t = temperature)
+    power <- as_tree(quote(exp((x - top) / t)), x = tree, top = "top", t = temperature)
     op_expression(output, power)
   }, outputs, trees, USE.NAMES = FALSE)
   list(

@@ -43,11 +43,8 @@ isotonic_map <- function(rows, scale, input, output) {
   if (all(rate == 0) || all(rate == 1)) stop_one_class()
   knots <- c(rbind(pools$lower, pools$upper))
   is_kept <- !duplicated(knots)
-  op <- new_op(
-    "interpolate", input, output, "number",
-    x = knots[is_kept], y = rep(rate, each = 2)[is_kept]
-  )
-  list(table = as_table(c(pools, list(probability = rate))), ops = list(op))
+  op <- op_interpolate(input, knots[is_kept], rep(rate, each = 2)[is_kept], output)
+  list(table = new_data_frame(c(pools, list(probability = rate))), ops = list(op))
 }
 
 # The upper rate at a score is that of the nearest training score at or above it, and the lower rate
@@ -93,7 +90,7 @@ kept_probability <- function(tally, input) {
   high <- 1 - probability_margin(1 - tally$score)
   list(
     values = pmin(pmax(tally$score, low), high),
-    tree = as_tree(quote(pmin(pmax(s, low), high)), s = tree_column(input), low = low, high = high)
+    tree = as_tree(quote(pmin(pmax(s, low), high)), s = input, low = low, high = high)
   )
 }
 

@@ -42,7 +42,7 @@ curve_calibration <- function(truth, prob, bins = 10, method = "width", level = 
       bin_probabilities(rows, bins, method, closed)
     }
     interval <- wilson_interval(table$observed, table$n, level)
-    as_table(c(table, list(conf_low = interval$low, conf_high = interval$high)))
+    new_data_frame(c(table, list(conf_low = interval$low, conf_high = interval$high)))
   })
   width <- min(diff(pretty(c(0, vapply(models, function(rows) max(rows$score), 0)), 40)), 0.025)
   as_result(
@@ -67,7 +67,7 @@ bin_probabilities <- function(rows, bins, method, closed = "right") {
   cuts <- probability_cuts(rows, bins, method)
   table <- rates_by_bin(rows, findInterval(rows$score, cuts, left.open = closed == "right") + 1L)
   ends <- list(lower = c(0, cuts)[table$bin], upper = c(cuts, 1)[table$bin])
-  as_table(c(table[1], ends, table[-1]))
+  new_data_frame(c(table[1], ends, table[-1]))
 }
 
 # The bins that have weight.
@@ -84,7 +84,7 @@ rates_by_bin <- function(rows, bin) {
 corp_bins <- function(rows) {
   pools <- isotonic_pools(rows)
   table <- rates_by_bin(rows, pmax(findInterval(rows$score, pools$lower), 1L))
-  as_table(c(table[1], pools[c("lower", "upper")], table[-1]))
+  new_data_frame(c(table[1], pools[c("lower", "upper")], table[-1]))
 }
 
 # Narrow cells stand for the rows, so that the cost does not grow with them.

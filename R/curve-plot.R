@@ -1,5 +1,3 @@
-most_drawn_points <- 2000
-
 #' @rdname curve_roc
 #' @param x A curve.
 #' @param ... Not used.
@@ -63,27 +61,4 @@ curve_subtitle <- function(x) {
   } else {
     paste("Event:", attr(x, "event"))
   }
-}
-
-model_factor <- function(table) {
-  model <- table[["model"]] %||% rep("", nrow(table))
-  factor(model, unique(model))
-}
-
-# Evenly spaced rows of each model, with its first and last.
-thinned_rows <- function(model) {
-  unlist(lapply(split(seq_along(model), model), function(rows) {
-    rows[round(seq(1, length(rows), length.out = min(length(rows), most_drawn_points)))]
-  }), use.names = FALSE)
-}
-
-model_colours <- function(model) {
-  colours <- c(inks[c("main", "accent")], "#2E8B57", "#8E5BA8", "#B8A000", "#555555")
-  size <- nlevels(model)
-  ggplot2::scale_colour_manual(
-    NULL,
-    values = if (size <= 6) unname(colours) else grDevices::hcl.colors(size, "Dark 3"),
-    aesthetics = c("colour", "fill"),
-    guide = if (size > 1) ggplot2::guide_legend(ncol = 4, byrow = TRUE) else "none"
-  )
 }

@@ -107,22 +107,13 @@ ranking_curve <- function(kind, truth, score, weights, event, na_rm, accumulate 
     tally <- tally_rows(rows)
     sums <- accumulate(tally)
     fields <- ranking_curves[[kind]]$fields(sums$tp, sums$fp, sum(tally$events), sum(tally$others))
-    as_table(c(sums["threshold"], fields))
+    new_data_frame(c(sums["threshold"], fields))
   }))
   as_result(
     table,
     "prepline_curve", kind = kind, event = models[[1]]$event,
     rate = event_rate(models[[1]])
   )
-}
-
-# Tables as one, with their names, if they have any, in a first column.
-stack_models <- function(tables) {
-  table <- stack_tables(tables)
-  if (is.null(names(tables))) {
-    return(table)
-  }
-  as_table(c(list(model = rep(names(tables), vapply(tables, nrow, 0L))), table))
 }
 
 cumulate <- function(tally) {

@@ -31,7 +31,7 @@ metric_all <- function(truth, predicted, weights = NULL, event = NULL, na_rm = F
     })
     metrics <- unique(unlist(lapply(tables, `[[`, "metric")))
     values <- lapply(tables, function(table) table$value[match(metrics, table$metric)])
-    return(as_table(c(list(metric = metrics), values)))
+    return(new_data_frame(c(list(metric = metrics), values)))
   }
   if (is_by_class(predicted) || !is.numeric(predicted)) {
     counts <- confusion_counts(truth, predicted, weights, event, na_rm, threshold)

@@ -31,7 +31,7 @@ class_cells <- function(counts) {
 }
 
 confusion_metric <- function(counts, name, average = NULL, beta = 1, undefined = NULL) {
-  settle <- function(x) {
+  defined <- function(x) {
     if (is.null(undefined) && anyNA(x)) {
       warn_prepline("undefined", c(
         "{.fn {paste0('metric_', name)}} is 0/0 for a class with no rows or predictions; it is 0.",
@@ -42,16 +42,16 @@ confusion_metric <- function(counts, name, average = NULL, beta = 1, undefined =
   }
   if (name %in% names(table_rates)) {
     shares <- lapply(list(diag(counts), rowSums(counts), colSums(counts)), `/`, sum(counts))
-    return(settle(do.call(table_rates[[name]], lapply(shares, matrix, nrow = 1))))
+    return(defined(do.call(table_rates[[name]], lapply(shares, matrix, nrow = 1))))
   }
   cells <- class_cells(counts)
   average <- average %||% if (nrow(counts) == 2) "event" else "macro"
   cells <- switch(average,
     event = lapply(cells, `[[`, 2),
     micro = lapply(cells, sum),
-    lapply(cells, `[`, cells$tp + cells$fn + (average == "macro") * cells$fp > 0)
+    take_rows(cells, cells$tp + cells$fn + (average == "macro") * cells$fp > 0)
   )
-  rates <- settle(class_rates[[name]](cells, beta))
+  rates <- defined(class_rates[[name]](cells, beta))
   row_mean(rates, if (average == "weighted") cells$tp + cells$fn)
 }
 

@@ -59,7 +59,7 @@ known_rows <- function(rows, args, na_rm) {
     ))
   }
   kept <- which(is_known & is_counted)
-  lapply(rows, function(x) if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept])
+  lapply(rows, function(x) if (!is.null(x)) vctrs::vec_slice(x, kept))
 }
 
 # The `kind` of the truth and its `values` in order, which are NULL past `most` numbers.
@@ -69,7 +69,7 @@ truth_values <- function(truth, most) {
     stop_argument("truth", "numbers, text, a factor or a logical", truth)
   }
   source <- memory_source(list2DF(list(truth = truth)), NULL)
-  declared <- source$levels$truth
+  declared <- source$state$levels$truth
   values <- source_values(source, "truth", kind, declared, most)$values
   # A sample may lack a class that its type implies.
   implied <- switch(kind,
@@ -114,9 +114,6 @@ stop_one_class <- function() {
   ))
 }
 
-# Whether scores come as a column for each class.
-is_by_class <- function(score) NCOL(score) > 1
-
 # Rows with each one's `class`, as a position in `classes`, and a matrix `score` with a column for
 # each of those. Columns are matched by name if they have names.
 class_rows <- function(truth, score, weights, na_rm, arg = rlang::caller_arg(score)) {
@@ -138,18 +135,6 @@ class_rows <- function(truth, score, weights, na_rm, arg = rlang::caller_arg(sco
   c(known_rows(rows, c("truth", arg), na_rm), list(classes = classes))
 }
 
-class_labels <- function(values) if (is.numeric(values)) distinct_numbers(values) else values
-
-# tidymodels names a class's column `.pred_<class>`.
-score_matrix <- function(score, arg) {
-  if (is.data.frame(score)) score <- as.matrix(score)
-  if (!is.numeric(score) && length(score) > 0) stop_argument(arg, "numbers in every column", score)
-  storage.mode(score) <- "double"
-  if (!is.null(colnames(score))) colnames(score) <- sub("^[.]pred_", "", colnames(score))
-  check_distinct_names(colnames(score), arg)
-  score
-}
-
 class_probability_rows <- function(truth, prob, weights, na_rm, arg = rlang::caller_arg(prob)) {
   rows <- class_rows(truth, prob, weights, na_rm, arg)
   check_probabilities(rows$score, arg)
@@ -165,10 +150,6 @@ class_probability_rows <- function(truth, prob, weights, na_rm, arg = rlang::cal
 # Class k against the rest, as two-class rows.
 one_against_rest <- function(rows, k) {
   list(is_event = as.integer(rows$class == k), score = rows$score[, k], weights = rows$weights)
-}
-
-row_mean <- function(x, weights) {
-  if (is.null(weights)) mean(x) else stats::weighted.mean(x, weights)
 }
 
 event_rate <- function(rows) {

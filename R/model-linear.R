@@ -64,7 +64,10 @@ linear_layout <- function(x, weights) {
   scale <- sqrt(moments$squares / moments$n)
   categories <- lapply(source_levels(source, names(kinds)[kinds != "number"]), function(summary) {
     order <- order(-summary$sums)[seq_len(sum(summary$sums > 0))]
-    list(levels = c(summary$levels, NA)[order], shares = summary$sums[order[-1]] / source$weight)
+    list(
+      levels = c(summary$levels, NA)[order],
+      shares = summary$sums[order[-1]] / source_weight(source)
+    )
   })
   shares <- as.double(unlist(lapply(categories, `[[`, "shares")))
   if (length(scale) + length(shares) > most_coefficients) {
@@ -82,7 +85,8 @@ linear_layout <- function(x, weights) {
   )
 }
 
-# Standardised numbers and the positions of dummies, with a column for each row.
+# Standardised numbers and the positions of dummies, with a column for each row. Predictors that
+# were saved in format 1 call this by name.
 linear_design <- function(x, layout) {
   columns <- conform_columns(x, layout$kinds, "x")
   is_number <- layout$kinds == "number"
@@ -98,21 +102,62 @@ linear_design <- function(x, layout) {
   list(numbers = numbers, dummies = as_rows(dummies, 0L))
 }
 
+# `coefficients` has a vector for the outcome, or for each of several classes.
 linear_predictor <- function(layout, coefficients, classes) {
-  force(list(layout, coefficients, classes))
-  function(x) {
-    check_data_frame(x)
-    design <- linear_design(x, layout)
-    dense <- seq_len(nrow(design$numbers) + 1)
-    links <- lapply(coefficients, function(b) {
-      effects <- c(0, b[-dense])[design$dummies + 1L]
-      b[[1]] + drop(b[dense[-1]] %*% design$numbers) +
-        .colSums(effects, nrow(design$dummies), nrow(x))
-    })
-    if (length(links) == 1) {
-      return(if (is.null(classes)) links[[1]] else stats::plogis(links[[1]]))
-    }
-    odds <- do.call(cbind, rlang::set_names(lapply(links, stats::plogis), classes)) + 1e-300
-    odds / rowSums(odds)
-  }
+  as_predictor(list(
+    method = "linear", classes = classes, terms = linear_terms(layout, coefficients, classes),
+    program = linear_program(layout, coefficients, classes)
+  ))
+}
+
+linear_program <- function(layout, coefficients, classes) {
+  prefix <- unused_prefix("model", names(layout$kinds))
+  is_number <- layout$kinds == "number"
+  used <- which(is.finite(layout$center) & is.finite(layout$scale))
+  standard <- Map(function(column, center, scale) {
+    # Zero times an infinite value is missing, and so counts as the mean too.
+    x <- tree_column(column)
+    z <- tree_call("/", list(tree_call("-", list(x, center)), scale))
+    known <- tree_call("+", list(z, tree_call("*", list(0, x))))
+    new_op(
+      "expression", column, paste0(prefix, "z ", column), "number",
+      tree = tree_call("coalesce", list(known, 0))
+    )
+  }, names(which(is_number))[used], layout$center[used], layout$scale[used], USE.NAMES = FALSE)
+  firsts <- cumsum(c(1 + sum(is_number), lengths(layout$levels) - 1))[seq_along(layout$levels)]
+  outputs <- paste0(prefix, seq_along(coefficients))
+  links <- Map(function(b, output) {
+    effects <- Map(function(column, levels, first) {
+      keys <- sort_bytes(levels)
+      values <- c(0, b[first + seq_along(levels[-1])])[c(match(c(keys, NA), levels, 1L), 1L)]
+      op_lookup(column, keys, values, output = paste(output, column))
+    }, names(which(!is_number)), layout$levels, firsts, USE.NAMES = FALSE)
+    slopes <- c(b[1 + used], rep(1, length(effects)))
+    link <- op_linear(op_outputs(c(standard, effects)), output, slopes, b[[1]])
+    c(effects, list(link), if (!is.null(classes)) list(op_logistic(output)))
+  }, coefficients, outputs)
+  shares <- if (length(outputs) > 1) normalising_ops(outputs, paste0(prefix, "total"))
+  ops <- c(standard, unlist(links, recursive = FALSE), shares)
+  new_program(layout$kinds, ops, rlang::set_names(outputs, prediction_names(classes)))
+}
+
+# The coefficients in the columns' own units, and as the `effect` of one standard deviation.
+linear_terms <- function(layout, coefficients, classes) {
+  is_number <- layout$kinds == "number"
+  others <- lapply(layout$levels, `[`, -1)
+  column <- c(NA, names(which(is_number)), rep(names(which(!is_number)), lengths(others)))
+  level <- c(rep(NA, 1 + sum(is_number)), or_else(as.character(unlist(others)), "(missing)"))
+  term <- paste0(c("(Intercept)", column[-1]), or_else(level, ""))
+  scale <- c(1, or_else(layout$scale, Inf), rep(1, length(layout$shares)))
+  spread <- c(NA, rep(1, sum(is_number)), sqrt(layout$shares * (1 - layout$shares)))
+  stack_tables(Map(function(b, class) {
+    estimate <- b / scale
+    estimate[[1]] <- b[[1]] - sum(
+      estimate[1 + seq_along(layout$center)] * layout$center, na.rm = TRUE
+    )
+    new_table(
+      class = class, term = term, column = as.character(column), level = as.character(level),
+      estimate = estimate, effect = b * spread
+    )
+  }, coefficients, if (length(coefficients) > 1) classes else list(NULL)))
 }

@@ -16,25 +16,10 @@
 #' @useDynLib prepline, .registration = TRUE
 #' @importFrom Rcpp evalCpp
 #' @importFrom rlang %||% .data
+#' @importFrom vctrs new_data_frame
 #' @importFrom stats coef predict update
 "_PACKAGE"
 
 #' @importFrom generics tidy
 #' @export
 generics::tidy
-
-process <- new.env(parent = emptyenv())
-
-.onLoad <- function(libname, pkgname) {
-  process$id <- Sys.getpid()
-}
-
-# OpenMP's threads do not survive a fork, and waiting for them would hang.
-thread_count <- function() {
-  threads <- getOption("prepline.threads", 2L)
-  if (!identical(threads, process$checked_threads)) {
-    check_number(threads, min = 1, max = 1024, whole = TRUE, arg = "options(prepline.threads)")
-    process$checked_threads <- threads
-  }
-  if (identical(Sys.getpid(), process$id)) threads else 1L
-}

@@ -113,7 +113,7 @@ drop_empty_rows <- function(columns) {
     return(columns)
   }
   inform_prepline("skipped", "Skipped {count_of(length(empty), 'empty row')}.")
-  lapply(columns, `[`, -empty)
+  as.list(take_rows(columns, -empty))
 }
 
 # `mark` is what the file itself suggests, or NA if even a point is in doubt.

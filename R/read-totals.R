@@ -9,7 +9,7 @@ drop_total_row <- function(columns, parse) {
   if (n < 3) {
     return(columns)
   }
-  label <- Find(Negate(is.na), lapply(columns, `[`, n))
+  label <- Find(Negate(is.na), take_rows(columns, n))
   if (!is.character(label) || !grepl(total_pattern, lower_text(label))) {
     return(columns)
   }
@@ -18,7 +18,7 @@ drop_total_row <- function(columns, parse) {
   }
   if (any(vapply(suppressMessages(parse(columns)), adds_up, TRUE))) {
     inform_prepline("skipped", "Skipped the last row, {.val {label}}, which sums the others.")
-    return(lapply(columns, `[`, -n))
+    return(as.list(take_rows(columns, -n)))
   }
   inform_prepline("total", c(
     "The last row starts with {.val {label}} but does not sum the others, so it stays.",

@@ -1,5 +1,3 @@
-format_version <- 1L
-
 #' Fit a recipe
 #'
 #' Fits steps in order, each on the columns as the earlier ones leave them. The result is plain
@@ -53,130 +51,51 @@ format_version <- 1L
 #' @export
 fit_recipe <- function(formula, data, ..., weights = NULL, event = NULL) {
   data <- local_data(data)
-  plan <- start_fit(formula, data, rlang::list2(...), rlang::enquo(weights), event)
-  finish_recipe(fit_steps(plan$source, plan$steps))
+  fit_plan(start_fit(formula, data, rlang::list2(...), rlang::enquo(weights), event))
 }
 
-# Checks the arguments that every fit shares, and opens the source. `reserved` columns are
-# kept out of the dot.
+fit_plan <- function(plan) finish_recipe(fit_steps(plan$source, plan$steps))
+
+# Checks the arguments that every fit shares. Gives the `steps`, and the `source` with its design.
+# `reserved` columns are kept out of the dot.
 start_fit <- function(formula, data, steps, weights, event, reserved = NULL) {
   if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
   steps <- flatten_steps(steps)
   source <- open_source(data, weights)
-  columns <- names(source$kinds)
-  source$all_columns <- columns
-  steps <- settle_steps(steps, columns)
-  roles <- role_columns(steps)
-  check_has_columns(columns, roles, "data")
-  keys <- lapply(steps, step_keys)
-  reserved <- c(reserved, roles, unlist(keys), source$weights_column, source$weights_from)
-  terms <- parse_formula(formula, columns, reserved)
-  if (any(terms$outcome %in% roles)) {
+  columns <- names(source$table$kinds)
+  roles <- role_columns(steps, columns)
+  check_has_columns(columns, roles$folds, "data")
+  weights <- source$design$weights
+  terms <- parse_formula(formula, columns, c(reserved, unlist(roles), weights$column, weights$from))
+  if (any(terms$outcome %in% roles$folds)) {
     stop_prepline("leak", column = terms$outcome, c(
       "Folds cannot come from the outcome {.var {terms$outcome}}.",
       i = "Give {.arg folds} a number, or another column."
     ))
   }
   if (!is.null(terms$outcome)) {
-    source$outcome <- describe_outcome(source, terms$outcome, event)
-    if (!is.null(source$outcome$type)) source <- source_with_outcome(source)
+    source$design$outcome <- describe_outcome(source, terms$outcome, event)
+    if (!is.null(source$design$outcome$type)) source <- source_with_outcome(source)
   } else if (!is.null(event)) {
     check_outcome(NULL, "event =")
   }
-  source$role_kinds <- source$kinds[unique(roles)]
-  source$carried <- setdiff(intersect(unlist(keys), columns), c(terms$predictors, terms$outcome))
-  source$times <- intersect(source$carried, unlist(lapply(keys, `[[`, "time")))
-  source$predictors <- terms$predictors
-  source$inputs <- source$kinds <- source$kinds[c(terms$predictors, source$carried)]
+  keys <- setdiff(intersect(roles$keys, columns), c(terms$predictors, terms$outcome))
+  inputs <- c(terms$predictors, keys)
+  source$design[c("predictors", "inputs", "times")] <- list(
+    terms$predictors, inputs, intersect(keys, roles$times)
+  )
+  source$state[c("kinds", "keys")] <- list(source$table$kinds[inputs], keys)
   list(source = source, steps = steps)
 }
 
-settle_steps <- function(steps, columns) {
-  lapply(steps, function(step) {
-    step$options <- settle_names(step$options, columns)
-    step
+# The columns that steps name for their `folds`, and as `keys`, among which are the `times`.
+role_columns <- function(steps, columns) {
+  roles <- lapply(unname(steps), function(step) {
+    step$options <- resolve_options(step$options, columns)
+    keys <- step_traits(step, "keys")$keys
+    list(folds = fold_columns(step$options), keys = keys, times = keys[["time"]])
   })
-}
-
-step_keys <- function(step) {
-  keys <- step_method(step$type)$keys
-  if (!is.null(keys)) keys(step$options)
-}
-
-# The predictors as they now stand.
-live_columns <- function(source) {
-  columns <- names(source$kinds)
-  columns[!columns %in% c(source$dropped, source$carried)]
-}
-
-role_columns <- function(steps) {
-  unlist(lapply(steps, function(step) fold_columns(step$options)), use.names = FALSE)
-}
-
-open_source <- function(data, weights) {
-  in_database <- inherits(data, "prepline_database")
-  if (is_sparse(data)) {
-    check_distinct_names(matrix_names(data), "data")
-    return(sparse_source(data, weights))
-  }
-  if (is.matrix(data)) data <- matrix_table(data)
-  if (!in_database) check_data_frame(data)
-  names <- names(if (in_database) data$kinds else data)
-  if (!all(!is.na(names) & nzchar(names) & validUTF8(enc2utf8(names)))) {
-    stop_prepline("names", c(
-      "Some columns of {.arg data} have no name, or one that is not valid text.",
-      i = "Name them, for example with {.fn make.names}."
-    ))
-  }
-  check_distinct_names(names, "data")
-  source <- if (in_database) {
-    sql_source(data, weights_name(weights, names))
-  } else if (nrow(data) > 0) {
-    weights <- settle_weights(weights, data)
-    c(
-      memory_source(data, weights$values),
-      list(
-        weights_column = weights$column, weights_from = weights$from,
-        is_weighted = !is.null(weights$values)
-      )
-    )
-  }
-  if (!isTRUE(source$n_rows > 0)) stop_prepline("empty", "{.arg data} has no rows to learn from.")
-  source
-}
-
-finish_recipe <- function(source) {
-  outputs <- live_columns(source)
-  needed <- prune_ops(source$ops, outputs)
-  outcome <- source$outcome
-  read <- c(needed$inputs, unlist(lapply(source$outcome_ops, `[[`, "input")))
-  inputs <- source$inputs[names(source$inputs) %in% read]
-  if (!is.null(source$cells)) apply_sparse(needed$ops, source$cells, source$n_rows)
-  structure(class = "prepline_recipe", list(
-    version = format_version,
-    predictors = source$predictors,
-    outcome = source$outcome,
-    weights = source$weights_column %||% source$is_weighted,
-    n_rows = as.double(source$n_rows),
-    steps = source$steps %||% list(),
-    inputs = inputs,
-    outcome_input = if (any(outcome$column %in% needed$inputs)) {
-      rlang::set_names(outcome$kind, outcome$column)
-    },
-    ops = needed$ops,
-    outcome_ops = source$outcome_ops,
-    computed = intersect(outputs, pluck_strings_cpp(needed$ops, "output")),
-    outputs = outputs,
-    fingerprint = if (is_cross_fitted(needed$ops)) source_fingerprint(source, names(inputs))
-  ))
-}
-
-check_version <- function(x) {
-  version <- if (is.list(x)) x[["version"]]
-  if (!is.numeric(version) || length(version) != 1 || !isTRUE(version == format_version)) {
-    stop_prepline("version", c(
-      "This fit is not in format {format_version}, which this version of prepline reads.",
-      i = "If a newer prepline made it, upgrade the package. Otherwise fit it again."
-    ))
-  }
+  lapply(c(folds = "folds", keys = "keys", times = "times"), function(role) {
+    as.character(unlist(lapply(roles, `[[`, role)))
+  })
 }

@@ -40,16 +40,6 @@ expand_terms <- function(expression, dot, columns) {
   intersect(names, names[is_added & !duplicated(names, fromLast = TRUE)])
 }
 
-term_name <- function(term) {
-  if (!is.symbol(term) && !rlang::is_string(term)) {
-    stop_prepline("formula", c(
-      "The formula can only name columns, not {.code {rlang::as_label(term)}}.",
-      i = "Use {.code +}, {.code -} and {.code .}, and compute other columns beforehand."
-    ))
-  }
-  enc2utf8(rlang::as_string(term))
-}
-
 # Strings stand for columns here, so that even one named "." is not the dot.
 formula_of <- function(outcome, predictors) {
   right <- Reduce(function(sum, name) call("+", sum, name), predictors) %||% quote(. - .)

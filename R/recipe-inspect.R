@@ -20,11 +20,11 @@
 #' @export
 tidy.prepline_recipe <- function(x, step = NULL, ..., detail = NULL) {
   check_no_dots(...)
-  check_version(x)
+  x <- current_fit(x)
   if (is.null(step) && is.null(detail)) {
     return(new_table(
       number = seq_along(x$steps),
-      name = step_names(x),
+      name = step_names(x$steps),
       step = pluck_all(x$steps, "type", ""),
       n_columns = lengths(lapply(x$steps, `[[`, "columns")),
       summary = pluck_all(x$steps, "summary", "")
@@ -33,7 +33,7 @@ tidy.prepline_recipe <- function(x, step = NULL, ..., detail = NULL) {
   if (is.null(step) && identical(detail, "columns")) {
     return(column_history(x))
   }
-  table_of(x$steps[[find_step(x, step)]], detail)
+  table_of(x$steps[[find_step(x$steps, step)]], detail)
 }
 
 column_history <- function(recipe) {
@@ -41,16 +41,13 @@ column_history <- function(recipe) {
     column = character(), step = character(), action = character(), reason = character()
   )
   history <- stack_tables(c(list(none), Map(function(step, name) {
-    gone <- take_rows(step$table, step$table[["dropped"]] %||% logical())
+    gone <- take_rows(step$table, which(step$table[["dropped"]] %in% TRUE))
     if (nrow(gone) > 0) {
       return(new_table(column = gone$column, step = name, action = "dropped", reason = gone$reason))
     }
     notes <- step$notes %||% none
-    new_table(
-      column = notes$column, step = name, action = notes$action,
-      reason = step_method(step$type)$why %||% ""
-    )
-  }, recipe$steps, step_names(recipe))))
+    new_table(column = notes$column, step = name, action = notes$action, reason = step$why)
+  }, recipe$steps, step_names(recipe$steps))))
   take_rows(history, order(match(history$column, c(recipe$predictors, history$column))))
 }
 
@@ -58,8 +55,7 @@ table_of <- function(step, detail) {
   if (is.null(detail)) {
     return(step$table)
   }
-  details <- c(step$details, if (step$type == "bin_woe") list(edits = step$edits %||% no_edits()))
-  if (length(details) == 0) stop_argument("detail", "NULL for this step", detail)
+  details <- c(step$details, list(edits = step$edits %||% no_edits()))
   check_choice(detail, names(details))
   details[[detail]]
 }
@@ -68,8 +64,8 @@ table_of <- function(step, detail) {
 #' @export
 plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL, detail = NULL) {
   check_no_dots(...)
-  check_version(x)
-  step <- x$steps[[find_step(x, step %||% if (length(x$steps) == 1) 1)]]
+  x <- current_fit(x)
+  step <- x$steps[[find_step(x$steps, step %||% if (length(x$steps) == 1) 1)]]
   if (!is.null(detail)) check_choice(detail, "columns")
   table <- table_of(step, detail)
   if (!is.null(columns)) {
@@ -77,12 +73,16 @@ plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL, detail = N
     table <- take_rows(table, order(match(table$column, columns), na.last = NA))
   }
   if (nrow(table) == 0) stop_prepline("empty", "{.fn {step$type}} took no columns to draw.")
-  step_method(step$type)$plot(table, x$outcome)
+  draw <- step_type(step$type)$plot
+  if (is.null(draw)) {
+    stop_prepline("step", "{.fn {step$type}} has no plot; see its table with {.fn tidy}.")
+  }
+  draw(table, x$outcome)
 }
 
 #' @export
 format.prepline_recipe <- function(x, ...) {
-  check_version(x)
+  x <- current_fit(x)
   c(recipe_heading(x), format_steps(x), format_edits(x))
 }
 
@@ -99,7 +99,7 @@ recipe_heading <- function(x, kind = "recipe") {
 }
 
 step_overview <- function(recipe) {
-  new_table(step = step_names(recipe), result = pluck_all(recipe$steps, "summary", ""))
+  new_table(step = step_names(recipe$steps), result = pluck_all(recipe$steps, "summary", ""))
 }
 
 #' @export
@@ -115,34 +115,10 @@ format_training <- function(recipe) {
 # A long summary wraps under itself.
 format_steps <- function(recipe) {
   summaries <- gsub("[[:cntrl:]]", " ", pluck_all(recipe$steps, "summary", ""))
-  labels <- sprintf("%s. %s  ", format(seq_along(summaries)), format(step_names(recipe)))
+  labels <- sprintf("%s. %s  ", format(seq_along(summaries)), format(step_names(recipe$steps)))
   width <- max(getOption("width") - nchar(labels), 40)
   unlist(Map(function(label, summary) {
     lines <- strwrap(summary, width + 1)
     paste0(c(label, rep(strrep(" ", nchar(label)), length(lines) - 1)), lines)
   }, labels, summaries, USE.NAMES = FALSE))
-}
-
-step_names <- function(recipe) {
-  vapply(recipe$steps, function(step) if (nzchar(step$name)) step$name else step$type, "")
-}
-
-find_step <- function(recipe, step) {
-  names <- step_names(recipe)
-  found <- if (rlang::is_string(step)) {
-    which(names == step | pluck_all(recipe$steps, "type", "") == step)
-  } else if (is.numeric(step) && length(step) == 1) {
-    which(seq_along(names) == step)
-  }
-  if (length(found) == 1) {
-    return(found)
-  }
-  stop_prepline("step", c(
-    if (length(found) > 1) {
-      "{.val {step}} could mean steps {found}."
-    } else {
-      "{.arg step} must be the position or name of one of the steps."
-    },
-    i = "The steps are: {toString(paste(seq_along(names), names))}."
-  ))
 }

@@ -34,28 +34,24 @@
 predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training = NULL, as = NULL,
                                     history = NULL, tables = NULL) {
   check_no_dots(...)
-  check_version(object)
+  # On one row, the search for a `$` method would take a tenth of the time.
+  recipe <- unclass(current_fit(object))
   check_given(newdata)
-  if (!is.null(training)) check_flag(training)
   if (!is.null(as) || !is.data.frame(newdata)) {
     as <- result_form(as, newdata, keep)
-    if (is_lazy(newdata)) {
-      return(predict_lazily(object, newdata, keep, training, history, tables))
-    }
+    if (!is.null(training)) check_flag(training)
     if (is_sparse(newdata)) {
-      return(predict_sparse(object, newdata))
+      return(predict_sparse(recipe$program, newdata))
     }
     if (is.matrix(newdata)) newdata <- matrix_table(newdata)
-    check_data_frame(newdata)
+    if (as != "table") {
+      check_data_frame(newdata)
+      table <- bind_program(recipe$program, newdata, training, history, tables)
+      return(predict_matrix(recipe$program, table, as))
+    }
   }
-  # On one row, the search for a `$` method would take a tenth of the time.
-  recipe <- unclass(object)
-  table <- input_table(recipe, newdata, training, history, tables)
-  if (is.null(as) || as == "table") {
-    predict_table(recipe, table, newdata, keep)
-  } else {
-    predict_matrix(recipe, table, as)
-  }
+  extra <- extra_columns(recipe, if (is_lazy(newdata)) colnames(newdata) else names(newdata), keep)
+  predict_program(extra$program, newdata, extra$keep, training, history, tables, keep_last = TRUE)
 }
 
 result_form <- function(as, newdata, keep) {
@@ -67,99 +63,30 @@ result_form <- function(as, newdata, keep) {
   as
 }
 
-# `newdata`, checked and bound to the recipe's operations.
-input_table <- function(recipe, newdata, training, history = NULL, tables = NULL, arg = "newdata") {
-  columns <- conform_columns(newdata, recipe$inputs, arg, parsed_inputs(recipe))
-  n_rows <- .row_names_info(newdata, 2L)
-  folds <- training_folds(recipe, newdata, columns, n_rows, training)
-  table <- bound_table(columns, n_rows, recipe$ops, folds)
-  if (!is.null(history) || !is.null(tables) || any(has_slot(recipe$ops))) {
-    table <- with_given_slots(table, recipe, newdata, history, tables)
-  }
-  if (is.null(folds)) table else with_row_codes(table, newdata)
-}
-
-predict_table <- function(recipe, table, newdata, keep) {
-  extra <- extra_columns(recipe, names(newdata), keep)
-  check_dense_size(table$n_rows, length(recipe$computed))
-  result <- run_columns(table, recipe$computed)
-  report_surprises(recipe$ops, result)
-  at <- match(recipe$outputs, recipe$computed)
-  unchanged <- recipe$outputs[is.na(at)]
-  passed <- c(table$columns[unchanged], as_columns(newdata, extra))
-  if (anyNA(names(passed))) stop_damaged("its outputs do not match its operations")
-  # A data.table is changed in place, so the result must not share columns with the input.
-  if (inherits(newdata, "data.table")) passed <- data.table::copy(passed)
-  outcome <- recipe$outcome$column
-  if (length(recipe$outcome_ops) > 0 && outcome %in% extra) {
-    given <- c(
-      table$columns[names(recipe$inputs)],
-      conform_columns(newdata, rlang::set_names("number", outcome))
-    )
-    passed[[outcome]] <- run_column(given, recipe$outcome_ops, outcome)
-  }
-  at <- c(at, rep(NA, length(extra)))
-  columns <- replace(result$columns[at], is.na(at), passed)
-  names(columns) <- c(recipe$outputs, extra)
-  rebuild_table(columns, newdata)
-}
-
-# The operations that parse text as it comes, by column. Such a column may arrive already parsed.
-parsed_inputs <- function(recipe) {
-  ops <- recipe$ops[!duplicated(lapply(recipe$ops, function(op) op$input[1]))]
-  ops <- Filter(function(op) isTRUE(op$action %in% c("number", "date")), ops)
-  rlang::set_names(ops, pluck_all(ops, "input", ""))
-}
-
-# The outcome, if it is there, and the columns to keep.
+# A recipe's result also has the outcome, if the table has it, and the columns to keep. Gives the
+# `program`, which computes an outcome that a step transformed, and the columns to `keep` as they
+# are.
 extra_columns <- function(recipe, have, keep) {
-  outcome <- as.character(recipe$outcome$column)
-  outcome <- outcome[outcome %in% have]
-  if (is.null(keep)) {
-    return(outcome)
-  }
-  if (!is.character(keep)) stop_argument("keep", "names of columns", keep)
-  check_has_columns(have, keep, "newdata")
-  column <- intersect(keep, recipe$computed)
-  if (length(column) > 0) {
-    stop_prepline("names", column = column, c(
-      "{.arg keep} cannot hold {.var {column}}: the recipe gives a column of that name.",
-      i = "Copy it under another name, and keep the copy."
-    ))
-  }
-  setdiff(c(outcome, keep), recipe$outputs)
-}
-
-report_surprises <- function(ops, counts) {
-  if (sum(counts$unseen, counts$missing) == 0) {
-    return(invisible())
-  }
-  for (i in which(counts$unseen + counts$missing > 0)) {
-    if (isTRUE(ops[[i]]$strict)) {
-      column <- ops[[i]]$input
-      what <- if (counts$unseen[[i]] > 0) "levels" else "missing values"
-      stop_prepline("unseen", column = column, c(
-        "Column {.var {column}} has {what} that training did not have.",
-        i = "Correct those rows, or fit with another rule for {.arg unseen}."
+  program <- recipe$program
+  outcome <- recipe$outcome$column
+  if (!is.null(keep)) {
+    if (!is.character(keep)) stop_argument("keep", "names of columns", keep)
+    check_has_columns(have, keep, "newdata")
+    column <- intersect(keep, program$outputs[program$is_computed])
+    if (length(column) > 0) {
+      stop_prepline("names", column = column, c(
+        "{.arg keep} cannot hold {.var {column}}: the recipe gives a column of that name.",
+        i = "Copy it under another name, and keep the copy."
       ))
     }
+    keep <- setdiff(keep, c(outcome, program$outputs))
   }
-  surprised <- which(counts$unseen > 0)
-  if (length(surprised) == 0) {
-    return(invisible())
+  if (!any(outcome %in% have) || is.null(recipe$outcome_ops)) {
+    return(list(program = program, keep = c(outcome[outcome %in% have], keep)))
   }
-  column <- key_labels(pluck_all(ops[surprised], "input", ""))
-  is_unread <- pluck_all(ops[surprised], "type", "") == "text"
-  is_listed <- !duplicated(column)
-  rows <- counts$unseen[surprised][is_listed]
-  notes <- paste0(count_of(rows, "row"), ifelse(is_unread[is_listed], " that did not parse", ""))
-  column <- column[is_listed]
-  inform_prepline(
-    "unseen",
-    "Levels not seen in training: {list_columns(column, notes, most = 10)}.",
-    column = column, rows = rows
-  )
+  prefix <- program_prefix(program, "outcome")
+  ops <- c(prefixed_ops(recipe$outcome_ops, prefix), program$ops)
+  program$outcome_input <- rlang::set_names("number", outcome)
+  outputs <- c(program$outputs, rlang::set_names(paste0(prefix, outcome), outcome))
+  list(program = reprogram(program, outputs, ops), keep = keep)
 }
-
-# A hidden key stands for the columns that it was made from.
-key_labels <- function(columns) sub("^[.]group ", "", columns)

@@ -1,38 +1,39 @@
 # The columns that a step takes, and the names to store so that a refit takes the same ones.
 # Columns that a filter dropped can still be named, and are passed over, so that a plan does not
 # break on a sample where one more column happens to go.
-select_columns <- function(step, method, source) {
-  kinds <- source$kinds
-  if (!is.null(method[["reads"]])) {
-    return(list(columns = unique(as.character(method[["reads"]](step$options)))))
+select_columns <- function(step, traits, source) {
+  if (!is.null(step_type(step$type)$traits$reads)) {
+    return(list(columns = unique(as.character(traits$reads))))
   }
-  accepts <- method$accepts(step$options)
-  if (is.null(step$selection)) {
-    offered <- c(live_columns(source), if (isTRUE(method$takes_times)) source$times)
-    columns <- intersect(
-      names(kinds)[kinds %in% (method$suits %||% method$accepts)(step$options)], offered
-    )
-    columns <- setdiff(columns, unlist(source[method$skips]))
-    if (has_trait(step, "cross_fitted") && !all(columns %in% source$derived)) {
-      columns <- setdiff(columns, source$derived)
-    }
-    if (identical(method$reads_outcome, "by default") && !is.null(source$outcome)) {
-      columns <- source$outcome$column
-    }
-    selection <- NULL
+  selection <- step$selection
+  if (is.null(selection)) {
+    columns <- default_columns(traits, source)
   } else {
-    selection <- step$selection
-    outcome <- named_outcome(selection, source$outcome, method, step$type)
+    outcome <- named_outcome(selection, source$design$outcome, traits, step$type)
     if (!is.character(selection)) {
       step$selection <- selection[!names_column(selection, outcome)]
       selection <- c(run_selection(step, source), outcome)
     }
-    columns <- setdiff(intersect(selection, names(kinds)), source$dropped)
-    check_kinds(kinds[columns], accepts, step$type)
+    columns <- setdiff(intersect(selection, names(source$state$kinds)), source$state$dropped)
+    check_kinds(source$state$kinds[columns], traits$accepts, step$type)
     columns <- c(columns, outcome)
   }
-  if (has_trait(step, "cross_fitted")) check_not_derived(columns, source, step$type)
+  if (traits$cross_fitted) check_not_derived(columns, source, step$type)
   list(columns = columns, selection = selection)
+}
+
+default_columns <- function(traits, source) {
+  state <- source$state
+  if (identical(traits$reads_outcome, "by default") && !is.null(source$design$outcome)) {
+    return(source$design$outcome$column)
+  }
+  offered <- c(live_columns(source), if (traits$takes_times) source$design$times)
+  columns <- intersect(
+    names(state$kinds)[state$kinds %in% (traits$suits %||% traits$accepts)], offered
+  )
+  if (traits$skips_indicators) columns <- setdiff(columns, state$indicators)
+  is_derived <- columns %in% state$derived
+  if (traits$cross_fitted && !all(is_derived)) columns[!is_derived] else columns
 }
 
 # Which parts of a selection are just that column's name.
@@ -44,12 +45,12 @@ names_column <- function(selection, column) {
 }
 
 # The outcome's name if the selection has it by itself; no helper or pattern ever selects it.
-named_outcome <- function(selection, outcome, method, type) {
-  is_taken <- isTRUE(method$takes_outcome) || !is.null(method$reads_outcome)
+named_outcome <- function(selection, outcome, traits, type) {
+  is_taken <- traits$takes_outcome || !is.null(traits$reads_outcome)
   if (!is_taken || !any(names_column(selection, outcome$column))) {
     return(NULL)
   }
-  if (isTRUE(method$takes_outcome) && !identical(outcome$type, "numeric")) {
+  if (traits$takes_outcome && !identical(outcome$type, "numeric")) {
     stop_prepline("outcome", column = outcome$column, c(
       "{.fn {type}} can change only a numeric outcome, which {.var {outcome$column}} is not.",
       i = "Leave it out of the step."
@@ -59,15 +60,15 @@ named_outcome <- function(selection, outcome, method, type) {
 }
 
 run_selection <- function(step, source) {
-  # Only its own name selects a carried column.
+  # Only its own name selects a key.
   spelled <- unlist(
     lapply(step$selection, function(part) c(all.vars(part), literal_names(rlang::quo_squash(part))))
   )
-  names <- setdiff(names(source$kinds), setdiff(source$carried, spelled))
+  names <- setdiff(names(source$state$kinds), setdiff(source$state$keys, spelled))
   columns <- if (any(vapply(step$selection, reads_values, TRUE))) {
     source_rows(source, names)
   } else {
-    Map(kind_prototype, source$kinds[names], levels_of(source, names))
+    Map(kind_prototype, source$state$kinds[names], levels_of(source, names))
   }
   selection <- rlang::expr(c(!!!step$selection))
   rlang::try_fetch(
@@ -106,30 +107,8 @@ kind_prototype <- function(kind, levels) {
   )
 }
 
-check_kinds <- function(kinds, accepts, type) {
-  wrong <- kinds[!kinds %in% accepts]
-  if (length(wrong) == 0) {
-    return(invisible())
-  }
-  column <- names(wrong)
-  taker <- if (endsWith(type, "=")) type else paste0(type, "()")
-  fix <- if (!"number" %in% accepts) {
-    "convert it with {.code clean_types(to = \"factor\")}"
-  } else if (is_category(wrong[[1]])) {
-    "encode it first, for example with {.fn encode_dummy}"
-  } else {
-    "convert it with {.fn as.numeric}"
-  }
-  stop_prepline("type", column = column, c(
-    "{.code {taker}} cannot take column {.var {column[[1]]}},
-     which is {describe_kind(wrong[[1]])}.",
-    i = paste0("Leave it out of the step, or ", fix, "."),
-    i = if (length(column) > 1) "Nor can it take {.var {column[-1]}}."
-  ))
-}
-
 check_not_derived <- function(columns, source, type) {
-  column <- intersect(columns, source$derived)
+  column <- intersect(columns, source$state$derived)
   if (length(column) > 0) {
     stop_prepline("leak", column = column, c(
       "{.fn {type}} cannot take {.var {column}}: an earlier step made

@@ -9,17 +9,16 @@
 #' @export
 update.prepline_recipe <- function(object, data, ..., weights, tables = NULL) {
   check_no_dots(...)
+  object <- checked_fit(object)
   weights <- if (!missing(weights)) rlang::enquo(weights)
   check_given(data)
   data <- local_data(data)
-  plan <- start_refit(object, data, stored_steps(object, tables), weights)
-  refit <- finish_recipe(fit_steps(plan$source, plan$steps))
+  refit <- fit_plan(start_refit(object, data, stored_steps(object, tables), weights))
   warn_if_aged(object, refit)
   refit
 }
 
 start_refit <- function(recipe, data, steps, weights) {
-  check_fit(recipe)
   if (is.null(weights) && isTRUE(recipe$weights)) {
     stop_prepline("weights", c(
       "The fit used a vector of weights, which it did not keep.",
@@ -36,16 +35,30 @@ stored_event <- function(recipe) {
   if (identical(recipe$outcome$type, "binary")) recipe$outcome$classes[[2]]
 }
 
+# A fitted recipe's steps as they were before fitting, with any fresh outside `tables`.
 stored_steps <- function(recipe, tables = NULL) {
-  steps <- Map(function(step, table) {
-    if (!is.null(table)) step$options$table <- fresh_table(table, step$options)
-    if (isTRUE(step$options[["has_model"]])) {
+  fitted <- recipe$program$steps
+  steps <- Map(function(step, kept, fresh) {
+    if (step$had_code) {
       stop_prepline("model", c(
         "{.fn {step$type}} was given a function, which the fit did not keep.",
         i = "Fit the plan again with {.fn fit_recipe}."
       ))
     }
+    if (!is.null(fresh)) kept$table <- fresh_table(fresh, step$options$layout, step$options$or_at)
+    if (!is.null(kept$table)) step$options$table <- kept$table
     structure(step[c("type", "selection", "options", "edits")], class = "prepline_step")
-  }, recipe$steps, tables_by_step(recipe, tables, is.data.frame(tables)))
+  }, recipe$steps, lapply(fitted, `[[`, "data"), tables_by_step(
+    fitted, tables, is.data.frame(tables)
+  ))
   rlang::set_names(steps, pluck_all(recipe$steps, "name", ""))
+}
+
+# For a refit on later rows that kept a step's outside table.
+warn_if_aged <- function(old, new) {
+  for (i in seq_along(old$steps)) {
+    step <- old$program$steps[[i]]
+    data <- if (!is.null(step$data$table)) new$program$steps[[i]]$data
+    if (!is.null(data) && identical(data$table, step$data$table)) warn_if_stale(data$latest, step)
+  }
 }

@@ -2,7 +2,11 @@
 # further list, which folds away. A block's name is its heading.
 
 overview_section <- function(x) {
-  lines <- if (is_card(x)) c(card_heading(x), card_totals(x)) else recipe_heading(x)
+  lines <- if (is_card(x)) {
+    c(card_heading(x), card_totals(x))
+  } else {
+    recipe_heading(recipe_of(x), fit_kind(x))
+  }
   list(c(sub("^<prepline (.*?)>", "A \\1", lines), format_edits(recipe_of(x))))
 }
 
@@ -10,12 +14,14 @@ data_section <- function(recipe, data) {
   first <- data[[1]]
   outcome <- intersect(recipe$outcome$column, names(first))
   columns <- intersect(c(outcome, recipe$predictors), names(first))
-  profile <- profile_data(as_table(as_columns(first, columns)), if (length(outcome) > 0) outcome)
+  profile <- profile_data(
+    new_data_frame(as_columns(first, columns)), if (length(outcome) > 0) outcome
+  )
   fields <- c("column", "type", "missing", "distinct", "mode", "mean", "sd", "min", "median", "max")
   findings <- tidy(profile)
   list(
     sprintf("The table %s has %s.", names(data)[[1]], count_of(nrow(first), "row")),
-    with_bars(as_table(as_columns(profile, fields)), "missing"),
+    with_bars(new_data_frame(as_columns(profile, fields)), "missing"),
     Findings = if (nrow(findings) > 0) findings
   )
 }
@@ -29,9 +35,10 @@ steps_section <- function(x) {
     recipe$steps, function(step) nrow(step$table) > 0 && step$type != "bin_woe", TRUE
   )
   details <- lapply(recipe$steps[has_table], function(step) {
-    list(step_method(step$type)$plot(step$table, recipe$outcome), step$table)
+    draw <- step_types[[step$type]]$plot
+    c(if (!is.null(draw)) list(draw(step$table, recipe$outcome)), list(step$table))
   })
-  names(details) <- sprintf("What %s learned", step_names(recipe)[has_table])
+  names(details) <- sprintf("What %s learned", step_names(recipe$steps)[has_table])
   c(
     list(step_overview(recipe), `What was done to each column, and why` = column_history(recipe)),
     details
@@ -43,7 +50,7 @@ ranked_bins <- function(x) {
   table <- if (is_card(x)) {
     take_rows(x$table, -1)
   } else {
-    steps <- Filter(function(step) step$type == "bin_woe", x$steps)
+    steps <- Filter(function(step) step$type == "bin_woe", recipe_of(x)$steps)
     if (length(steps) > 0) stack_tables(lapply(steps, `[[`, "table"))
   }
   if (NROW(table) > 0) {
@@ -113,6 +120,10 @@ bin_pictures <- function(table, draw) {
       plot, inches = c(min(length(shown), 3) * 2.7 + 1.5, 0.7 + 2.6 * ceiling(length(shown) / 3))
     )
   )
+}
+
+model_section <- function(fit) {
+  list(Effects = if (!all(is.na(fit$terms$column))) plot(fit), Coefficients = fit$terms)
 }
 
 card_section <- function(card) {

@@ -23,7 +23,7 @@ performance_section <- function(samples) {
     shown <- intersect(
       c("rmse", "mae", "r_squared", "auc", "log_loss", "accuracy"), names(figures[[1]])
     )
-    return(list(notes, as_table(c(table, lapply(rlang::set_names(shown), figure)))))
+    return(list(notes, new_data_frame(c(table, lapply(rlang::set_names(shown), figure)))))
   }
   intervals <- stack_tables(by_sample(test_auc))
   table[c("gini", "gini_low", "gini_high", "ks", "brier")] <- list(
@@ -46,7 +46,7 @@ performance_section <- function(samples) {
 
 # Curves of different rows, as the curves of several models.
 joined_curves <- function(curves) {
-  joined <- stack_models(lapply(curves, function(curve) as_table(as_columns(curve))))
+  joined <- stack_models(lapply(curves, function(curve) new_data_frame(as_columns(curve))))
   kept <- attributes(curves[[1]])
   if (!is.null(kept$histogram)) kept$histogram <- stack_models(lapply(curves, attr, "histogram"))
   attributes(joined) <- utils::modifyList(kept, attributes(joined)[c("names", "row.names")])
@@ -125,7 +125,7 @@ side_by_side <- function(table, key, fields, labels) {
     unlist(unname(cells), recursive = FALSE),
     trimws(paste(rep(names(fields), each = length(labels)), labels))
   )
-  as_table(c(rlang::set_names(list(keys), key), cells))
+  new_data_frame(c(rlang::set_names(list(keys), key), cells))
 }
 
 plot_rates <- function(bins, samples) {

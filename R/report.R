@@ -1,13 +1,13 @@
 #' A report for a reviewer, in one HTML file
 #'
 #' Shows the first table's profile, what each step did and why, the bins with any edits, and the
-#' card. Then, side by side for each sample or period, it shows Gini with its interval, the ROC
-#' curve, KS, calibration, the population stability index (PSI) of [monitor()], and the bins' event
-#' rates.
+#' card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
+#' ROC curve, KS, calibration, the population stability index (PSI) of [monitor()], and the bins'
+#' event rates.
 #'
 #' A recipe gives no score, so `model` is fitted to the first table and judged in its place.
-#' Stability is measured against that table for a recipe, and against the training rows for a
-#' scorecard. Rows without an outcome count only towards stability, and missing or unseen values
+#' Stability is measured against that table for a recipe or model, and against the training rows for
+#' a scorecard. Rows without an outcome count only towards stability, and missing or unseen values
 #' follow the fit's own rules.
 #'
 #' The file needs no network and runs no script, and names and levels stay text. It shows each text
@@ -19,7 +19,7 @@
 #' `report_sections()` gives.
 #'
 #' @inheritParams monitor
-#' @param x A fitted recipe or scorecard.
+#' @param x A fitted recipe, scorecard or model.
 #' @param path The file's path.
 #' @param data A data frame, or a named list of them with the training rows first.
 #' @param period The name of a column by which to divide every table. There can be up to 60 parts.
@@ -42,9 +42,8 @@ write_report <- function(x, path, data = NULL, period = NULL, by = "month", mode
   if (!dir.exists(dirname(path))) stop_argument("path", "in a folder that exists", path)
   if (!is.null(title)) check_string(title)
   sections <- report_sections(x, data, {{ period }}, by, model, tables)
-  write_text(
-    report_page(title %||% if (is_card(x)) "Scorecard report" else "Recipe report", sections), path
-  )
+  titles <- c(recipe = "Recipe report", scorecard = "Scorecard report", model = "Model report")
+  write_text(report_page(title %||% titles[[fit_kind(x)]], sections), path)
   invisible(path)
 }
 
@@ -52,8 +51,7 @@ write_report <- function(x, path, data = NULL, period = NULL, by = "month", mode
 #' @export
 report_sections <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
                             tables = NULL) {
-  if (!is_card(x)) check_recipe(x, "a fitted recipe or scorecard")
-  check_fit(x)
+  x <- checked_fit(x, c("recipe", "scorecard", "model"))
   check_choice(by, period_units)
   if (is.data.frame(data)) data <- list(data = data)
   is_named <- is.list(data) && rlang::is_dictionaryish(data)
@@ -68,6 +66,7 @@ report_sections <- function(x, data = NULL, period = NULL, by = "month", model =
   sections <- list(
     Overview = overview_section(x), Data = if (length(data) > 0) data_section(recipe_of(x), data),
     Steps = steps_section(x), Bins = bins_section(x), Card = if (is_card(x)) card_section(x),
+    Model = if (!is.null(x[["terms"]])) model_section(x),
     Performance = performance_section(samples), Stability = stability_section(samples)
   )
   lapply(Filter(length, sections), function(blocks) {

@@ -1,80 +1,31 @@
 # Summaries that follow from the basic ones, and so serve every source.
 
-# For each column, `sums` with a row for each interval between its cuts, each special value, and
-# missing.
-source_histograms <- function(source, columns, cuts, special, by_outcome = FALSE) {
+#' @rdname summaries
+#' @param cuts,special Lists with ascending numbers for each column.
+#' @export
+source_histograms <- function(source, columns, cuts, special = list(double()), by_outcome = FALSE) {
   ops <- Map(function(column, cuts, special) {
     bins <- seq_len(length(cuts) + 1 + length(special))
     op_cut(column, cuts, c(bins, NA), special = special, levels = as.character(bins))
-  }, columns, cuts, special, USE.NAMES = FALSE)
+  }, columns, cuts, rep_len(special, length(columns)), USE.NAMES = FALSE)
   Map(function(op, summary) {
     size <- length(op$values)
     sum_by_group(summary$sums, c(as.integer(summary$levels), size), size)
   }, ops, source_levels(source_with_ops(source, ops), columns, by_outcome))
 }
 
-# Cells of the finite values alone.
-finite_cells <- function(source, columns, probabilities = double(), max_distinct = 0) {
-  source_cells(
-    source, columns, probabilities, max_distinct, rep(list(c(-Inf, Inf)), length(columns))
-  )
+#' @rdname summaries
+#' @param probabilities Numbers from 0 to 1.
+#' @export
+source_quantiles <- function(source, columns, probabilities) {
+  check_numbers(probabilities, min = 0, max = 1)
+  prebin_quantiles(finite_prebins(source, columns, sort(probabilities)), probabilities)
 }
 
-cell_range <- function(cells) c(cells$lower[1], cells$upper[max(length(cells$upper), 1)])
-
-# For a list of cells, a column each with the quantiles of type 7 at some probabilities that the
-# cells were asked for; or with the values of some `ranks` next to those.
-cell_quantiles <- function(cells, probabilities, ranks = double()) {
-  cell_quantiles_cpp(cells, probabilities, ranks)
-}
-
-# For each column, finite `value`s and their `weight`s that stand for its distribution: all of them,
-# or past 5,000 the middles of narrow cells that reach far into the tails.
-source_sketches <- function(source, columns) {
-  cells <- finite_cells(
-    source, columns, c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1), 5000
-  )
-  lapply(cells, function(x) list(value = x$lower + (x$upper - x$lower) / 2, weight = x$sums[, 1]))
-}
-
-# The weight of each column's missing values.
-source_missing <- function(source, columns) {
-  is_number <- source$kinds[columns] == "number"
-  missing <- double(length(columns))
-  missing[is_number] <- source_moments(source, columns[is_number])$missing
-  flags <- lapply(columns[!is_number], op_lookup, keys = character(), values = 1:0)
-  shares <- source_moments(source_with_ops(source, flags), columns[!is_number])
-  replace(missing, !is_number, round(shares$mean * shares$n, 6))
-}
-
-# The values that one column takes, in its own order, with their `weights` and that of `missing`.
-# Numbers are listed only if there are at most `most`; otherwise `values` is NULL.
-source_values <- function(source, column, kind, levels, most) {
-  if (kind == "number") {
-    cells <- source_cells(source, column, 0.5, max_distinct = most)[[1]]
-    is_whole <- length(cells$lower) <= most && all(cells$lower == cells$upper)
-    return(list(
-      values = if (is_whole) cells$lower, weights = cells$sums[, 1], missing = cells$apart[[1]],
-      median = c(cell_quantiles(list(cells), 0.5)),
-      is_finite = all(abs(c(cells$lower, cells$upper)) < 1e100)
-    ))
-  }
-  summary <- source_levels(source, column)[[1]]
-  order <- level_order(summary$levels, levels)
-  list(
-    values = summary$levels[order], weights = summary$sums[order, 1],
-    missing = summary$sums[[nrow(summary$sums)]]
-  )
-}
-
-# Puts levels that are sorted by their bytes into a factor's own order, if it has one.
-level_order <- function(keys, declared) {
-  if (is.null(declared)) seq_along(keys) else order(match(keys, declared))
-}
-
-# The Pearson correlation of each pair of columns over the rows where both are finite. It is NA
-# where it is undefined, or rests on a handful of rows.
-source_correlations <- function(source, columns, moments = source_moments(source, columns)) {
+#' @rdname summaries
+#' @export
+source_correlations <- function(source, columns) {
+  moments <- source_moments(source, columns)
   size <- length(columns)
   each <- seq_len(size)
   has_gaps <- moments$missing + moments$infinite > 0
@@ -93,8 +44,68 @@ source_correlations <- function(source, columns, moments = source_moments(source
   sums <- products[each, present, drop = FALSE]
   squares <- products[size + each, present, drop = FALSE]
   spread <- squares - sums^2 / n
-  spread[!(spread > 1e-12 * squares) | n < min(10, source$weight / 2)] <- NA
+  spread[!(spread > 1e-12 * squares) | n < min(10, source$design$weights$total / 2)] <- NA
   (products[each, each, drop = FALSE] - sums * t(sums) / n) / sqrt(spread) / sqrt(t(spread))
+}
+
+# Pre-bins of the finite values alone.
+finite_prebins <- function(source, columns, probabilities = double(), max_distinct = 0) {
+  source_prebins(
+    source, columns, probabilities, max_distinct, rep(list(c(-Inf, Inf)), length(columns))
+  )
+}
+
+prebin_range <- function(prebins) c(prebins$lower[1], prebins$upper[max(length(prebins$upper), 1)])
+
+# For a list of pre-bins, a column each with the quantiles of type 7 at some probabilities that the
+# pre-bins were asked for; or with the values of some `ranks` next to those.
+prebin_quantiles <- function(prebins, probabilities, ranks = double()) {
+  prebin_quantiles_cpp(prebins, probabilities, ranks)
+}
+
+# For each column, finite `value`s and their `weight`s that stand for its distribution: all of them,
+# or past 5,000 the middles of narrow pre-bins that reach far into the tails.
+source_sketches <- function(source, columns) {
+  prebins <- finite_prebins(
+    source, columns, c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1), 5000
+  )
+  lapply(prebins, function(x) list(value = x$lower + (x$upper - x$lower) / 2, weight = x$sums[, 1]))
+}
+
+# The weight of each column's missing values.
+source_missing <- function(source, columns) {
+  is_number <- source$state$kinds[columns] == "number"
+  missing <- double(length(columns))
+  missing[is_number] <- source_moments(source, columns[is_number])$missing
+  flags <- lapply(columns[!is_number], op_lookup, keys = character(), values = 1:0)
+  shares <- source_moments(source_with_ops(source, flags), columns[!is_number])
+  replace(missing, !is_number, round(shares$mean * shares$n, 6))
+}
+
+# The values that one column takes, in its own order, with their `weights` and that of `missing`.
+# Numbers are listed only if there are at most `most`; otherwise `values` is NULL.
+source_values <- function(source, column, kind, levels, most) {
+  if (kind == "number") {
+    prebins <- source_prebins(source, column, 0.5, max_distinct = most)[[1]]
+    is_whole <- length(prebins$lower) <= most && all(prebins$lower == prebins$upper)
+    return(list(
+      values = if (is_whole) prebins$lower, weights = prebins$sums[, 1],
+      missing = prebins$apart[[1]],
+      median = c(prebin_quantiles(list(prebins), 0.5)),
+      is_finite = all(abs(c(prebins$lower, prebins$upper)) < 1e100)
+    ))
+  }
+  summary <- source_levels(source, column)[[1]]
+  order <- level_order(summary$levels, levels)
+  list(
+    values = summary$levels[order], weights = summary$sums[order, 1],
+    missing = summary$sums[[nrow(summary$sums)]]
+  )
+}
+
+# Puts levels that are sorted by their bytes into a factor's own order, if it has one.
+level_order <- function(keys, declared) {
+  if (is.null(declared)) seq_along(keys) else order(match(keys, declared))
 }
 
 new_terms <- function(column, power, center) {
@@ -103,8 +114,8 @@ new_terms <- function(column, power, center) {
 
 # For each column, the distinct quantiles that have rows above them, to use as cuts.
 source_quantile_cuts <- function(source, columns, probabilities) {
-  lapply(source_cells(source, columns, probabilities), function(cells) {
-    cuts <- sort(unique(c(cell_quantiles(list(cells), probabilities))))
-    cuts[is.finite(cuts) & cuts < max(cells$upper, -Inf)]
+  lapply(source_prebins(source, columns, probabilities), function(prebins) {
+    cuts <- sort(unique(c(prebin_quantiles(list(prebins), probabilities))))
+    cuts[is.finite(cuts) & cuts < max(prebins$upper, -Inf)]
   })
 }

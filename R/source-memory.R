@@ -1,69 +1,63 @@
 # The source for a data frame. C++ reads the columns in place and applies earlier steps' operations
-# block by block, so fitting makes no copy of the table.
-
-memory_source <- function(data, weights) {
+# block by block, so fitting makes no copy of the table. `...` describes the `weights` further.
+memory_source <- function(data, weights = NULL, ...) {
   columns <- as_columns(data)
-  n_rows <- nrow(data)
   kinds <- column_kinds(columns)
   new_source(
     backend = list(
-      levels = memory_levels, cells = memory_cells, moments = memory_moments,
+      levels = memory_levels, prebins = memory_prebins, moments = memory_moments,
       frequencies = memory_frequencies, products = memory_products, rows = memory_rows,
-      logistic = memory_logistic, applying = memory_applying,
-      distinct_rows = memory_distinct_rows,
-      is_key = function(source, column) is_key(source$columns[[column]]),
-      with_outcome = memory_with_outcome, fingerprint = memory_fingerprint
+      logistic = memory_logistic, distinct_rows = memory_distinct_rows,
+      is_key = function(source, column) is_key(source$table$columns[[column]]),
+      with_outcome = memory_with_outcome
     ),
-    kinds = kinds,
-    levels = lapply(columns[kinds %in% c("factor", "ordered")], known_levels),
-    n_rows = n_rows,
-    weight = if (is.null(weights)) as.double(n_rows) else sum(weights),
-    columns = columns,
-    weights = weights,
-    has_zero_weights = !is.null(weights) && min(weights) == 0,
-    fold_cache = new.env(parent = emptyenv())
+    kinds = kinds, levels = lapply(columns[kinds %in% c("factor", "ordered")], known_levels),
+    n_rows = nrow(data), columns = columns,
+    weights = list(
+      total = as.double(sum(weights %||% nrow(data))), is_given = !is.null(weights),
+      values = weights, has_zeros = !is.null(weights) && min(weights) == 0, ...
+    )
   )
 }
 
-known_levels <- function(x) unique(enc2utf8(levels(x)[!is.na(levels(x))]))
-
 # The table from which `columns` can be read.
 memory_table <- function(source, columns) {
-  folds <- lapply(source$folds, memory_folds, source = source)
-  table <- bound_table(source$columns, source$n_rows, source$ops, if (length(folds) > 0) folds)
-  table <- with_slots(table, source$steps, list(cache = source$fold_cache), columns)
-  if (length(folds) > 0) with_row_codes(table, source$columns) else table
+  table <- source$table
+  steps <- source$state$steps
+  folds <- if (length(steps) > 0) {
+    lapply(steps, function(step) memory_folds(source, step[["folds"]]))
+  }
+  bound <- bound_table(table$columns, table$n_rows, source$state$ops, folds)
+  bound <- with_whole_columns(bound, steps, list(cache = table$cache), columns)
+  if (is.null(folds)) bound else with_row_codes(bound, table$columns)
 }
 
 memory_folds <- function(source, folds) {
   if (is.null(folds)) {
     return(NULL)
   }
+  table <- source$table
   key <- rlang::hash(folds)
-  source$fold_cache[[key]] <- source$fold_cache[[key]] %||%
-    assign_folds(folds, source$columns, source$n_rows)
+  table$cache[[key]] <- table$cache[[key]] %||% assign_folds(folds, table$columns, table$n_rows)
 }
 
 # What each row adds to a summary; see src/core/summaries/target.h.
 memory_target <- function(source, by_outcome = FALSE, folds = NULL) {
-  outcome <- if (by_outcome) source$outcome
-  c(
-    list(
-      measure = outcome_measure(outcome), width = outcome_width(outcome),
-      n_folds = folds$count %||% 1, folds = memory_folds(source, folds), weights = source$weights,
-      has_idle_rows = source$has_zero_weights || isTRUE(outcome$n_missing > 0)
-    ),
-    if (by_outcome) source$encoded_outcome
-  )
+  outcome <- if (by_outcome) source$design$outcome
+  weights <- source$design$weights
+  c(if (by_outcome) source$state$outcome_values, list(
+    measure = outcome_measure(outcome), width = outcome_width(outcome),
+    n_folds = folds$count %||% 1, folds = memory_folds(source, folds), weights = weights$values,
+    has_idle_rows = isTRUE(weights$has_zeros) || isTRUE(outcome$n_missing > 0)
+  ))
 }
 
 memory_with_outcome <- function(source) {
-  outcome <- source$outcome
-  encoded <- list(
-    run_column(source$columns, c(source$outcome_ops, list(outcome_op(outcome))), outcome$column)
-  )
-  names(encoded) <- if (outcome$type == "numeric") "values" else "classes"
-  source$encoded_outcome <- encoded
+  outcome <- source$design$outcome
+  ops <- c(source$state$outcome_ops, list(outcome_op(outcome)))
+  values <- list(run_column(source$table$columns, ops, outcome$column))
+  names(values) <- if (outcome$type == "numeric") "values" else "classes"
+  source$state$outcome_values <- values
   source
 }
 
@@ -71,9 +65,10 @@ memory_levels <- function(source, columns, by_outcome, folds) {
   sum_levels_cpp(memory_table(source, columns), columns, memory_target(source, by_outcome, folds))
 }
 
-memory_cells <- function(source, columns, probabilities, max_distinct, special, by_outcome, folds) {
+memory_prebins <- function(source, columns, probabilities, max_distinct, special, by_outcome,
+                           folds) {
   target <- memory_target(source, by_outcome, folds)
-  sum_cells_cpp(
+  sum_prebins_cpp(
     memory_table(source, columns), columns, target, probabilities, max_distinct, special
   )
 }
@@ -104,32 +99,20 @@ memory_logistic <- function(source, columns, coefficients, thinning) {
   sum_logistic_cpp(memory_table(source, columns), columns, target, coefficients, thinning)
 }
 
-memory_applying <- function(source, recipe, tables) {
-  source$columns <- input_table(
-    recipe, list2DF(source$columns), training = FALSE, tables = tables, arg = "data"
-  )$columns
-  source$ops <- recipe$ops
-  source
-}
-
 memory_rows <- function(source, columns) {
-  made <- intersect(columns, pluck_all(source$ops, "output", ""))
-  rows <- source$columns
+  made <- intersect(columns, op_outputs(source$state$ops))
+  rows <- source$table$columns
   rows[made] <- columns_of(memory_table(source, made), made)
   rows[columns]
 }
 
 memory_distinct_rows <- function(source, columns, most, folds) {
-  weights <- source$weights %||% rep(1, source$n_rows)
+  weights <- source$design$weights$values %||% rep(1, source$table$n_rows)
   rows <- which(weights > 0)
   if (length(rows) > most) rows <- rows[round(seq(1, length(rows), length.out = most))]
-  values <- lapply(
-    source_rows(source, columns), function(x) if (is.numeric(x)) as.double(x[rows]) else x[rows]
-  )
+  values <- lapply(take_rows(source_rows(source, columns), rows), function(x) {
+    if (is.numeric(x)) as.double(x) else x
+  })
   fold <- if (!is.null(folds)) list(as.double(unclass(memory_folds(source, folds))[rows]))
   c(unname(values), fold, list(weights[rows]))
-}
-
-memory_fingerprint <- function(source, columns) {
-  take_fingerprint(source$columns, source$n_rows, columns)
 }

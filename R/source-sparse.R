@@ -6,10 +6,13 @@ sparse_source <- function(matrix, weights) {
   refuse <- function(...) stop_dense_only("A step that needs the outcome or compares columns")
   by_column <- function(summarise) {
     function(source, columns, ...) {
-      cells <- apply_sparse(prune_ops(source$ops, columns)$ops, source$cells, source$n_rows)
+      stored <- apply_sparse(
+        prune_ops(source$state$ops, columns)$ops, source$table$sparse, source$table$n_rows
+      )
       unname(
         Map(
-          function(x, i) summarise(compact_source(x$x, source$n_rows), i, ...), cells[columns],
+          function(x, i) summarise(compact_source(x$x, source$table$n_rows), i, ...),
+          stored[columns],
           seq_along(columns)
         )
       )
@@ -18,37 +21,40 @@ sparse_source <- function(matrix, weights) {
   stacked <- function(summarise) {
     each <- by_column(function(compact, i) summarise(compact, "x"))
     function(source, columns) {
-      stack_tables(
-        c(list(summarise(compact_source(0, 1), character())), each(source, columns))
-      )
+      stack_tables(c(list(summarise(compact_source(0, 1), character())), each(source, columns)))
     }
   }
-  cells <- function(compact, i, probabilities, max_distinct, special, by_outcome, folds) {
+  prebins <- function(compact, i, probabilities, max_distinct, special, by_outcome, folds) {
     if (by_outcome) refuse()
-    memory_cells(compact, "x", probabilities, max_distinct, special[i], FALSE, NULL)[[1]]
+    memory_prebins(compact, "x", probabilities, max_distinct, special[i], FALSE, NULL)[[1]]
   }
   new_source(
     backend = list(
       moments = stacked(memory_moments), frequencies = stacked(memory_frequencies),
-      cells = by_column(cells),
+      prebins = by_column(prebins),
       levels = refuse, products = refuse, logistic = refuse, rows = refuse, distinct_rows = refuse,
       with_outcome = identity
     ),
     kinds = rlang::rep_named(matrix_names(matrix), "number"), levels = list(),
-    n_rows = nrow(matrix),
-    weight = as.double(nrow(matrix)), cells = sparse_cells(matrix), is_weighted = FALSE
+    n_rows = nrow(matrix), sparse = stored_values(matrix),
+    weights = list(total = as.double(nrow(matrix)), is_given = FALSE)
   )
 }
 
 compact_source <- function(x, n_rows) {
-  memory_source(as_table(list(x = c(x, 0))), c(rep(1, length(x)), n_rows - length(x)))
+  memory_source(new_data_frame(list(x = c(x, 0))), c(rep(1, length(x)), n_rows - length(x)))
+}
+
+# A fit on a sparse matrix must be one that can also be applied to it.
+check_keeps_zeros <- function(source, ops) {
+  if (!is.null(source$table$sparse)) apply_sparse(ops, source$table$sparse, source$table$n_rows)
 }
 
 # Each column's stored rows `i`, from 0, and values `x`.
-sparse_cells <- function(matrix) {
+stored_values <- function(matrix) {
   column <- factor(rep(seq_len(ncol(matrix)), diff(matrix@p)), seq_len(ncol(matrix)))
-  cells <- Map(function(i, x) list(i = i, x = x), split(matrix@i, column), split(matrix@x, column))
-  rlang::set_names(cells, matrix_names(matrix))
+  stored <- Map(function(i, x) list(i = i, x = x), split(matrix@i, column), split(matrix@x, column))
+  rlang::set_names(stored, matrix_names(matrix))
 }
 
 stop_dense_only <- function(what, column = NULL) {
@@ -60,18 +66,18 @@ stop_dense_only <- function(what, column = NULL) {
 }
 
 # Applies operations to the stored values. Each must leave zero as zero.
-apply_sparse <- function(ops, cells, n_rows) {
-  place <- match(pluck_all(ops, "output", ""), names(cells))
+apply_sparse <- function(ops, stored, n_rows) {
+  place <- match(op_outputs(ops), names(stored))
   norms <- NULL
   for (k in seq_along(ops)) {
     op <- ops[[k]]
     if (!is.null(op$norm)) {
-      norms <- rlang::set_names(list(sparse_norms(cells[op$input], n_rows, op$norm)), op$output)
+      norms <- rlang::set_names(list(sparse_norms(stored[op$input], n_rows, op$norm)), op$output)
       next
     }
     is_own <- !is.na(place[[k]]) && identical(setdiff(op$input, names(norms)), op$output)
     if (is_own) {
-      column <- cells[[place[[k]]]]
+      column <- stored[[place[[k]]]]
       inputs <- c(
         rlang::set_names(list(c(0, column$x)), op$output),
         lapply(norms, function(x) c(1, x[column$i + 1]))
@@ -84,14 +90,14 @@ apply_sparse <- function(ops, cells, n_rows) {
         op$input[[1]]
       )
     }
-    cells[[place[[k]]]]$x <- values[-1]
+    stored[[place[[k]]]]$x <- values[-1]
   }
-  cells
+  stored
 }
 
-sparse_norms <- function(cells, n_rows, norm) {
+sparse_norms <- function(stored, n_rows, norm) {
   norms <- double(n_rows)
-  for (column in cells) {
+  for (column in stored) {
     rows <- column$i + 1
     size <- or_else(abs(column$x), 0)
     norms[rows] <- switch(norm,
@@ -101,21 +107,4 @@ sparse_norms <- function(cells, n_rows, norm) {
     )
   }
   if (norm == "l2") sqrt(norms) else norms
-}
-
-predict_sparse <- function(recipe, matrix) {
-  cells <- sparse_cells(matrix)
-  check_has_columns(names(cells), names(recipe$inputs), "newdata")
-  for (column in names(which(recipe$inputs != "number"))) {
-    stop_changed_type(
-      column, "number", recipe$inputs[[column]]
-    )
-  }
-  cells <- apply_sparse(recipe$ops, cells, nrow(matrix))[recipe$outputs]
-  field <- function(name) lapply(unname(cells), `[[`, name)
-  slots <- list(
-    i = as.integer(unlist(field("i"))), p = cumsum(c(0L, lengths(field("i")))),
-    x = as.double(unlist(field("x")))
-  )
-  new_sparse(slots, nrow(matrix), list(rownames(matrix), recipe$outputs))
 }

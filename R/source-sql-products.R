@@ -9,7 +9,9 @@ fetch_products <- function(source, rows, weight, terms, extra = character()) {
   fields <- c(sprintf("%s * %s", weight[pairs[, 1]], terms[pairs[, 2]]), extra)
   fields <- rlang::set_names(sprintf("SUM(%s)", fields), paste0("p", seq_along(fields)))
   batches <- unname(split(fields, (seq_along(fields) - 1) %/% most_aggregates))
-  sums <- as.double(unlist(lapply(batches, fetch_grouped, source = source, from = rows)))
+  sums <- as.double(
+    unlist(lapply(batches, fetch_grouped, database = source$table$database, from = rows))
+  )
   sums[is.na(sums)] <- 0
   products <- matrix(0, size, size)
   products[pairs] <- products[pairs[, 2:1, drop = FALSE]] <- sums[seq_len(nrow(pairs))]
@@ -27,9 +29,9 @@ sql_products <- function(source, columns, terms, complete_rows) {
     add_node(query, case_when(is_finite[[j]], value, number(0)), parts$values[[j]], once = TRUE)
   }, terms$column, terms$power, terms$center)
   if (complete_rows) {
-    w <- parts$carried[["w"]]
+    w <- parts$shared[["w"]]
     gaps <- balanced_sql(sprintf("CASE WHEN %s THEN 0 ELSE 1 END", is_finite), "+")
-    parts$carried[["w"]] <- add_node(
+    parts$shared[["w"]] <- add_node(
       query, case_when(paste(gaps, "= 0"), w, "0"), c(w, parts$values)
     )
   }
@@ -43,7 +45,9 @@ sql_products <- function(source, columns, terms, complete_rows) {
 sql_logistic <- function(source, columns, coefficients, thinning) {
   if (thinning > 1) {
     first <- "(SELECT * FROM %s AS t LIMIT %.0f)"
-    source$database$from <- sprintf(first, source$database$from, source$n_rows %/% thinning)
+    source$table$database$from <- sprintf(
+      first, source$table$database$from, source$table$n_rows %/% thinning
+    )
   }
   parts <- source_query(source, columns, by_outcome = TRUE)
   query <- parts$query
@@ -52,8 +56,8 @@ sql_logistic <- function(source, columns, coefficients, thinning) {
     add_node(query, sql_number(1, query$dialect)), vapply(parts$values, derive, "", template = "%s")
   )
   link <- add_node(query, op_sql(op_linear(x, "", coefficients), x, query$dialect), x, once = TRUE)
-  sign <- derive("(2 * %s - 3)", parts$carried[["y"]])
-  w <- parts$carried[["w"]]
+  sign <- derive("(2 * %s - 3)", parts$shared[["y"]])
+  w <- parts$shared[["w"]]
   # The odds against what was observed.
   against <- derive(
     "EXP(CASE WHEN %1$s > 300 THEN 300 WHEN %1$s < -300 THEN -300 ELSE %1$s END)",

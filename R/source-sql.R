@@ -1,80 +1,75 @@
 # The source for a table in a database. Each summary is one or two scans for all its columns: they
 # are turned into rows of (k, v), the column's position and its value, and then grouped.
-
 sql_source <- function(database, weights_column) {
-  source <- new_source(
-    backend = list(
-      levels = sql_levels, cells = sql_cells, moments = sql_moments, frequencies = sql_frequencies,
-      products = sql_products, logistic = sql_logistic, rows = sql_rows, applying = sql_applying,
-      distinct_rows = sql_distinct_rows, is_key = sql_is_key,
-      with_outcome = identity, fingerprint = function(...) list()
-    ),
-    kinds = database$kinds, levels = as.list(database$levels), n_rows = NA, weight = NA,
-    database = database, weights_column = weights_column, is_weighted = !is.null(weights_column),
-    cache = new.env(parent = emptyenv())
-  )
-  if (is.null(weights_column)) {
-    count <- sprintf("SELECT %s AS n FROM %s AS t", as_double("COUNT(*)", source), database$from)
-    source$n_rows <- source$weight <- fetch(database, count)$n
-    return(source)
+  if (!is.null(weights_column) && !rlang::is_string(weights_column)) {
+    stop_argument("weights", "a column's name for a table in a database", weights_column)
   }
-  with_sql_weights(source, weights_column)
+  counts <- count_rows(database, weights_column)
+  new_source(
+    backend = list(
+      levels = sql_levels, prebins = sql_prebins, moments = sql_moments, rows = sql_rows,
+      frequencies = sql_frequencies, products = sql_products, logistic = sql_logistic,
+      distinct_rows = sql_distinct_rows, is_key = sql_is_key, with_outcome = identity
+    ),
+    kinds = database$kinds, levels = as.list(database$levels), n_rows = counts$n,
+    weights = counts$weights, database = database
+  )
 }
 
-as_double <- function(sql, source) sprintf("CAST(%s AS %s)", sql, source$database$dialect$double)
-
-# The same rule as as_weights().
-with_sql_weights <- function(source, column) {
-  check_has_columns(names(source$kinds), column, "data")
-  check_kinds(source$kinds[column], "number", "weights =")
-  query <- database_query(source$database)
+# The number `n` of rows and their `weights`, by the same rule as as_weights().
+count_rows <- function(database, column) {
+  if (is.null(column)) {
+    count <- sprintf(
+      "SELECT CAST(COUNT(*) AS %s) AS n FROM %s AS t", database$dialect$double, database$from
+    )
+    n <- fetch(database, count)$n
+    return(list(n = n, weights = list(total = n, is_given = FALSE)))
+  }
+  check_has_columns(names(database$kinds), column, "data")
+  check_kinds(database$kinds[column], "number", "weights =")
+  query <- database_query(database)
   fields <- c(
     n = "COUNT(*)", known = "COUNT(w)", least = "MIN(w)", total = "SUM(w)",
     positive = "COUNT(CASE WHEN w > 0 THEN 1 END)"
   )
-  found <- fetch_grouped(source, fields, render_query(query, input_node(query, column), "w"))
+  found <- fetch_grouped(database, fields, render_query(query, input_node(query, column), "w"))
   if (found$n > 0) check_weight_totals(found$known < found$n, found$least, found$total, column)
-  source$weight_scale <- max(found$positive / found$total, 1)
-  source$n_rows <- found$n
-  source$weight <- found$total * source$weight_scale
-  source
+  scale <- max(found$positive / found$total, 1)
+  weights <- list(total = found$total * scale, is_given = TRUE, column = column, scale = scale)
+  list(n = found$n, weights = weights)
 }
 
 # Aggregates `fields` of a query, as doubles, by the `groups`.
-fetch_grouped <- function(source, fields, from, groups = character()) {
-  fetch(source$database, paste0(
-    "SELECT ", toString(c(groups, paste(as_double(fields, source), "AS", names(fields)))),
-    " FROM (", from, ") AS g", if (length(groups) > 0) paste(" GROUP BY", toString(groups))
+fetch_grouped <- function(database, fields, from, groups = character()) {
+  fields <- sprintf("CAST(%s AS %s) AS %s", fields, database$dialect$double, names(fields))
+  fetch(database, paste0(
+    "SELECT ", toString(c(groups, fields)), " FROM (", from, ") AS g",
+    if (length(groups) > 0) paste(" GROUP BY", toString(groups))
   ))
 }
 
-# A query with the nodes of the `columns`, and in `carried` those of the weight `w`, of `y` (the
+# A query with the nodes of the `columns`, and in `shared` those of the weight `w`, of `y` (the
 # class, or the centred number) and of the fold `f`.
 source_query <- function(source, columns, by_outcome = FALSE, folds = NULL) {
-  database <- source$database
-  dialect <- database$dialect
-  query <- database_query(database, source$read_as %||% character())
-  weight <- sql_number(source$weight_scale %||% 1, dialect)
-  w <- if (source$is_weighted) {
-    input <- input_node(query, source$weights_column)
-    add_node(query, paste(input, "*", weight), input)
-  } else {
-    add_node(query, weight)
-  }
+  database <- source$table$database
+  weights <- source$design$weights
+  query <- database_query(database, source$table$read_as %||% character())
+  input <- if (weights$is_given) input_node(query, weights$column) else character()
+  scale <- sql_number(weights$scale %||% 1, database$dialect)
+  w <- add_node(query, paste(c(input, scale), collapse = " * "), input)
   y <- if (by_outcome) outcome_node(query, source) else add_node(query, "1")
   to_node <- function(folds) if (!is.null(folds)) fold_node(query, folds, database$row_number)
   f <- to_node(folds) %||% add_node(query, "1")
-
   # Errors for unseen values are for predicting. Training has none, by definition.
-  ops <- lapply(prune_ops(source$ops, columns)$ops, replace, "strict", FALSE)
-  check_expressible(ops, source$steps, dialect)
-  add_ops(query, ops, lapply(source$folds, to_node))
-  list(query = query, values = column_nodes(query, columns), carried = c(w = w, y = y, f = f))
+  ops <- lapply(prune_ops(source$state$ops, columns)$ops, replace, "strict", FALSE)
+  check_expressible(ops, source$state$steps, database$dialect)
+  add_ops(query, ops, lapply(source$state$steps, function(step) to_node(step[["folds"]])))
+  list(query = query, values = column_nodes(query, columns), shared = c(w = w, y = y, f = f))
 }
 
 outcome_node <- function(query, source) {
-  outcome <- source$outcome
-  add_ops(query, source$outcome_ops)
+  outcome <- source$design$outcome
+  add_ops(query, source$state$outcome_ops)
   input <- column_nodes(query, outcome$column)
   query$current <- character()
   add_node(query, inputs = input, if (outcome$type == "numeric") {
@@ -86,7 +81,7 @@ outcome_node <- function(query, source) {
 
 # SELECT of the rows that count, with the fields w, y, f and one for each of `nodes`.
 counted_rows <- function(parts, nodes, aliases) {
-  rows <- render_query(parts$query, c(parts$carried, nodes), c(names(parts$carried), aliases))
+  rows <- render_query(parts$query, c(parts$shared, nodes), c(names(parts$shared), aliases))
   sprintf("SELECT * FROM (%s) AS r WHERE w > 0 AND y IS NOT NULL", rows)
 }
 
@@ -94,14 +89,14 @@ counted_rows <- function(parts, nodes, aliases) {
 long_rows <- function(source, columns, by_outcome = FALSE, folds = NULL) {
   parts <- source_query(source, columns, by_outcome, folds)
   aliases <- paste0("v", seq_along(columns))
-  dialect <- source$database$dialect
+  dialect <- source$table$database$dialect
   wide <- sprintf("(%s%s) AS s", counted_rows(parts, parts$values, aliases), dialect$barrier)
   dialect$unpivot(aliases, "w, y, f", wide)
 }
 
 # How to group and add rows for an outcome, and to lay the result out as sums.
 sql_measure <- function(source, by_outcome, folds) {
-  outcome <- if (by_outcome) source$outcome
+  outcome <- if (by_outcome) source$design$outcome
   width <- outcome_width(outcome)
   is_numeric <- outcome_measure(outcome) == "moments"
   list(
@@ -127,7 +122,7 @@ by_position <- function(found, size) {
 sql_levels <- function(source, columns, by_outcome, folds) {
   measure <- sql_measure(source, by_outcome, folds)
   long <- long_rows(source, columns, by_outcome, folds)
-  found <- fetch_grouped(source, measure$fields, long, c("k", "v", measure$groups))
+  found <- fetch_grouped(source$table$database, measure$fields, long, c("k", "v", measure$groups))
   lapply(by_position(found, length(columns)), function(found) {
     levels <- sort_bytes(unique(as.character(found$v)))
     rows <- match(found$v, levels, nomatch = length(levels) + 1)
@@ -146,12 +141,14 @@ sql_moments <- function(source, columns) {
   if (length(columns) == 0) {
     return(rows_to_table(list(), c("n", "mean", "squares", "missing", "infinite")))
   }
-  is_finite <- sprintf("ABS(v) < %s", source$database$dialect$infinity)
+  is_finite <- sprintf("ABS(v) < %s", source$table$database$dialect$infinity)
   over_finite <- function(fields) {
     rlang::set_names(sprintf("SUM(CASE WHEN %s THEN %s END)", is_finite, fields), names(fields))
   }
   scan <- function(source, fields) {
-    for_each_column(fetch_grouped(source, fields, long_rows(source, columns), "k"), length(columns))
+    for_each_column(
+      fetch_grouped(source$table$database, fields, long_rows(source, columns), "k"), length(columns)
+    )
   }
   first <- scan(source, c(
     over_finite(c(n = "w", total = "w * v")),
@@ -173,7 +170,7 @@ sql_moments <- function(source, columns) {
 
 # Numbers and text cannot share a column of values, so each has its scan.
 sql_frequencies <- function(source, columns) {
-  groups <- split(seq_along(columns), source$kinds[columns] == "number")
+  groups <- split(seq_along(columns), source$state$kinds[columns] == "number")
   tables <- lapply(groups, function(at) {
     ranked <- sprintf(
       "SELECT k, n, ROW_NUMBER() OVER (PARTITION BY k ORDER BY n DESC) AS place
@@ -181,7 +178,7 @@ sql_frequencies <- function(source, columns) {
       long_rows(source, columns[at])
     )
     fields <- c(size = "COUNT(*)", top = "MAX(n)", runner = "MAX(CASE WHEN place = 2 THEN n END)")
-    for_each_column(fetch_grouped(source, fields, ranked, "k"), length(at))
+    for_each_column(fetch_grouped(source$table$database, fields, ranked, "k"), length(at))
   })
   table <- take_rows(stack_tables(tables), order(unlist(groups)))
   rlang::set_names(table, c("distinct", "first", "second"))
@@ -193,8 +190,8 @@ sql_distinct_rows <- function(source, columns, most, folds) {
   rows <- counted_rows(parts, parts$values, aliases)
   if (is.finite(most)) rows <- sprintf("%s LIMIT %.0f", rows, most)
   groups <- c(aliases, if (!is.null(folds)) "f")
-  found <- as_columns(fetch_grouped(source, c(n = "SUM(w)"), rows, groups))
-  is_number <- or_else(source$kinds[columns][seq_along(found)] == "number", TRUE)
+  found <- as_columns(fetch_grouped(source$table$database, c(n = "SUM(w)"), rows, groups))
+  is_number <- or_else(source$state$kinds[columns][seq_along(found)] == "number", TRUE)
   replace(found, is_number, lapply(found[is_number], as.double))
 }
 
@@ -205,18 +202,12 @@ sql_rows <- function(source, columns) {
   ))
 }
 
-sql_applying <- function(source, recipe, tables) {
-  if (!is.null(tables)) stop_argument("tables", "NULL for a refit in a database", tables)
-  database_query(source$database, recipe$inputs, "data")
-  source$read_as <- recipe$inputs
-  source$ops <- recipe$ops
-  source
-}
-
 sql_is_key <- function(source, column) {
-  query <- database_query(source$database)
+  query <- database_query(source$table$database)
   wrong <- "COUNT(CASE WHEN ABS(v) >= 9007199254740992 THEN 1
     WHEN v <> CAST(v AS BIGINT) THEN 1 END)"
-  source$database$kinds[[column]] == "number" &&
-    fetch_grouped(source, c(n = wrong), render_query(query, input_node(query, column), "v"))$n == 0
+  source$table$database$kinds[[column]] == "number" &&
+    fetch_grouped(
+      source$table$database, c(n = wrong), render_query(query, input_node(query, column), "v")
+    )$n == 0
 }

@@ -1,93 +1,174 @@
-# A source is the training table as the steps so far have left it. Steps see its description and
-# ask it for summaries, for all their columns at once; they never see its rows.
+# A source is the training table as the steps so far have left it. Steps ask it for summaries, for
+# all their columns at once, and so work alike on a data frame and in a database. It has three
+# parts.
 #
-#   backend     the functions that compute the summaries below
-#   kinds       the kind of each predictor, in order, those that a filter dropped included
-#   levels      each factor's own order of levels
-#   dropped, derived, indicators
-#               predictors that were filtered out, made from the outcome, or made as dummies
-#   carried     the keys and times among `kinds`, which are not predictors
-#   protected   predictors that no filter may drop
-#   ops         the operations so far
-#   folds       for each step so far, how it folded the rows, or NULL
+# `table` is where the rows are, and never changes:
+#   backend     the functions that compute summaries
+#   kinds       the kind of every column
+#   n_rows, cache
+#   columns, database or sparse
+#               the rows themselves, in the form that the backend reads
+#
+# `design` is what the user said about the study:
 #   outcome     see describe_outcome()
-#   n_rows, weight
+#   weights     their `total`; whether they were given; any `values`, `column` and `scale`; and the
+#               columns that they came `from`
+#   predictors  the columns that the formula names
+#   inputs      those, and the keys that steps name
+#   times       the keys that are times
+#   protected   predictors that no filter may drop
+#   needs_fold_codes
+#               TRUE if training codes must be stored by fold, and cannot differ row by row
 #
-# Summaries use the weights. With `by_outcome` they leave out rows that have no outcome, and their
-# `sums` have a column for each class, or for a numeric outcome the weight and the weighted sums of
-# the centred outcome and its square; with `folds` those columns repeat for each fold.
-new_source <- function(backend, kinds, levels, n_rows, weight, ...) {
+# `state` is what the steps have done so far:
+#   steps, ops  the fitted steps, and their operations; `outcome_ops` are those on the outcome
+#   kinds       the kind of each column that a step can name, in order, dropped ones included
+#   levels      each factor's own order of levels
+#   keys        the columns among them that only identify rows or give their time
+#   dropped, derived, indicators
+#               those that were filtered out, made from the outcome, or made as dummies
+#   outcome_values
+#               each row's class or centred outcome, in memory
+new_source <- function(backend, kinds, levels, n_rows, weights, ...) {
+  cache <- new.env(parent = emptyenv())
   list(
-    backend = backend, kinds = kinds, levels = levels, dropped = character(), derived = character(),
-    indicators = character(), ops = list(), folds = list(), outcome = NULL,
-    n_rows = n_rows, weight = weight, ...
+    table = list(backend = backend, kinds = kinds, n_rows = n_rows, cache = cache, ...),
+    design = list(weights = weights),
+    state = list(steps = list(), ops = list(), kinds = kinds, levels = levels)
   )
 }
 
-# For each column, the `levels` that have weight, sorted by their bytes, and `sums` with a row for
-# each and a last one for missing.
+#' What a step can ask about the training table
+#'
+#' A step's `fit` function gets a `source`: the training table as the earlier steps leave it, in
+#' memory or in a database. It learns from the summaries below, which use the rows' weights. Ask for
+#' all the columns in one call, since each call is a pass over the table.
+#'
+#' * `source_kinds()` gives each column's kind: `"number"`, `"text"`, `"factor"`, `"ordered"`,
+#'   `"logical"`, `"time"` or `"other"`. `source_weight()` gives the rows' total weight.
+#' * `source_outcome()` gives `NULL`, or a list with the outcome's `column` and `type`: `"binary"`,
+#'   `"multiclass"` or `"numeric"`. It has the `classes`, the event last, or a number's `center`.
+#' * `source_moments()` gives a row for each numeric column: the weight `n`, the `mean`, and the sum
+#'   of `squares` about the mean, of its finite values; and the weights of the `missing` and the
+#'   `infinite` ones.
+#' * `source_quantiles()` gives a matrix with a row for each probability and a column for each
+#'   numeric column: the quantiles of its finite values, as in [quantile()].
+#' * `source_frequencies()` gives a row for each column: the number of `distinct` values, and the
+#'   weights of the `first` and `second` commonest.
+#' * `source_correlations()` gives the matrix of Pearson correlations, each over the rows where both
+#'   numbers are finite. It is `NA` where that is undefined, or rests on a handful of rows.
+#' * `source_levels()` gives a list with an entry for each category: its `levels`, sorted by their
+#'   bytes, and a matrix `sums` with a row for each and a last one for missing.
+#' * `source_histograms()` gives a list with such a matrix for each numeric column, with a row for
+#'   each interval between its `cuts`, then each `special` value, then missing.
+#' * `source_with_ops()` gives the source with further [operations], to summarise their results.
+#'
+#' `sums` has one column, the weight. With `by_outcome` it leaves out rows that have no outcome, and
+#' has a column for each class; or for a numeric outcome three: the weight, and the weighted sums of
+#' the outcome less its `center` and of that squared.
+#'
+#' @param source What [fit_recipe()] passes to the step's `fit` function.
+#' @param columns Names of columns. `source_kinds()` gives them all by default.
+#' @param by_outcome Whether to sum by the outcome. The step must declare `needs_outcome`.
+#' @param folds For the package's cross-fitted steps: the columns of `sums` repeat for each fold.
+#' @param ops A list of [operations].
+#' @return As listed above.
+#' @family ways to write a step
+#' @name summaries
+#' @examples
+#' define_step("show_means", fit = function(source, columns, options) {
+#'   list(table = data.frame(column = columns, mean = source_moments(source, columns)$mean))
+#' })
+#' tidy(fit_recipe(~., cars, new_step("show_means")), 1)
+#' @export
+source_kinds <- function(source, columns) source$state$kinds[columns]
+
+#' @rdname summaries
+#' @export
+source_outcome <- function(source) source$design$outcome
+
+#' @rdname summaries
+#' @export
+source_weight <- function(source) source$design$weights$total
+
+#' @rdname summaries
+#' @export
 source_levels <- function(source, columns, by_outcome = FALSE, folds = NULL) {
   if (length(columns) == 0) {
     return(list())
   }
-  summaries <- source$backend$levels(source, columns, by_outcome, folds)
-  for (i in seq_along(columns)) {
-    if (!all(validUTF8(summaries[[i]]$levels))) {
-      stop_prepline("encoding", column = columns[[i]], c(
-        "Column {.var {columns[[i]]}} holds text that is not valid UTF-8.",
-        i = "Read the file with its real encoding, or convert the column with {.fn iconv}."
-      ))
-    }
+  if (by_outcome && is.null(source$design$outcome$type)) {
+    stop_prepline("outcome", "A step that sums by the outcome must declare {.arg needs_outcome}.")
+  }
+  summaries <- source$table$backend$levels(source, columns, by_outcome, folds)
+  column <- columns[!vapply(summaries, function(summary) all(validUTF8(summary$levels)), TRUE)]
+  if (length(column) > 0) {
+    stop_prepline("encoding", column = column[[1]], c(
+      "Column {.var {column[[1]]}} holds text that is not valid UTF-8.",
+      i = "Read the file with its real encoding, or convert the column with {.fn iconv}."
+    ))
   }
   summaries
 }
 
-# For each column, ordered cells with their least and greatest values (`lower`, `upper`) and
-# `sums`, and `apart` with a row for each of its sorted `special` values and a last one for missing.
-# Each value is a cell if there are at most `max_distinct`. Otherwise the least value that reaches
-# each of the ascending `probabilities` is a cell, and so is each stretch between those.
-source_cells <- function(source, columns, probabilities = double(), max_distinct = 0,
+#' @rdname summaries
+#' @export
+source_moments <- function(source, columns) source$table$backend$moments(source, columns)
+
+#' @rdname summaries
+#' @export
+source_frequencies <- function(source, columns) source$table$backend$frequencies(source, columns)
+
+#' @rdname summaries
+#' @export
+source_with_ops <- function(source, ops) {
+  source$state$ops <- c(source$state$ops, ops)
+  source
+}
+
+# The same, for summaries that must know the kinds of the new columns, or of the further `numbers`.
+source_with_columns <- function(source, ops, numbers = character()) {
+  source$state$kinds[op_outputs(ops)] <- op_kinds(ops)
+  source$state$kinds[numbers] <- "number"
+  source_with_ops(source, ops)
+}
+
+# Pre-bins are the narrow, ordered ranges of a number from which quantiles and bins are found. For
+# each column this gives their least and greatest values (`lower`, `upper`) and their `sums`; and
+# `apart`, with a row for each of its sorted `special` values and a last one for missing. Each value
+# is a pre-bin if there are at most `max_distinct`. Otherwise the least value that reaches each of
+# the ascending `probabilities` is one, and so is each stretch between those.
+source_prebins <- function(source, columns, probabilities = double(), max_distinct = 0,
                          special = rep(list(double()), length(columns)),
                          by_outcome = FALSE, folds = NULL) {
   if (length(columns) == 0) {
     return(list())
   }
-  source$backend$cells(source, columns, probabilities, max_distinct, special, by_outcome, folds)
+  source$table$backend$prebins(
+    source, columns, probabilities, max_distinct, special, by_outcome, folds
+  )
 }
-
-# A row a column: `n`, `mean` and `squares` about the mean, of the finite values, then the weights
-# of the `missing` and `infinite` ones.
-source_moments <- function(source, columns) source$backend$moments(source, columns)
-
-# A row a column: the number of `distinct` values, and the weights of the `first` and `second`
-# commonest.
-source_frequencies <- function(source, columns) source$backend$frequencies(source, columns)
 
 # The weighted sums of the products of every two `terms`. A term is `(x - center)^power` for a
 # `column`, given by position, and 0 where x is not finite. The attribute `precision` bounds the
 # relative rounding error.
 source_products <- function(source, columns, terms, complete_rows = FALSE) {
-  source$backend$products(source, columns, terms, complete_rows)
+  source$table$backend$products(source, columns, terms, complete_rows)
 }
 
 # A logistic model's `deviance`, `gradient` and `information` at some coefficients, the intercept
 # first. With a `thinning` of k, about one row in k is read.
 source_logistic <- function(source, columns, coefficients, thinning = 1) {
-  source$backend$logistic(source, columns, coefficients, thinning)
+  source$table$backend$logistic(source, columns, coefficients, thinning)
 }
 
-# The source with a fitted recipe's operations, once its columns are found to suit them.
-source_applying <- function(source, recipe, tables) source$backend$applying(source, recipe, tables)
-
 # Whether a column of the table holds only whole numbers that a double holds exactly.
-source_is_key <- function(source, column) source$backend$is_key(source, column)
-
-in_database <- function(source) !is.null(source$database)
+source_is_key <- function(source, column) source$table$backend$is_key(source, column)
 
 # The distinct rows of some columns in ascending order, missing last, and a last column of their
 # weights. Past `most` rows, only that many are read. With `folds`, the fold is one more column.
 source_distinct_rows <- function(source, columns, most = Inf, folds = NULL) {
-  rows <- source$backend$distinct_rows(source, columns, most, folds)
+  rows <- source$table$backend$distinct_rows(source, columns, most, folds)
   size <- length(rows) - 1
   rows <- lapply(
     rows, function(x) if (is.double(x)) replace(x, is.na(x), NA) else enc2utf8(as.character(x))
@@ -95,7 +176,7 @@ source_distinct_rows <- function(source, columns, most = Inf, folds = NULL) {
   first <- first_copies(rows[seq_len(size)], length(rows[[1]]))
   kept <- unique(first)
   weights <- sum_by_group(cbind(rows[[size + 1]]), match(first, kept))
-  rows <- c(lapply(rows[seq_len(size)], `[`, kept), list(c(weights)))
+  rows <- c(take_rows(rows[seq_len(size)], kept), list(c(weights)))
   take_rows(
     rlang::set_names(rows, paste0("v", seq_along(rows))),
     do.call(order, c(unname(rows), method = "radix"))
@@ -113,34 +194,33 @@ source_first_rows <- function(source, columns, summaries) {
   )
 }
 
+in_database <- function(source) !is.null(source$table$database)
+
+in_memory <- function(source) !is.null(source$table$columns)
+
 source_unweighted <- function(source) {
-  source[c("weights", "weight_scale", "is_weighted", "has_zero_weights")] <- list(
-    NULL, NULL, FALSE, FALSE
-  )
-  source$cache <- new.env(parent = emptyenv())
+  source$design$weights <- list(total = source$table$n_rows, is_given = FALSE)
   source
 }
 
 # The columns themselves, for selections that look at values.
-source_rows <- function(source, columns) source$backend$rows(source, columns)
+source_rows <- function(source, columns) source$table$backend$rows(source, columns)
 
 # Lets the source prepare for summaries by the outcome that it now describes.
-source_with_outcome <- function(source) source$backend$with_outcome(source)
-
-# What a recipe stores to know its training table again; see R/recipe-training.R.
-source_fingerprint <- function(source, columns) source$backend$fingerprint(source, columns)
-
-# The source with further operations, to summarise what they would give.
-source_with_ops <- function(source, ops) {
-  source$ops <- c(source$ops, ops)
-  source
-}
-
-# The same, for summaries that must know the new columns' kinds.
-source_with_columns <- function(source, ops) {
-  source$kinds[pluck_all(ops, "output", "")] <- pluck_all(ops, "kind", "")
-  source_with_ops(source, ops)
-}
+source_with_outcome <- function(source) source$table$backend$with_outcome(source)
 
 # Each column's own order of levels, or NULL.
-levels_of <- function(source, columns) unname(source$levels[match(columns, names(source$levels))])
+levels_of <- function(source, columns) {
+  unname(source$state$levels[match(columns, names(source$state$levels))])
+}
+
+# The predictors as they now stand.
+live_columns <- function(source) {
+  columns <- names(source$state$kinds)
+  columns[!columns %in% c(source$state$dropped, source$state$keys)]
+}
+
+# A name for an intermediate column that no column of the table has.
+hidden_name <- function(name, source) {
+  unused_label(paste0(".", name), c(names(source$table$kinds), names(source$state$kinds)))
+}

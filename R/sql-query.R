@@ -46,14 +46,8 @@ add_ops <- function(query, ops, fold_nodes = list()) {
   for (op in ops) {
     inputs <- column_nodes(query, op$input)
     fold <- if (!is.null(op$fold_values) && op$step <= length(fold_nodes)) fold_nodes[[op$step]]
-    sql <- if (op$type == "aggregate") {
-      aggregate_sql(op, inputs, query)
-    } else {
-      op_sql(op, inputs, query$dialect, fold)
-    }
-    node <- add_node(
-      query, sql, c(inputs, fold), once = op$type %in% c("expression", "text", "aggregate")
-    )
+    sql <- op_sql(op, inputs, query$dialect, fold = fold, query = query)
+    node <- add_node(query, sql, c(inputs, fold), once = isTRUE(op_types[[op$type]]$is_costly))
     query$current[[op$output]] <- node
   }
 }
@@ -72,17 +66,21 @@ render_query <- function(query, nodes, aliases) {
     inputs <- as.integer(substring(all[[i]]$inputs, 2))
     until[inputs] <- pmax(until[inputs], depth[[i]] - 1)
   }
-  sql <- paste0(query$from, " AS t")
-  for (level in seq_len(top)) {
+  # The subqueries follow each other and do not nest, since SQLite's parser allows little depth.
+  stem <- "prepline_"
+  while (grepl(stem, query$from, fixed = TRUE)) stem <- paste0(stem, "_")
+  tables <- c(paste(query$from, "AS t"), paste0(stem, seq_len(top)))
+  subqueries <- vapply(seq_len(top), function(level) {
     is_new <- depth == level & until > 0
     fields <- c(
       ids[depth < level & until >= level],
       paste(pluck_all(all[is_new], "sql", ""), "AS", ids[is_new])
     )
     barrier <- if (any(pluck_all(all[is_new], "once", TRUE))) query$dialect$barrier else ""
-    sql <- sprintf("(\n%s%s\n) AS t%d", select_from(fields, sql), barrier, level)
-  }
-  select_from(paste(nodes, "AS", aliases), sql)
+    sprintf("%s AS (\n%s%s\n)", tables[[level + 1]], select_from(fields, tables[[level]]), barrier)
+  }, "")
+  last <- select_from(paste(nodes, "AS", aliases), tables[[top + 1]])
+  paste0("WITH ", paste(subqueries, collapse = ", "), "\n", last)
 }
 
 select_from <- function(fields, from) {
@@ -109,4 +107,57 @@ fold_node <- function(query, folds, row_number = query$dialect$row_number) {
     hash <- add_node(query, sprintf("(%s * %s + 12345) %% %d", hash, hash, prime), hash)
   }
   add_node(query, sprintf("(%s + %s) %% %d + 1", hash, place, count), c(hash, place))
+}
+
+table_sql <- function(table, dialect) {
+  if (inherits(table, "AsIs")) {
+    paste0("(\n", paste(table, collapse = "\n"), "\n)")
+  } else {
+    paste(dialect$name(table), collapse = ".")
+  }
+}
+
+op_sql <- function(op, x, dialect, ...) op_types[[op$type]]$sql(op, x, dialect, ...)
+
+# `steps` are those that the operations came from, so that an error can name one.
+check_expressible <- function(ops, steps, dialect) {
+  for (op in ops) {
+    obstacle <- ask_op(op, "sql_obstacle", dialect) %||%
+      if (is.null(op_types[[op$type]]$sql)) "it has no SQL form"
+    if (!is.null(obstacle)) {
+      step <- if (is.null(op[["step"]])) {
+        paste("Step", length(steps) + 1)
+      } else {
+        sprintf("Step %d, `%s()`,", op$step, steps[[op$step]]$type)
+      }
+      stop_prepline("dialect", column = op$input[[1]], c(
+        "{step} cannot run in {dialect$id} for column {.var {op$input[[1]]}}.",
+        i = "There {obstacle}."
+      ))
+    }
+  }
+}
+
+select_named <- function(query, nodes) {
+  names <- names(nodes)
+  if (length(nodes) == 0) {
+    stop_prepline("empty", c("The result would have no columns.", i = "Name one in {.arg keep}."))
+  }
+  most <- query$dialect$most_name_bytes
+  column <- names[nchar(enc2utf8(names), "bytes") > most]
+  if (length(column) > 0) {
+    stop_prepline("names", column = column, c(
+      "The database would cut {.var {column}} short at {most} bytes.",
+      i = "Shorten the column's name, or the level that it is named after."
+    ))
+  }
+  folded <- if (query$dialect$tells_case) names else tolower(names)
+  column <- names[folded %in% folded[duplicated(folded)]]
+  if (length(column) > 0) {
+    stop_prepline("names", column = column, c(
+      "The database cannot tell the result's columns {.var {column}} apart.",
+      i = "Rename one of them, or merge levels that differ only in letter case."
+    ))
+  }
+  render_query(query, nodes, query$dialect$name(names))
 }

@@ -32,7 +32,7 @@ section 1.16.
 }
 \seealso{
 Other curves: 
-\code{\link{plot.prepline_calibration}()},
+\code{\link{curve_calibration}()},
 \code{\link{plot.prepline_curve}()}
 }
 \concept{curves}

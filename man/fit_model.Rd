@@ -15,7 +15,7 @@ fit_model(
   seed = 1
 )
 
-\method{predict}{prepline_model}(object, newdata, ..., history = NULL, tables = NULL)
+\method{predict}{prepline_model}(object, newdata, ..., keep = NULL, history = NULL, tables = NULL)
 }
 \arguments{
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
@@ -38,7 +38,9 @@ rows, and 0 as an absent one. Positive weights that average below 1 are rescaled
 
 \item{object}{The result of \code{fit_model()}.}
 
-\item{newdata}{A data frame.}
+\item{newdata}{A data frame, or for a built-in model a lazy table.}
+
+\item{keep}{For a lazy table, the names of columns to pass through, such as the key.}
 
 \item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
 
@@ -47,16 +49,21 @@ their steps. For a lazy \code{newdata}, their names in its database.}
 }
 \value{
 A \code{prepline_model}, whose \code{recipe} is the fitted recipe. \code{predict()} gives numbers, the
-event's probabilities, or a matrix with a column for each class.
+event's probabilities, or a matrix with a column for each class. For a lazy table it gives a
+lazy table, with columns named as in \code{\link[=as_sql]{as_sql()}}.
 }
 \description{
 Does on all the rows what \code{\link[=cross_validate]{cross_validate()}} does in each fold, so the result is the model that
 was judged there. It trains on out-of-fold codes, and its predictions for an outcome that a step
-transformed are in the outcome's own units. Rows without an outcome are not trained on.
+transformed are in the outcome's own units. Rows without an outcome are not trained on. Missing
+predictors and unseen levels follow the rules of the steps, and then of the model.
 }
 \details{
-Missing predictors and unseen levels follow the rules of the steps, and then of the model. The
-result holds the model's own function, so store it with \code{\link[=saveRDS]{saveRDS()}}.
+With a built-in model such as \code{\link[=model_linear]{model_linear()}} the fit is plain data, like a recipe: it has
+\link[=tidy.prepline_model]{tidy()}, \code{coef()} and \code{plot()}, and \code{\link[=write_recipe]{write_recipe()}} and \code{\link[=as_sql]{as_sql()}} take
+it. That holds also for a function of your own that only sets the built-in model's options. With
+any other model the fit holds that model's function, so store it with \code{\link[=saveRDS]{saveRDS()}}.
+\code{\link[=write_report]{write_report()}} takes both sorts.
 }
 \examples{
 model <- fit_model(Ozone ~ ., airquality[1:120, ], impute_missing(), transform_power(Ozone))
@@ -73,6 +80,7 @@ Other resampling:
 \code{\link{curve_learning}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
-\code{\link{split_folds}()}
+\code{\link{split_folds}()},
+\code{\link{tidy.prepline_model}()}
 }
 \concept{resampling}

@@ -44,6 +44,7 @@ Other resampling:
 \code{\link{curve_learning}()},
 \code{\link{fit_model}()},
 \code{\link{search_plan}()},
-\code{\link{split_folds}()}
+\code{\link{split_folds}()},
+\code{\link{tidy.prepline_model}()}
 }
 \concept{resampling}

@@ -26,7 +26,7 @@ report_sections(
 )
 }
 \arguments{
-\item{x}{A fitted recipe or scorecard.}
+\item{x}{A fitted recipe, scorecard or model.}
 
 \item{path}{The file's path.}
 
@@ -49,14 +49,14 @@ sections, each a list of text, data frames and ggplots, which print as HTML in R
 }
 \description{
 Shows the first table's profile, what each step did and why, the bins with any edits, and the
-card. Then, side by side for each sample or period, it shows Gini with its interval, the ROC
-curve, KS, calibration, the population stability index (PSI) of \code{\link[=monitor]{monitor()}}, and the bins' event
-rates.
+card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
+ROC curve, KS, calibration, the population stability index (PSI) of \code{\link[=monitor]{monitor()}}, and the bins'
+event rates.
 }
 \details{
 A recipe gives no score, so \code{model} is fitted to the first table and judged in its place.
-Stability is measured against that table for a recipe, and against the training rows for a
-scorecard. Rows without an outcome count only towards stability, and missing or unseen values
+Stability is measured against that table for a recipe or model, and against the training rows for
+a scorecard. Rows without an outcome count only towards stability, and missing or unseen values
 follow the fit's own rules.
 
 The file needs no network and runs no script, and names and levels stay text. It shows each text

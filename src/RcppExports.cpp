@@ -293,15 +293,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cell_quantiles_cpp
-Rcpp::NumericMatrix cell_quantiles_cpp(Rcpp::List columns, std::vector<double> probabilities, std::vector<double> ranks);
-RcppExport SEXP _prepline_cell_quantiles_cpp(SEXP columnsSEXP, SEXP probabilitiesSEXP, SEXP ranksSEXP) {
+// prebin_quantiles_cpp
+Rcpp::NumericMatrix prebin_quantiles_cpp(Rcpp::List columns, std::vector<double> probabilities, std::vector<double> ranks);
+RcppExport SEXP _prepline_prebin_quantiles_cpp(SEXP columnsSEXP, SEXP probabilitiesSEXP, SEXP ranksSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< std::vector<double> >::type probabilities(probabilitiesSEXP);
     Rcpp::traits::input_parameter< std::vector<double> >::type ranks(ranksSEXP);
-    rcpp_result_gen = Rcpp::wrap(cell_quantiles_cpp(columns, probabilities, ranks));
+    rcpp_result_gen = Rcpp::wrap(prebin_quantiles_cpp(columns, probabilities, ranks));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -409,9 +409,9 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// sum_cells_cpp
-Rcpp::List sum_cells_cpp(SEXP data, SEXP columns, SEXP target, std::vector<double> probabilities, double max_distinct, std::vector<std::vector<double>> special);
-RcppExport SEXP _prepline_sum_cells_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP, SEXP probabilitiesSEXP, SEXP max_distinctSEXP, SEXP specialSEXP) {
+// sum_prebins_cpp
+Rcpp::List sum_prebins_cpp(SEXP data, SEXP columns, SEXP target, std::vector<double> probabilities, double max_distinct, std::vector<std::vector<double>> special);
+RcppExport SEXP _prepline_sum_prebins_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP, SEXP probabilitiesSEXP, SEXP max_distinctSEXP, SEXP specialSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
@@ -420,7 +420,7 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< std::vector<double> >::type probabilities(probabilitiesSEXP);
     Rcpp::traits::input_parameter< double >::type max_distinct(max_distinctSEXP);
     Rcpp::traits::input_parameter< std::vector<std::vector<double>> >::type special(specialSEXP);
-    rcpp_result_gen = Rcpp::wrap(sum_cells_cpp(data, columns, target, probabilities, max_distinct, special));
+    rcpp_result_gen = Rcpp::wrap(sum_prebins_cpp(data, columns, target, probabilities, max_distinct, special));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -526,7 +526,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_run_ops_dense_cpp", (DL_FUNC) &_prepline_run_ops_dense_cpp, 2},
     {"_prepline_run_ops_sparse_cpp", (DL_FUNC) &_prepline_run_ops_sparse_cpp, 2},
     {"_prepline_run_ops_cpp", (DL_FUNC) &_prepline_run_ops_cpp, 2},
-    {"_prepline_cell_quantiles_cpp", (DL_FUNC) &_prepline_cell_quantiles_cpp, 3},
+    {"_prepline_prebin_quantiles_cpp", (DL_FUNC) &_prepline_prebin_quantiles_cpp, 3},
     {"_prepline_sum_logistic_cpp", (DL_FUNC) &_prepline_sum_logistic_cpp, 5},
     {"_prepline_fit_logistic_cpp", (DL_FUNC) &_prepline_fit_logistic_cpp, 4},
     {"_prepline_order_panel_cpp", (DL_FUNC) &_prepline_order_panel_cpp, 4},
@@ -535,7 +535,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_describe_groups_cpp", (DL_FUNC) &_prepline_describe_groups_cpp, 5},
     {"_prepline_run_holt_winters_cpp", (DL_FUNC) &_prepline_run_holt_winters_cpp, 3},
     {"_prepline_sum_levels_cpp", (DL_FUNC) &_prepline_sum_levels_cpp, 3},
-    {"_prepline_sum_cells_cpp", (DL_FUNC) &_prepline_sum_cells_cpp, 6},
+    {"_prepline_sum_prebins_cpp", (DL_FUNC) &_prepline_sum_prebins_cpp, 6},
     {"_prepline_sum_moments_cpp", (DL_FUNC) &_prepline_sum_moments_cpp, 3},
     {"_prepline_count_frequencies_cpp", (DL_FUNC) &_prepline_count_frequencies_cpp, 3},
     {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},

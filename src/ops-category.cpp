@@ -46,7 +46,7 @@ void bind_replace(const Fields& op, const OpSite& site) {
   site.output().kernel = std::make_unique<Replace>(std::move(kept), std::move(replaced));
 }
 
-// A level for each pair of levels that occurs, spelled as R/ops.R says.
+// A level for each pair of levels that occurs, spelled as R/op-join.R says.
 void bind_join(const Fields& op, const OpSite& site) {
   const std::string separator(op.has("sep") ? op.text("sep") : "\x1f");
   const Dictionary& first = site.category(0);

@@ -178,8 +178,8 @@ void bind_neighbour_distance(const Fields& op, const OpSite& site) {
       std::make_unique<NeighbourDistance>(donors, op.amount("k"), site.folds != R_NilValue);
 }
 
-// R has already computed the column, and the table holds it under the name of its slot.
-void bind_slot(const OpSite& site) {
+// R has already computed the column, and the table holds it as the one input.
+void bind_computed(const OpSite& site) {
   Column& output = site.output();
   require(output.inputs.size() == 1, "a column has not been computed");
   output.levels = site.program.columns[output.inputs[0]].levels;
@@ -204,8 +204,8 @@ void bind_op(SEXP list, const OpSite& site) {
   const Fields op(list);
   Column& output = site.output();
   const std::string_view type = op.text("type");
-  if (op.has("slot")) {
-    bind_slot(site);
+  if (type == "computed") {
+    bind_computed(site);
   } else if (type == "lookup" || type == "cut") {
     if (op.has("levels")) {
       output.levels = to_dictionary(op.strings("levels"));

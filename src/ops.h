@@ -22,7 +22,7 @@ struct OpSite {
   }
 };
 
-// Checks an operation from R/ops.R and gives its column a kernel.
+// Checks an operation from R/op-*.R and gives its column a kernel.
 void bind_op(SEXP op, const OpSite& site);
 
 void bind_expression(const Fields& op, const OpSite& site);

@@ -1,7 +1,7 @@
-#include "core/summaries/cells.h"
 #include "core/summaries/frequencies.h"
 #include "core/summaries/levels.h"
 #include "core/summaries/moments.h"
+#include "core/summaries/prebins.h"
 #include "core/summaries/products.h"
 #include "core/summaries/row_hashes.h"
 #include "core/summaries/shape.h"
@@ -45,18 +45,18 @@ Rcpp::List sum_levels_cpp(SEXP data, SEXP columns, SEXP target) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List sum_cells_cpp(SEXP data, SEXP columns, SEXP target, std::vector<double> probabilities,
-                         double max_distinct, std::vector<std::vector<double>> special) {
+Rcpp::List sum_prebins_cpp(SEXP data, SEXP columns, SEXP target, std::vector<double> probabilities,
+                           double max_distinct, std::vector<std::vector<double>> special) {
   const Table table(data, columns);
   require(special.size() == table.wanted().size(), "each column needs its special values");
-  const CellRequest request{probabilities, max_distinct};
+  const PrebinRequest request{probabilities, max_distinct};
   const auto summarise = [&](const Program& program, ColumnId id, const Target& to, std::size_t i) {
-    return sum_cells(program, id, to, request, {special[i].data(), special[i].size()});
+    return sum_prebins(program, id, to, request, {special[i].data(), special[i].size()});
   };
-  return by_column(table, table.wanted_numbers(), target, summarise, [](const Cells& cells) {
-    return Rcpp::List::create(_["lower"] = cells.lower, _["upper"] = cells.upper,
-                              _["sums"] = to_matrix(cells.sums),
-                              _["apart"] = to_matrix(cells.apart));
+  return by_column(table, table.wanted_numbers(), target, summarise, [](const Prebins& prebins) {
+    return Rcpp::List::create(_["lower"] = prebins.lower, _["upper"] = prebins.upper,
+                              _["sums"] = to_matrix(prebins.sums),
+                              _["apart"] = to_matrix(prebins.apart));
   });
 }
 

@@ -41,11 +41,7 @@ void Table::link(SEXP wanted) {
   for (ColumnId id = n_inputs_; id < program_.columns.size(); ++id) {
     const Fields op(op_of(id));
     std::vector<ColumnId>& inputs = program_.columns[id].inputs;
-    if (!op.has("slot")) {
-      for (const SEXP input : op.strings("input")) inputs.push_back(find(input));
-    } else if (const auto slot = latest.find(op.text("slot")); slot != latest.end()) {
-      inputs.push_back(slot->second);
-    }
+    for (const SEXP input : op.strings("input")) inputs.push_back(find(input));
     latest[op.text("output")] = id;
   }
   require(TYPEOF(wanted) == STRSXP, "column names must be text");

@@ -76,7 +76,7 @@ same_counts <- function(rec, theirs) {
 alike_iv <- function(rec, iv) {
   ours <- tidy(rec, "bin_woe", detail = "columns")
   iv <- iv[ours$column]
-  is_number <- rec$inputs[ours$column] == "number"
+  is_number <- rec$program$inputs[ours$column] == "number"
   stats::cor(ours$iv[is_number], iv[is_number]) > 0.9 && all(ours$iv > iv - 0.02)
 }
 

@@ -152,7 +152,7 @@ probing_rows <- function(fit) {
   data$region[4] <- NA
   data$age[5:6] <- c(NA, 30)
   data[[3]][7:9] <- c(NaN, Inf, -Inf)
-  for (op in recipe_of(fit)$ops) {
+  for (op in recipe_of(fit)$program$ops) {
     near <- c(op$cuts, op$cuts * (1 + 2^-52), op$cuts * (1 - 2^-52))
     if (length(near) > 0 && is.numeric(data[[op$input]])) {
       data[[op$input]][10 + seq_along(near)] <- near
@@ -160,3 +160,6 @@ probing_rows <- function(fit) {
   }
   cbind(data, id = 1:150)
 }
+
+# All that a recipe learned, which leaves out how it knows its training table.
+learned <- function(rec) c(rec["steps"], rec$program[c("steps", "ops")])

@@ -106,11 +106,11 @@ contract_steps <- function() {
 contract <- new.env()
 
 local_contract <- function(step, frame = parent.frame()) {
-  contract$is_dated <- step$type %in% c("add_calendar", "add_daylight") || !is.null(step_keys(step))
+  contract$is_dated <- step$type %in% c("add_calendar", "add_daylight") || !is.null(step_traits(step, "keys")$keys)
   withr::defer(contract$is_dated <- FALSE, frame)
 }
 
-looks_back <- function(step) identical(step_method(step$type)$inherits, "window")
+looks_back <- function(step) !is.null(step$options[["horizon"]])
 
 contract_ledger <- function() {
   data.frame(

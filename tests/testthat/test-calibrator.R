@@ -142,7 +142,7 @@ test_that("bad scores and damaged files are refused", {
   expect_refusal(fit_calibrator(rep(1:0, each = 50), 1:100, "isotonic"), "direction", "negate")
   fit <- on_worked(fit_calibrator)
   expect_refusal(predict(fit, 600), "argument", "from 0 to 1")
-  fit$ops <- list()
+  fit$program$ops <- list()
   expect_refusal(write_recipe(fit, tempfile()), "damaged")
 })
 

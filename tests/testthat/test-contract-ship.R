@@ -7,15 +7,6 @@ for_each_step("comes back from JSON identical", function(step) {
   expect_true(identical(read_recipe(path), rec, num.eq = FALSE))
 })
 
-test_that("the table of what runs where lists every step", {
-  listed <- sub("[(].*", "", support_table()$step)
-  expect_setequal(listed, unname(vapply(contract_steps(), `[[`, "", "type")))
-})
-
-runs_in <- function(rec, dialect) {
-  length(unlist(lapply(rec$ops, sql_obstacle, sql_dialect(dialect)))) == 0
-}
-
 for (name in names(contract_steps())) {
   step <- contract_steps()[[name]]
 
@@ -32,7 +23,7 @@ for (name in names(contract_steps())) {
         as_sql(rec, upload(new, dialect), dialect, keep = c("y", "id"), tables = tables)
       )
     }
-    if (runs_in(rec, dialect)) {
+    if (runs_in(name, dialect)) {
       expect_same_rows(run_sql(sql(), dialect), apply_to(rec, new, keep = "id"))
     } else {
       expect_refusal(sql(), "dialect", step$type)
@@ -46,18 +37,17 @@ for (name in names(contract_steps())) {
     data$y[1:9] <- NA
     expected <- fit_contract(step, data, weights = w)
     fit <- function() fit_contract(step, as_lazy(data, dialect), weights = w)
-    lacks_hashes <- step$type == "encode_hash" && !runs_in(expected, dialect)
-    if (has_trait(step, "needs_rows") || lacks_hashes) {
+    if (!fits_in(name, dialect)) {
       expect_refusal(fit(), "dialect")
     } else if (contract$is_dated && dialect == "sqlite") {
       # SQLite has no dates to fit on, but it has their numbers.
       data$day <- as.double(data$day)
       verdict <- function(data) {
-        tryCatch(fit_contract(step, data, weights = w)$ops, prepline_error_type = class)
+        tryCatch(fit_contract(step, data, weights = w)$program$ops, prepline_error_type = class)
       }
       expect_equal(verdict(as_lazy(data, dialect)), verdict(data), tolerance = 1e-9)
     } else {
-      expect_equal(fit()[c("steps", "ops")], expected[c("steps", "ops")], tolerance = 1e-9)
+      expect_equal(learned(fit()), learned(expected), tolerance = 1e-9)
     }
   })
 }

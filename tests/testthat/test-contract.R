@@ -29,7 +29,7 @@ for_each_step("one row and no rows equal those of the batch", function(step) {
 
 for_each_step("fits a single row, or says why not", function(step) {
   data <- contract_table()[1, ]
-  if (has_trait(step, "needs_outcome") || identical(step$options$folds, "fold")) {
+  if (step_traits(step, "needs_outcome")[[1]] || identical(step$options$folds, "fold")) {
     expect_refusal(fit_contract(step, data), "outcome", "fewer than two")
   } else {
     rec <- suppressWarnings(fit_contract(step, data), classes = "prepline_warning")
@@ -41,7 +41,7 @@ for_each_step("matches columns by name", function(step) {
   rec <- fit_contract(step)
   new <- awkward_rows()
   expect_identical(apply_to(rec, cbind(extra = 1, rev(new))), apply_to(rec, new))
-  needed <- rev(names(rec$inputs))[[1]]
+  needed <- rev(names(rec$program$inputs))[[1]]
   error <- expect_refusal(predict(rec, new[names(new) != needed]), "absent", needed)
   expect_identical(error$column, needed)
 })
@@ -118,7 +118,7 @@ for_each_step("prints, tidies and plots", function(step) {
   expect_output(print(step), step$type)
   expect_output(print(rec), paste0("event 1.*1[.] ", step$type))
   expect_identical(tidy(rec)$step, step$type)
-  expect_identical(tidy(rec, 1)[0, ], list2DF(step_method(step$type)$fields()))
+  expect_identical(tidy(rec, 1)[0, ], list2DF(step_traits(step, "fields")[[1]]))
   expect_draws(plot(rec, step$type))
 })
 
@@ -126,10 +126,10 @@ for_each_step("does nothing with an empty selection", function(step) {
   step$selection <- rlang::quos(starts_with("no such"))
   data <- contract_table()
   rec <- fit_contract(step)
-  keys <- unlist(step_keys(rec$steps[[1]]))
+  keys <- unlist(step_traits(rec$steps[[1]])$keys)
   expect_identical(predict(rec, data), data[!names(data) %in% c("fold", keys)])
   expect_identical(nrow(tidy(rec, 1)), 0L)
-}, Filter(function(step) is.null(step_method(step$type)[["reads"]]), contract_steps()))
+}, Filter(function(step) is.null(step_type(step$type)$traits$reads), contract_steps()))
 
 for_each_step("copes with constant, empty and infinite columns", function(step) {
   skip_on_cran()

@@ -71,7 +71,7 @@ test_that("a fit edited by hand never crashes R", {
   damage <- function(x) {
     if (is.list(x) && length(x) > 0 && runif(1) < 0.97) {
       is_used <- rlang::names2(x) %in% c(
-        "ops", "recipe", "folds", "options", "slots", "steps", "state"
+        "program", "ops", "recipe", "folds", "options", "bin_rows", "steps", "data"
       )
       at <- sample(length(x), 1, prob = 1 + 15 * is_used)
       x[at] <- list(damage(x[[at]]))

@@ -3,7 +3,7 @@ for_each_dialect("a real table gives the tables of the in-memory fit", function(
   data$fold <- seq_len(nrow(data)) %% 5
   lazy <- as_lazy(data, dialect)
   for (step in list(drop_nzv(), merge_chaid(), bin_woe(), encode_target(folds = fold))) {
-    fit <- function(data) fit_recipe(open_account_flg ~ . - fold, data, step)[c("steps", "ops")]
+    fit <- function(data) learned(fit_recipe(open_account_flg ~ . - fold, data, step))
     expect_equal(fit(lazy), fit(data), tolerance = 1e-12)
   }
 })
@@ -19,7 +19,7 @@ for_each_dialect("later steps learn from earlier steps' out-of-fold SQL", functi
   lazy <- as_lazy(data, dialect)
   rec <- fit_recipe(y ~ ., lazy, plan)
   in_memory <- fit_recipe(y ~ ., data, plan)
-  expect_equal(rec$ops, in_memory$ops, tolerance = 1e-10)
+  expect_equal(rec$program$ops, in_memory$program$ops, tolerance = 1e-10)
 
   result <- predict(rec, lazy, keep = "id", training = TRUE)
   expect_s3_class(result, "tbl_lazy")
@@ -46,16 +46,16 @@ for_each_dialect("a scorecard fits and scores in the database", function(dialect
   expect_setequal(names(coef(fit_scorecard(y ~ age + job, lazy)))[-1], c("age", "job"))
 })
 
-test_that("cells in SQL equal those in memory on hard columns", {
+test_that("prebins in SQL equal those in memory on hard columns", {
   data <- withr::with_seed(1, data.frame(
     normal = rnorm(20000), offset = 1e9 + runif(20000), spike = pmax(rnorm(20000), 0),
     wide = c(-Inf, Inf, NA, NaN, rcauchy(19996)^9), few = rpois(20000, 2), none = NA_real_
   ))
   special <- list(double(), double(), 0, Inf, c(1, 99), 0)
-  cells <- function(source) source_cells(source, names(data), c(0, 1:9 / 10, 1), 20, special)
+  prebins <- function(source) source_prebins(source, names(data), c(0, 1:9 / 10, 1), 20, special)
   lazy <- as_lazy(data, "duckdb")
   in_sql <- sql_source(open_lazy(lazy), NULL)
-  expect_identical(cells(in_sql), cells(memory_source(data, NULL)))
+  expect_identical(prebins(in_sql), prebins(memory_source(data, NULL)))
 })
 
 test_that("the number of scans does not grow with the columns, and nothing is written", {

@@ -9,7 +9,7 @@ rows <- card_test_rows(card)
 test_that("the test rows reach every bin and both sides of every cut", {
   bins <- monitor(card, rows)$bins
   expect_identical(bins$n[bins$training_share > 0 & bins$n == 0], double())
-  for (op in Filter(function(op) op$type == "cut", card$recipe$ops)) {
+  for (op in Filter(function(op) op$type == "cut", card$recipe$program$ops)) {
     values <- sort(unique(rows[[op$input]]))
     expect_equal(values[match(op$cuts, values) + 1], op$cuts, tolerance = 1e-15)
   }
@@ -61,7 +61,7 @@ test_that("PMML4S gives the same points and reasons", {
   skip_if(python == "", "no Python with pypmml was named")
   files <- file.path(withr::local_tempdir(), c("card.pmml", "rows.json", "scores.json"))
   write_pmml(card, files[[1]])
-  new <- rbind(rows[names(card$recipe$inputs)], data[1:200, names(card$recipe$inputs)])
+  new <- rbind(rows[names(card$recipe$program$inputs)], data[1:200, names(card$recipe$program$inputs)])
   # Numbers go as text, since jsonlite may round them.
   in_full <- function(x) replace(sprintf("%.17g", x), is.na(x), NA)
   jsonlite::write_json(rapply(new, in_full, "numeric", how = "replace"), files[[2]])

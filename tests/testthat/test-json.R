@@ -32,17 +32,6 @@ test_that("scorecards, edits and every kind of outcome come back identical", {
   for (fit in fits) expect_identical(round_trip(fit), fit)
 })
 
-test_that("fits stored in format 1 still open, whole", {
-  stored <- readRDS(test_path("fixtures", "format-1.rds"))
-  for (name in names(stored$fits)) {
-    fit <- stored$fits[[name]]
-    expect_identical(read_recipe(test_path("fixtures", paste0("format-1-", name, ".json"))), fit)
-    expect_equal(suppressMessages(predict(fit, stored$data)), stored$predictions[[name]])
-    expect_output(print(fit), "fitted on")
-    expect_s3_class(update(fit, stored$data), class(fit))
-  }
-})
-
 test_that("a truncated, foreign or newer file is a clear error", {
   path <- withr::local_tempfile()
   write_recipe(fit_recipe(mpg ~ wt, mtcars, scale_columns()), path)
@@ -54,9 +43,9 @@ test_that("a truncated, foreign or newer file is a clear error", {
   expect_refusal(read(utils::head(lines, -3)), "damaged", "not complete")
   expect_refusal(read(character()), "damaged")
   expect_refusal(read("[1, 2]"), "damaged", "not a fit")
-  expect_refusal(read(sub("\"version\": 1", "\"version\": 2", lines)), "version", "upgrade")
+  expect_refusal(read(sub("\"version\": 2", "\"version\": 3", lines)), "version", "upgrade")
   expect_refusal(read(sub("\"affine\"", "\"system\"", lines)), "damaged", "type")
-  expect_refusal(read(sub("\"scale_columns\"", "\"quit\"", lines)), "damaged", "step")
+  expect_refusal(update(read(sub("\"scale_columns\"", "\"quit\"", lines)), mtcars), "step", "quit")
   expect_refusal(read_recipe(tempfile()), "file")
 })
 

@@ -96,7 +96,8 @@ test_that("every real file reads as a plain reader with the right options does",
     ours <- expect_silent(read_data(file, if (is_cyrillic) "windows-1251" else "UTF-8"))
     theirs <- utils::read.csv(
       file,
-      sep = if (grepl("example|monthly|higgs", file)) "," else ";", na.strings = c("", "NA"),
+      sep = if (grepl(";", readLines(file, 1), useBytes = TRUE)) ";" else ",",
+      na.strings = c("", "NA"),
       dec = if (grepl("bankloan|Verizon", file)) "," else ".", check.names = FALSE,
       strip.white = TRUE,
       fileEncoding = if (is_cyrillic) "windows-1251" else "UTF-8-BOM"

@@ -119,15 +119,6 @@ test_that("the random plans fit, use every link, and leave no step without colum
 
 takes_all <- function(takes, steps, dialect) all(vapply(names(steps), takes, TRUE, dialect))
 
-# A known fault: the SQL nests a subquery for each layer of operations, and the parser of SQLite
-# before 3.46 takes only about 13 of them.
-skip_if_too_deep <- function(code) {
-  withCallingHandlers(code, error = function(error) {
-    is_too_deep <- grepl("parser stack overflow", conditionMessage(error), fixed = TRUE)
-    skip_if(is_too_deep, "this SQLite is too old for deeply nested queries")
-  })
-}
-
 expect_runs_as_in_memory <- function(plan, rec, dialect) {
   sql <- function() {
     suppressMessages(as_sql(rec, upload(new_rows, dialect), dialect, keep = c("y", "id")))
@@ -150,7 +141,7 @@ expect_fits_as_in_memory <- function(plan, rec, dialect) {
   if (!takes_all(fits_in, plan$steps, dialect) || !takes_all(runs_in, earlier, dialect)) {
     return(expect_refusal(fit(), "dialect"))
   }
-  in_database <- skip_if_too_deep(fit())
+  in_database <- fit()
   expect_equal(apply_to(in_database, new_rows), apply_to(rec, new_rows), tolerance = 1e-8)
   as_training <- function(rec) suppressMessages(predict(rec, training, training = TRUE))
   expect_equal(as_training(in_database), as_training(rec), tolerance = 1e-8)

@@ -64,6 +64,6 @@ test_that("a fit in another format, or a damaged one, is refused", {
   data <- mixed_table()
   rec <- fit_recipe(y ~ score, data, bin_woe())
   expect_refusal(predict(replace(rec, "version", 99L), data), "version")
-  rec$ops[[1]]$values <- 1
+  rec$program$ops[[1]]$values <- 1
   expect_refusal(predict(rec, data), "damaged")
 })

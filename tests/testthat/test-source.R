@@ -8,22 +8,22 @@ test_that("quantiles equal base R's, with weights as repeats", {
   probabilities <- c(0, 0.01, 1 / 3, 0.5, 0.9, 1)
   for (x in samples) {
     weights <- rep_len(c(2, 1, 0, 3), length(x))
-    cells <- source_cells(memory_source(data.frame(x), weights), "x", probabilities)[[1]]
+    prebins <- source_prebins(memory_source(data.frame(x), weights), "x", probabilities)[[1]]
     expect_equal(
-      c(cell_quantiles(list(cells), probabilities)),
+      c(prebin_quantiles(list(prebins), probabilities)),
       unname(quantile(rep(x, weights), probabilities, na.rm = TRUE)),
       tolerance = 1e-14
     )
   }
 })
 
-test_that("cells partition the column exactly", {
+test_that("prebins partition the column exactly", {
   for (x in samples) {
-    cells <- source_cells(memory_source(data.frame(x), NULL), "x", 1:99 / 100)[[1]]
-    parts <- split(x, findInterval(x, cells$lower))
-    expect_equal(cells$sums[, 1], unname(lengths(parts)))
-    expect_identical(cells$upper, as.double(vapply(parts, max, 0)))
-    expect_true(all(quantile(x, 1:9 * 10 / 100, TRUE, type = 1) %in% cells$upper))
+    prebins <- source_prebins(memory_source(data.frame(x), NULL), "x", 1:99 / 100)[[1]]
+    parts <- split(x, findInterval(x, prebins$lower))
+    expect_equal(prebins$sums[, 1], unname(lengths(parts)))
+    expect_identical(prebins$upper, as.double(vapply(parts, max, 0)))
+    expect_true(all(quantile(x, 1:9 * 10 / 100, TRUE, type = 1) %in% prebins$upper))
   }
 })
 

@@ -34,8 +34,8 @@ for_each_dialect("many cuts and levels are exact", function(dialect) {
 for_each_dialect("an error for unseen values is raised, or refused by name", function(dialect) {
   data <- from_counts(c("a", "b"), c(80, 20), c(20, 80))
   rec <- fit_recipe(y ~ x, data, drop_nzv(), bin_woe(unseen = "error"))
-  support <- support_table()
-  if (support[[dialect]][grepl("woe.*error", support$step)]) {
+  # PostgreSQL and SQLite have no function that raises an error.
+  if (dialect %in% c("duckdb", "spark")) {
     run <- function(x) run_sql(as_sql(rec, upload(data.frame(x), dialect), dialect), dialect)
     expect_equal(run("b"), predict(rec, data.frame(x = "b")))
     expect_error(

@@ -30,7 +30,7 @@ struct BinScore {
   double gain;  // over having no bins, in units of chi-square
 };
 
-// Judges any run of consecutive cells as one bin. With two classes the event is the second.
+// Judges any run of consecutive pre-bins as one bin. With two classes the event is the second.
 class BinScorer {
  public:
   // `totals` also cover the rows that have bins of their own, such as the missing ones.
@@ -46,10 +46,10 @@ class BinScorer {
       added_.push_back(rules.smoothing / std::min(total, n_ - total));
   }
 
-  std::size_t n_cells() const { return before_.rows() - 1; }
+  std::size_t n_prebins() const { return before_.rows() - 1; }
   bool has_rate() const { return measure_ == Measure::kMoments || totals_.size() == 2; }
 
-  // Cells [begin, end), or nothing if they break a limit.
+  // Pre-bins [begin, end), or nothing if they break a limit.
   std::optional<BinScore> score(std::size_t begin, std::size_t end) const {
     const Span bin{before_[begin], before_[end]};
     const std::size_t width = totals_.size();
@@ -76,11 +76,11 @@ class BinScorer {
     double operator[](std::size_t k) const { return high[k] - low[k]; }
   };
 
-  static Sums running_sums(const Sums& cells) {
-    Sums before(cells.rows() + 1, cells.width());
-    for (std::size_t i = 0; i < cells.rows(); ++i) {
+  static Sums running_sums(const Sums& prebins) {
+    Sums before(prebins.rows() + 1, prebins.width());
+    for (std::size_t i = 0; i < prebins.rows(); ++i) {
       before.add(i + 1, before[i]);
-      before.add(i + 1, cells[i]);
+      before.add(i + 1, prebins[i]);
     }
     return before;
   }

@@ -13,26 +13,26 @@ constexpr double kTurnPrice = 15;
 constexpr double kRarePrice = 15;
 constexpr double kFewestRareEvents = 10;
 
-Sums sum_by(const Sums& cells, const std::vector<std::size_t>& groups) {
-  Sums sums(*std::max_element(groups.begin(), groups.end()) + 1, cells.width());
-  for (std::size_t i = 0; i < groups.size(); ++i) sums.add(groups[i], cells[i]);
+Sums sum_by(const Sums& prebins, const std::vector<std::size_t>& groups) {
+  Sums sums(*std::max_element(groups.begin(), groups.end()) + 1, prebins.width());
+  for (std::size_t i = 0; i < groups.size(); ++i) sums.add(groups[i], prebins[i]);
   return sums;
 }
 
-// Joins cells so that the cuts between them fall at evenly spaced quantiles. A cell that holds two
-// of these is a spike, and spends the second on a cut before it.
-std::vector<std::size_t> candidate_groups(const Sums& cells, Measure measure, double candidates) {
-  std::vector<std::size_t> groups(cells.rows());
+// Joins pre-bins so that the cuts between them fall at evenly spaced quantiles. A pre-bin that
+// holds two of these is a spike, and spends the second on a cut before it.
+std::vector<std::size_t> candidate_groups(const Sums& prebins, Measure measure, double candidates) {
+  std::vector<std::size_t> groups(prebins.rows());
   std::iota(groups.begin(), groups.end(), 0);
-  if (static_cast<double>(cells.rows()) <= candidates + 1) return groups;
-  const double total = weight_of(measure, column_totals(cells).data(), cells.width());
+  if (static_cast<double>(prebins.rows()) <= candidates + 1) return groups;
+  const double total = weight_of(measure, column_totals(prebins).data(), prebins.width());
   double running = 0;
   double reached = 0;
   bool cut_after = false;
-  for (std::size_t i = 0; i < cells.rows(); ++i) {
-    running += weight_of(measure, cells[i], cells.width());
+  for (std::size_t i = 0; i < prebins.rows(); ++i) {
+    running += weight_of(measure, prebins[i], prebins.width());
     const double now = std::min(candidates, std::floor(running / total * (candidates + 1) + 1e-11));
-    const bool last_holds_one = i + 1 == cells.rows() && now > reached;
+    const bool last_holds_one = i + 1 == prebins.rows() && now > reached;
     if (i > 0) groups[i] = groups[i - 1] + (cut_after || now - reached > 1 || last_holds_one);
     cut_after = now > reached;
     reached = now;
@@ -59,7 +59,7 @@ Shaped best_shaped(BinLists& bins, Shape shape, const BinRules& rules) {
   const double to_beat = monotone.partition.value + kTurnPrice;
   // A turn is rarely worth it, which searches with fewer limits show at less cost.
   BinRules loose = rules;
-  loose.max_bins = bins.scorer().n_cells();
+  loose.max_bins = bins.scorer().n_prebins();
   const auto could_win = [&](Shape s) { return best_partition(bins, s, loose).value > to_beat; };
   if (!could_win(Shape::kFree) || !(could_win(Shape::kPeak) || could_win(Shape::kValley))) {
     return monotone;
@@ -73,18 +73,18 @@ bool beats_chance(const Partition& partition, const BinScorer& scorer, const Bin
   const auto extra_bins = static_cast<double>(partition.starts.size() - 1);
   if (extra_bins == 0) return true;
   const double gain =
-      partition.value + rules.penalty * extra_bins - scorer.score(0, scorer.n_cells())->gain;
-  const double chance = 2 * std::log(static_cast<double>(scorer.n_cells() - 1));
+      partition.value + rules.penalty * extra_bins - scorer.score(0, scorer.n_prebins())->gain;
+  const double chance = 2 * std::log(static_cast<double>(scorer.n_prebins() - 1));
   return rules.min_gain == 0.0 || gain >= rules.min_gain.value_or(chance);
 }
 
 // One value is so common that min_share leaves no room for a second bin.
-bool is_flag(const Sums& cells, const std::vector<double>& totals, Measure measure,
+bool is_flag(const Sums& prebins, const std::vector<double>& totals, Measure measure,
              double min_share) {
   double present = 0;
   double commonest = 0;
-  for (std::size_t i = 0; i < cells.rows(); ++i) {
-    const double weight = weight_of(measure, cells[i], cells.width());
+  for (std::size_t i = 0; i < prebins.rows(); ++i) {
+    const double weight = weight_of(measure, prebins[i], prebins.width());
     present += weight;
     commonest = std::max(commonest, weight);
   }
@@ -144,12 +144,12 @@ std::vector<std::size_t> rank_levels(const Sums& means, const std::vector<double
 }  // namespace
 
 Binning bin_ordered(const BinProblem& problem, const BinRules& rules) {
-  const auto& [cells, actual, totals, measure] = problem;
-  if (cells.rows() == 0) return {};
-  const std::vector<std::size_t> groups = candidate_groups(cells, measure, rules.candidates);
-  const bool flag = rules.keep_rare && is_flag(cells, totals, measure, rules.min_share);
+  const auto& [prebins, actual, totals, measure] = problem;
+  if (prebins.rows() == 0) return {};
+  const std::vector<std::size_t> groups = candidate_groups(prebins, measure, rules.candidates);
+  const bool flag = rules.keep_rare && is_flag(prebins, totals, measure, rules.min_share);
   const BinRules used = flag ? rules_for_flag(rules, totals, measure) : rules;
-  const BinScorer scorer(sum_by(cells, groups), sum_by(actual, groups), totals, measure, used);
+  const BinScorer scorer(sum_by(prebins, groups), sum_by(actual, groups), totals, measure, used);
   BinLists lists(scorer);
   const Shaped best = best_shaped(lists, used.shape, used);
 

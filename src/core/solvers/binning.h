@@ -1,4 +1,4 @@
-// Supervised binning of one column: order its cells, choose candidate cuts, and pick the shape.
+// Supervised binning of one column: order its pre-bins, choose candidate cuts, and pick the shape.
 #pragma once
 
 #include "bin_scorer.h"
@@ -6,7 +6,7 @@
 namespace prepline {
 
 struct Binning {
-  std::vector<int> bins;  // for each cell, from 1
+  std::vector<int> bins;  // for each prebin, from 1
   Shape shape = Shape::kFree;
   bool kept_rare = false;  // a bin below min_share was kept
 };
@@ -20,7 +20,7 @@ struct BinProblem {
   Measure measure;
 };
 
-// Cells that have an order of their own: ranges of a number, or an ordered factor's levels.
+// Pre-bins that have an order of their own: ranges of a number, or an ordered factor's levels.
 Binning bin_ordered(const BinProblem& problem, const BinRules& rules);
 
 // Levels with no order, which are first ranked by their rate.

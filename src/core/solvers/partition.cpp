@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kNoValue = -std::numeric_limits<double>::infinity();
 constexpr std::uint32_t kNoPath = std::numeric_limits<std::uint32_t>::max();
-constexpr std::size_t kMostKeptCells = 512;
+constexpr std::size_t kMostKeptPrebins = 512;
 constexpr std::size_t kRising = 0;
 constexpr std::size_t kFalling = 1;
 
@@ -36,11 +36,11 @@ class Search {
         price_(rules.penalty + 1e-9),  // of equal partitions the coarser wins
         counted_(max_bins > 0),
         layers_(std::max<std::size_t>(max_bins, 1)),
-        frontiers_((scorer_.n_cells() + 1) * layers_ * 2),
-        closed_(scorer_.n_cells() + 1) {}
+        frontiers_((scorer_.n_prebins() + 1) * layers_ * 2),
+        closed_(scorer_.n_prebins() + 1) {}
 
   Partition run() {
-    const std::size_t size = scorer_.n_cells();
+    const std::size_t size = scorer_.n_prebins();
     for (std::size_t end = 1; end <= size; ++end) {
       if (end < size && !may_leave_rest(end)) continue;
       const std::vector<Bin>& bins = lists_.ending_at(end);
@@ -65,7 +65,7 @@ class Search {
 
  private:
   using Bin = BinLists::Bin;
-  // A partition up to some cell. `height` is its last rate, negated on a falling frontier.
+  // A partition up to some pre-bin. `height` is its last rate, negated on a falling frontier.
   struct Path {
     double height;
     double value;
@@ -86,13 +86,13 @@ class Search {
     }
   };
 
-  // Limits are minimums, so if all the later cells together break one, so would any bin of them.
+  // Limits are minimums, so if all the later pre-bins together break one, so would any bin of them.
   bool may_leave_rest(std::size_t end) const {
-    return scorer_.score(end, scorer_.n_cells()).has_value();
+    return scorer_.score(end, scorer_.n_prebins()).has_value();
   }
 
   Frontier& frontier(std::size_t end, std::size_t layer, std::size_t direction) {
-    return frontiers_[(layer * 2 + direction) * (scorer_.n_cells() + 1) + end];
+    return frontiers_[(layer * 2 + direction) * (scorer_.n_prebins() + 1) + end];
   }
 
   Choice best_below(Frontier run, double height) const {
@@ -156,14 +156,14 @@ class Search {
 }  // namespace
 
 BinLists::BinLists(const BinScorer& scorer)
-    : scorer_(scorer), kept_(scorer.n_cells() <= kMostKeptCells ? scorer.n_cells() + 1 : 0) {}
+    : scorer_(scorer), kept_(scorer.n_prebins() <= kMostKeptPrebins ? scorer.n_prebins() + 1 : 0) {}
 
 const std::vector<BinLists::Bin>& BinLists::ending_at(std::size_t end) {
   if (!kept_.empty() && !kept_[end].empty()) return kept_[end];
   checkpoint();
   if (end < latest_end_) latest_.clear();
   latest_end_ = end;
-  // A bin that was allowed still is with more cells, and the order of rates changes little.
+  // A bin that was allowed still is with more pre-bins, and the order of rates changes little.
   for (Bin& bin : latest_) bin.score = scorer_.score(bin.start, end).value_or(bin.score);
   for (auto start = static_cast<std::uint32_t>(latest_.size()); start < end; ++start) {
     const std::optional<BinScore> score = scorer_.score(start, end);

@@ -1,4 +1,4 @@
-// The best way to cut ordered cells into bins, exactly, by dynamic programming.
+// The best way to cut ordered pre-bins into bins, exactly, by dynamic programming.
 //
 // Whether a partition may go on depends only on where it ends, its number of bins, its last rate,
 // and whether it may still rise or fall. For each such state only the frontier is kept: the
@@ -13,11 +13,11 @@
 namespace prepline {
 
 struct Partition {
-  std::vector<std::size_t> starts;  // the first cell of each bin
+  std::vector<std::size_t> starts;  // the first prebin of each bin
   double value;                     // the gain, less the penalties
 };
 
-// Every allowed bin, by the cell that it ends before and in order of rate. Small problems keep
+// Every allowed bin, by the pre-bin that it ends before and in order of rate. Small problems keep
 // these lists, so that several searches score each bin once.
 class BinLists {
  public:

@@ -8,8 +8,8 @@
 
 namespace prepline {
 
-// Order statistics from some ascending cells. Each must lie next to a probability that the cells
-// were asked for, so that it is the pivot or a neighbour, and hence the end of a cell.
+// Order statistics from some ascending pre-bins. Each must lie next to a probability that the
+// pre-bins were asked for, so that it is the pivot or a neighbour, and hence the end of a pre-bin.
 class Quantiles {
  public:
   Quantiles(const double* lower, const double* upper, const double* weights, std::size_t size)
@@ -22,8 +22,8 @@ class Quantiles {
   }
 
   double at_rank(double rank, double probability) const {
-    const std::size_t cell = cell_reaching(std::min(rank, total()));
-    return cell < cell_reaching(probability * total()) ? upper_[cell] : lower_[cell];
+    const std::size_t prebin = prebin_reaching(std::min(rank, total()));
+    return prebin < prebin_reaching(probability * total()) ? upper_[prebin] : lower_[prebin];
   }
 
   // Of type 7.
@@ -38,7 +38,7 @@ class Quantiles {
  private:
   double total() const { return reached_.back(); }
 
-  std::size_t cell_reaching(double weight) const {
+  std::size_t prebin_reaching(double weight) const {
     const auto last = reached_.end() - 1;
     return std::lower_bound(reached_.begin(), last, lenient(weight)) - reached_.begin();
   }

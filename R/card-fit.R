@@ -1,0 +1,185 @@
+#' Fit a scorecard
+#'
+#' Screens and bins the predictors, fits a logistic regression on their weights of evidence, and
+#' turns it into points, where more is safer.
+#'
+#' With no steps it bins with `bin_woe(penalty = 0.5, min_gain = 4)`, after [drop_weak()] with the
+#' same binning and `min_iv = 0.005`. These bars are lower than the steps' own, because weak columns
+#' add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
+#' same way any columns that they left unbinned.
+#'
+#' A row's score is the card's base points plus its points for each column. Unrounded, it is
+#' `base_score + pdo * log2(odds / base_odds)`, for the odds against the event. Probabilities come
+#' from the model, before any rounding. Missing values, special codes and unseen levels all have
+#' their own rows on the card, under the rules of [bin_woe()].
+#'
+#' @inheritParams fit_recipe
+#' @param event The bad outcome, which lowers the score. Text and factors need it, since a wrong
+#'   guess would reverse every score.
+#' @param force Names of columns that screening and selection must keep.
+#' @param max_columns The most columns on the card. The least significant go first.
+#' @param max_correlation The largest absolute correlation between two columns' weights of evidence.
+#'   Of a pair above it, the one with the lower information value goes.
+#' @param stepwise `TRUE` or `"aic"`, or `"bic"`, to remove and add columns by that criterion,
+#'   judged by Wald and score statistics.
+#' @param penalty The ridge penalty: this times the sum of the squared coefficients is added to the
+#'   deviance. Unless it is 0, a column of many small levels also pays for having been grouped on
+#'   these same rows: twice its coefficient times its effective degrees of freedom.
+#' @param signs Whether to forbid a coefficient against its weight of evidence. Such a column leaves
+#'   the card, or if forced stays with no points. With `penalty = 0, signs = FALSE` the fit is that
+#'   of [glm()].
+#' @param base_score,base_odds The score at which the odds against the event are `base_odds` to 1.
+#' @param pdo The points that double those odds.
+#' @param whole_points Whether to round each bin's points to a whole number.
+#' @return A `prepline_scorecard`, which is plain data like a recipe.
+#' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
+#'   [gains_table()], [monitor()]
+#' @references Siddiqi, N. (2006). *Credit Risk Scorecards*. Wiley.
+#' @examplesIf requireNamespace("modeldata", quietly = TRUE)
+#' loans <- modeldata::credit_data
+#' card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad", max_columns = 6)
+#' card
+#' head(tidy(card))
+#'
+#' update(card, data = loans[-(1:3000), ], refit = "intercept")
+#' @export
+fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, force = NULL,
+                          max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
+                          signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
+                          whole_points = TRUE) {
+  force <- capture_columns(rlang::enquo(force), "force", is_optional = TRUE)
+  check_number(max_columns, min = 1, whole = TRUE, infinite = TRUE)
+  check_number(max_correlation, min = 0, max = 1)
+  if (rlang::is_bool(stepwise)) stepwise <- if (stepwise) "aic" else "none"
+  check_choice(stepwise, c("none", "aic", "bic"))
+  check_number(penalty, min = 0)
+  check_flag(signs)
+  check_number(base_score)
+  check_number(base_odds, min = 1e-6)
+  check_number(pdo, min = 1e-6)
+  check_flag(whole_points)
+  options <- list(
+    force = force, max_columns = max_columns, max_correlation = max_correlation,
+    stepwise = stepwise, penalty = penalty, signs = signs, base_score = base_score,
+    base_odds = base_odds, pdo = pdo, whole_points = whole_points
+  )
+  steps <- flatten_steps(rlang::list2(...))
+  if (length(steps) == 0) {
+    steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
+  }
+  data <- local_data(data)
+  plan <- start_fit(formula, data, steps, rlang::enquo(weights), event)
+  check_card_outcome(source_outcome(plan$source), event)
+  build_scorecard(plan, options)
+}
+
+card_binning <- function() bin_woe(penalty = 0.5, min_gain = 4)
+
+check_card_outcome <- function(outcome, event) {
+  check_outcome(outcome, "fit_scorecard")
+  if (outcome$type != "binary") {
+    stop_prepline("outcome", column = outcome$column, c(
+      "A scorecard needs an outcome with two values, but {.var {outcome$column}} has more.",
+      i = "Recode it to good and bad, with NA for rows that are neither."
+    ))
+  }
+  if (is.null(event) && outcome$kind %in% c("factor", "ordered")) {
+    stop_unnamed_event(outcome$column, outcome$classes)
+  }
+}
+
+build_scorecard <- function(plan, options) {
+  source <- plan$source
+  source$design$needs_fold_codes <- TRUE
+  edited <- unlist(lapply(plan$steps, function(step) step$edits$column))
+  # A step may yet make a column of a name that now means a variable.
+  forced <- c(resolve_column(options$force, character()), resolve_column(options$force, NULL))
+  source$design$protected <- c(forced, edited)
+  source <- bin_the_rest(fit_steps(source, plan$steps))
+  columns <- live_columns(source)
+  binned <- binned_columns(source, columns)
+  options["force"] <- list(unique(resolve_column(options$force, names(source_kinds(source)))))
+  check_number(
+    options$max_columns, min = length(options$force), infinite = TRUE, arg = "max_columns"
+  )
+  check_has_columns(columns, options$force, "the prepared table")
+  check_kinds(source_kinds(source, options$force), "number", "force =")
+  model <- select_model(
+    source, pluck_named(binned, "iv"), with_optimism(options, source$state$steps)
+  )
+  if (length(model$columns) == 0) {
+    warn_prepline("empty", c(
+      "No column predicts the outcome, so every row gets the same score.",
+      i = "{.fn summary} says why each column was left out."
+    ))
+  }
+  warn_off_card(setdiff(edited, model$columns))
+  left_out <- setdiff(columns, names(binned))
+  excluded <- stack_tables(list(
+    dropped_by_steps(source$state$steps),
+    new_table(column = left_out, stage = "type", reason = "neither a number nor a category"),
+    model$excluded
+  ))
+  source$state$dropped <- setdiff(names(source_kinds(source)), model$columns)
+  card <- list(recipe = finish_recipe(source), options = options, excluded = excluded)
+  with_model(with_bins(card, binned[model$columns]), source, model)
+}
+
+warn_off_card <- function(column) {
+  if (length(column) > 0) {
+    warn_prepline("excluded", column = column, c(
+      "The edited {cli::qty(column)}column{?s} {.var {column}} {?is/are} not on the card.",
+      i = "{.fn summary} says why, and {.arg force} in {.fn fit_scorecard} keeps a column."
+    ))
+  }
+}
+
+# Bins learned from the rows flatter them by this many degrees of freedom, for each column.
+with_optimism <- function(options, steps) {
+  binnings <- Filter(function(step) step$type == "bin_woe", steps)
+  states <- unlist(lapply(binnings, `[[`, "state"), recursive = FALSE)
+  options$optimism <- unlist(
+    lapply(states[!duplicated(names(states), fromLast = TRUE)], `[[`, "optimism")
+  )
+  options
+}
+
+# Whatever the steps left as a plain number or category is binned with the defaults.
+bin_the_rest <- function(source) {
+  columns <- live_columns(source)
+  rest <- setdiff(columns, names(binned_columns(source, columns)))
+  rest <- rest[source_kinds(source, rest) %in% c("number", category_kinds)]
+  if (length(rest) == 0) {
+    return(source)
+  }
+  step <- card_binning()
+  step$selection <- rest
+  fit_step(source, step, "")
+}
+
+# For each of the `columns` that is a weight of evidence: its `op`, `table`, `bin_rows` and `iv`.
+binned_columns <- function(source, columns) {
+  outputs <- op_outputs(source$state$ops)
+  last <- source$state$ops[outputs %in% columns & !duplicated(outputs, fromLast = TRUE)]
+  is_woe <- vapply(
+    source$state$steps, function(step) identical(step$options[["output"]], "woe"), TRUE
+  )
+  last <- last[is_woe[pluck_all(last, "step", 0L)]]
+  binned <- lapply(last, function(op) {
+    step <- source$state$steps[[op$step]]
+    table <- take_rows(step$table, step$table$column == op$output)
+    list(op = op, table = table, bin_rows = step$state[[op$output]]$bin_rows, iv = sum(table$iv))
+  })
+  names(binned) <- op_outputs(last)
+  binned[intersect(columns, names(binned))]
+}
+
+dropped_by_steps <- function(steps) {
+  stack_tables(lapply(c(list(NULL), steps), function(step) {
+    gone <- step$table[["dropped"]] %||% logical()
+    new_table(
+      column = as.character(step$table$column[gone]), stage = as.character(step$type),
+      reason = as.character(step$table[["reason"]][gone])
+    )
+  }))
+}

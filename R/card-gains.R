@@ -1,0 +1,63 @@
+#' The gains of each cut-off
+#'
+#' What approving every row with a score of at least a cut-off would give. Rows without an outcome
+#' are left out.
+#'
+#' @param card A fitted scorecard.
+#' @param data Rows with the outcome. By default, the training rows as the card recorded them:
+#'   exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2% of the rows.
+#' @param bands The number of bands of about equal size. Equal scores stay together.
+#' @param cutoffs Scores to use as the cut-offs instead.
+#' @param weights Frequency weights for `data`, as a vector or a column's name. By default, the
+#'   column that the card was fitted with, if `data` has it.
+#' @param tables Fresh outside tables for `data`, as for [predict.prepline_recipe()].
+#' @return A data frame with a row for each `cutoff`, from the highest. `n`, `events` and
+#'   `band_rate` describe the band from that cut-off up to the next; `lift` is that rate over the
+#'   overall one. `approval_rate` and `bad_rate` describe all the approved rows, and `ks` is the
+#'   share of non-events approved less the share of events approved.
+#' @references Siddiqi, N. (2006). *Credit Risk Scorecards*. Wiley.
+#' @examplesIf requireNamespace("modeldata", quietly = TRUE)
+#' loans <- modeldata::credit_data
+#' card <- fit_scorecard(Status ~ ., loans[1:3000, ], event = "bad")
+#' gains_table(card, loans[-(1:3000), ], bands = 5)
+#' @export
+gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights = NULL,
+                        tables = NULL) {
+  card <- as_fit(card, "scorecard")
+  check_number(bands, min = 1, max = 1000, whole = TRUE)
+  if (!is.null(cutoffs)) check_cuts(cutoffs, "cutoffs")
+  scores <- card$scores
+  if (is.null(data) && !missing(weights)) stop_argument("data", "given with `weights`", NULL)
+  if (!is.null(data)) {
+    check_data_frame(data)
+    score <- predict(
+      card, data, type = "points", training = is_training_table(card$program, data), tables = tables
+    )
+    check_has_columns(names(data), card$recipe$outcome$column, "data")
+    weights <- sample_weights(card$recipe, data, rlang::enquo(weights))
+    is_event <- sample_classes(card$recipe, data)
+    known <- which(!is.na(is_event) & weights > 0)
+    if (length(known) == 0) stop_prepline("empty", "{.arg data} has no rows with an outcome.")
+    known <- known[order(score[known])]
+    scores <- list(lower = score[known], n = weights[known], events = (weights * is_event)[known])
+  }
+  cutoffs <- sort(unique(c(cutoffs %||% band_starts(scores, bands))))
+  if (!any(cutoffs <= scores$lower[[1]])) cutoffs <- c(scores$lower[[1]], cutoffs)
+  band <- length(cutoffs) + 1 - findInterval(scores$lower, cutoffs)
+  sums <- sum_by_group(cbind(scores$n, scores$events), band, length(cutoffs))
+  n <- sums[, 1]
+  events <- sums[, 2]
+  new_table(
+    cutoff = rev(cutoffs), n = n, events = events, band_rate = events / n,
+    lift = events / n / (sum(events) / sum(n)), approval_rate = cumsum(n) / sum(n),
+    bad_rate = cumsum(events) / cumsum(n),
+    ks = cumsum(n - events) / sum(n - events) - cumsum(events) / sum(events)
+  )
+}
+
+# The least score of each of some bands of about equal weight. `scores` are ascending.
+band_starts <- function(scores, bands) {
+  before <- (cumsum(scores$n) - scores$n)[match(scores$lower, scores$lower)]
+  band <- floor(before / sum(scores$n) * bands + 1e-9)
+  scores$lower[!duplicated(band)]
+}

@@ -1,0 +1,164 @@
+#' See a scorecard and its model
+#'
+#' `tidy()` gives the card, `summary()` the model behind it, and `plot()` a picture of either.
+#'
+#' Standard errors treat the bins as given, so they are somewhat too small. Under a penalty they are
+#' those of the penalised fit, and are labelled so. The variance inflation factor (VIF) is taken
+#' from the unpenalised information matrix. AUC, Gini and KS describe the training rows' scores.
+#'
+#' @param object,x A fitted scorecard.
+#' @param ... Not used.
+#' @inheritParams tidy.prepline_recipe
+#' @param step `NULL` for the card, or a step of its recipe, as for [tidy.prepline_recipe()].
+#' @param type The picture: the `"bins"`, the ranking by `"iv"`, or the training `"scores"` of each
+#'   class.
+#' @return `tidy()` returns a row for the base points and one for each `bin` of each `column`, with
+#'   its `points` and the fields that [bin_woe()] gives. `summary()` returns a list of the tables
+#'   `coefficients`, `statistics`, `excluded` (why each column is not on the card) and `edits`.
+#'   `plot()` returns a ggplot.
+#' @examplesIf requireNamespace("modeldata", quietly = TRUE)
+#' card <- fit_scorecard(Status ~ ., modeldata::credit_data, event = "bad")
+#' summary(card)
+#' plot(card, "scores")
+#' @export
+summary.prepline_scorecard <- function(object, ...) {
+  check_no_dots(...)
+  object <- current_fit(object)
+  structure(class = "prepline_scorecard_summary", list(
+    heading = card_heading(object), penalty = object$options$penalty,
+    coefficients = object$coefficients, statistics = object$statistics,
+    excluded = object$excluded, edits = edit_log(object$recipe)
+  ))
+}
+
+#' @export
+print.prepline_scorecard_summary <- function(x, ...) {
+  writeLines(x$heading)
+  tables <- Filter(nrow, summary_tables(x))
+  for (title in names(tables)) {
+    writeLines(c("", paste0(title, ":")))
+    print(tables[[title]], digits = 3, row.names = FALSE, right = FALSE)
+  }
+  invisible(x)
+}
+
+summary_tables <- function(x) {
+  note <- if (x$penalty > 0) sprintf(" (penalised, ridge %s; errors are approximate)", x$penalty)
+  titles <- c(paste0("Coefficients", note), "Fit", "Excluded", "Edits")
+  rlang::set_names(x[c("coefficients", "statistics", "excluded", "edits")], titles)
+}
+
+#' @export
+coef.prepline_scorecard <- function(object, ...) {
+  object <- current_fit(object)
+  rlang::set_names(object$coefficients$estimate, object$coefficients$term)
+}
+
+#' @rdname summary.prepline_scorecard
+#' @export
+tidy.prepline_scorecard <- function(x, step = NULL, ..., detail = NULL) {
+  check_no_dots(...)
+  x <- current_fit(x)
+  if (is.null(step) && is.null(detail)) {
+    return(x$table)
+  }
+  if (!identical(step %||% "bin_woe", "bin_woe")) {
+    return(tidy(x$recipe, step, detail = detail))
+  }
+  # The card adds a step of its own for columns that were left unbinned.
+  steps <- Filter(function(step) step$type == "bin_woe", x$recipe$steps)
+  if (length(steps) == 0) find_step(x$recipe$steps, "bin_woe")
+  stack_tables(lapply(steps, table_of, detail))
+}
+
+#' @rdname summary.prepline_scorecard
+#' @export
+plot.prepline_scorecard <- function(x, type = "bins", ..., columns = NULL) {
+  check_no_dots(...)
+  x <- current_fit(x)
+  check_choice(type, c("bins", "iv", "scores"))
+  if (type == "scores") {
+    return(plot_scores(x$scores, x$recipe$outcome))
+  }
+  overview <- card_overview(x)
+  check_has_columns(overview$column, columns, "the card")
+  columns <- columns %||% overview$column
+  if (length(columns) == 0) stop_prepline("empty", "The card has no columns to draw.")
+  if (type == "iv") {
+    return(plot_iv(take_rows(overview, overview$column %in% columns)))
+  }
+  rows <- unlist(lapply(columns, function(column) which(x$table$column == column & x$table$n > 0)))
+  plot_bins(take_rows(x$table, rows), x$recipe$outcome)
+}
+
+plot_scores <- function(scores, outcome) {
+  edges <- pretty(c(scores$lower, scores$upper), 30)
+  width <- c(diff(edges), 1)[[1]]
+  place <- findInterval(scores$lower, edges)
+  sums <- sum_by_group(cbind(scores$n - scores$events, scores$events), place, length(edges))
+  labels <- paste(outcome$column, "=", outcome$classes)
+  bars <- new_table(
+    score = edges + width / 2, share = c(prop.table(sums, 2)),
+    is_event = rep(c(FALSE, TRUE), each = length(edges))
+  )
+  ggplot2::ggplot(bars, ggplot2::aes(.data$score, .data$share, fill = .data$is_event)) +
+    ggplot2::geom_col(position = "identity", alpha = 0.6, width = width) +
+    marked_fill(shorten(labels, 40)) +
+    ggplot2::scale_y_continuous("Share of the class", labels = percent_labels) +
+    ggplot2::labs(x = "Score") +
+    plot_theme()
+}
+
+# A row for each column on the card, the strongest first.
+card_overview <- function(card) {
+  table <- card$table
+  over_rows <- function(f) vapply(card$bin_rows, function(rows) as.double(f(unique(rows))), 0)
+  overview <- new_table(
+    column = card$recipe$outputs,
+    bins = over_rows(function(rows) sum(table$n[rows] > 0)),
+    iv = over_rows(function(rows) sum(table$iv[rows])),
+    min_points = over_rows(function(rows) min(table$points[rows])),
+    max_points = over_rows(function(rows) max(table$points[rows]))
+  )
+  take_rows(overview, order(-overview$iv))
+}
+
+card_heading <- function(card) {
+  options <- card$options
+  c(
+    paste0("<prepline scorecard> ", format_training(card$recipe)),
+    paste("Outcome:", format_outcome(card$recipe$outcome)),
+    if (!is.null(card$refit)) {
+      paste("Refit:  ", "the", card$refit, "on", count_of(card$statistics$n, "row"))
+    },
+    if (!is.null(card[["calibrator"]])) {
+      paste("Probabilities:", sub("<.*?> ", "", calibrator_heading(card$calibrator)))
+    },
+    sprintf(
+      "Scale:   %s points at odds of %s to 1, %s to double; base points %s",
+      options$base_score, options$base_odds, options$pdo, signif(card$table$points[[1]], 6)
+    )
+  )
+}
+
+card_totals <- function(card) {
+  screened <- Filter(function(step) step$type == "drop_weak", card$recipe$steps)
+  leaks <- unlist(lapply(screened, function(step) step$table$column[step$table$likely_leak]))
+  c(
+    sprintf(
+      "Columns: %d on the card, %d excluded; training Gini %.3f, KS %.3f",
+      length(card$bin_rows), nrow(card$excluded), card$statistics$gini, card$statistics$ks
+    ),
+    if (length(leaks) > 0) paste("Very strong, so check for a leak:", list_some(leaks))
+  )
+}
+
+#' @export
+print.prepline_scorecard <- function(x, ...) {
+  x <- current_fit(x)
+  overview <- card_overview(x)
+  writeLines(c(card_heading(x), card_totals(x), format_edits(x$recipe)))
+  if (nrow(overview) > 0) print(utils::head(overview, 20), digits = 3, row.names = FALSE)
+  if (nrow(overview) > 20) writeLines(paste("... and", nrow(overview) - 20, "more"))
+  invisible(x)
+}

@@ -1,0 +1,100 @@
+# From a card's bins and model to its table of points.
+
+with_bins <- function(card, binned) {
+  parts <- lapply(binned, card_rows)
+  base <- new_table(
+    column = "(base)", bin = "", lower = NA_real_, upper = NA_real_, woe = NA_real_,
+    flag = NA_character_
+  )
+  tables <- lapply(parts, `[[`, "table")
+  firsts <- cumsum(c(1L, vapply(tables, nrow, 0L)))[seq_along(tables)]
+  card$table <- stack_tables(c(list(base), tables))
+  card$bin_rows <- unname(Map(function(part, first) part$bin_rows + first, parts, firsts))
+  card
+}
+
+# The step's bins, and a row for each kind of value that training did not have.
+card_rows <- function(binned) {
+  op <- binned$op
+  bin_rows <- binned$bin_rows
+  unmet <- which(is.na(bin_rows))
+  bin_rows[unmet] <- nrow(binned$table) + seq_along(unmet)
+  bins <- binned$table$bin
+  is_range <- op$type == "cut" & unmet < length(bin_rows)
+  is_missing <- unmet == length(bin_rows) - (op$type == "lookup")
+  label <- ifelse(is_missing, missing_label(bins), unused_label("(unseen)", bins))
+  added <- new_table(
+    column = op$output, bin = as.character(ifelse(is_range, interval_labels(double()), label)),
+    lower = ifelse(is_range, -Inf, NA_real_), upper = ifelse(is_range, Inf, NA_real_),
+    woe = op$values[unmet], flag = if (op$strict) "an error" else "not in training"
+  )
+  list(table = stack_tables(list(binned$table[names(added)], added)), bin_rows = bin_rows)
+}
+
+# Sets the points from a model, and records how the source's rows fall on the card.
+with_model <- function(card, source, model) {
+  card$coefficients <- coefficient_table(model)
+  options <- card$options
+  outcome <- source_outcome(source)
+  factor <- options$pdo / log(2)
+  table <- card$table
+  points <- -factor * model$coefficients[1 + match(table$column, model$columns)] * table$woe
+  points[[1]] <- options$base_score - factor * (log(options$base_odds) + model$coefficients[[1]])
+  table$points <- if (options$whole_points) round(points) + 0 else points
+  sums <- rbind(outcome$weights, count_card_rows(card, source)[-1, , drop = FALSE])
+  table$n <- rowSums(sums)
+  table$share <- table$n / table$n[[1]]
+  table$events <- sums[, 2]
+  table$rate <- sums_rate(sums, outcome)
+  table$iv <- (sums[, 2] / sums[1, 2] - sums[, 1] / sums[1, 1]) * table$woe
+  card$table <- table[c(
+    "column", "bin", "lower", "upper", "n", "share", "events", "rate", "woe", "iv", "points", "flag"
+  )]
+  card <- compile_card(card)
+  card$scores <- score_distribution(source, card)
+  card$statistics <- fit_statistics(model, card$scores)
+  new_fit("scorecard", card)
+}
+
+# The weight of each class in each row of the card.
+count_card_rows <- function(card, source) {
+  rows <- row_program(card, card$recipe$program)
+  labels <- as.character(seq_len(nrow(card$table)))
+  source$state$ops <- lapply(rows$ops, function(op) {
+    if (!op$output %in% rows$outputs) {
+      op
+    } else {
+      replace(op, c("kind", "levels", "values"), list("factor", labels, as.integer(op$values)))
+    }
+  })
+  sums <- matrix(0, length(labels), 2)
+  for (summary in source_levels(source, unname(rows$outputs), by_outcome = TRUE)) {
+    sums[as.integer(summary$levels), ] <- summary$sums[seq_along(summary$levels), ]
+  }
+  sums
+}
+
+# Each score with its rows and events or, past 1,000 distinct scores, narrow ranges of them.
+score_distribution <- function(source, card) {
+  source$state$ops <- card$program$ops
+  scores <- source_prebins(
+    source, card$program$outputs[["score"]], 1:499 / 500, 1000, by_outcome = TRUE
+  )[[1]]
+  new_table(
+    lower = scores$lower, upper = scores$upper, n = rowSums(scores$sums), events = scores$sums[, 2]
+  )
+}
+
+fit_statistics <- function(model, scores) {
+  classes <- c(sum(scores$n - scores$events), sum(scores$events))
+  n <- sum(classes)
+  deviance <- model$sums$deviance
+  size <- length(model$coefficients)
+  gini <- grouped_gini(-scores$lower, scores$events, scores$n - scores$events)
+  gap <- cumsum(scores$events) / classes[[2]] - cumsum(scores$n - scores$events) / classes[[1]]
+  new_table(
+    n = n, events = classes[[2]], deviance = deviance,
+    null_deviance = -2 * sum(classes * log(classes / n)), aic = deviance + 2 * size,
+    bic = deviance + log(n) * size, auc = (1 + gini) / 2, gini = gini, ks = max(abs(gap))
+  )
+}

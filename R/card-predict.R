@@ -1,0 +1,88 @@
+#' Score new rows with a scorecard
+#'
+#' @inheritParams predict.prepline_recipe
+#' @param object A fitted scorecard.
+#' @param type What to give for each row:
+#'
+#'   * `"prob"`: the probability of the event.
+#'   * `"points"`: the score.
+#'   * `"terms"`: each column's points, which with the base points add up to the score.
+#'   * `"reasons"`: the columns that cost it the most points, compared with the best bin that
+#'     training rows reached. Ties go to the column that comes first, and a column that cost nothing
+#'     is no reason, so some may be `NA`.
+#' @param n_reasons How many reasons to give.
+#' @param keep For a lazy table, names of columns to pass through, such as the key.
+#' @return A numeric vector for `"prob"` and `"points"`; otherwise a table of the same class as
+#'   `newdata`, where reasons are the columns `reason_1`, `reason_2` and so on. A lazy table always
+#'   gives a lazy table, with columns named as in [as_sql()].
+#' @examplesIf requireNamespace("modeldata", quietly = TRUE)
+#' loans <- modeldata::credit_data
+#' card <- fit_scorecard(Status ~ ., loans[-(1:5), ], event = "bad")
+#' predict(card, loans[1:5, ], type = "points")
+#' predict(card, loans[1:5, ], type = "reasons")
+#' @export
+predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_reasons = 3,
+                                       keep = NULL, training = NULL, history = NULL,
+                                       tables = NULL) {
+  check_no_dots(...)
+  card <- current_fit(object)
+  check_choice(type, c("prob", "points", "terms", "reasons"))
+  check_number(n_reasons, min = 1, max = 100, whole = TRUE)
+  check_given(newdata)
+  program <- card_program(card, type, n_reasons)
+  if (type == "terms" && !is_lazy(newdata)) names(program$outputs) <- card$recipe$outputs
+  run <- if (type %in% c("prob", "points")) predict_scores else predict_program
+  run(
+    program, newdata, lazy_keep(keep, newdata), training = training, history = history,
+    tables = tables
+  )
+}
+
+# The card's program with the outputs of some `types` of prediction.
+card_program <- function(card, types, n_reasons) {
+  program <- card$program
+  reasons <- if ("reasons" %in% types) reason_ops(card, n_reasons)
+  outputs <- list(
+    terms = term_outputs(card), points = program$outputs["score"],
+    prob = program$outputs["probability"], reasons = reasons$outputs
+  )
+  reprogram(
+    program, unlist(unname(outputs[types])) %||% term_outputs(card), c(program$ops, reasons$ops)
+  )
+}
+
+# Each column's points become a rank, which is larger the more they cost against its best points,
+# and whose remainder tells the column. Points that cost nothing have the rank 0. The k-th reason is
+# then the k-th largest rank.
+reason_ops <- function(card, n_reasons) {
+  columns <- card$recipe$outputs
+  size <- length(columns)
+  prefix <- program_prefix(card$program, "reason")
+  points <- lapply(card$bin_rows, function(rows) sort(unique(card$table$points[rows])))
+  costs <- Map(`-`, best_points(card), points)
+  sorted <- sort(unique(unlist(costs)))
+  ranks <- Map(function(term, points, cost, j) {
+    rank <- ifelse(cost > 0, match(cost, sorted) * size + size - j, 0)
+    op_cut(term, double(), c(0, rank, 0), special = points, output = paste0(prefix, "rank ", j))
+  }, term_outputs(card), points, costs, seq_len(size), USE.NAMES = FALSE)
+  outputs <- paste0(prefix, seq_len(n_reasons), recycle0 = TRUE)
+  tops <- paste(outputs, "rank", recycle0 = TRUE)
+  reasons <- Map(function(output, top, previous) {
+    formula <- if (is.na(previous)) quote(rank) else quote(ifelse(rank < previous, rank, 0))
+    left <- lapply(op_outputs(ranks), function(rank) {
+      as_tree(formula, rank = rank, previous = previous)
+    })
+    named <- op_cut(
+      output, double(), c(NA, rev(seq_len(size)), NA), special = seq_len(size) - 1, levels = columns
+    )
+    list(
+      op_expression(top, tree_call("pmax", c(left, 0))),
+      op_formula(output, quote(ifelse(top > 0, top %% size, NA)), top = top, size = size),
+      replace(named, "kind", "text")
+    )
+  }, outputs, tops, c(NA, tops)[seq_along(tops)], USE.NAMES = FALSE)
+  list(
+    ops = c(ranks, unlist(reasons, recursive = FALSE)),
+    outputs = rlang::set_names(outputs, paste0("reason_", seq_len(n_reasons), recycle0 = TRUE))
+  )
+}

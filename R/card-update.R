@@ -1,0 +1,58 @@
+#' @rdname fit_scorecard
+#' @param object A fitted scorecard.
+#' @param refit What `update()` learns from the new `data`: `"all"`, which keeps only the edits made
+#'   with [edit_bins()]; the `"coefficients"`, which keeps the columns, their bins and their weights
+#'   of evidence; or only the `"intercept"`. In each case [monitor()] then compares with `data`.
+#' @export
+update.prepline_scorecard <- function(object, data, ..., refit = "all", weights, tables = NULL) {
+  check_no_dots(...)
+  card <- checked_fit(object)
+  check_choice(refit, c("all", "coefficients", "intercept"))
+  weights <- if (!missing(weights)) rlang::enquo(weights)
+  check_given(data)
+  data <- local_data(data)
+  card <- without_calibrator(card)
+  recipe <- card$recipe
+  if (refit == "all") {
+    card <- build_scorecard(
+      start_refit(recipe, data, stored_steps(recipe, tables), weights), card$options
+    )
+    warn_if_aged(recipe, card$recipe)
+    return(card)
+  }
+  if (refit == "coefficients" && !is.null(recipe$program$fingerprint)) {
+    stop_prepline("leak", c(
+      "This card's codes from {.fn encode_target} hold the outcomes of its training rows, and
+       would mislead a new fit on any of those rows.",
+      i = "Use {.code refit = \"all\"} or {.code refit = \"intercept\"}."
+    ))
+  }
+  recipe$predictors <- names(recipe$program$inputs)
+  source <- start_refit(recipe, data, list(), weights)$source
+  check_outcome(source_outcome(source), "update")
+  source <- source_with_program(source, recipe$program, tables)
+  model <- if (refit == "intercept") {
+    fit_intercept(source, card$coefficients)
+  } else {
+    # The rows that the bins were learned on may be among these.
+    fit_card_model(source, recipe$outputs, with_optimism(card$options, recipe$steps))
+  }
+  card$refit <- refit
+  with_model(card, source, model)
+}
+
+# The source with a fitted program's operations, once its columns are found to suit them.
+source_with_program <- function(source, program, tables) {
+  table <- source$table
+  if (in_database(source)) {
+    if (!is.null(tables)) stop_argument("tables", "NULL for a refit in a database", tables)
+    database_query(table$database, program$inputs, "data")
+    source$table$read_as <- program$inputs
+  } else {
+    if (!in_memory(source)) stop_dense_only("A scorecard")
+    data <- list2DF(table$columns, table$n_rows)
+    bound <- bind_program(program, data, FALSE, tables = tables, arg = "data", cache = table$cache)
+    source$table$columns <- bound$columns
+  }
+  source_with_ops(source, program$ops)
+}

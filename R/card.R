@@ -1,0 +1,104 @@
+# A scorecard is a recipe whose outputs are weights of evidence, a logistic model on those, and:
+#
+#   table       the card itself: a row for the base points, and then the rows of each column
+#   bin_rows    for each column, the row of `table` for each value of its binning operation
+#   calibrator  if there is one, what its probabilities pass through
+#   program     gives each column's points, the score and the probability
+
+# The card, with a program that follows its other fields. Whatever changes a card ends with this.
+compile_card <- function(card) {
+  program <- card$recipe$program
+  columns <- card$recipe$outputs
+  prefix <- program_prefix(program, "card")
+  terms <- paste0(prefix, "points ", columns, recycle0 = TRUE)
+  totals <- c(score = paste0(prefix, "score"), probability = paste0(prefix, "probability"))
+  estimate <- card$coefficients$estimate
+  ops <- c(with_bin_values(card, program$ops, card$table$points, terms), list(
+    op_linear(terms, totals[["score"]], rep(1, length(terms)), card$table$points[[1]]),
+    op_linear(columns, totals[["probability"]], estimate[-1], estimate[[1]]),
+    op_logistic(totals[["probability"]])
+  ))
+  if (!is.null(card$calibrator)) {
+    calibration <- calibrator_on(
+      card$calibrator, totals[["probability"]], paste0(prefix, "calibrated ")
+    )
+    ops <- c(ops, calibration$ops)
+    totals[["probability"]] <- calibration$outputs
+  }
+  names(terms) <- paste0(columns, "_points", recycle0 = TRUE)
+  card$program <- reprogram(program, c(terms, totals), ops)
+  new_fit("scorecard", card)
+}
+
+# The columns of a card's program that hold each column's points.
+term_outputs <- function(card) utils::head(card$program$outputs, -2)
+
+# The position among `ops` of the operation that bins each of the card's columns.
+binning_positions <- function(card, ops) {
+  length(ops) + 1 - match(card$recipe$outputs, rev(op_outputs(ops)))
+}
+
+# `ops`, with a twin before each column's binning that gives its bins' `values` as one of `outputs`.
+# `values` has one for each row of the card.
+with_bin_values <- function(card, ops, values, outputs) {
+  at <- binning_positions(card, ops)
+  twins <- Map(function(op, rows, output) {
+    op[c("output", "values")] <- list(output, as.double(values[rows]))
+    op
+  }, ops[at], card$bin_rows, outputs)
+  c(ops, twins)[order(c(seq_along(ops), at - 0.5))]
+}
+
+# A `program` that also gives, as its only outputs, the row of the card that each column falls in.
+row_program <- function(card, program) {
+  outputs <- paste0(program_prefix(program, "row"), card$recipe$outputs, recycle0 = TRUE)
+  ops <- with_bin_values(card, program$ops, seq_len(nrow(card$table)), outputs)
+  reprogram(program, rlang::set_names(outputs, card$recipe$outputs), ops)
+}
+
+# The best points that each column gave in training.
+best_points <- function(card) {
+  table <- card$table
+  vapply(card$bin_rows, function(rows) max(table$points[rows][table$n[rows] > 0]), 0)
+}
+
+with_calibrator <- function(card, calibrator) {
+  card$calibrator <- calibrator
+  compile_card(card)
+}
+
+#' @export
+validate_fit.prepline_scorecard <- function(x) {
+  recipe <- checked_fit(x[["recipe"]], "recipe")
+  columns <- recipe$outputs
+  with_numbers <- function(fields, ...) table_with(rlang::rep_named(fields, "double"), ...)
+  require_fields(
+    x, "the scorecard",
+    recipe = function(x) identical(x$outcome$type, "binary") && all(x$program$is_computed),
+    table = with_numbers(
+      c("lower", "upper", "n", "share", "events", "rate", "woe", "iv", "points"),
+      column = "character", bin = "character", flag = "character"
+    ),
+    coefficients = with_numbers(c("estimate", "std_error", "vif"), term = "character"),
+    scores = with_numbers(c("lower", "upper", "n", "events")),
+    statistics = with_numbers(c("n", "gini", "ks")), refit = optional(is_name),
+    excluded = table_with(column = "character", stage = "character", reason = "character"),
+    bin_rows = function(x) rlang::is_bare_list(x) && length(x) == length(columns),
+    calibrator = optional(function(x) n_scores(checked_fit(x, "calibrator")) == 1)
+  )
+  require_fields(
+    x[["options"]], "the scorecard's options",
+    base_score = is_finite_number, base_odds = is_finite_number, pdo = is_finite_number,
+    penalty = is_finite_number
+  )
+  table <- x$table
+  rows_match <- Map(function(op, rows) {
+    op$kind == "number" && positions_to(nrow(table))(rows) &&
+      identical(table$woe[rows], op[["values"]]) && all(table$column[rows] == op$output)
+  }, recipe$program$ops[binning_positions(x, recipe$program$ops)], x$bin_rows)
+  is_whole <- c(unlist(rows_match), identical(x$coefficients$term[-1], columns), is.finite(table$n))
+  # The card that people read must be the one that scores.
+  if (!isTRUE(all(is_whole)) || !identical(compile_card(x)$program, x$program)) {
+    stop_damaged("its card does not match its bins and model")
+  }
+}

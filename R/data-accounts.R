@@ -1,0 +1,96 @@
+#' Label accounts from their days past due
+#'
+#' An account is watched for `window` calendar months after the one that it opened in. It is
+#' `"immature"` if those have not all passed, whatever it has done so far, since counting only the
+#' early bad ones would inflate the bad rate. Otherwise it is `"bad"` from `bad` days past due,
+#' `"good"` below `good` days, and `"indeterminate"` between those or if the history starts too late
+#' to tell. An account whose history stops early, as when it is repaid, is judged on what there is.
+#'
+#' @param history A data frame with a row for each account and report date.
+#' @param id,date,days_past_due Its columns. Rows with missing days are passed over.
+#' @param opened A column with the date on which the account opened. By default, its first `date`.
+#' @param window The months to watch.
+#' @param bad,good The thresholds, in days.
+#' @param status `"worst"` judges the whole window, and `"current"` its last record.
+#' @param as_of The date up to which the history is complete; by default its last. Later rows are
+#'   left out.
+#' @return A data frame with a row for each account: its `id`, when it `opened`, the `days_past_due`
+#'   that it was judged by, its `status`, and the outcome `bad`, which is 1, 0 or `NA`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 3 and 4.
+#' @family ways to design a sample
+#' @examples
+#' history <- expand.grid(date = seq(as.Date("2024-01-15"), by = "month", length = 8), loan = 1:3)
+#' history$late <- c(rep(0, 8), 0, 0, 30, 60, 90, 120, 0, 0, 0, 45, rep(0, 6))
+#' flag_accounts(history, loan, date, late, window = 6)
+#' @export
+flag_accounts <- function(history, id, date, days_past_due, opened = NULL, window = 12, bad = 90,
+                          good = 30, status = "worst", as_of = NULL) {
+  check_number(window, min = 1, whole = TRUE)
+  check_number(bad, min = 1)
+  if (missing(good)) good <- min(good, bad)
+  check_number(good, min = 1, max = bad)
+  check_choice(status, c("worst", "current"))
+  book <- account_book(
+    history, rlang::enquos(id = id, date = date, days_past_due = days_past_due, opened = opened),
+    as_of
+  )
+  rows <- take_rows(book$rows, book$rows$age <= window)
+  rows <- take_rows(rows, order(if (status == "worst") rows$days else rows$date, rows$days))
+  accounts <- book$accounts
+  days <- replace(rep(NA_real_, nrow(accounts)), rows$account, rows$days)
+  label <- or_else(ifelse(days >= bad, "bad", ifelse(days < good, "good", NA)), "indeterminate")
+  is_unwatched <- month_number(accounts$opened) < book$first_month - 1
+  if (status == "worst") label[is_unwatched & label == "good"] <- "indeterminate"
+  label[accounts$age < window] <- "immature"
+  table <- accounts[c("id", "opened")]
+  table$days_past_due <- days
+  table$status <- factor(label, c("good", "bad", "indeterminate", "immature"))
+  table$bad <- match(label, c("good", "bad")) - 1L
+  table
+}
+
+# The `accounts` with their `age` in months, and the `rows` that have `days`, with theirs.
+account_book <- function(history, quosures, as_of) {
+  check_data_frame(history)
+  columns <- Map(history_column, quosures, names(quosures), list(history))
+  if (nrow(history) == 0) stop_prepline("empty", "{.arg history} has no rows.")
+  as_of <- if (is.null(as_of)) max(columns$date) else as_dates(as_of, "as_of")
+  if (length(as_of) != 1) stop_argument("as_of", "one date", as_of)
+  first <- first_copies(columns["id"], nrow(history))
+  account <- match(first, unique(first))
+  starts <- columns$opened %||% columns$date
+  earliest <- order(starts)[match(seq_len(max(account)), account[order(starts)])]
+  opened <- starts[earliest]
+  rows <- new_table(
+    account = account, date = as.double(columns$date), days = as.double(columns$days_past_due),
+    age = month_number(columns$date) - month_number(opened)[account]
+  )
+  # A month counts once it has ended, or the account's report for it is due or in.
+  day_of <- function(date) as.POSIXlt(date)$mday
+  is_due <- day_of(as_of + 1) == 1 || day_of(as_of) >= max(day_of(columns$date))
+  is_past <- columns$date <= as_of
+  is_in <- seq_along(opened) %in% account[is_past & columns$date > as_of - day_of(as_of)]
+  age <- month_number(as_of) - month_number(opened) - !(is_due | is_in)
+  list(
+    accounts = new_data_frame(list(id = columns$id[earliest], opened = opened, age = age)),
+    rows = take_rows(rows, !is.na(rows$days) & is_past & rows$age >= 0),
+    first_month = month_number(min(columns$date))
+  )
+}
+
+history_column <- function(quosure, arg, history) {
+  if (rlang::quo_is_missing(quosure)) stop_argument(arg, "a column's name", NULL)
+  column <- column_names(quosure, names(history))
+  if (is.null(column) && arg == "opened") {
+    return(NULL)
+  }
+  check_string(column, arg)
+  check_has_columns(names(history), column, "history")
+  x <- .subset2(history, column)
+  if (arg == "days_past_due") {
+    check_kinds(column_kinds(as_columns(history, column)), "number", "days_past_due =")
+  }
+  if (arg == "id") known_values(x, column)
+  if (arg %in% c("date", "opened")) as_dates(x, column) else x
+}

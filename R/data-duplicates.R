@@ -1,0 +1,32 @@
+#' Remove repeated rows
+#'
+#' Keeps the first of each set of equal rows, where missing equals missing, and says how many went.
+#' Do this before splitting a table: a copy of a training row among the test rows flatters any
+#' model.
+#'
+#' @param data A data frame.
+#' @param by The columns to compare, by name. By default, all of them.
+#' @param list Whether to give every row that has a copy instead, each set together, to inspect
+#'   them.
+#' @return The rows, in a table of the same class.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 9.
+#' @family ways to load and look
+#' @examples
+#' nrow(remove_duplicates(iris))
+#' remove_duplicates(iris, list = TRUE)
+#' @export
+remove_duplicates <- function(data, by = NULL, list = FALSE) {
+  check_data_frame(data)
+  check_flag(list)
+  by <- column_names(rlang::enquo(by), names(data))
+  if (!is.null(by) && (!is_names(by) || length(by) == 0)) {
+    stop_argument("by", "names of columns", by)
+  }
+  check_has_columns(names(data), by, "data")
+  first <- first_copies(if (is.null(by)) as_columns(data) else as_columns(data, by), nrow(data))
+  is_copy <- first != seq_along(first)
+  rows <- which(if (list) first %in% first[is_copy] else !is_copy)
+  if (!list) inform_prepline("duplicates", "Removed {count_of(sum(is_copy), 'repeated row')}.")
+  data[rows[order(first[rows])], , drop = FALSE]
+}

@@ -1,0 +1,120 @@
+#' See what is in a table, and what is wrong with it
+#'
+#' Describes each column, and lists findings that each name the step that deals with them:
+#' constants, identifiers, copies, mostly missing columns, numbers and dates stored as text, variant
+#' spellings, service codes such as -999, infinite values and, given an outcome, likely leaks.
+#'
+#' Statistics use the finite values. Skewness and excess kurtosis are the adjusted estimates that
+#' most statistical programs print (type 2 of Joanes and Gill).
+#'
+#' @param data A data frame.
+#' @param outcome The outcome's name, to look for columns that predict it suspiciously well.
+#' @return A data frame with a row for each `column`: its `type`, `missing` share, number of
+#'   `distinct` values, the `mode` of a category and the `top_share` of the commonest value, `mean`,
+#'   `sd`, `min`, `q1`, `median`, `q3`, `max`, `skewness`, `kurtosis`, and `findings` as text.
+#'   Printing shows the main ones. `tidy()` gives a row for each `finding` with its `step`, repeated
+#'   rows included.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 14.
+#' @family ways to load and look
+#' @examples
+#' profile <- profile_data(transform(airquality, Site = "NY", Wind = replace(Wind, 1:3, -999)))
+#' profile
+#' tidy(profile)
+#' @export
+profile_data <- function(data, outcome = NULL) {
+  check_data_frame(data)
+  source <- open_source(data)
+  outcome <- column_names(rlang::enquo(outcome), names(data))
+  if (!is.null(outcome)) check_string(outcome)
+  kinds <- source_kinds(source)
+  columns <- names(kinds)
+  numbers <- columns[kinds == "number"]
+  categories <- columns[is_category(kinds)]
+  counted <- columns[kinds %in% c("number", "time")]
+
+  levels <- rlang::set_names(source_levels(source, categories), categories)
+  counts <- stack_tables(
+    c(list(source_frequencies(source, counted)), lapply(levels, level_frequencies))
+  )
+  counts <- take_rows(counts, match(columns, c(counted, categories)))
+  prebins <- finite_prebins(source, numbers, c(0, 0.25, 0.5, 0.75, 1), max_distinct = 200)
+  moments <- source_moments(source, counted)
+  n_missing <- c(moments$missing, vapply(levels, function(x) x$sums[[nrow(x$sums)]], 0))
+  moments <- take_rows(moments, match(numbers, counted))
+  modes <- vapply(levels, function(x) x$levels[which.max(x$sums[seq_along(x$levels)])][1], "")
+  profile <- c(
+    new_table(
+      column = columns, type = kinds,
+      missing = n_missing[match(columns, c(counted, categories))] / source$table$n_rows,
+      distinct = counts$distinct, mode = modes[match(columns, categories)],
+      top_share = counts$first / source$table$n_rows
+    ),
+    take_rows(number_statistics(source, numbers, moments, prebins), match(columns, numbers))
+  )
+  findings <- find_problems(source, new_data_frame(profile), levels, prebins, moments, outcome)
+  text <- split(
+    paste0(findings$finding, ": ", findings$step, recycle0 = TRUE), factor(findings$column, columns)
+  )
+  profile$findings <- vapply(text, paste, "", collapse = "; ", USE.NAMES = FALSE)
+  structure(
+    new_data_frame(profile), class = c("prepline_profile", "data.frame"), findings = findings
+  )
+}
+
+level_frequencies <- function(summary) {
+  n <- sort(c(summary$sums[seq_along(summary$levels)], 0, 0), decreasing = TRUE)
+  list(distinct = length(summary$levels), first = n[[1]], second = n[[2]])
+}
+
+number_statistics <- function(source, columns, moments, prebins) {
+  n <- replace(moments$n, moments$n == 0, NA)
+  spread <- sqrt(moments$squares / n)
+  powers <- sum_higher_powers_cpp(memory_table(source), columns, moments$mean, spread)
+  powers <- rows_to_table(powers, c("third", "fourth"))
+  quantile <- function(p) c(prebin_quantiles(prebins, p))
+  defined <- function(x, least) replace(x, !(n >= least & spread > 0) %in% TRUE, NA)
+  new_table(
+    mean = moments$mean + 0 * n, sd = ifelse(n > 1, sqrt(moments$squares / (n - 1)), NA_real_),
+    min = quantile(0), q1 = quantile(0.25), median = quantile(0.5), q3 = quantile(0.75),
+    max = quantile(1), skewness = defined(adjusted_skewness(powers$third / n, n), 3),
+    kurtosis = defined(adjusted_kurtosis(powers$fourth / n, n), 4)
+  )
+}
+
+#' @export
+tidy.prepline_profile <- function(x, ...) {
+  check_no_dots(...)
+  attr(x, "findings")
+}
+
+# The findings for the rows that a profile still has.
+own_findings <- function(x) {
+  findings <- attr(x, "findings")
+  if (!is.null(findings)) take_rows(findings, findings$column %in% c(x$column, NA))
+}
+
+# A whole profile is too wide for a page, so it shows the columns that are read first.
+profile_overview <- function(x) {
+  first <- c("column", "type", "missing", "distinct", "mode", "min", "median", "max", "skewness")
+  list2DF(as_columns(x, if (is.null(attr(x, "findings"))) names(x) else intersect(first, names(x))))
+}
+
+format_profile_cells <- function(x) {
+  if (is.numeric(x)) format_number(ifelse(abs(x) < 100, signif(x, 3), round(x))) else shorten(x, 40)
+}
+
+#' @export
+print.prepline_profile <- function(x, ...) {
+  findings <- own_findings(x)
+  shown <- profile_overview(x)
+  prebins <- lapply(shown, function(x) replace(format_profile_cells(x), is.na(x), ""))
+  if (length(prebins) > 0) print(list2DF(prebins), row.names = FALSE)
+  if (!is.null(findings)) {
+    lines <- sprintf(
+      "* %s: %s; use %s", or_else(findings$column, "The table"), findings$finding, findings$step
+    )
+    writeLines(c("", if (length(lines) > 0) c("Findings:", lines) else "No findings."))
+  }
+  invisible(x)
+}

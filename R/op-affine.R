@@ -1,0 +1,39 @@
+#' The operations that a step can be made of
+#'
+#' A fitted step is a list of operations. Each is plain data that computes one column, and runs in
+#' memory, from a JSON file and as SQL. An `output` with a new name adds a column, and one with an
+#' existing name replaces it. Unless stated, a missing input gives a missing result.
+#'
+#' * `op_affine()` gives `(x - center) / scale`, which [restore_columns()] can undo.
+#' * `op_cut()` gives the value of a number's interval, and `op_lookup()` that of a level.
+#' * `op_fill()` gives `value` where the input is missing.
+#' * `op_formula()` computes a formula in numeric columns.
+#' * `op_indicator()` gives 1 where the input is `level`, and otherwise 0, missing included.
+#' * `op_interpolate()` follows straight lines between points, and is level beyond them.
+#' * `op_linear()` adds up its inputs times their coefficients, and `op_logistic()` gives
+#'   `1 / (1 + exp(-x))`.
+#'
+#' [fit_recipe()] checks the operations that a step of your own returns.
+#'
+#' @param input The name of the column to read; for `op_linear()`, of several.
+#' @param output,.output The name of the result.
+#' @param center,scale,intercept Numbers.
+#' @return A list that describes the operation.
+#' @family ways to write a step
+#' @name operations
+#' @examples
+#' str(op_cut("age", cuts = c(30, 60), values = c(-1, 0, 1, NA)))
+#' str(op_formula("capped", quote(pmin(x, cap)), x = "income", cap = 1e5), max.level = 1)
+#' @export
+op_affine <- function(input, center, scale, output = input) {
+  new_op("affine", input, output, "number", center = center, scale = scale)
+}
+
+define_op("affine",
+  takes = "number",
+  fields = list(center = is_finite_number, scale = function(x) is_finite_number(x) && x != 0),
+  sql = function(op, x, dialect, ...) {
+    sprintf("(%s - %s) / %s", x, sql_number(op$center, dialect), sql_number(op$scale, dialect))
+  },
+  inverse = function(op) op_linear(op$input, op$output, op$scale, op$center)
+)

@@ -1,0 +1,171 @@
+# A statistic of an outside table's rows before a cut-off. The inputs are the cut-off, then the
+# keys. The step's `data` holds the `table`, and the `latest` time that the fit has seen.
+
+most_pairs <- 1e9
+pairs_at_once <- 4e6
+
+define_op("aggregate",
+  takes = function(sorts, op) identical(sorts[1], "number") && all(
+    sorts %in% c("number", "category")
+  ),
+  gives = c("number", "text"),
+  fields = list(
+    layout = function(x, op, context) is_layout(x, n_keys = length(op$input) - 1),
+    part = function(x, op, context) {
+      is_part(x, c(plain_kinds(op$layout$kinds), .age = "number")) && identical(x$kind, op$kind)
+    },
+    or_at = function(x, op, context) isFALSE(x) || (
+      isTRUE(x) && is_name(op$part$x$tree[["column"]])
+    ),
+    is_absolute = rlang::is_bool, window = optional(function(x) is_finite_number(x) && x >= 0)
+  ),
+  check_step = function(op, step) {
+    require_fields(
+      step[["data"]], "a step's data",
+      latest = function(x) is_doubles(x, 1), day = is_finite_number
+    )
+    validate_plain_table(step$data[["table"]], op$layout)
+  },
+  compute = function(...) compute_aggregates(...),
+  sql = function(op, x, dialect, query, ...) aggregate_sql(op, x, query),
+  sql_obstacle = function(op, dialect) {
+    part <- op$part
+    has_function <- op$or_at || part$statistic %in% c("n_distinct", "range") ||
+      !is.null(sql_statistic(part$statistic, dialect))
+    is_plain <- length(c(part$x$parts, part[["where"]]$parts, part[["each"]])) == 0 &&
+      has_function && (dialect$aggregates_outer_columns || !".age" %in% part_columns(part))
+    zone_obstacle(if (!op$is_absolute) op$layout$zone) %||% if (!is_plain) no_aggregate
+  },
+  is_costly = TRUE
+)
+
+compute_aggregates <- function(ops, columns, step, context) {
+  shared <- ops[[1]]
+  layout <- shared$layout
+  fresh <- context$tables[[shared$step]]
+  table <- if (is.null(fresh)) step$data$table else fresh_table(fresh, layout, shared$or_at)
+  cutoff <- as.double(columns[[shared$input[[1]]]])
+  day <- if (layout$is_dated) seconds_a_day else 1
+  if (is.null(fresh)) warn_if_stale(cutoff, step)
+  if (!shared$is_absolute && !is.null(layout$zone)) {
+    table$time <- clock_seconds(.POSIXct(table$time), layout$zone)
+  }
+  index <- panel_index(table["key"], table$time, new.env(parent = emptyenv()))
+  keys <- key_codes(columns[shared$input[-1]], length(cutoff))
+  series <- match(keys$labels, index$labels)[keys$code]
+  if (all(is.na(series)) && length(keys$labels) >= 10 && length(table$key) >= 10) {
+    warn_prepline("unmatched", column = layout$keys, c(
+      "No row's key is in the table of {.fn {step$type}}.",
+      i = "Check that both spell {.var {layout$keys}} alike: {.val {key_text(keys$labels[[2]])}}
+           against {.val {key_text(table$key[[1]])}}."
+    ))
+  }
+  series[is.na(series) | is.na(cutoff)] <- 0L
+  before <- c(0L, index$starts)[series + 1L]
+  last <- before + count_before_cpp(index, series, cutoff, shared$or_at)
+  windows <- vapply(ops, function(op) op[["window"]] %||% Inf, 0)
+  results <- vector("list", length(ops))
+  for (window in unique(windows)) {
+    first <- before + count_before_cpp(index, series, cutoff - window * day, or_at = FALSE) + 1L
+    spans <- list(
+      first = first, size = last - first + 1L, cutoff = in_days(cutoff, layout$is_dated)
+    )
+    results[windows == window] <- aggregate_spans(
+      ops[windows == window], table, index$order + 1L, spans
+    )
+  }
+  lapply(results, replace, is.na(cutoff), NA)
+}
+
+aggregate_spans <- function(ops, table, order, spans) {
+  if (ops[[1]]$or_at) {
+    return(
+      lapply(ops, function(op) latest_values(table$values[[op$part$x$tree$column]][order], spans))
+    )
+  }
+  reached <- cumsum(as.double(spans$size))
+  if (max(reached, 0) > most_pairs) {
+    stop_prepline("limit", c(
+      "The rows and their transactions make over a billion pairs.",
+      i = "Use a shorter {.arg window}, or {.fn add_rolling} for a row for each transaction."
+    ))
+  }
+  read <- unique(unlist(lapply(ops, function(op) part_columns(op$part))))
+  time <- in_days(table$time, ops[[1]]$layout$is_dated)
+  chunks <- if (length(reached) > 0) {
+    split(seq_along(reached), as.integer(reached %/% pairs_at_once))
+  } else {
+    list(integer())
+  }
+  advance <- progress_bar("Aggregating", length(reached))
+  results <- lapply(chunks, function(at) {
+    picked <- order[sequence(spans$size[at], spans$first[at])]
+    groups <- rep(seq_along(at), spans$size[at])
+    rows <- lapply(table$values[setdiff(read, ".age")], vctrs::vec_slice, picked)
+    if (".age" %in% read) rows$.age <- spans$cutoff[at][groups] - time[picked]
+    values <- lapply(ops, function(op) part_values(op$part, rows, groups, length(at)))
+    advance(max(at, 0))
+    values
+  })
+  lapply(seq_along(ops), function(k) unlist(lapply(results, `[[`, k), use.names = FALSE))
+}
+
+# The last value in each span that is not missing.
+latest_values <- function(x, spans) {
+  found <- c(0L, cummax(seq_along(x) * !is.na(x)))[spans$first + spans$size]
+  x[replace(found, found < spans$first, NA)]
+}
+
+aggregate_sql <- function(op, x, query) {
+  dialect <- query$dialect
+  layout <- op$layout
+  from <- query$tables[[op$step]]
+  if (is.null(from)) stop_argument("tables", "the outside table's name in the database", NULL)
+  day <- sql_number(if (layout$is_dated) seconds_a_day else 1, dialect)
+  read <- function(column, kind) {
+    sql <- sql_input(paste0("o.", dialect$name(column)), kind, dialect)
+    switch(
+      kind, time = sprintf(dialect$seconds, sql),
+      logical = sprintf("CASE %s WHEN 'TRUE' THEN 1.0 WHEN 'FALSE' THEN 0.0 END", sql), sql
+    )
+  }
+  key_kinds <- ifelse(query$kinds[op$input[-1]] %in% "number", "number", "text")
+  values <- sprintf(
+    "%s%s", Map(read, names(layout$kinds), layout$kinds),
+    ifelse(layout$kinds == "time", paste(" /", day), "")
+  )
+  nodes <- rlang::set_names(sprintf("v%d", seq_along(values)), names(layout$kinds))
+  keys <- sprintf("k%d", seq_along(key_kinds))
+  fields <- paste(
+    c(
+      read(layout$time, if (layout$is_dated) "time" else "number"),
+      Map(read, layout$keys, key_kinds), values
+    ),
+    "AS", c("t", keys, nodes)
+  )
+  nodes[[".age"]] <- sprintf("((%s - t) / %s)", x[[1]], day)
+  value <- tree_sql(op$part$x$tree, nodes, dialect)
+  conditions <- c(
+    sprintf("%s = %s", keys, x[-1]), paste("t", if (op$or_at) "<=" else "<", x[[1]]),
+    paste(value, "IS NOT NULL"),
+    if (!is.null(op[["window"]])) {
+      sprintf("t >= %s - %s * %s", x[[1]], sql_number(op$window, dialect), day)
+    },
+    if (!is.null(op$part[["where"]])) paste(tree_sql(op$part$where$tree, nodes, dialect), "= 1")
+  )
+  rows <- sprintf(
+    "FROM (SELECT %s FROM %s AS o) AS e WHERE %s", toString(fields), from,
+    paste(conditions, collapse = " AND ")
+  )
+  if (op$or_at) {
+    return(sprintf(dialect$latest, value, rows))
+  }
+  sql <- sprintf(
+    "(SELECT %s %s)", statistic_sql(op$part$statistic, value, op$part[["probability"]], dialect),
+    rows
+  )
+  if (!op$part$statistic %in% c("sum", "count", "n_distinct")) {
+    return(sql)
+  }
+  case_when(paste(x[[1]], "IS NOT NULL"), sprintf("COALESCE(%s, 0)", sql), "NULL")
+}

@@ -1,0 +1,46 @@
+# What op_cut() and op_lookup() share: a table of `values`, one for each bin that an input can be
+# in.
+
+# Values are numbers or, with `levels`, positions in them. `missing_is_new` says that training had
+# no missing value, and `strict` that whatever training did not have is an error.
+new_table_op <- function(type, input, output, values, ..., levels = NULL, ordered = FALSE,
+                         missing_is_new = FALSE, strict = FALSE) {
+  kind <- if (is.null(levels)) "number" else if (ordered) "ordered" else "factor"
+  values <- if (is.null(levels)) as.double(values) else as.integer(values)
+  new_op(
+    type, input, output, kind, ...,
+    values = values, levels = levels, missing_is_new = missing_is_new, strict = strict
+  )
+}
+
+# `size` gives the number of values from the operation.
+value_fields <- function(size) {
+  list(
+    levels = function(x, op, context) if (op$kind == "number") is.null(x) else is_name_set(x),
+    values = function(x, op, context) {
+      is_value <- if (op$kind == "number") is.double else positions_to(length(op$levels))
+      is_value(x) && length(x) == size(op)
+    },
+    strict = rlang::is_bool, missing_is_new = rlang::is_bool
+  )
+}
+
+# An operation's values, with an error in place of the `unmet` ones if it is strict.
+entries_sql <- function(op, values, unmet, dialect) {
+  entries <- if (is.null(op$levels)) {
+    sql_number(values, dialect)
+  } else {
+    sql_text(op$levels[values], dialect)
+  }
+  if (isTRUE(op$strict)) {
+    message <- paste("Column", op$input, "has a value that training did not have")
+    entries[unmet] <- sprintf(dialect$fail, sql_text(message, dialect))
+  }
+  entries
+}
+
+strict_obstacle <- function(op, dialect) {
+  if (isTRUE(op$strict) && is.null(dialect$fail)) {
+    "it has no way to raise an error for an unseen value; choose another rule for `unseen`"
+  }
+}

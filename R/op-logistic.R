@@ -1,0 +1,12 @@
+#' @rdname operations
+#' @export
+op_logistic <- function(input, output = input) new_op("logistic", input, output, "number")
+
+define_op("logistic",
+  takes = "number",
+  # PostgreSQL raises an error where exp() would overflow or underflow.
+  sql = function(op, x, dialect, ...) {
+    inside <- sprintf("1 / (1 + EXP(-%s))", x)
+    case_when(paste(x, c("< -700", "> 700")), sql_number(0:1, dialect), inside)
+  }
+)

@@ -1,0 +1,55 @@
+most_sql_levels <- 100000
+
+#' @rdname operations
+#' @param keys Distinct levels, sorted by their bytes as [source_levels()] gives them.
+#' @export
+op_lookup <- function(input, keys, values, ..., output = input) {
+  new_table_op("lookup", input, output, values, keys = keys, ...)
+}
+
+# Each row's position in `values`, as a factor; NA for anything else, or `otherwise`.
+op_position <- function(input, values, otherwise = NA) {
+  sorted <- order(values, method = "radix")
+  levels <- as.character(seq_along(values))
+  if (is.character(values)) {
+    op_lookup(input, values[sorted], c(sorted, otherwise, otherwise), levels = levels)
+  } else {
+    positions <- c(otherwise, sorted, otherwise)
+    op_cut(input, double(), positions, special = values[sorted], levels = levels)
+  }
+}
+
+# Training rows may get other values: `fold_values` holds a set of them for each fold, and `by_row`
+# says how R/op-lookup-rows.R computes them row by row.
+define_op("lookup",
+  takes = "category",
+  gives = c("number", "factor", "ordered"),
+  fields = c(value_fields(function(op) length(op[["keys"]]) + 2), list(
+    keys = function(x) is_name_set(x) && identical(x, sort_bytes(x)),
+    by_row = optional(function(x) is_row_scheme(x)),
+    fold_values = function(x, op, context) {
+      size <- length(op$values) * context$step[["folds"]]$count
+      is.null(x) || (op$kind == "number" && isTRUE(is_doubles(x, size)))
+    }
+  )),
+  sql = function(op, x, dialect, fold = NULL, ...) {
+    size <- length(op$keys)
+    keys <- sql_text(op$keys, dialect)
+    with_values <- function(values) {
+      entries <- entries_sql(op, values, size + c(if (op$missing_is_new) 1, 2), dialect)
+      present <- match_sql(x, keys, entries[seq_len(size)], entries[[size + 2]])
+      case_when(paste(x, "IS NULL"), entries[[size + 1]], present)
+    }
+    if (is.null(fold)) {
+      return(with_values(op$values))
+    }
+    by_fold <- apply(matrix(op$fold_values, size + 2), 2, with_values)
+    search_sql(fold, seq_len(length(by_fold) - 1), by_fold)
+  },
+  sql_obstacle = function(op, dialect) {
+    strict_obstacle(op, dialect) %||% if (length(op$keys) > most_sql_levels) {
+      paste("it has over", format_count(most_sql_levels), "levels; use `merge_rare()` first")
+    }
+  },
+  cross_fitted = function(op) length(op$fold_values) + length(op$by_row) > 0
+)

@@ -1,0 +1,85 @@
+# Running operations in memory. C++ runs most of them together, block by block. Those that need
+# whole columns are computed first, in R, and join the table as further columns.
+
+# What the C++ side reads: columns, and operations that define further ones.
+bound_table <- function(columns, n_rows, ops = list(), folds = NULL) {
+  list(columns = columns, n_rows = n_rows, ops = ops, folds = folds, threads = thread_count())
+}
+
+# Gives the `wanted` results as `columns`, and for each operation how many rows were `unseen` or
+# newly `missing`.
+run_ops <- function(table, wanted, run = run_ops_cpp) {
+  withCallingHandlers(
+    run(table, wanted),
+    `std::invalid_argument` = function(error) stop_damaged(conditionMessage(error))
+  )
+}
+
+# Like run_ops(), but a result that R has already computed is not copied.
+run_columns <- function(table, wanted) {
+  if (!isTRUE(table$has_computed)) {
+    return(run_ops(table, wanted))
+  }
+  last <- rev(table$ops)[match(wanted, rev(op_outputs(table$ops)))]
+  is_ready <- pluck_strings_cpp(last, "type") %in% "computed"
+  result <- run_ops(table, wanted[!is_ready])
+  ready <- unname(table$columns[pluck_strings_cpp(last[is_ready], "input")])
+  result$columns <- c(ready, result$columns)[order(order(!is_ready))]
+  result
+}
+
+# Columns by name, whether operations give them or the table has them.
+columns_of <- function(table, wanted) {
+  made <- intersect(wanted, op_outputs(table$ops))
+  columns <- table$columns
+  columns[made] <- run_columns(table, made)$columns
+  columns[wanted]
+}
+
+# One column that the operations give from some plain columns.
+run_column <- function(columns, ops, wanted) {
+  run_ops(with_whole_columns(bound_table(columns, NROW(columns[[1]]), ops)), wanted)$columns[[1]]
+}
+
+needs_whole_columns <- function(ops) {
+  types <- pluck_strings_cpp(ops, "type")
+  is_whole <- vapply(unique(types), function(type) !is.null(op_types[[type]]$compute), TRUE)
+  types %in% names(is_whole)[is_whole]
+}
+
+# The name under which each operation's result is kept. One with no step is of the step being
+# fitted.
+result_keys <- function(ops, steps) {
+  vapply(
+    ops, function(op) paste0("\x1f", op[["step"]] %||% (length(steps) + 1), " ", op$output), ""
+  )
+}
+
+# The table with the whole-column operations that `wanted` needs, or all, replaced by their results.
+# Those already in the context's `cache` are not computed again. Neighbouring operations of one type
+# and step are computed together, since they share the sorting of the rows.
+with_whole_columns <- function(table, steps = NULL, context = list(), wanted = NULL) {
+  is_pending <- needs_whole_columns(table$ops)
+  if (!any(is_pending)) {
+    return(table)
+  }
+  if (!is.null(wanted)) is_pending <- is_pending & prune_ops(table$ops, wanted)$is_kept
+  cache <- context$cache <- context$cache %||% new.env(parent = emptyenv())
+  run <- data.table::rleid(vapply(table$ops, function(op) paste(op$type, op[["step"]]), ""))
+  for (at in split(which(is_pending), run[is_pending])) {
+    ops <- table$ops[at]
+    keys <- result_keys(ops, steps)
+    is_new <- !keys %in% names(cache)
+    if (any(is_new)) {
+      before <- replace(table, "ops", list(table$ops[seq_len(at[[1]] - 1)]))
+      columns <- columns_of(before, unique(unlist(lapply(ops[is_new], `[[`, "input"))))
+      step <- if (!is.null(ops[[1]][["step"]])) steps[[ops[[1]]$step]]
+      results <- op_types[[ops[[1]]$type]]$compute(ops[is_new], columns, step, context)
+      list2env(rlang::set_names(results, keys[is_new]), cache)
+    }
+    table$columns[keys] <- mget(keys, cache)
+    table$ops[at] <- Map(function(op, key) new_op("computed", key, op$output, op$kind), ops, keys)
+    table$has_computed <- TRUE
+  }
+  table
+}

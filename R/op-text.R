@@ -1,0 +1,130 @@
+# An `action` on text. C++ calls apply_text_op() on a column's distinct strings.
+op_text <- function(input, action, ..., kind = "text", output = input) {
+  new_op("text", input, output, kind, action = action, ...)
+}
+
+measuring_actions <- c("length", "count", "position")
+text_actions <- c(
+  "trim", "lower", "upper", "initial", "latin", "replace", "extract", "recode", "respell", "hash"
+)
+
+# A field that only some actions have.
+for_actions <- function(actions, test) function(x, op, context) !op$action %in% actions || test(x)
+
+is_pairs <- function(x) {
+  is.list(x) && is_name_set(x[["keys"]]) && is.character(x[["values"]]) &&
+    length(x$keys) == length(x$values)
+}
+
+define_op("text",
+  takes = "category",
+  gives = c("number", "time", "text", "factor", "ordered"),
+  fields = list(
+    action = function(x, op, context) {
+      actions <- switch(
+        op$kind, number = c("number", measuring_actions), time = "date", text_actions
+      )
+      rlang::is_string(x, actions)
+    },
+    levels = optional(is_name_set), pattern = for_actions(c("replace", "extract"), is_pattern),
+    with = for_actions("replace", is_name), mark = for_actions("number", one_of(".", ",")),
+    symbols = for_actions(c("count", "position"), function(x) {
+      is_names(x) && length(x) > 0 && all(nchar(x) == 1)
+    }),
+    keys = function(x, op, context) op$action != "recode" || is_pairs(op),
+    values = optional(is.character), keeps_others = for_actions("recode", rlang::is_bool),
+    folded = for_actions("respell", is_pairs), letters = for_actions("respell", is_pairs),
+    typos = for_actions("respell", is_finite_number),
+    buckets = for_actions("hash", function(x) is_count(1)(x) && x < 2^20),
+    order = for_actions("date", one_of("dmy", "mdy", "ymd")),
+    has_time = for_actions("date", rlang::is_bool)
+  ),
+  sql = function(op, x, dialect, ...) text_sql(op, x, dialect),
+  sql_obstacle = function(op, dialect) {
+    is_simple <- op$action %in% c("trim", "recode", "initial", measuring_actions)
+    if (op$action == "date") {
+      "dates cannot be parsed in all their spellings; convert the column in the query"
+    } else if (isTRUE(op$typos > 0)) {
+      "edit distances are not counted as in R; leave `typos` at 0"
+    } else if (is.null(dialect$replace) && !is_simple) {
+      "text has no regular expressions, hashes or letter case beyond ASCII"
+    }
+  },
+  is_costly = TRUE
+)
+
+apply_text_op <- function(op, x) {
+  invalid <- which(!validUTF8(x))
+  x[invalid] <- iconv(x[invalid], "UTF-8", "UTF-8", sub = "\ufffd")
+  result <- switch(op$action,
+    trim = trim_text(x),
+    lower = lower_text(x),
+    upper = stringi::stri_trans_toupper(x, "en"),
+    replace = stringi::stri_replace_all_regex(x, op$pattern, gsub("([\\\\$])", "\\\\\\1", op$with)),
+    extract = stringi::stri_extract_first_regex(x, op$pattern),
+    latin = stringi::stri_replace_all_fixed(x, names(to_latin), to_latin, vectorize_all = FALSE),
+    recode = ifelse(x %in% op$keys, op$values[match(x, op$keys)], if (op$keeps_others) x else NA),
+    respell = respell(x, op),
+    hash = hash_buckets(x, op$buckets),
+    length = nchar(x),
+    count = Reduce(`+`, lapply(op$symbols, stringi::stri_count_fixed, str = x)),
+    position = or_else(stringi::stri_locate_first_fixed(x, op$symbols)[, 1], 0) - 1,
+    initial = replace(substr(x, 1, 1), x == "", NA),
+    number = parse_numbers(x, op$mark),
+    date = parse_times(x, op$order) / if (op$has_time) 1 else 86400
+  )
+  gives_numbers <- op$action %in% c("number", "date", measuring_actions)
+  as.vector(result, if (gives_numbers) "double" else "character")
+}
+
+text_sql <- function(op, x, dialect) {
+  text <- function(value) sql_text(value, dialect)
+  replace <- function(x, pattern, with) sprintf(dialect$replace, x, text(pattern), text(with))
+  lower <- sprintf(dialect$recase %||% "%s%s", "LOWER", x)
+  find <- function(x, table) match_sql(x, text(table$keys), text(table$values), "NULL")
+  switch(op$action,
+    trim = trim_sql(x, dialect),
+    lower = lower,
+    upper = sprintf(dialect$recase, "UPPER", x),
+    replace = replace(x, op$pattern, gsub(dialect$special, "\\\\\\1", op$with)),
+    extract = sprintf(dialect$extract, x, text(op$pattern)),
+    latin = Reduce(function(x, letter) {
+      sprintf("REPLACE(%s, %s, %s)", x, text(letter), text(to_latin[[letter]]))
+    }, names(to_latin), x),
+    recode = case_when(
+      paste(x, "=", text(op$keys)), text(op$values), if (op$keeps_others) x else "NULL"
+    ),
+    respell = sprintf(
+      "COALESCE(%s, %s, %s)",
+      find(lower, op$folded), find(sprintf(dialect$letters, lower), op$letters), x
+    ),
+    length = sprintf("CAST(LENGTH(%s) AS %s)", x, dialect$double),
+    count = {
+      rest <- Reduce(
+        function(x, symbol) sprintf("REPLACE(%s, %s, '')", x, text(symbol)), op$symbols, x
+      )
+      sprintf("CAST(LENGTH(%s) - LENGTH(%s) AS %s)", x, rest, dialect$double)
+    },
+    position = sprintf(
+      "CAST(%s - 1 AS %s)", sprintf(dialect$position, x, text(op$symbols)), dialect$double
+    ),
+    initial = sprintf("NULLIF(SUBSTR(%s, 1, 1), '')", x),
+    hash = {
+      parts <- sprintf(dialect$hex, sprintf("SUBSTR(MD5(%s), %d, 8)", x, c(1, 9, 17, 25)))
+      step <- function(so_far, part) {
+        sprintf("((%s * 4294967296 + %s) %% %d)", so_far, part, op$buckets)
+      }
+      sprintf(dialect$string, Reduce(step, parts, "0"))
+    },
+    number = {
+      x <- trim_sql(x, dialect)
+      plain <- replace(replace(x, group_marks(op$mark), ""), ",", ".")
+      is_number <- paste(sprintf(dialect$extract, x, text(number_pattern(op$mark))), "IS NOT NULL")
+      case_when(is_number, sprintf("CAST(%s AS %s)", plain, dialect$double), "NULL")
+    }
+  )
+}
+
+trim_sql <- function(x, dialect) {
+  sprintf("NULLIF(%s(%s, %s), '')", dialect$trim, x, sql_text(blank_characters, dialect))
+}

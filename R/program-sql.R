@@ -1,0 +1,43 @@
+# One SELECT that gives a program's outputs from a query's table. `tables` names the outside ones.
+program_sql <- function(program, query, keep, tables, keep_last = FALSE, fold_nodes = list()) {
+  is_single <- !is.list(tables) && is.null(names(tables))
+  query$tables <- lapply(tables_by_step(program$steps, tables, is_single), function(name) {
+    if (!is.null(name) && !is_names(name)) stop_argument("tables", "names of tables", name)
+    if (!is.null(name)) table_sql(name, query$dialect)
+  })
+  ops <- prune_ops(program$ops, program$outputs)$ops
+  for (note in unique(unlist(lapply(ops, function(op) op_types[[op$type]]$sql_note)))) {
+    inform_prepline("history", "{note}")
+  }
+  check_expressible(ops, program$steps, query$dialect)
+  add_ops(query, ops, fold_nodes)
+  outputs <- unlist(Map(function(column, kind, is_computed) {
+    node <- if (is_computed) column_nodes(query, column) else raw_node(query, column)
+    if (is_computed && kind == "logical") add_node(query, paste(node, "= 'TRUE'"), node) else node
+  }, program$outputs, output_kinds(program), program$is_computed))
+  kept <- vapply(rlang::set_names(as.character(keep)), raw_node, "", query = query)
+  select_named(query, if (keep_last) c(outputs, kept) else c(kept, outputs))
+}
+
+predict_lazily <- function(program, newdata, keep, training, history, tables, keep_last) {
+  if (!is.null(history)) stop_argument("history", "rows of the lazy table itself", history)
+  database <- open_lazy(newdata)
+  check_has_columns(names(database$kinds), keep, "newdata")
+  query <- database_query(database, c(program$inputs, program$outcome_input))
+  fold_nodes <- training_nodes(program, query, training)
+  sql <- program_sql(program, query, keep, tables, keep_last, fold_nodes)
+  database$dialect$lazy(database$connection, sql)
+}
+
+# The node of each step's fold numbers, if these are training rows.
+training_nodes <- function(program, query, training) {
+  if (is.null(program$fingerprint) || isFALSE(training)) {
+    return(list())
+  }
+  if (is.null(training)) stop_unknown_training()
+  for (step in steps_needing_order(program)) stop_needs_key(step$type)
+  lapply(lapply(program$steps, `[[`, "folds"), function(folds) {
+    check_has_columns(names(query$kinds), c(folds$column, folds$group), "newdata")
+    if (!is.null(folds)) fold_node(query, folds)
+  })
+}

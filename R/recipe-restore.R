@@ -1,0 +1,92 @@
+#' Undo scaling and transforms
+#'
+#' Takes values back to their original units, through the inverses of [scale_columns()],
+#' [transform_power()] and [add_trend()]. A value that was clipped, floored or imputed on the way
+#' stays so.
+#'
+#' The inverse of a predicted mean is nearer to the outcome's median than to its mean when the
+#' transform is not linear.
+#'
+#' Missing values stay missing.
+#'
+#' @param object A fitted recipe.
+#' @param x Numbers on the scale of the transformed outcome, such as a model's predictions.
+#' @param newdata The raw rows that `x` is for, if [add_trend()] removed the outcome's trend.
+#' @param data A table that `predict()` gave. Columns that cannot be restored, because a step binned
+#'   or encoded them or made them from several, are left as they are.
+#' @return `restore_outcome()` returns numbers, and `restore_columns()` a table like `data`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 15 and 16.4.11.
+#' @family reshaping steps
+#' @examples
+#' rec <- fit_recipe(dist ~ speed, cars, transform_power(dist, method = "sqrt"), scale_columns())
+#' prepared <- predict(rec, cars)
+#' head(restore_outcome(rec, fitted(lm(dist ~ speed, prepared))))
+#' head(restore_columns(rec, prepared))
+#' @export
+restore_outcome <- function(object, x, newdata = NULL) {
+  object <- as_fit(object, "recipe")
+  if (!is.numeric(x)) stop_argument("x", "numbers", x)
+  if (is.null(object$outcome)) check_outcome(NULL, "restore_outcome")
+  column <- object$outcome$column
+  ops <- restoring_ops(object)
+  if (is.null(ops$inverse)) {
+    stop_prepline("inverse", "The transform of {.var {column}} has no inverse.", column = column)
+  }
+  columns <- rlang::set_names(list(as.double(x)), column)
+  if (length(ops$trend) > 0) {
+    if (!is.data.frame(newdata) || nrow(newdata) != length(x)) {
+      stop_argument("newdata", "the rows that `x` is for, to put their trend back", newdata)
+    }
+    read <- setdiff(prune_ops(c(ops$trend, ops$inverse), column)$inputs, column)
+    parsers <- parsed_inputs(object$program)
+    columns <- c(columns, conform_columns(newdata, object$program$inputs[read], parsed = parsers))
+  }
+  x[] <- restored(columns, c(ops$trend, ops$inverse))
+  x
+}
+
+# The operations that undo the outcome's: its `inverse`, or NULL if there is none, and those that
+# give the `trend` that it reads.
+restoring_ops <- function(recipe) {
+  ops <- as.list(recipe$outcome_ops)
+  is_own <- op_outputs(ops) == recipe$outcome$column
+  list(trend = ops[!is_own], inverse = inverse_ops(ops[is_own], recipe$steps))
+}
+
+#' @rdname restore_outcome
+#' @export
+restore_columns <- function(object, data) {
+  object <- as_fit(object, "recipe")
+  if (is.matrix(data)) {
+    data[] <- unlist(restore_columns(object, matrix_table(data)), use.names = FALSE)
+    return(data)
+  }
+  check_data_frame(data)
+  columns <- as_columns(data)
+  all_ops <- c(object$program$ops, object$outcome_ops)
+  by_column <- split(all_ops, op_outputs(all_ops))
+  for (column in intersect(names(by_column), names(columns))) {
+    ops <- inverse_ops(by_column[[column]], object$steps)
+    if (length(ops) > 0 && all(lengths(lapply(ops, `[[`, "input")) == 1)) {
+      columns[[column]] <- restored(
+        conform_columns(data, rlang::set_names("number", column), "data"), ops
+      )
+    }
+  }
+  rebuild_table(if (inherits(data, "data.table")) data.table::copy(columns) else columns, data)
+}
+
+restored <- function(columns, ops) {
+  if (length(ops) == 0) {
+    return(columns[[1]])
+  }
+  run_column(columns, ops, names(columns)[[1]])
+}
+
+# The operations that undo one column's, or NULL if it cannot be restored. Steps that only repair
+# values keep their units, and need no undoing.
+inverse_ops <- function(ops, steps) {
+  inverses <- lapply(rev(Filter(function(op) !steps[[op$step]]$repairs, ops)), ask_op, "inverse")
+  if (all(lengths(inverses) > 0)) inverses
+}

@@ -1,0 +1,223 @@
+most_searched <- 10000
+
+#' Search for a plan's best options
+#'
+#' Judges candidate options by [cross_validate()], all on the same folds. The winner's own score is
+#' too good, because it was chosen for it; give the split a `test` share for an honest one. For
+#' Bayesian search, use the tune package through [step_prepline()].
+#'
+#' Missing outcomes and unseen levels are treated as in [cross_validate()].
+#'
+#' @inheritParams cross_validate
+#' @param plan A function of some options that returns steps; or plain steps, to tune only the
+#'   model.
+#' @param options A named list with the values to try for each option, as a vector or a list. Each
+#'   goes to whichever of `plan` and `model` has an argument of that name. Unless the search is on a
+#'   grid, an entry may be a function that draws `n` values.
+#' @param method `"grid"` tries every combination, up to 10,000, and `"random"` `n` of them.
+#'   `"halving"` tries all, or `n`, on a part of the training rows, and then again and again the
+#'   best third on three times as many, from at least 100 rows up to all.
+#' @param n The number of random candidates. By default 20 if any are drawn.
+#' @param metric One metric, as for `metrics` in [cross_validate()].
+#' @param maximize Whether more is better, for a metric of your own.
+#' @param seed Decides the candidates and the models' random numbers.
+#' @return A `prepline_search`: a list of the `best` options, their `steps` and `model` for
+#'   [fit_model()], the `trials`, and the winner's score on the `test` rows if there are any.
+#'   `trials`, which `tidy()` gives, has each candidate's options, the `size` of the training share,
+#'   and the metric's `mean` and `sd`, the best first; ties go to the earlier candidate. `plot()`
+#'   draws the metric against each option.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 5.
+#' @family resampling
+#' @examples
+#' plan <- function(max_bins) bin_woe(max_bins = max_bins)
+#' options <- list(max_bins = 2:4, l2 = c(0, 0.1))
+#' search <- search_plan(case ~ age + spontaneous + induced, infert, plan, options)
+#' search
+#' fit_model(case ~ age + spontaneous + induced, infert, search$steps, model = search$model)
+#' @export
+search_plan <- function(formula, data, plan = NULL, options, method = "grid", n = NULL,
+                        model = model_linear, splits = split_folds(), metric = NULL,
+                        maximize = NULL, weights = NULL, event = NULL, workers = 1, seed = 1) {
+  check_choice(method, c("grid", "random", "halving"))
+  if (!is.null(n)) check_number(n, min = 1, max = most_searched, whole = TRUE)
+  task <- resampled_task(
+    formula, data, splits, metric, rlang::enquo(weights), event, workers, seed, model
+  )
+  task$metrics <- task$metrics[1]
+  check_options(options, plan, model)
+  direction <- if (is_maximised(task, maximize)) -1 else 1
+  candidates <- with_own_seed(seed, draw_candidates(options, method, n))
+  setups <- lapply(candidates, candidate_setup, plan, model)
+  left <- seq_along(candidates)
+  rounds <- list()
+  for (size in if (method == "halving") halving_sizes(task, length(left)) else 1) {
+    round <- judge_candidates(task, setups, sort(left), size)
+    round <- take_rows(round, order(direction * round$mean))
+    if (is.na(round$mean[[1]])) {
+      stop_prepline("folds", c(
+        "No fold gives a {names(task$metrics)}, so no candidate can be chosen.",
+        i = "Use fewer folds, or another {.arg metric}."
+      ))
+    }
+    rounds <- c(list(round), rounds)
+    left <- utils::head(round$candidate, ceiling(nrow(round) / 3))
+  }
+  winner <- setups[[left[[1]]]]
+  test <- if (!is.null(task$final)) {
+    run_trials(task, list(new_trial(task$final, winner$steps, winner$model)), "test")[[1]]$scores
+  }
+  trials <- stack_tables(rounds)
+  trials <- new_data_frame(c(option_columns(candidates[trials$candidate]), trials[-1]))
+  structure(
+    c(list(best = candidates[[left[[1]]]]), winner, list(trials = trials, test = test)),
+    class = "prepline_search", metric = names(task$metrics)
+  )
+}
+
+check_options <- function(options, plan, model) {
+  is_filled <- is.list(options) && min(lengths(options), length(options)) > 0
+  if (!is_filled || !rlang::is_dictionaryish(options)) {
+    stop_argument("options", "a named list with values for each option", options)
+  }
+  known <- c(if (is.function(plan)) names(formals(plan)), names(formals(model))[-(1:2)])
+  unknown <- setdiff(names(options), setdiff(known, c("weights", "size", "mean", "sd")))
+  if (length(unknown) > 0) {
+    stop_prepline("argument", c(
+      "Neither {.arg plan} nor {.arg model} can be given {.arg {unknown}}.",
+      i = "Make one of them a function of such arguments, named other than {.arg weights},
+           {.arg size}, {.arg mean} and {.arg sd}."
+    ))
+  }
+}
+
+# A list of options for each candidate.
+draw_candidates <- function(options, method, n) {
+  is_drawn <- vapply(options, is.function, TRUE)
+  count <- prod(lengths(options))
+  if (method == "grid" && (any(is_drawn) || !is.null(n))) {
+    stop_argument("method", "\"random\" or \"halving\" when options are drawn", method)
+  }
+  if (method == "random" || any(is_drawn)) n <- n %||% 20
+  if (is.null(n) && count > most_searched) {
+    stop_prepline("limit", c(
+      "The grid has {format_count(count)} candidates, past the limit of 10,000.",
+      i = "Use {.code method = \"random\"}, or fewer values."
+    ))
+  }
+  cells <- if (is.null(n)) {
+    seq_len(count)
+  } else {
+    sample.int(count, if (any(is_drawn)) n else min(n, count), any(is_drawn))
+  }
+  strides <- cumprod(c(1, lengths(options)))
+  values <- Map(function(option, stride) {
+    if (is.function(option)) {
+      option(length(cells))
+    } else {
+      option[(cells - 1) %/% stride %% length(option) + 1]
+    }
+  }, options, strides[seq_along(options)])
+  lapply(seq_along(cells), function(i) lapply(values, `[[`, i))
+}
+
+candidate_setup <- function(values, plan, model) {
+  own <- function(f) values[names(values) %in% names(formals(f))]
+  if (is.function(plan)) plan <- do.call(plan, own(plan), quote = TRUE)
+  list(steps = flatten_steps(list(plan)), model = model_with(model, own(model)))
+}
+
+model_with <- function(model, options) {
+  force(list(model, options))
+  if (!takes(model, "weights")) {
+    return(function(x, y) rlang::inject(model(x, y, !!!options)))
+  }
+  function(x, y, weights) {
+    if (!missing(weights)) options$weights <- weights
+    rlang::inject(model(x, y, !!!options))
+  }
+}
+
+halving_sizes <- function(task, count) {
+  rows <- min(lengths(lapply(task$folds, `[[`, "train")))
+  halvings <- min(ceiling(log(count, 3) - 1e-9) - 1, floor(log(rows / 100, 3)))
+  3^(-max(halvings, 0):0)
+}
+
+judge_candidates <- function(task, setups, chosen, size) {
+  folds <- if (size < 1) lapply(task$folds, shrunk_fold, task = task, size) else task$folds
+  trials <- unlist(recursive = FALSE, lapply(setups[chosen], function(setup) {
+    lapply(folds, new_trial, setup$steps, setup$model)
+  }))
+  labels <- paste(names(folds), "of candidate", rep(chosen, each = length(folds)))
+  streams <- rep(seq_along(folds), length(chosen))
+  scores <- run_trials(task, trials, labels, streams, function(...) run_trial(...)$scores)
+  summary <- summarise_scores(matrix(unlist(scores), length(folds), dimnames = list(NULL, chosen)))
+  new_table(candidate = chosen, size = size, mean = summary$mean, sd = summary$sd)
+}
+
+# Values that are not single are shown as code.
+option_columns <- function(candidates) {
+  lapply(rlang::set_names(names(candidates[[1]])), function(name) {
+    values <- lapply(candidates, `[[`, name)
+    is_single <- all(vapply(values, rlang::is_scalar_atomic, TRUE))
+    if (is_single) unlist(values, use.names = FALSE) else shorten(vapply(values, deparse1, ""), 40)
+  })
+}
+
+#' @rdname search_plan
+#' @param x The result of `search_plan()`.
+#' @param ... Not used.
+#' @export
+tidy.prepline_search <- function(x, ...) {
+  check_no_dots(...)
+  x$trials
+}
+
+#' @export
+print.prepline_search <- function(x, ...) {
+  writeLines(search_heading(x))
+  print(best_trials(x), digits = 4, row.names = FALSE)
+  invisible(x)
+}
+
+most_shown_trials <- 10
+
+best_trials <- function(x) {
+  utils::head(x$trials[names(x$trials) != "size" | any(x$trials$size < 1)], most_shown_trials)
+}
+
+search_heading <- function(x) {
+  c(
+    paste("<prepline search>", count_of(nrow(x$trials), "trial"), "by", attr(x, "metric")),
+    paste("Best:", toString(format_options(x$best))),
+    if (!is.null(x$test)) sprintf("On the test rows: %.4g", x$test),
+    if (nrow(x$trials) > most_shown_trials) paste0("The top ", most_shown_trials, ":")
+  )
+}
+
+#' @rdname search_plan
+#' @export
+plot.prepline_search <- function(x, ...) {
+  check_no_dots(...)
+  trials <- take_rows(x$trials, x$trials$size == min(x$trials$size))
+  points <- stack_tables(lapply(names(x$best), function(name) {
+    value <- trials[[name]]
+    label <- paste(if (is.numeric(value)) signif(value, 3) else value)
+    is_best <- Reduce(`&`, lapply(names(x$best), function(n) trials[[n]] %in% x$trials[[n]][[1]]))
+    table <- new_table(option = name, label = label, mean = trials$mean, is_best = is_best)
+    take_rows(table, order(value))
+  }))
+  points$option <- factor(points$option, names(x$best))
+  key <- paste(points$option, points$label)
+  points$value <- factor(match(key, key))
+  ggplot2::ggplot(points, ggplot2::aes(.data$value, .data$mean)) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$is_best), alpha = 0.8, na.rm = TRUE) +
+    marked_fill(c("Others", "The best"), "colour") +
+    ggplot2::facet_wrap("option", scales = "free_x") +
+    ggplot2::scale_x_discrete(
+      labels = function(row) points$label[as.integer(row)],
+      guide = ggplot2::guide_axis(check.overlap = TRUE)
+    ) +
+    ggplot2::labs(x = NULL, y = attr(x, "metric")) +
+    plot_theme()
+}

@@ -1,0 +1,200 @@
+# A resolved split as row numbers: `folds`, each with `train` and `test`, and perhaps a `final` one
+# for the rows that were set aside. `outcome` is a vector or NULL.
+split_rows <- function(splits, data, predictors, outcome) {
+  options <- splits$options
+  copies <- copied_rows(as_columns(data, predictors), outcome, nrow(data))
+  parted <- switch(splits$type,
+    rsample = rsample_rows(options$rset, data),
+    forward = forward_rows(options, data),
+    with_own_seed(options$seed, random_rows(options, data, outcome, copies))
+  )
+  is_empty <- vapply(c(parted$folds, parted["final"]), function(fold) any(lengths(fold) == 0), TRUE)
+  if (any(is_empty)) {
+    stop_prepline("folds", c(
+      "A split leaves no rows to train or to test on.",
+      i = "Use fewer folds, or more rows or groups."
+    ))
+  }
+  if (!is.null(copies) && splits$type != "forward") report_copies(copies, parted$folds)
+  parted
+}
+
+random_rows <- function(options, data, outcome, copies) {
+  unit <- seq_len(nrow(data))
+  if (options$copies == "together") unit <- copies %||% unit
+  if (!is.null(options$group)) unit <- joined_units(complete_column(data, options$group), unit)
+  strata <- options$strata
+  strata <- if (isTRUE(strata)) outcome else if (is.character(strata)) .subset2(data, strata)
+  stratum <- stratum_numbers(strata %||% integer(nrow(data)))
+  rows <- seq_len(nrow(data))
+  final <- NULL
+  if (options$test > 0) {
+    is_aside <- deal_units(unit, stratum, c(options$test, 1 - options$test)) == 1
+    final <- list(train = rows[!is_aside], test = rows[is_aside])
+    rows <- final$train
+  }
+  folds <- lapply(seq_len(options$repeats), function(round) {
+    fold <- fold_numbers(options, data, rows, unit[rows], stratum[rows])
+    tested <- seq_len(if (is.null(options$share)) attr(fold, "count") else 1)
+    folds <- lapply(tested, function(k) list(train = rows[fold != k], test = rows[fold == k]))
+    rlang::set_names(folds, paste0(if (options$repeats > 1) paste0(round, "."), tested))
+  })
+  list(folds = unlist(folds, recursive = FALSE), final = final)
+}
+
+fold_numbers <- function(options, data, rows, unit, stratum) {
+  if (is.character(options$folds)) {
+    given <- complete_column(data, options$folds)[rows]
+    values <- sort(unique(given), method = "radix")
+    stop_past_limit(options$folds, length(values), 1000, "folds", "Give it as `group` instead.")
+    return(structure(match(given, values), count = length(values)))
+  }
+  if (!is.null(options$share)) {
+    return(deal_units(unit, stratum, c(options$share, 1 - options$share)))
+  }
+  check_number(
+    options$folds, min = 2, max = max(length(unique(unit)), 2), whole = TRUE, arg = "folds"
+  )
+  structure(deal_units(unit, stratum, rep(1 / options$folds, options$folds)), count = options$folds)
+}
+
+complete_column <- function(data, column) {
+  x <- .subset2(data, column)
+  if (anyNA(x) || column_kinds(list(x)) == "other") {
+    stop_prepline("folds", column = column, c(
+      "Column {.var {column}} must give a fold, group or time for every row.",
+      i = "Use plain numbers, dates or text, with no missing values."
+    ))
+  }
+  x
+}
+
+stratum_numbers <- function(x) {
+  if (is.numeric(x) && length(unique(x)) > 10) {
+    x <- as.double(x)
+    x <- findInterval(x, stats::quantile(x, 1:4 / 5, na.rm = TRUE, type = 1), left.open = TRUE)
+  }
+  first_copies(list(x), length(x))
+}
+
+# Rows that share a group or a unit, however indirectly, get one number.
+joined_units <- function(group, unit) {
+  group <- first_copies(list(group), length(group))
+  least_by <- function(x, by) {
+    order <- order(x, method = "radix")
+    x[order][match(by, by[order])]
+  }
+  repeat {
+    joined <- least_by(least_by(group, unit), group)
+    if (identical(joined, group)) {
+      return(group)
+    }
+    group <- joined
+  }
+}
+
+# Each row's part. Units go, stratum by stratum and the largest first, to the part that lacks most.
+deal_units <- function(unit, stratum, shares) {
+  firsts <- which(!duplicated(unit))
+  number <- match(unit, unit[firsts])
+  size <- tabulate(number)
+  order <- order(stratum[firsts], -size %/% max(sum(size) / 200, 1), stats::runif(length(size)))
+  deal_sizes_cpp(size[order], shares)[order(order)][number]
+}
+
+forward_rows <- function(options, data) {
+  time <- complete_column(data, options$time)
+  if (!column_kinds(list(time)) %in% c("number", "time", "ordered")) {
+    stop_prepline("type", column = options$time, c(
+      "Column {.var {options$time}} must hold dates or numbers, so that it has an order.",
+      i = "Convert it, for example with {.fn as.Date}."
+    ))
+  }
+  time <- xtfrm(time)
+  period <- match(time, sort(unique(time)))
+  last <- max(period) - options$test
+  horizon <- options$horizon %||% max((last - options$gap) %/% (options$folds + 1), 1)
+  fold_ending <- function(end, size) {
+    newest <- end - size - options$gap
+    train <- which(period <= newest & period > newest - options$window)
+    list(train = train[order(period[train])], test = which(period > end - size & period <= end))
+  }
+  ends <- last - (options$folds - seq_len(options$folds)) * horizon
+  list(
+    folds = rlang::set_names(lapply(ends, fold_ending, horizon), seq_along(ends)),
+    final = if (options$test > 0) fold_ending(max(period), options$test)
+  )
+}
+
+rsample_rows <- function(rset, data) {
+  rlang::check_installed("rsample")
+  splits <- if (inherits(rset, "rset")) rset$splits else list(rset)
+  shared <- intersect(names(data), names(splits[[1]]$data))
+  is_same <- isTRUE(all.equal(as_columns(data, shared), as_columns(splits[[1]]$data, shared)))
+  if (!is_same || nrow(data) != nrow(splits[[1]]$data)) {
+    stop_prepline("folds", c(
+      "{.arg splits} was made from other rows than {.arg data}, or in another order.",
+      i = "Give the same table to both."
+    ))
+  }
+  folds <- lapply(splits, function(split) {
+    list(
+      train = as.integer(split, data = "analysis"), test = as.integer(split, data = "assessment")
+    )
+  })
+  list(folds = rlang::set_names(folds, seq_along(folds)))
+}
+
+# For each row, the first of its copies; or NULL if the table has none. Equal rows are put down to
+# chance if independent columns would often give them, or if their outcomes often differ.
+copied_rows <- function(columns, outcome, n_rows) {
+  first <- first_copies(columns, n_rows)
+  rows <- which(first != seq_len(n_rows))
+  if (length(rows) == 0) {
+    return(NULL)
+  }
+  distinct <- unique(first)
+  chance <- repeat_chances(
+    lapply(take_rows(columns, distinct), function(x) if (is.null(dim(x))) x else distinct)
+  )
+  if (length(rows) / n_rows < 3 * mean(pmin(chance, 1))) {
+    rows <- rows[chance[match(first[rows], distinct)] < 0.001]
+  }
+  if (!is.null(outcome) && length(rows) > 0) {
+    class <- first_copies(list(outcome), n_rows)
+    by_chance <- sum((tabulate(class) / n_rows)^2)
+    if (mean(class[rows] == class[first[rows]]) < (1 + by_chance) / 2) rows <- NULL
+  }
+  if (length(rows) > 0) replace(seq_len(n_rows), rows, first[rows])
+}
+
+# How many times each of some distinct rows would come up again in as many fresh ones.
+repeat_chances <- function(columns) {
+  size <- max(lengths(columns), 1)
+  chance <- size
+  for (x in columns) {
+    value <- first_copies(list(x), size)
+    is_measure <- is.double(x) && size >= 100 && !anyDuplicated(value) && !is_key(x[!is.na(x)])
+    chance <- chance * if (is_measure) 0 else tabulate(value, size)[value] / size
+  }
+  rep_len(chance, size)
+}
+
+report_copies <- function(copies, folds) {
+  parted <- unique(unlist(lapply(folds, function(fold) {
+    fold$test[copies[fold$test] %in% copies[fold$train]]
+  })))
+  if (length(parted) > 0) {
+    warn_prepline("copies", rows = parted, c(
+      "{count_of(length(parted), 'test row')} had a copy among the training rows, which flatters a
+       model.",
+      i = "Use {.fn remove_duplicates} first, or a split that keeps copies together."
+    ))
+  } else {
+    rows <- which(copies != seq_along(copies))
+    inform_prepline("copies", rows = rows, c(
+      "Found {count_of(length(rows), 'duplicate row')}. Copies stay on one side of each split.",
+      i = "If they are a mistake, use {.fn remove_duplicates} first."
+    ))
+  }
+}

@@ -1,0 +1,84 @@
+# A trial fits some steps and a model on one fold. With `scores_training` it judges the training
+# rows too.
+new_trial <- function(fold, steps, model, scores_training = FALSE) {
+  c(fold, list(steps = steps, model = model, scores_training = scores_training))
+}
+
+# Runs the trials, and raises here whatever any of them raised. `streams` number their random ones.
+run_trials <- function(task, trials, labels, streams = seq_along(trials), run = run_trial) {
+  seeds <- with_own_seed(task$seed, sample.int(.Machine$integer.max, max(streams), TRUE))[streams]
+  job <- function(i) with_conditions(with_own_seed(seeds[[i]], run(task, trials[[i]])))
+  results <- map_jobs(length(trials), job, task$workers)
+  failed <- Position(function(result) !is.list(result) || !is.null(result$error), results)
+  if (!is.na(failed)) {
+    cause <- if (is.list(results[[failed]])) results[[failed]]$error
+    stop_prepline("fold", "Fold {labels[[failed]]} failed.", parent = cause, column = cause$column)
+  }
+  warnings <- unlist(lapply(results, `[[`, "warnings"), recursive = FALSE)
+  for (warning in warnings[!duplicated(lapply(warnings, conditionMessage))]) warning(warning)
+  lapply(results, `[[`, "value")
+}
+
+# Jobs go in batches, so that progress shows, and the first error ends the run.
+map_jobs <- function(size, job, workers) {
+  if (is.function(workers)) {
+    return(workers(seq_len(size), job))
+  }
+  results <- vector("list", size)
+  advance <- progress_bar("Validating", size)
+  for (batch in split(seq_len(size), (seq_len(size) - 1) %/% if (workers > 1) 4 * workers else 1)) {
+    results[batch] <- if (workers > 1) {
+      parallel::mclapply(batch, job, mc.cores = workers, mc.set.seed = FALSE)
+    } else {
+      lapply(batch, job)
+    }
+    if (!all(vapply(results[batch], function(x) is.list(x) && is.null(x$error), TRUE))) {
+      return(results[seq_len(max(batch))])
+    }
+    advance(max(batch))
+  }
+  results
+}
+
+with_conditions <- function(code) {
+  old <- options(prepline.quiet = TRUE)
+  on.exit(options(old))
+  warnings <- list()
+  result <- tryCatch(
+    withCallingHandlers(
+      list(value = code),
+      warning = function(warning) {
+        warnings[[length(warnings) + 1]] <<- warning
+        tryInvokeRestart("muffleWarning")
+      }
+    ),
+    error = function(error) list(error = error)
+  )
+  c(result, list(warnings = warnings))
+}
+
+run_trial <- function(task, trial) {
+  started <- proc.time()[["elapsed"]]
+  fit <- fit_task(task, trial$train, trial$steps, trial$model)
+  fitted <- proc.time()[["elapsed"]]
+  if (task$is_random && any(is_window(fit$program$ops))) {
+    stop_prepline("leak", c(
+      "The plan looks back along series, so a random split would train on the future.",
+      i = "Use {.code splits = split_forward()}."
+    ))
+  }
+  judge <- function(rows, table, training) {
+    counted <- which(are_scored(task, rows))
+    predicted <- predict_model(fit, take_rows(table, rows), training = training, rows = counted)
+    scores <- score_predictions(
+      task, predicted, rows[counted], trial$train[are_scored(task, trial$train)]
+    )
+    list(rows = rows[counted], predicted = predicted, scores = scores)
+  }
+  # The test rows come without their outcome, so that no lag can read it.
+  result <- judge(trial$test, task$table[names(task$table) != task$outcome$column], FALSE)
+  seconds <- list(fit = fitted - started, score = proc.time()[["elapsed"]] - fitted)
+  c(result, seconds, if (trial$scores_training) list(
+    training = judge(trial$train, task$table, TRUE)$scores
+  ))
+}

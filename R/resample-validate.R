@@ -1,0 +1,147 @@
+#' Judge a plan and a model on rows they have not seen
+#'
+#' In each fold, fits the steps and then the model on the training rows alone, and predicts the
+#' others, whose outcome neither of them is shown. The model trains on out-of-fold codes.
+#' Predictions for an outcome that a step transformed are restored to its units. Rows without an
+#' outcome are neither trained on nor scored.
+#'
+#' Each fold has its own random stream, so a random model gives the same result on every run and
+#' with any `workers`. Long runs show a progress bar.
+#'
+#' Missing predictors and unseen levels follow the rules of the steps, and then of the model.
+#'
+#' @inheritParams fit_recipe
+#' @param data A data frame.
+#' @param model A function that fits a model; see [model_linear()]. A numeric outcome with two
+#'   values counts as classes.
+#' @param splits How to split the rows: see [split_folds()]. rsample's resamples of the same table
+#'   are taken too.
+#' @param metrics Names such as `"auc"` or `"rmse"`, for the functions that start with `metric_`; or
+#'   a named list of names and of functions of the truth and the predictions. Any that has an
+#'   argument `weights` or `training` gets the rows' weights or the training outcome. By default
+#'   AUC, log loss and the Brier score for classes, and RMSE, MAE and R squared for numbers.
+#' @param workers The number of processes to fork, which Windows cannot do; or a function like
+#'   [lapply()], such as `future.apply::future_lapply`.
+#' @param seed Decides the models' random numbers.
+#' @return A `prepline_cv`: a list of data frames, which `tidy()` also gives.
+#'
+#'   * `summary`: each `metric`'s `mean` and `sd` over the `folds` that it is defined for, and its
+#'     value on the `test` rows if the split set some aside.
+#'   * `folds`: each `fold`'s `n_train`, `n_test` and metrics.
+#'   * `predictions`: for each `fold` and `row` of `data`, the `truth` and what was `predicted`,
+#'     which for several classes is a matrix.
+#'
+#'   `plot()` draws the folds' `"metrics"`, or the `"predictions"` against the truth.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 1.
+#' @family resampling
+#' @examples
+#' result <- cross_validate(case ~ age + parity + spontaneous + induced, infert, bin_woe(age))
+#' result
+#' with(result$predictions, fit_calibrator(truth, predicted))
+#'
+#' tree <- function(x, y) {
+#'   fit <- rpart::rpart(y ~ ., cbind(x, y))
+#'   function(x) predict(fit, x)
+#' }
+#' if (requireNamespace("rpart", quietly = TRUE)) {
+#'   cross_validate(Species ~ ., iris, model = tree, metrics = c("auc", "accuracy"))
+#' }
+#' @export
+cross_validate <- function(formula, data, ..., model = model_linear, splits = split_folds(),
+                           metrics = NULL, weights = NULL, event = NULL, workers = 1, seed = 1) {
+  steps <- flatten_steps(rlang::list2(...))
+  task <- resampled_task(
+    formula, data, splits, metrics, rlang::enquo(weights), event, workers, seed, model
+  )
+  folds <- c(task$folds, if (!is.null(task$final)) list(test = task$final))
+  results <- run_trials(task, lapply(folds, new_trial, steps, model), names(folds))
+  is_final <- seq_along(folds) > length(task$folds)
+  scores <- do.call(rbind, lapply(results, `[[`, "scores"))
+  summary <- summarise_scores(scores[!is_final, , drop = FALSE])
+  if (any(is_final)) summary$test <- scores[is_final, ]
+  by_fold <- new_table(
+    fold = names(folds), n_train = vapply(folds, function(fold) length(fold$train), 0L),
+    n_test = lengths(lapply(results, `[[`, "rows"))
+  )
+  structure(
+    list(
+      summary = summary, folds = new_data_frame(c(by_fold, matrix_table(scores))),
+      predictions = gather_predictions(results[!is_final], names(task$folds), task)
+    ),
+    class = "prepline_cv", outcome = format_outcome(task$outcome)
+  )
+}
+
+gather_predictions <- function(results, names, task) {
+  rows <- lapply(results, `[[`, "rows")
+  table <- new_table(fold = rep(names, lengths(rows)), row = unlist(rows))
+  table$truth <- task$truth[table$row]
+  predicted <- lapply(results, `[[`, "predicted")
+  table$predicted <- do.call(if (is.matrix(predicted[[1]])) rbind else c, predicted)
+  table <- table[order(table$row), ]
+  structure(table, row.names = .set_row_names(nrow(table)))
+}
+
+#' @rdname cross_validate
+#' @param x The result of `cross_validate()`.
+#' @param detail Which of its tables to give.
+#' @export
+tidy.prepline_cv <- function(x, detail = "summary", ...) {
+  check_no_dots(...)
+  check_choice(detail, names(x))
+  x[[detail]]
+}
+
+#' @export
+print.prepline_cv <- function(x, ...) {
+  writeLines(cv_heading(x))
+  print(x$summary, digits = 4, row.names = FALSE)
+  invisible(x)
+}
+
+cv_heading <- function(x) {
+  c(
+    paste("<prepline validation>", count_of(sum(x$folds$fold != "test"), "fold")),
+    paste("Outcome:", attr(x, "outcome"))
+  )
+}
+
+#' @rdname cross_validate
+#' @param type What to draw.
+#' @export
+plot.prepline_cv <- function(x, type = "metrics", ...) {
+  check_no_dots(...)
+  check_choice(type, c("metrics", "predictions"))
+  if (type == "predictions") {
+    return(plot_predictions(x$predictions))
+  }
+  metrics <- x$summary$metric
+  points <- new_table(
+    fold = factor(x$folds$fold, rev(x$folds$fold)), value = unlist(x$folds[metrics]),
+    metric = factor(rep(metrics, each = nrow(x$folds)), metrics)
+  )
+  means <- new_table(metric = factor(metrics, metrics), value = x$summary$mean)
+  ggplot2::ggplot(points, ggplot2::aes(.data$value, .data$fold)) +
+    ggplot2::geom_point(colour = inks[["main"]], size = 2, na.rm = TRUE) +
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$value), means, linetype = "dashed") +
+    ggplot2::facet_wrap("metric", scales = "free_x") +
+    ggplot2::scale_x_continuous(n.breaks = 4) +
+    ggplot2::labs(x = NULL, y = "Fold", caption = "Dashes mark the mean.") +
+    plot_theme()
+}
+
+plot_predictions <- function(rows) {
+  if (is.matrix(rows$predicted)) {
+    return(plot(confusion_table(rows$truth, rows$predicted)))
+  }
+  if (is.factor(rows$truth)) {
+    return(plot(curve_calibration(rows$truth, rows$predicted, method = "quantile")))
+  }
+  rows <- rows[thinned_rows(rep(1, nrow(rows))), ]
+  ggplot2::ggplot(rows, ggplot2::aes(.data$predicted, .data$truth)) +
+    ggplot2::geom_point(colour = inks[["main"]], alpha = 0.6) +
+    ggplot2::geom_abline(linetype = "dashed", colour = "grey50") +
+    ggplot2::labs(x = "Predicted", y = "Actual") +
+    plot_theme()
+}

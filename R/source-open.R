@@ -1,0 +1,28 @@
+# The source for whatever a fit is given as `data`. `weights` is a quosure.
+open_source <- function(data, weights = rlang::quo(NULL)) {
+  is_database <- inherits(data, "prepline_database")
+  if (is_sparse(data)) {
+    check_distinct_names(matrix_names(data), "data")
+    return(sparse_source(data, weights))
+  }
+  if (is.matrix(data)) data <- matrix_table(data)
+  if (!is_database) check_data_frame(data)
+  names <- names(if (is_database) data$kinds else data)
+  if (!all(!is.na(names) & nzchar(names) & validUTF8(enc2utf8(names)))) {
+    stop_prepline("names", c(
+      "Some columns of {.arg data} have no name, or one that is not valid text.",
+      i = "Name them, for example with {.fn make.names}."
+    ))
+  }
+  check_distinct_names(names, "data")
+  source <- if (is_database) {
+    sql_source(data, column_names(weights, names))
+  } else if (nrow(data) > 0) {
+    weights <- read_weights(weights, data)
+    memory_source(data, weights$values, column = weights$column, from = weights$from)
+  }
+  if (!isTRUE(source$table$n_rows > 0)) {
+    stop_prepline("empty", "{.arg data} has no rows to learn from.")
+  }
+  source
+}

@@ -1,0 +1,24 @@
+define_dialect("postgres",
+  connections = c("PqConnection", "PostgreSQLConnection"), most_name_bytes = 63, tells_case = TRUE,
+  # An E string means the same whatever standard_conforming_strings says.
+  text = function(x) {
+    paste0(ifelse(grepl("\\", x, fixed = TRUE), "E", ""), enclose(double_backslashes(x), "'"))
+  },
+  double = "FLOAT8", literal = "%s::FLOAT8", infinity = "CAST('Infinity' AS FLOAT8)",
+  number = "NULLIF(CAST(%s AS FLOAT8), CAST('NaN' AS FLOAT8))",
+  string = "CAST(%s AS TEXT) COLLATE \"C\"",
+  position = "STRPOS(%s, %s)", barrier = " OFFSET 0", special = "(\\\\)",
+  # The C collation knows no letters beyond ASCII.
+  recase = "(%s(%s COLLATE \"und-x-icu\") COLLATE \"C\")",
+  replace = "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", %s, %s, 'g') COLLATE \"C\")",
+  letters =
+    "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", '[^[:alpha:] +-]', '', 'g') COLLATE \"C\")",
+  extract = "((REGEXP_MATCH(%s COLLATE \"und-x-icu\", '(' || %s || ')'))[1] COLLATE \"C\")",
+  hex = "CAST(CAST('x' || %s AS BIT(32)) AS BIGINT)",
+  unpivot = function(values, shared, from) {
+    sprintf(
+      "SELECT %s, u.k, u.v FROM %s CROSS JOIN LATERAL (VALUES %s) AS u (k, v)",
+      shared, from, toString(sprintf("(%d, %s)", seq_along(values), values))
+    )
+  }
+)

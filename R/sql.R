@@ -1,0 +1,68 @@
+# All that differs between databases is in one record a dialect, each in a file of its own. A
+# dialect gives the fields in which it differs from `standard_sql`:
+#
+#   connections   the classes of its DBI connections
+#   query, lazy   function(connection, sql), which give a data frame and a lazy table
+#   describe      function(ask, from, dialect) gives a table's `kinds` and `levels`; ask() runs SQL
+#   is_loosely_typed
+#                 whether logicals and times are stored as numbers or text
+#   name, text    quote an identifier and a string
+#   most_name_bytes, tells_case
+#                 the longest identifier, and whether two may differ only in letter case
+#   double        the type; `literal` makes a number one, and `infinity` is that number
+#   number        a column as a double, with NaN as NULL
+#   string        a column as text that compares byte by byte
+#   fail          raises an error with a message, or is NULL if the dialect cannot
+#   barrier       ends a subquery that must be computed once, not copied into each use
+#   unpivot       SELECT that gives, with the `shared` fields, a row (k, v) for each of `values`
+#   row_number    numbers rows from 0
+#   floor, seconds, position
+#                 a number's floor, a time's text as seconds since 1970, and a substring's place
+#   statistics    aggregates of a column; the quantile also takes a probability
+#   latest        a subquery for a value at the greatest `t`
+#   aggregates_outer_columns
+#                 whether a subquery's aggregate may read a column of the query around it
+#   log, has_log  the natural logarithm, and whether every installation has it
+#   replace, extract, recase, letters, hex
+#                 the text functions of R/op-text.R, if it has them; `special` matches what must be
+#                 escaped in a replacement
+
+dialects <- new.env(parent = emptyenv())
+
+define_dialect <- function(id, ...) {
+  dialects[[id]] <- utils::modifyList(standard_sql, list(id = id, ...))
+}
+
+sql_dialect <- function(dialect) {
+  check_choice(dialect, sort_bytes(names(dialects)))
+  dialects[[dialect]]
+}
+
+standard_sql <- list(
+  query = function(connection, sql) DBI::dbGetQuery(connection, sql),
+  lazy = function(connection, sql) dplyr::tbl(connection, dbplyr::sql(sql)),
+  describe = function(ask, from, dialect) {
+    columns <- as_columns(ask(no_rows_sql(from)))
+    list(kinds = column_kinds(columns), levels = lapply(Filter(is.factor, columns), known_levels))
+  },
+  name = function(x) enclose(x, "\""),
+  text = function(x) enclose(x, "'"),
+  is_loosely_typed = FALSE, most_name_bytes = Inf, tells_case = FALSE,
+  double = "DOUBLE", literal = "%s", infinity = "CAST('Infinity' AS DOUBLE)",
+  barrier = "", pmax = "GREATEST", pmin = "LEAST", trim = "BTRIM",
+  divide = "/", row_number = "ROW_NUMBER() OVER () - 1",
+  log = "LN(%s)", has_log = TRUE, floor = "FLOOR(%s)", position = "INSTR(%s, %s)",
+  seconds = "CAST(EXTRACT(EPOCH FROM CAST(%s AS TIMESTAMP)) AS FLOAT8)",
+  latest = "(SELECT %s %s ORDER BY t DESC LIMIT 1)", aggregates_outer_columns = TRUE,
+  statistics = list(
+    count = "COUNT(%1$s)", sum = "SUM(%1$s)", mean = "AVG(%1$s)", min = "MIN(%1$s)",
+    max = "MAX(%1$s)", sd = "STDDEV_SAMP(%1$s)", var = "VAR_SAMP(%1$s)"
+  )
+)
+
+no_rows_sql <- function(from) paste("SELECT * FROM", from, "AS t WHERE 1 = 0")
+
+double_backslashes <- function(x) gsub("\\", "\\\\", enc2utf8(x), fixed = TRUE)
+
+# Where FLOOR() gives a 64-bit integer.
+guarded_floor <- "CASE WHEN ABS(%1$s) < 4e15 THEN CAST(FLOOR(%1$s) AS DOUBLE) ELSE %1$s END"

@@ -1,0 +1,134 @@
+# Formulas in the names of civil_formulas, and in these.
+calendar_helpers <- rlang::exprs(
+  month_length = ifelse(month == 2, 28 + leap_year, 30 + (month + (month > 7)) %% 2),
+  thursday = day_of_year - weekday + 4,
+  in_day = seconds - 86400 * days
+)
+
+calendar_formulas <- rlang::exprs(
+  year = year, quarter = (month + 2) %/% 3, month = month, day = day, weekday = weekday,
+  day_of_year = day_of_year,
+  day_of_quarter = day_of_year - ifelse(
+    month > 3, 90 + leap_year + 91 * (month > 6) + 92 * (month > 9), 0
+  ),
+  week = ifelse(
+    thursday > 365 + leap_year, 1,
+    (thursday + 6 + (thursday < 1) * (365 + (year %% 4 == 1) - (year %% 100 == 1) +
+      (year %% 400 == 1))) %/% 7
+  ),
+  sunday_week = (day_of_year + 6 - weekday %% 7) %/% 7,
+  week_of_month = (day + (weekday - day) %% 7 + 6) %/% 7,
+  ten_days = pmin((day + 9) %/% 10, 3),
+  days_to_month_end = month_length - day,
+  weekend = weekday > 5, leap_year = leap_year,
+  month_start = day == 1, month_end = day == month_length,
+  quarter_start = day == 1 & month %% 3 == 1, quarter_end = day == month_length & month %% 3 == 0,
+  year_start = day_of_year == 1, year_end = day_of_year == 365 + leap_year,
+  first_workday = weekday <= 5 & (day == 1 | (weekday == 1 & day <= 3)),
+  last_workday = weekday <= 5 & (day == month_length | (weekday == 5 & day >= month_length - 2)),
+  last_of_weekday = day > month_length - 7,
+  year_fraction = day_of_year / (365 + leap_year), month_fraction = day / month_length,
+  week_fraction = weekday / 7,
+  hour = in_day %/% 3600, minute = in_day %% 3600 %/% 60, seconds = seconds,
+  weekday_name = weekday, month_name = month, month_abbreviation = month,
+  season = month %% 12 %/% 3 + 1,
+  part_of_day = 1 + ((in_day >= 18000) + (in_day >= 43200) + (in_day >= 64800)) * (in_day < 82800)
+)
+
+calendar_labels <- list(
+  weekday_name = c("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
+  month_name = month.name, month_abbreviation = month.abb,
+  season = c("winter", "spring", "summer", "autumn"),
+  part_of_day = c("night", "morning", "afternoon", "evening")
+)
+
+#' Add the parts of a date or time
+#'
+#' Adds `<column>_<feature>` for each of `features`, and a 0/1 column for each list of holidays.
+#' Times are read on the clock of their training zone. A missing date gives `NA`. Nothing is
+#' learned.
+#'
+#' | Kind | `features` |
+#' |---|---|
+#' | Counts | `year`, `quarter`, `month`, `day`, `day_of_year` |
+#' | Distances | `day_of_quarter`, `days_to_month_end` |
+#' | Weeks | `weekday` (Monday is 1), `week` (ISO), `sunday_week` (from 0), `week_of_month` |
+#' | Flags | `weekend`, `leap_year`, and `month_`, `quarter_` or `year_` with `start` or `end` |
+#' | Anchors | `first_workday`, `last_workday` and `last_of_weekday` of the month |
+#' | Shares | `year_fraction`, `month_fraction`, `week_fraction`, and `ten_days` (1 to 3) |
+#' | Time | `hour`, `minute`, and `seconds` since 1970 |
+#' | Factors | `weekday_name`, `month_name`, `month_abbreviation`, `season`, `part_of_day` |
+#'
+#' Names are English in every locale. Winter is December to February, and the parts of the day start
+#' at 5, 12, 18 and 23 o'clock. For a payday or a shift, follow with [add_columns()], as in `payday
+#' = date_day %in% c(1, 16)`.
+#'
+#' @inheritParams drop_nzv
+#' @param features See the table.
+#' @param holidays Dates, which give `<column>_holiday`; or a named list of them, such as days off
+#'   and short days. They must cover the rows to be predicted too.
+#' @param keep Whether the date itself stays a predictor.
+#' @return A step for [fit_recipe()]. Its table has a row for each `output`, with its `column` and
+#'   the `feature`.
+#' @inherit add_lags references
+#' @family series steps
+#' @examples
+#' days <- data.frame(date = as.Date("2024-12-23") + 0:3)
+#' step <- add_calendar(features = c("week", "weekday_name"), holidays = as.Date("2024-12-25"))
+#' predict(fit_recipe(~., days, step), days)
+#' @export
+add_calendar <- function(..., features = c("month", "day", "weekday", "weekend"), holidays = NULL,
+                         keep = FALSE) {
+  if (length(features) > 0 || is.null(holidays)) check_choices(features, names(calendar_formulas))
+  if (!is.null(holidays) && !is.list(holidays)) holidays <- list(holiday = holidays)
+  if (!rlang::is_dictionaryish(holidays %||% list())) {
+    stop_argument("holidays", "dates, or a named list of them", holidays)
+  }
+  holidays <- lapply(holidays, function(dates) sort(unique(as.double(as_dates(dates, "holidays")))))
+  check_flag(keep)
+  new_step(
+    "add_calendar", rlang::enquos(...), list(features = features, holidays = holidays, keep = keep)
+  )
+}
+
+define_step("add_calendar",
+  !!!feature_traits,
+  accepts = "time",
+  takes_times = TRUE,
+  why = "a model can use a date only through its parts",
+  fit = function(source, columns, options) {
+    fit <- gather_fits(lapply(columns, calendar_result, source, options), NULL)
+    dropped <- if (!options$keep) setdiff(columns, source$state$keys)
+    feature_result(fit$ops, fit$table, retired = dropped)
+  }
+)
+
+calendar_result <- function(column, source, options) {
+  chain <- civil_chain(source, clock_op(source, column), calendar_helpers)
+  features <- c(options$features, names(options$holidays))
+  outputs <- paste0(column, "_", features)
+  ops <- lapply(options$features, function(feature) {
+    output <- paste0(column, "_", feature)
+    tree <- rlang::inject(as_tree(calendar_formulas[[feature]], !!!chain$trees))
+    labels <- calendar_labels[[feature]]
+    if (is.null(labels)) {
+      return(list(op_expression(output, tree)))
+    }
+    number <- hidden_name(output, source)
+    cuts <- seq_along(labels[-1])
+    list(
+      op_expression(number, tree),
+      op_cut(number, cuts, c(seq_along(labels), NA), levels = labels, output = output)
+    )
+  })
+  flags <- Map(function(days, name) {
+    op_cut(
+      chain$trees$days$column, double(), c(0, rep(1, length(days)), NA), special = days,
+      output = paste0(column, "_", name)
+    )
+  }, options$holidays, names(options$holidays))
+  list(
+    ops = c(chain$ops, unlist(ops, recursive = FALSE), unname(flags)),
+    table = new_table(column = column, output = outputs, feature = features)
+  )
+}

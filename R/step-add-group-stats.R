@@ -1,0 +1,118 @@
+#' Add statistics of each row's group
+#'
+#' Adds `<column>_<statistic>_by_<keys>`, learned from the training rows of each group. Missing
+#' values of the column are skipped, and a missing key is a group of its own.
+#'
+#' For the outcome, training rows get the statistic of the other folds alone, as in
+#' [encode_target()], which also shrinks small groups. In a time series, where the other folds hold
+#' the future, use [add_rolling()] with `window = Inf`.
+#'
+#' @inheritParams encode_target
+#' @param ... The columns, as in [tidyselect][tidyselect::language], among which the outcome may be
+#'   named. With none, every numeric predictor but the keys.
+#' @param by The columns whose combinations are the groups.
+#' @param statistics Any of those of [add_rolling()], but `"change"`, `"cov"` and `"cor"`.
+#' @inheritParams add_rolling
+#' @param unseen The value for a group that training lacked, or in which the statistic is undefined.
+#'   By default, the statistic of all the training rows; for a count or a sum, 0.
+#' @param seed Decides the folds.
+#' @return A step for [fit_recipe()]. Its table has a row for each `output` and `group`, with the
+#'   `column`, the group's `n` values and the `value`.
+#' @inherit add_lags references
+#' @family feature steps
+#' @examples
+#' step <- add_group_stats(hp, by = cyl, statistics = c("mean", "sd"))
+#' tidy(fit_recipe(mpg ~ hp + cyl, mtcars, step), 1)
+#' @export
+add_group_stats <- function(..., by, statistics = "mean", probs = c(0.25, 0.75), unseen = NULL,
+                            folds = 5, group = NULL, seed = 1) {
+  by <- capture_columns(rlang::enquo(by), "by")
+  check_choices(statistics, group_statistics)
+  check_numbers(probs, min = 0, max = 1)
+  if (!is.null(unseen) && !isTRUE(is.na(unseen))) check_number(unseen)
+  new_step("add_group_stats", rlang::enquos(...), c(
+    list(by = by, statistics = statistics, probs = probs, unseen = unseen),
+    fold_options(rlang::enquo(folds), rlang::enquo(group), seed)
+  ))
+}
+
+define_step("add_group_stats",
+  accepts = "number",
+  reads_outcome = "if named",
+  skips_indicators = TRUE,
+  why = "a row can be compared with its peers",
+  fields = list(
+    column = character(), output = character(), group = character(), n = double(),
+    value = double()
+  ),
+  fit = function(source, columns, options) {
+    check_key_columns(source, options$by)
+    columns <- setdiff(columns, options$by)
+    if (length(columns) == 0) {
+      return(NULL)
+    }
+    is_outcome <- columns %in% source_outcome(source)$column
+    if (any(is_outcome)) check_outcome(source_outcome(source), "add_group_stats")
+    folds <- if (any(is_outcome)) plan_folds(source, options, "add_group_stats", is_kept = TRUE)
+    key <- hidden_name(paste("group", toString(options$by)), source)
+    ops <- key_ops(source, options$by, key)
+    fits <- Map(function(column, is_outcome) {
+      view <- numeric_view(source, column, "add_group_stats")
+      grouped <- source_with_columns(source, c(ops, view$ops), numbers = view$column)
+      rows <- source_distinct_rows(grouped, c(key, view$column), folds = if (is_outcome) folds)
+      group_results(column, key, rows, if (is_outcome) folds$count else 0, options)
+    }, columns, is_outcome)
+    fit <- gather_fits(fits, NULL)
+    outputs <- unique(fit$table$output)
+    result <- feature_result(
+      c(ops, fit$ops), take_rows(fit$table, match(outputs, fit$table$output)), folds = folds
+    )
+    result$derived <- unique(
+      fit$table$output[fit$table$column %in% c(columns[is_outcome], source$state$derived)]
+    )
+    replace(result, "table", list(fit$table))
+  },
+  plot = function(table, outcome) {
+    table[c("column", "level")] <- table[c("output", "group")]
+    plot_levels(table, table$value, "Value")
+  }
+)
+
+# `rows` hold the key, the value, any fold, and the weight.
+group_results <- function(column, key, rows, n_folds, options) {
+  keys <- unique(rows[[1]])
+  rows <- new_table(
+    group = match(rows[[1]], keys), x = rows[[2]], fold = rows[[3]], n = rows[[length(rows)]]
+  )
+  describe <- function(rows, statistic, probability) {
+    values <- describe_groups(rows$x, rows$group, length(keys), statistic, probability, rows$n)
+    overall <- options$unseen %||% if (statistic %in% c("count", "sum")) {
+      0
+    } else {
+      describe_groups(rows$x, rep(1L, nrow(rows)), 1, statistic, probability, rows$n)
+    }
+    or_else(c(values, NA, NA), as.double(overall))
+  }
+  variants <- statistic_variants(options$statistics, options$probs)
+  if (n_folds > 0 && length(unique(rows$fold[!is.na(rows$x)])) < 2) {
+    stop_argument("folds", "such that two have rows", options$folds)
+  }
+  others <- lapply(seq_len(n_folds), function(fold) take_rows(rows, rows$fold != fold))
+  counts <- describe(rows, "count", NULL)[seq_along(keys)]
+  gather_fits(Map(function(statistic, probability, label) {
+    output <- paste(c(column, label, "by", options$by), collapse = "_")
+    values <- describe(rows, statistic, probability)
+    fold_values <- unlist(lapply(others, function(part) {
+      # A total of fewer rows is scaled up to all of them.
+      growth <- if (statistic %in% c("count", "sum")) sum(rows$n) / sum(part$n) else 1
+      describe(part, statistic, probability) * c(rep(growth, length(keys)), 1, 1)
+    }))
+    list(
+      op = op_lookup(key, keys, values, fold_values = fold_values, output = output),
+      table = new_table(
+        column = column, output = output, group = key_text(keys), n = counts,
+        value = values[seq_along(keys)]
+      )
+    )
+  }, variants$statistic, variants$probability, variants$label), NULL)
+}

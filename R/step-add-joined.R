@@ -1,0 +1,91 @@
+#' Add columns from another table
+#'
+#' Looks each row up in `table` by its key, such as an occupation's usual pay, a merchant code's
+#' group or an address's coordinates. prepline opens no network connection, so geocoding is such a
+#' join.
+#'
+#' With `time`, each row gets the last value that was known at its own time, never a later one, as
+#' for an exchange rate. `time` should say when a value became known, not the period that it
+#' describes. Such a table can be given afresh, as for [add_aggregates()].
+#'
+#' To join on a date exactly, give it as `time` with `max_age = 0`. A row without a match gets `NA`.
+#' A key, or a key and time, that `table` repeats is an error.
+#'
+#' @inheritParams add_aggregates
+#' @param table A data frame.
+#' @param ... Its columns to add, as in [tidyselect][tidyselect::language]. With none, all the
+#'   others.
+#' @param cutoff The column that gives each row's time. By default it has the same name as `time`.
+#' @param max_age Values that are more days old than this are not used.
+#' @inherit add_calendar return
+#' @inherit add_lags references
+#' @family feature steps
+#' @examples
+#' sales <- data.frame(day = as.Date("2024-03-01") + 0:3, town = c("Omsk", "Tula"))
+#' rates <- data.frame(day = as.Date(c("2024-03-01", "2024-03-04")), euro = c(98.5, 99.1))
+#' towns <- data.frame(town = c("Omsk", "Tula"), lat = c(54.99, 54.19), lon = c(73.37, 37.62))
+#' rec <- fit_recipe(~., sales, add_joined(rates, time = day), add_joined(towns, by = town))
+#' predict(rec, sales)
+#' @export
+add_joined <- function(table, ..., by = NULL, time = NULL, cutoff = NULL, max_age = Inf) {
+  check_data_frame(table)
+  time <- rlang::enquo(time)
+  cutoff <- rlang::enquo(cutoff)
+  by <- capture_columns(rlang::enquo(by), "by", is_optional = !rlang::quo_is_null(time))
+  by <- resolve_column(by, names(table))
+  check_number(max_age, min = 0, infinite = TRUE)
+  keys <- c(by, column_names(time, names(table)))
+  columns <- names(tidyselect::eval_select(rlang::expr(c(...)), table, allow_rename = FALSE))
+  columns <- setdiff(if (...length() > 0) columns else names(table), keys)
+  check_names(columns, "...")
+  kinds <- plain_kinds(column_kinds(as_columns(table)))
+  features <- lapply(columns, function(name) {
+    summary <- draft_summary(call("last", as.symbol(name)), emptyenv(), kinds, is_outermost = TRUE)
+    list(name = name, text = "joined", summary = summary)
+  })
+  options <- outside_options(
+    table, by, time, if (rlang::quo_is_null(cutoff)) time else cutoff, features
+  )
+  if (rlang::quo_is_null(time)) {
+    options$numbers <- lapply(Filter(is.numeric, as_columns(table, options$layout$keys)), as.double)
+  }
+  check_unique_keys(options$table, keys)
+  new_step("add_joined", list(), c(options, list(window = max_age, or_at = TRUE)))
+}
+
+define_step("add_joined",
+  !!!feature_traits,
+  reads = function(options) c(options$by, if (is.character(options$cutoff)) options$cutoff),
+  keys = function(options) if (!is.null(options$cutoff)) outside_keys(options)["time"],
+  needs_rows = function(options) !is.null(options$cutoff),
+  why = "you gave a table for it",
+  fit = function(source, columns, options) {
+    if (is.null(options$cutoff)) fit_lookups(source, options) else fit_aggregates(source, options)
+  }
+)
+
+fit_lookups <- function(source, options) {
+  check_join_keys(source, options$by)
+  table <- options$table
+  numbers <- lapply(rlang::set_names(options$layout$keys, options$by), function(name) {
+    options$numbers[[name]]
+  })
+  is_unmatched <- source_kinds(source, options$by) == "number" & lengths(numbers) == 0
+  if (any(is_unmatched) && length(table$key) > 0) {
+    stop_prepline("type", column = options$by[is_unmatched], c(
+      "The key {.var {options$by[is_unmatched]}} is numeric, but is not so in {.arg table}.",
+      i = "Give it the same type in both."
+    ))
+  }
+  key <- hidden_name(paste("key", toString(options$by)), source)
+  order <- order(table$key, method = "radix")
+  lookups <- Map(function(x, output) {
+    levels <- if (is.character(x)) sort_bytes(unique(x))
+    values <- if (is.null(levels)) x[order] else match(x[order], levels)
+    op_lookup(key, table$key[order], c(values, NA, NA), levels = levels, output = output)
+  }, table$values, names(table$values), USE.NAMES = FALSE)
+  feature_result(
+    c(key_ops(source, options$by, key, numbers), lookups),
+    new_table(column = options$by[[1]], output = names(table$values), feature = "joined")
+  )
+}

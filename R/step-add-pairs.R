@@ -1,0 +1,193 @@
+#' Add ratios and interactions of columns
+#'
+#' `add_ratios()` adds `<a>_over_<b>`, which is `a / b`, or `<a>_less_<b>`, which is `(a - b) / a`.
+#' Either is 0 where its divisor is.
+#'
+#' `add_interactions()` adds `<a>_x_<b>`. For numbers it is their product. For categories it is a
+#' factor of the combinations, labelled like `a + b`, where one that training lacked is `(unseen)`.
+#' A number and a category give `<a>_x_<b>_<level>` for each level but the first, which is 0 for any
+#' other.
+#'
+#' Missing values give `NA`, except as `missing` says. Up to 100,000 columns can be added.
+#'
+#' @inheritParams drop_nzv
+#' @param with The second columns, each to be paired with each of the first. By default every two of
+#'   the first are a pair.
+#' @param pairs In place of those, a data frame whose first two columns name the pairs, such as the
+#'   top of a model's ranking of interactions.
+#' @param ranking In place of those, names from the most important column down. Each at an odd rank
+#'   is paired with each at an even one.
+#' @param method `"ratio"` or `"difference"`.
+#' @param together Whether all the columns make one interaction, in place of pairs.
+#' @param missing Whether a missing category is a `"level"` of its own, or makes the combination
+#'   `"NA"`.
+#' @inherit add_calendar return
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 16.2.10 and 16.2.16.
+#' @family feature steps
+#' @examples
+#' rec <- fit_recipe(len ~ ., ToothGrowth, add_interactions(dose, supp))
+#' head(predict(rec, ToothGrowth))
+#'
+#' rec <- fit_recipe(mpg ~ hp + disp + wt, mtcars, add_ratios(hp, disp, with = wt))
+#' head(predict(rec, mtcars))
+#' @export
+add_ratios <- function(..., with = NULL, pairs = NULL, ranking = NULL, method = "ratio") {
+  check_choice(method, c("ratio", "difference"))
+  pair_step(
+    "add_ratios", rlang::enquos(...), rlang::enquo(with), pairs, ranking, list(method = method)
+  )
+}
+
+#' @rdname add_ratios
+#' @export
+add_interactions <- function(..., with = NULL, pairs = NULL, ranking = NULL, together = FALSE,
+                             missing = "level") {
+  check_flag(together)
+  check_choice(missing, c("level", "NA"))
+  options <- list(together = together, missing = missing)
+  pair_step("add_interactions", rlang::enquos(...), rlang::enquo(with), pairs, ranking, options)
+}
+
+pair_step <- function(type, selection, with, pairs, ranking, options) {
+  with <- capture_columns(with, "with", is_optional = TRUE)
+  has_columns <- length(selection) + length(resolve_column(with, character())) > 0
+  if (sum(has_columns, !is.null(pairs), !is.null(ranking)) > 1) {
+    stop_prepline("argument", "Give only one of columns, {.arg pairs} and {.arg ranking}.")
+  }
+  if (!is.null(ranking)) {
+    check_names(ranking)
+    is_odd <- seq_along(ranking) %% 2 == 1
+    pairs <- crossed_pairs(ranking[is_odd], ranking[!is_odd])
+  }
+  if (!is.null(pairs)) {
+    if (!is.data.frame(pairs) || length(pairs) < 2) {
+      stop_argument("pairs", "a data frame of names", pairs)
+    }
+    pairs <- new_table(a = as.character(pairs[[1]]), b = as.character(pairs[[2]]))
+    selection <- list(rlang::quo(tidyselect::all_of(!!union(pairs$a, pairs$b))))
+  }
+  new_step(type, selection, c(options, list(with = with, pairs = pairs)))
+}
+
+crossed_pairs <- function(a, b) new_table(a = rep(a, each = length(b)), b = b)
+
+# A vector of columns for each new feature.
+chosen_pairs <- function(source, columns, options, type) {
+  check_read_columns(source, options$with, step_type(type)$traits$accepts, "with")
+  if (isTRUE(options$together)) {
+    return(list(union(columns, options$with)))
+  }
+  pairs <- options$pairs
+  if (is.null(pairs)) {
+    seconds <- options$with %||% columns
+    check_feature_count(
+      as.double(length(columns)) * length(seconds) / (1 + is.null(options$with)), type
+    )
+    pairs <- crossed_pairs(columns, seconds)
+    if (is.null(options$with)) {
+      pairs <- take_rows(pairs, match(pairs$a, columns) < match(pairs$b, columns))
+    }
+  }
+  pairs <- take_rows(
+    pairs, pairs$a != pairs$b & pairs$a %in% columns & pairs$b %in% c(columns, options$with)
+  )
+  unname(Map(c, pairs$a, pairs$b))
+}
+
+define_step("add_ratios",
+  !!!feature_traits,
+  accepts = "number",
+  why = "a ratio can matter more than its parts",
+  fit = function(source, columns, options) {
+    fit_pairs(source, columns, options, "add_ratios", ratio_result)
+  }
+)
+
+define_step("add_interactions",
+  !!!feature_traits,
+  accepts = c("number", category_kinds),
+  why = "a linear model does not find them itself",
+  fit = function(source, columns, options) {
+    fit_pairs(source, columns, options, "add_interactions", interaction_result)
+  }
+)
+
+fit_pairs <- function(source, columns, options, type, build) {
+  pairs <- Filter(function(pair) length(pair) > 1, chosen_pairs(source, columns, options, type))
+  if (length(pairs) > 0) {
+    fit <- gather_fits(lapply(pairs, build, source, options), NULL)
+    check_feature_count(nrow(fit$table), type)
+    feature_result(fit$ops, fit$table)
+  }
+}
+
+ratio_result <- function(pair, source, options) {
+  is_ratio <- options$method == "ratio"
+  output <- paste(pair, collapse = if (is_ratio) "_over_" else "_less_")
+  formula <- if (is_ratio) quote(safe_ratio(a, b)) else quote(safe_ratio(a - b, a))
+  list(
+    op = op_formula(output, formula, a = pair[[1]], b = pair[[2]]),
+    table = new_table(
+      column = pair[[1]], output = output, feature = paste(options$method, "with", pair[[2]])
+    )
+  )
+}
+
+interaction_result <- function(pair, source, options) {
+  name <- paste(pair, collapse = "_x_")
+  numbers <- lapply(pair[source_kinds(source, pair) == "number"], tree_column)
+  categories <- pair[source_kinds(source, pair) != "number"]
+  ops <- if (length(categories) == 0) {
+    list(op_expression(name, tree_call("*", numbers)))
+  } else if (length(numbers) == 0) {
+    combination_ops(source, categories, name, options$missing)
+  } else {
+    slope_ops(source, categories, numbers, name, options$missing)
+  }
+  outputs <- op_outputs(ops)
+  outputs <- outputs[startsWith(outputs, name)]
+  list(
+    ops = ops,
+    table = new_table(
+      column = pair[[1]], output = outputs, feature = paste("interaction with", toString(pair[-1]))
+    )
+  )
+}
+
+combination_ops <- function(source, categories, output, missing) {
+  joined <- hidden_name("combination", source)
+  ops <- ops_join(categories, joined)
+  keys <- source_levels(source_with_ops(source, ops), joined)[[1]]$levels
+  is_kept <- missing == "level" | !grepl("\x1e", keys, fixed = TRUE)
+  labels <- make.unique(key_text(keys[is_kept], " + "), " #")
+  labels <- c(labels, unused_label("(unseen)", labels))
+  values <- c(match(seq_along(keys), which(is_kept)), NA, length(labels))
+  if (missing == "NA") {
+    test <- hidden_name("incomplete", source)
+    gaps <- lapply(categories, function(column) {
+      tree_call("is.na", list(tree_column(column, character())))
+    })
+    ops <- c(
+      ops,
+      list(op_expression(test, tree_call("|", gaps)), op_replace(c(joined, test), joined))
+    )
+  }
+  c(ops, list(op_lookup(joined, keys, values, levels = labels, output = output)))
+}
+
+slope_ops <- function(source, categories, numbers, name, missing) {
+  level <- hidden_name("level", source)
+  ops <- combination_ops(source, categories, level, missing)
+  labels <- utils::head(ops[[length(ops)]]$levels, -1)[-1]
+  stop_past_limit(
+    categories[[1]], length(labels), most_dummies, "levels", "Use `merge_rare()` first."
+  )
+  c(ops, lapply(labels, function(label) {
+    tree <- as_tree(
+      quote(ifelse(is_level, x, 0)), is_level = tree_column(level, label),
+      x = tree_call("*", numbers)
+    )
+    op_expression(paste0(name, "_", label), tree)
+  }))
+}

@@ -1,0 +1,187 @@
+earth_radius <- 6371.0088
+
+distance_units <- c(
+  km = 1, m = 1000, miles = 0.621371192, nautical_miles = 0.539956803, feet = 3280.839895013,
+  inches = 39370.078740158, radians = 1 / earth_radius, degrees = 180 / (pi * earth_radius)
+)
+
+#' Add distances between places
+#'
+#' Adds `distance_<name>` from each row's place to each of `to`. The great-circle distance is on a
+#' sphere of radius 6,371.0088 km. The Manhattan one adds the differences in degrees, with no
+#' correction.
+#'
+#' A latitude beyond 90 degrees or a longitude beyond 180 is an error in training, and later counts
+#' as missing. A missing coordinate gives `NA`.
+#'
+#' @param lat,lon The columns of latitude and longitude, in degrees.
+#' @param to A place as `c(latitude, longitude)`, in numbers or as two columns' names; or a named
+#'   list of such places.
+#' @param method `"great_circle"` or `"manhattan"`, whose names start with `manhattan_`.
+#' @param unit `"km"`, `"m"`, `"miles"`, `"nautical_miles"`, `"feet"`, `"inches"`, `"radians"` or
+#'   `"degrees"`.
+#' @inherit add_calendar return
+#' @inherit add_lags references
+#' @family place steps
+#' @examples
+#' towns <- data.frame(lat = c(55.75, 59.94), lon = c(37.62, 30.31))
+#' predict(fit_recipe(~., towns, add_distance(lat, lon, to = list(omsk = c(54.99, 73.37)))), towns)
+#' @export
+add_distance <- function(lat, lon, to, method = "great_circle", unit = "km") {
+  if (missing(to)) stop_argument("to", "a place, as c(latitude, longitude)", NULL)
+  check_choice(method, c("great_circle", "manhattan"))
+  check_choice(unit, names(distance_units))
+  options <- c(
+    place_options(rlang::enquo(lat), rlang::enquo(lon)),
+    list(to = named_places(to), method = method, unit = unit)
+  )
+  new_step("add_distance", list(), options)
+}
+
+define_step("add_distance",
+  !!!feature_traits,
+  reads = function(options) place_columns(options),
+  why = "nearness matters more than coordinates",
+  fit = function(source, columns, options) {
+    here <- place_chain(source, options[c("lat", "lon")], "here")
+    is_round <- options$method == "great_circle"
+    outputs <- paste0(if (is_round) "distance_" else "manhattan_", names(options$to))
+    ops <- Map(function(place, output) {
+      there <- place_chain(source, place, "there")
+      formula <- if (is_round) {
+        quote(size * asin(sqrt(pmin(
+          sin((c - a) * half)^2 + cos(a * 2 * half) * cos(c * 2 * half) * sin((d - b) * half)^2, 1
+        ))))
+      } else {
+        quote(abs(c - a) + abs(d - b))
+      }
+      c(there$ops, list(op_formula(
+        output, formula,
+        a = here$trees$lat, b = here$trees$lon, c = there$trees$lat, d = there$trees$lon,
+        half = pi / 360,
+        size = 2 * earth_radius * distance_units[[options$unit]]
+      )))
+    }, options$to, outputs, USE.NAMES = FALSE)
+    table <- new_table(
+      column = columns[[1]], output = outputs, feature = if (is_round) options$unit else "degrees"
+    )
+    feature_result(c(here$ops, unlist(ops, recursive = FALSE)), table)
+  }
+)
+
+place_options <- function(lat, lon) {
+  if (rlang::quo_is_missing(lat) || rlang::quo_is_missing(lon)) {
+    stop_argument("lon", "given, with `lat`", NULL)
+  }
+  list(lat = capture_column(lat), lon = capture_column(lon))
+}
+
+place_columns <- function(options) {
+  check_string(options$lat, "lat")
+  check_string(options$lon, "lon")
+  c(options$lat, options$lon)
+}
+
+named_places <- function(to) {
+  if (!is.list(to)) to <- list(center = to)
+  is_place <- function(x) (is.numeric(x) || is.character(x)) && length(x) == 2 && !anyNA(x)
+  if (length(to) == 0 || !rlang::is_dictionaryish(to) || !all(vapply(to, is_place, TRUE))) {
+    stop_argument("to", "c(latitude, longitude), or a named list of those", to)
+  }
+  lapply(to, unname)
+}
+
+# The trees `lat` and `lon` of a place, each from a column or a number.
+place_chain <- function(source, place, stem) {
+  inputs <- Map(function(x, limit, arg) {
+    if (!is.character(x)) {
+      check_number(x, -limit, limit, arg = arg)
+      return(list(value = as.double(x)))
+    }
+    check_read_columns(source, x, "number", arg)
+    if (isTRUE(max(abs(prebin_range(source_prebins(source, x, 0:1)[[1]]))) > limit)) {
+      stop_prepline("argument", column = x, c(
+        "Column {.var {x}} has values beyond {limit} degrees.",
+        i = "Check that the latitude comes first, and make codes for missing NA."
+      ))
+    }
+    tree_column(x)
+  }, unname(as.list(place)), c(90, 180), c("lat", "lon"))
+  formulas <- expression(lat = ifelse(abs(a) <= 90, a, NA), lon = ifelse(abs(b) <= 180, b, NA))
+  formula_chain(source, stem, formulas, rlang::set_names(inputs, c("a", "b")))
+}
+
+# NOAA's series for the equation of time, in minutes, and for the sun's declination.
+solar_formulas <- rlang::exprs(
+  g = 2 * pi * (day_of_year - 1) / (365 + leap_year),
+  equation = 229.18 * (0.000075 + 0.001868 * cos(g) - 0.032077 * sin(g) -
+    0.014615 * cos(2 * g) - 0.040849 * sin(2 * g)),
+  tilt = 0.006918 - 0.399912 * cos(g) + 0.070257 * sin(g) - 0.006758 * cos(2 * g) +
+    0.000907 * sin(2 * g) - 0.002697 * cos(3 * g) + 0.00148 * sin(3 * g),
+  reach = (sin(-0.833 * pi / 180) - sin(lat * pi / 180) * sin(tilt)) /
+    (cos(lat * pi / 180) * cos(tilt)),
+  half = 6 - asin(pmax(pmin(reach, 1), -1)) * 12 / pi,
+  noon = 12 + offset - lon / 15 - equation / 60
+)
+
+#' Add the hours of daylight, sunrise and sunset
+#'
+#' Adds `<column>_daylight`, `_darkness`, `_sunrise` and `_sunset`, in hours, to within a few
+#' minutes. In a polar night or day, sunrise and sunset both fall at solar noon, or 12 hours either
+#' side of it. A missing date or place gives `NA`.
+#'
+#' @inheritParams drop_nzv
+#' @param lat,lon The place in degrees, as numbers or columns.
+#' @param utc_offset The hours by which local clocks are ahead of UTC, as a number or a column.
+#' @inherit add_calendar return
+#' @references The general solar position calculations of the NOAA Global Monitoring Division.
+#' @family place steps
+#' @examples
+#' days <- data.frame(date = as.Date(c("2021-06-21", "2021-12-21")))
+#' predict(fit_recipe(~., days, add_daylight(lat = 55.75, lon = 37.62, utc_offset = 3)), days)
+#' @export
+add_daylight <- function(..., lat, lon, utc_offset = 0) {
+  options <- place_options(rlang::enquo(lat), rlang::enquo(lon))
+  new_step(
+    "add_daylight", rlang::enquos(...),
+    c(options, list(utc_offset = capture_column(rlang::enquo(utc_offset))))
+  )
+}
+
+define_step("add_daylight",
+  !!!feature_traits,
+  accepts = "time",
+  takes_times = TRUE,
+  why = "people follow the sun",
+  fit = function(source, columns, options) {
+    place <- place_chain(source, options[c("lat", "lon")], "here")
+    offset <- options$utc_offset
+    if (is.character(offset)) {
+      check_read_columns(source, offset, "number", "utc_offset")
+    } else {
+      check_number(offset, -14, 14, arg = "utc_offset")
+    }
+    formulas <- expression(
+      daylight = 2 * half, darkness = 24 - 2 * half, sunrise = noon - half, sunset = noon + half
+    )
+    fit <- gather_fits(lapply(columns, function(column) {
+      chain <- civil_chain(
+        source, clock_op(source, column), solar_formulas,
+        lat = place$trees$lat, lon = place$trees$lon,
+        offset = if (is.character(offset)) tree_column(offset) else offset
+      )
+      outputs <- paste0(column, "_", names(formulas))
+      ops <- Map(
+        function(output, formula) {
+          op_expression(output, rlang::inject(as_tree(formula, !!!chain$trees)))
+        },
+        outputs, formulas
+      )
+      list(
+        ops = c(chain$ops, unname(ops)),
+        table = new_table(column = column, output = outputs, feature = names(formulas))
+      )
+    }), NULL)
+    feature_result(c(place$ops, fit$ops), fit$table)
+  }
+)

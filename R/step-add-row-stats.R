@@ -1,0 +1,114 @@
+most_median_columns <- 100
+
+#' Add statistics across columns
+#'
+#' Adds `<name>_<statistic>` from each row's values in the columns. Missing values are skipped, and
+#' `TRUE` counts as 1. With none left, a sum or count is 0 and anything else `NA`.
+#'
+#' @inheritParams drop_nzv
+#' @param statistics Any of `"mean"`, `"sum"`, `"min"`, `"max"`, `"range"`, `"sd"`, `"median"` (of
+#'   up to 100 columns), and the counts `"count"`, `"missing"`, `"zeros"` and `"positive"`.
+#' @param name The start of the new names.
+#' @param weights One for each column, for the sum and the mean.
+#' @param normalize `FALSE` divides a weighted mean by the count, not by the weights.
+#' @inherit add_calendar return
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.1.6.
+#' @family feature steps
+#' @examples
+#' owns <- data.frame(house = c(1, 0, 1), car = c(TRUE, FALSE, NA), land = c(1, 0, 0))
+#' predict(fit_recipe(~., owns, add_row_stats(statistics = c("sum", "missing"), name = "assets")),
+#' owns)
+#' @export
+add_row_stats <- function(..., statistics = "mean", name = "row", weights = NULL,
+                          normalize = TRUE) {
+  check_choices(statistics, c(names(row_formulas), "median"))
+  check_string(name)
+  if (!is.null(weights) && !(is.numeric(weights) && all(is.finite(weights)))) {
+    stop_argument("weights", "numbers", weights)
+  }
+  check_flag(normalize)
+  options <- list(
+    statistics = statistics, name = name, weights = unname(weights), normalize = normalize
+  )
+  new_step("add_row_stats", rlang::enquos(...), options)
+}
+
+# In the totals of row_totals().
+row_formulas <- rlang::exprs(
+  mean = weighted / divisor, sum = weighted, count = count, missing = size - count, zeros = zeros,
+  positive = positive, min = ifelse(count > 0, low, NA), max = ifelse(count > 0, high, NA),
+  range = ifelse(count > 0, high - low, NA), sd = ifelse(count > 1, sqrt(squares / (count - 1)), NA)
+)
+
+define_step("add_row_stats",
+  !!!feature_traits,
+  accepts = c("number", "logical"),
+  why = "related columns can tell more together",
+  fit = function(source, columns, options) {
+    weights <- options$weights %||% rep(1, length(columns))
+    if (length(weights) != length(columns)) stop_argument("weights", "one for each column", weights)
+    trees <- lapply(columns, function(column) {
+      number_leaf(list(column = column), source_kinds(source))
+    })
+    totals <- row_totals(source, trees, weights, options)
+    outputs <- paste0(options$name, "_", options$statistics)
+    ops <- Map(function(statistic, output) {
+      if (statistic == "median") {
+        return(row_median_ops(source, trees, totals$trees$count, output))
+      }
+      list(
+        op_expression(
+          output,
+          rlang::inject(as_tree(row_formulas[[statistic]], !!!totals$trees, size = length(trees)))
+        )
+      )
+    }, options$statistics, outputs, USE.NAMES = FALSE)
+    table <- new_table(
+      column = columns[[1]], output = outputs,
+      feature = paste(options$statistics, "of", list_some(columns))
+    )
+    feature_result(c(totals$ops, unlist(ops, recursive = FALSE)), table)
+  }
+)
+
+row_totals <- function(source, trees, weights, options) {
+  named <- function(name) hidden_name(paste(options$name, name), source)
+  center <- as_tree(quote(a / b), a = named("plain"), b = named("count"))
+  across <- function(formula, call = "+") {
+    tree_call(
+      call, Map(function(x, w) as_tree(formula, x = x, w = w, center = center), trees, weights)
+    )
+  }
+  totals <- list(
+    count = across(quote(!is.na(x))), plain = across(quote(coalesce(x, 0))),
+    weighted = across(quote(coalesce(w * x, 0))),
+    divisor = across(if (options$normalize) quote(w * !is.na(x)) else quote(!is.na(x))),
+    zeros = across(quote(coalesce(x == 0, 0))), positive = across(quote(coalesce(x > 0, 0))),
+    low = across(quote(coalesce(x, Inf)), "pmin"), high = across(quote(coalesce(x, -Inf)), "pmax"),
+    squares = across(quote(ifelse(is.na(x), 0, (x - center)^2)))
+  )
+  names <- vapply(names(totals), named, "")
+  list(ops = unname(Map(op_expression, names, totals)), trees = lapply(names, tree_column))
+}
+
+# The k-th value is the least of those that at least k values do not exceed.
+row_median_ops <- function(source, trees, count, output) {
+  stop_past_limit(
+    output, length(trees), most_median_columns, "columns behind its median", "Use the mean."
+  )
+  ranks <- lapply(seq_along(trees), function(i) {
+    terms <- lapply(trees, function(y) as_tree(quote(coalesce(y <= x, 0)), x = trees[[i]], y = y))
+    op_expression(hidden_name(paste(output, i), source), tree_call("+", terms))
+  })
+  kth <- function(k) {
+    tree_call("pmin", Map(function(x, rank) {
+      as_tree(bquote(ifelse(rank >= .(k), x, Inf)), x = x, rank = rank$output, count = count)
+    }, trees, ranks))
+  }
+  middle <- as_tree(
+    quote(ifelse(n > 0, a / 2 + b / 2, NA)), n = count, a = kth(quote(count / 2)),
+    b = kth(quote((count + 1) / 2))
+  )
+  c(ranks, list(op_expression(output, middle)))
+}

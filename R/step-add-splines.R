@@ -1,0 +1,62 @@
+#' Let a linear model bend, with natural splines
+#'
+#' Adds `<column>_spline_<k>`. With the column itself these span the natural cubic splines that
+#' [splines::ns()] does, with knots at the training quantiles and straight beyond the training
+#' range. Tied knots count once, so a column with few values gets fewer terms. Missing stays
+#' missing.
+#'
+#' @inheritParams drop_nzv
+#' @param df The degrees of freedom, with the column itself.
+#' @inherit add_calendar return
+#' @references Harrell, F. E. (2015). *Regression Modeling Strategies*, section 2.4. Springer.
+#' @family feature steps
+#' @examples
+#' rec <- fit_recipe(mpg ~ hp, mtcars, add_splines(df = 3))
+#' summary(lm(mpg ~ ., predict(rec, mtcars)))$r.squared
+#' @export
+add_splines <- function(..., df = 4) {
+  check_number(df, min = 2, max = 30, whole = TRUE)
+  new_step("add_splines", rlang::enquos(...), list(df = df))
+}
+
+define_step("add_splines",
+  !!!feature_traits,
+  accepts = "number",
+  skips_indicators = TRUE,
+  why = "its effect may not be a straight line",
+  fit = function(source, columns, options) {
+    probabilities <- 0:options$df / options$df
+    fits <- Map(function(column, prebins) {
+      spline_result(column, unique(c(prebin_quantiles(list(prebins), probabilities))))
+    }, columns, finite_prebins(source, columns, probabilities))
+    fit <- gather_fits(fits, NULL)
+    if (length(fit$ops) > 0) feature_result(fit$ops, fit$table)
+  }
+)
+
+spline_result <- function(column, knots) {
+  size <- length(knots)
+  firsts <- utils::head(knots, -2)
+  outputs <- paste0(column, "_spline_", seq_along(firsts), recycle0 = TRUE)
+  ops <- Map(function(output, knot) {
+    # Cubes stop at the last knot, and the line beyond it is added, so that nothing cancels.
+    width <- knots[[size]] - knots[[1]]
+    a <- (knots[[size]] - knot) / width
+    b <- (knots[[size]] - knots[[size - 1]]) / width
+    op_formula(
+      output, quote(pmax(inside + a, 0)^3 - ratio * pmax(inside + b, 0)^3 + slope * pmax(u, 0)),
+      inside = as_tree(
+        quote(pmin((x - last) / width, 0)), x = column, last = knots[[size]],
+        width = width
+      ),
+      u = as_tree(quote((x - last) / width), x = column, last = knots[[size]], width = width),
+      a = a, b = b, ratio = a / b, slope = 3 * a * (a - b)
+    )
+  }, outputs, firsts, USE.NAMES = FALSE)
+  list(
+    ops = ops,
+    table = new_table(
+      column = column, output = outputs, feature = sprintf("bends from %.6g", firsts)
+    )
+  )
+}

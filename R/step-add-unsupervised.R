@@ -1,0 +1,193 @@
+#' Add principal components, clusters and distances to neighbours
+#'
+#' Each step first scales its columns as it learned to in training, where a missing or infinite
+#' value counts as the column's mean. The columns themselves stay as they are.
+#'
+#' `add_components()` adds the scores `pc_<k>`, with each component's largest loading positive. It
+#' takes up to 5,000 columns.
+#'
+#' `add_clusters()` runs k-means from ten k-means++ starts, and adds the nearest centre as the
+#' factor `cluster_label`, or the Euclidean distances `cluster_distance_<k>`. The largest cluster is
+#' the first.
+#'
+#' `add_neighbour_distance()` adds `neighbour_distance_<k>`, to the k-th nearest training row, which
+#' the fit keeps. A training row is not its own neighbour, so the recipe knows its training table as
+#' for [encode_target()].
+#'
+#' @inheritParams drop_nzv
+#' @param n The number of components.
+#' @param k The number of clusters; or which neighbours, from the nearest.
+#' @param scale `"standard"`, `"min_max"` or `"none"`.
+#' @param name The start of the new names.
+#' @param output `"label"`, `"distance"` or both.
+#' @param max_rows The most training rows to use, evenly spaced; in a database, the first.
+#' @param seed Decides the starts.
+#' @return A step for [fit_recipe()]. Its table has a row for each `output` and `column`, with the
+#'   `value` of its loading, centre or scale, and the `share` of the variance or of the rows.
+#' @inherit add_lags references
+#' @family feature steps
+#' @examples
+#' rec <- fit_recipe(Species ~ ., iris,
+#'   add_components(1:4), add_clusters(Petal.Length, Petal.Width),
+#'   add_neighbour_distance(Sepal.Length, Sepal.Width)
+#' )
+#' head(predict(rec, iris, training = TRUE), 3)
+#' plot(rec, "add_components")
+#' @export
+add_components <- function(..., n = 2, scale = "standard", name = "pc") {
+  check_number(n, min = 1, whole = TRUE)
+  new_step("add_components", rlang::enquos(...), c(space_options(scale, name), list(n = n)))
+}
+
+#' @rdname add_components
+#' @export
+add_clusters <- function(..., k = 3, output = "label", scale = "standard", name = "cluster",
+                         max_rows = 20000, seed = 1) {
+  check_number(k, min = 1, max = 1000, whole = TRUE)
+  check_choices(output, c("label", "distance"))
+  check_number(max_rows, min = k, whole = TRUE, infinite = TRUE)
+  check_seed(seed)
+  options <- list(k = k, output = output, max_rows = max_rows, seed = seed)
+  new_step("add_clusters", rlang::enquos(...), c(space_options(scale, name), options))
+}
+
+#' @rdname add_components
+#' @export
+add_neighbour_distance <- function(..., k = 4, scale = "standard", name = "neighbour",
+                                   max_rows = 10000) {
+  check_numbers(k, min = 1, max = 1000, whole = TRUE)
+  check_number(max_rows, min = 1, max = 1e6, whole = TRUE)
+  options <- list(k = as.double(k), max_rows = max_rows)
+  new_step("add_neighbour_distance", rlang::enquos(...), c(space_options(scale, name), options))
+}
+
+space_options <- function(scale, name) {
+  check_choice(scale, c("standard", "min_max", "none"))
+  check_string(name)
+  list(scale = scale, name = name)
+}
+
+# What these steps declare. `build` takes a source with the hidden, scaled `axes`, their names and
+# the options, and gives `ops`, `outputs`, a matrix of `values` by axis and output, and `shares`.
+space_traits <- function(why, title, build) {
+  list(
+    accepts = "number", why = why,
+    fields = list(column = character(), output = character(), value = double(), share = double()),
+    fit = function(source, columns, options) {
+      axes <- scaled_axes(source, columns, options$scale)
+      built <- build(source_with_columns(source, axes), op_outputs(axes), options)
+      table <- new_table(
+        column = columns, output = rep(colnames(built$values), each = length(columns)),
+        value = c(built$values),
+        share = rep(as.double(built$shares), each = length(columns))
+      )
+      feature_result(c(axes, built$ops), table, built$outputs %||% colnames(built$values))
+    },
+    plot = function(table, outcome) {
+      table[c("column", "level", "n")] <- list(table$output, table$column, 1)
+      plot_levels(table, table$value, title)
+    }
+  )
+}
+
+# Each column about its mean, which then stands for what is missing.
+scaled_axes <- function(source, columns, method) {
+  center <- or_else(source_moments(source, columns)$mean, 0)
+  options <- scale_columns(method = sub("none", "standard", method))$options
+  scale <- if (method == "none") 1 else centers_and_scales(source, columns, options)$scale
+  scale <- replace(scale, !(is.finite(scale) & scale > 0), 1)
+  Map(function(column, center, scale) {
+    tree <- as_tree(
+      quote(ifelse(coalesce(abs(x), Inf) < 1e150, (x - center) / scale, 0)),
+      x = column, center = center, scale = scale
+    )
+    op_expression(hidden_name(paste("axis", column), source), tree)
+  }, columns, center, scale, USE.NAMES = FALSE)
+}
+
+find_components <- function(source, axes, options) {
+  check_pair_limit(axes, "add_components")
+  products <- source_products(source, axes, new_terms(seq_along(axes), 1, 0))
+  decomposition <- eigen(products, symmetric = TRUE)
+  kept <- seq_len(min(options$n, length(axes)))
+  loadings <- decomposition$vectors[, kept, drop = FALSE]
+  largest <- cbind(max.col(round(t(abs(loadings)), 9), "first"), kept)
+  loadings <- loadings * rep(sign(loadings[largest]), each = length(axes))
+  colnames(loadings) <- paste0(options$name, "_", kept)
+  ops <- lapply(kept, function(k) op_linear(axes, colnames(loadings)[[k]], loadings[, k]))
+  list(
+    ops = ops, values = loadings,
+    shares = or_else(decomposition$values[kept] / sum(diag(products)), 0)
+  )
+}
+
+define_step("add_components", !!!space_traits(
+  "a few directions hold most of the variance", "Loading", find_components
+))
+
+find_clusters <- function(source, axes, options) {
+  rows <- source_distinct_rows(source, axes, options$max_rows)
+  clusters <- with_own_seed(
+    options$seed,
+    best_kmeans(do.call(cbind, unname(rows[seq_along(axes)])), rows[[length(rows)]], options$k)
+  )
+  numbers <- seq_along(clusters$shares)
+  names <- paste0(options$name, "_distance_", numbers)
+  distances <- if ("distance" %in% options$output) names else vapply(names, hidden_name, "", source)
+  ops <- lapply(numbers, function(k) {
+    squares <- Map(
+      function(axis, center) {
+        as_tree(quote((x - center) * (x - center)), x = axis, center = center)
+      },
+      axes, clusters$centers[k, ]
+    )
+    op_expression(distances[[k]], tree_call("sqrt", list(tree_call("+", squares))))
+  })
+  least <- hidden_name("least distance", source)
+  nearest <- hidden_name("nearest", source)
+  label <- paste0(options$name, "_label")
+  firsts <- lapply(numbers, function(k) {
+    as_tree(quote(ifelse(d == least, k, Inf)), d = distances[[k]], least = least, k = k)
+  })
+  ops <- c(ops, list(
+    op_expression(least, tree_call("pmin", lapply(distances, tree_column))),
+    op_expression(nearest, tree_call("pmin", firsts)),
+    op_cut(nearest, numbers[-1] - 1, c(numbers, NA), levels = paste(numbers), output = label)
+  )["label" %in% options$output])
+  list(
+    ops = ops, shares = clusters$shares,
+    outputs = c(names["distance" %in% options$output], label["label" %in% options$output]),
+    values = structure(
+      t(clusters$centers), dimnames = list(NULL, paste0(options$name, "_", numbers))
+    )
+  )
+}
+
+define_step("add_clusters", !!!space_traits(
+  "rows fall into groups", "Centre, scaled about the mean", find_clusters
+))
+
+keep_neighbours <- function(source, axes, options) {
+  rows <- source_distinct_rows(source, axes, options$max_rows)
+  outputs <- sprintf("%s_distance_%.0f", options$name, options$k)
+  ops <- Map(function(output, k) {
+    donors <- unlist(rows[seq_along(axes)], use.names = FALSE)
+    new_op(
+      "neighbour_distance", axes, output, kind = "number", donors = donors,
+      weights = rows[[length(rows)]], k = k
+    )
+  }, outputs, options$k, USE.NAMES = FALSE)
+  moments <- source_moments(source, axes)
+  values <- matrix(
+    sqrt(moments$squares / moments$n), length(axes), length(outputs),
+    dimnames = list(NULL, outputs)
+  )
+  list(
+    ops = ops, values = values,
+    shares = rep(sum(rows[[length(rows)]]) / source_weight(source), length(outputs))
+  )
+}
+
+define_step("add_neighbour_distance", !!!space_traits(
+  "lonely rows may be unusual", "Spread, once scaled", keep_neighbours
+))

@@ -1,0 +1,173 @@
+# From a binning to its weights of evidence, its table and its operations.
+
+fewest_rows_apart <- 20
+
+# Matrices `woe`, `gap` (times `woe` it is the IV) and `events` with a row for each row of `sums`
+# and a column for each result, and a `flag` for each row. `owner` says which column's bin a row is,
+# and `is_apart` whether it is special or missing.
+weigh_bins <- function(sums, is_apart, outcome, smoothing, owner = rep(1L, nrow(sums))) {
+  total <- function(x) sum_by_group(x, owner)[owner, , drop = FALSE]
+  n <- sums_weight(sums, outcome)
+  flag <- rep(NA_character_, length(n))
+  if (outcome$type == "numeric") {
+    totals <- total(sums)
+    excess <- sums[, 2] - n * totals[, 2] / totals[, 1]
+    woe <- cbind(excess / (n + smoothing))
+    gap <- 4 * excess / (totals[, 3] - totals[, 2]^2 / totals[, 1])
+    events <- woe * NA
+  } else {
+    events <- if (outcome$type == "binary") sums[, 2, drop = FALSE] else sums
+    others <- if (outcome$type == "binary") sums[, 1, drop = FALSE] else n - sums
+    n_events <- total(events)
+    n_others <- total(others)
+    is_pure <- smoothing == 0 & (events == 0 | others <= 0)
+    added <- (smoothing + 0.5 * is_pure) / pmin.int(n_events, n_others)
+    woe <- log((events / n_events + added) / (others / n_others + added))
+    gap <- events / n_events - others / n_others
+    if (smoothing == 0) flag[rowSums(is_pure) > 0] <- "one class"
+  }
+  is_neutral <- n == 0 | (is_apart & n < fewest_rows_apart * (1 - 1e-12))
+  flag[is_neutral] <- c("too few rows", "empty")[1 + (n[is_neutral] == 0)]
+  woe[is_neutral, ] <- 0
+  list(n = n, events = events, woe = woe, gap = gap, flag = flag)
+}
+
+# A distinct label for each row of a binning's sums.
+bin_labels <- function(binning) {
+  labels <- if (is.null(binning$keys)) {
+    c(interval_labels(binning$cuts), distinct_numbers(binning$special))
+  } else {
+    group_labels(binning$keys, binning$rows, most = 30)
+  }
+  labels <- c(labels, missing_label(labels))
+  row <- binning$missing_row
+  if (row < length(labels)) labels[[row]] <- paste0(labels[[row]], ", ", labels[[length(labels)]])
+  labels
+}
+
+# The step's `table`, `details`, `ops` and `state`. All the columns' bins are weighed and tabulated
+# together, which keeps a wide table quick.
+woe_results <- function(columns, binnings, outcome, options) {
+  field <- function(name) lapply(binnings, `[[`, name)
+  sizes <- vapply(field("sums"), nrow, 0L)
+  n_bins <- as.integer(field("n_bins"))
+  owner <- rep(seq_along(columns), sizes)
+  row <- sequence(sizes)
+  weigh <- function(sums) weigh_bins(sums, row > n_bins[owner], outcome, options$smoothing, owner)
+  sums <- do.call(rbind, field("sums"))
+  weighed <- weigh(sums)
+  weighed$woe <- weigh(do.call(rbind, lapply(binnings, function(x) x$judged %||% x$sums)))$woe
+  for (i in which(vapply(field("kept_rare"), isTRUE, TRUE))) {
+    ordinary <- which(owner == i & row <= n_bins[[i]])
+    weighed$flag[[ordinary[[which.min(weighed$n[ordinary])]]]] <- "rare but distinct"
+  }
+  # Bins that nobody asked for are listed only if they have rows.
+  is_implied <- row == sizes[owner] | (row == 1 & n_bins[owner] == 1)
+  at <- which(weighed$n > 0 | !is_implied)
+  bins <- bin_table(columns, binnings, owner, at, sums, weighed, outcome)
+
+  listed <- unname(split(at, owner[at]))
+  labels <- bins$labels
+  classes <- if (outcome$type == "multiclass") outcome$classes
+  parts <- Map(function(column, binning, at) {
+    bin_rows <- value_bins(binning, row[at])
+    own <- list(woe = weighed$woe[at, , drop = FALSE], n = weighed$n[at], labels = labels[at])
+    list(
+      ops = bin_ops(column, binning, bin_rows, own, classes, options),
+      state = list(bin_rows = bin_rows, optimism = if (binning$n_bins > 1) binning$optimism),
+      numbers = match(binning$rows, row[at])
+    )
+  }, columns, binnings, listed)
+  broken <- rep(NA_character_, length(columns))
+  for (i in which(field("shape") == "given")) {
+    woe <- weighed$woe[owner == i, , drop = FALSE]
+    broken[[i]] <- broken_limits(binnings[[i]], woe, outcome, options)
+  }
+  keys <- field("keys")
+  list(
+    table = bins$table,
+    ops = unlist(lapply(unname(parts), `[[`, "ops"), recursive = FALSE),
+    state = lapply(parts, `[[`, "state"),
+    details = list(
+      columns = new_table(
+        column = columns, bins = lengths(listed),
+        shape = ifelse(n_bins > 1, as.character(field("shape")), "flat"),
+        iv = rowMeans(sum_by_group(weighed$gap * weighed$woe, owner)), broken = broken
+      ),
+      levels = new_table(
+        column = rep(columns, lengths(keys)), level = as.character(unlist(keys)),
+        number = unlist(lapply(parts, `[[`, "numbers"), use.names = FALSE),
+        is_special = as.integer(unlist(field("rows"))) > rep(n_bins, lengths(keys))
+      )
+    )
+  )
+}
+
+# The `table` of the rows `at`, once for each class if there are several, and every row's `labels`.
+bin_table <- function(columns, binnings, owner, at, sums, weighed, outcome) {
+  ends <- function(of_ranges) {
+    unlist(lapply(binnings, function(x) {
+      if (is.null(x$keys)) c(of_ranges(x$cuts), x$special, NA) else rep(NA_real_, nrow(x$sums))
+    }))
+  }
+  labels <- unlist(lapply(binnings, bin_labels))
+  classes <- if (outcome$type == "multiclass") outcome$classes
+  n <- weighed$n
+  events <- weighed$events[at, , drop = FALSE]
+  table <- new_table(
+    column = columns[owner[at]], number = sequence(tabulate(owner[at])), bin = labels[at],
+    class = if (!is.null(classes)) rep(classes, each = length(at)),
+    lower = ends(function(cuts) c(-Inf, cuts))[at], upper = ends(function(cuts) c(cuts, Inf))[at],
+    n = n[at], share = (n / sum_by_group(cbind(n), owner)[owner])[at], events = c(events),
+    rate = c(if (is.null(classes)) sums_rate(sums, outcome)[at] else events / n[at]),
+    woe = c(weighed$woe[at, ]), iv = c((weighed$gap * weighed$woe)[at, ]), flag = weighed$flag[at]
+  )
+  list(table = take_rows(table, order(rep_len(owner[at], nrow(table)))), labels = labels)
+}
+
+# For each value that the column's operation holds, the number of its bin in the table. It is NA for
+# what training did not have.
+value_bins <- function(binning, listed) {
+  rows <- if (is.null(binning$keys)) {
+    c(seq_len(nrow(binning$sums) - 1), binning$missing_row)
+  } else {
+    c(binning$rows[match(binning$sorted_keys, binning$keys)], binning$missing_row, NA)
+  }
+  match(rows, listed)
+}
+
+# `own` has the `woe`, `n` and `labels` of the column's listed bins.
+bin_ops <- function(column, binning, bin_rows, own, classes, options) {
+  woe <- own$woe
+  n <- own$n
+  size <- length(n)
+  fallback <- switch(options$unseen,
+    riskiest = which.max(ifelse(n > 0, woe[, 1], -Inf)),
+    commonest = which.max(n),
+    if (options$output == "woe") size + 1 else which.min(rowSums(woe^2) / (n > 0))
+  )
+  numbers <- replace(bin_rows, is.na(bin_rows), fallback)
+  is_number <- is.null(binning$keys)
+  is_new <- is.na(bin_rows[[length(bin_rows) - !is_number]])
+  strict <- options$unseen == "error"
+  with_values <- function(values, ...) {
+    if (is_number) {
+      special <- binning$special
+      op_cut(
+        column, binning$cuts, values,
+        special = special, missing_is_new = is_new, strict = strict,
+        ...
+      )
+    } else {
+      op_lookup(column, binning$sorted_keys, values, missing_is_new = is_new, strict = strict, ...)
+    }
+  }
+  switch(options$output,
+    number = list(with_values(numbers)),
+    label = list(with_values(numbers, levels = own$labels)),
+    woe = lapply(seq_len(ncol(woe)), function(k) {
+      output <- paste(c(column, classes[k]), collapse = "_")
+      with_values(c(woe[, k], 0)[numbers], output = output)
+    })
+  )
+}

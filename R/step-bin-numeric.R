@@ -1,0 +1,86 @@
+#' Cut numbers into intervals
+#'
+#' Replaces each numeric column by its interval (a, b]. The outer intervals are unbounded, and equal
+#' values are never split, so ties may leave fewer bins than you asked for.
+#'
+#' Missing values get a last bin of their own. If training had none, they go to the commonest bin.
+#'
+#' @inheritParams drop_nzv
+#' @param method How to choose the cuts. By default it is `"given"` if `cuts` is, and otherwise
+#'   `"quantile"`.
+#'
+#'   * `"quantile"`: at evenly spaced quantiles, of type 7.
+#'   * `"width"`: evenly between the least and greatest finite value.
+#'   * `"kmeans"`: the exact least sum of squares within bins.
+#'   * `"tree"`: a tree on this column alone, which each time makes the split that most reduces the
+#'     outcome's Gini impurity or sum of squares.
+#'   * `"given"`: at `cuts`.
+#' @param bins The number of bins, up to 1,000.
+#' @param cuts Numbers for every column, or a list of them named by column. A step without columns
+#'   then takes those that the list names.
+#' @param min_share For `"tree"`, the least share of the observed rows in a bin.
+#' @param output `"label"` for a factor, or `"number"` for the bin's position.
+#' @return A step for [fit_recipe()]. Its table has a row for each `bin` of each `column`, with its
+#'   `number`, `lower` and `upper` ends, `n` and `share`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.2.11.
+#' @family binning steps
+#' @examples
+#' rec <- fit_recipe(~., faithful, bin_numeric(method = "kmeans", bins = 2))
+#' tidy(rec, "bin_numeric")
+#' @export
+bin_numeric <- function(..., method = NULL, bins = 10, cuts = NULL, min_share = 0.05,
+                        output = "label") {
+  method <- method %||% if (is.null(cuts)) "quantile" else "given"
+  check_choice(method, if (is.null(cuts)) c("quantile", "width", "kmeans", "tree") else "given")
+  check_number(bins, min = 1, max = 1000, whole = TRUE)
+  check_by_column(cuts, check_cuts)
+  check_number(min_share, min = 0, max = 1)
+  check_choice(output, c("label", "number"))
+  selection <- rlang::enquos(...)
+  if (length(selection) == 0 && is.list(cuts)) {
+    selection <- rlang::quos(tidyselect::all_of(!!names(cuts)))
+  }
+  options <- list(method = method, bins = bins, cuts = cuts, min_share = min_share, output = output)
+  new_step("bin_numeric", selection, options)
+}
+
+define_step("bin_numeric",
+  accepts = "number",
+  needs_outcome = function(options) options$method == "tree",
+  derives = function(options) options$method == "tree",
+  why = "you asked for intervals",
+  fields = list(
+    column = character(), number = integer(), bin = character(), lower = double(),
+    upper = double(), n = double(), share = double()
+  ),
+  fit = function(source, columns, options) {
+    cuts <- switch(options$method,
+      given = given_cuts(source, columns, options$cuts),
+      quantile = source_quantile_cuts(source, columns, seq_len(options$bins - 1) / options$bins),
+      width = width_cuts(source, columns, options$bins),
+      exact_cuts(source, columns, options)
+    )
+    counts <- source_histograms(source, columns, cuts, rep(list(double()), length(columns)))
+    fits <- Map(interval_result, columns, cuts, counts, options$output)
+    gather_fits(fits, noted("cut", columns, count_of(lengths(cuts) + 1, "bin")))
+  },
+  plot = function(table, outcome) {
+    table$level <- table$bin
+    plot_levels(table, table$share, "Share of rows")
+  }
+)
+
+interval_result <- function(column, cuts, counts, output) {
+  n <- counts[, 1]
+  listed <- seq_len(length(n) - (n[[length(n)]] == 0))
+  labels <- c(interval_labels(cuts), missing_label(NULL))[listed]
+  numbers <- match(seq_along(n), listed, nomatch = which.max(n))
+  list(
+    op = op_cut(column, cuts, numbers, levels = if (output == "label") labels),
+    table = new_table(
+      column = column, number = listed, bin = labels, lower = c(-Inf, cuts, NA)[listed],
+      upper = c(cuts, Inf, NA)[listed], n = n[listed], share = n[listed] / sum(n)
+    )
+  )
+}

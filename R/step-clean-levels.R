@@ -1,0 +1,55 @@
+#' Recode levels by a dictionary
+#'
+#' Renames or merges levels by meaning. Missing stays missing.
+#'
+#' @inheritParams drop_nzv
+#' @param map The new levels, named by the old ones. `NA` makes a level missing.
+#' @param others `"keep"` the levels that `map` does not name, unseen ones included, or make them
+#'   `"missing"`.
+#' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each
+#'   `column`, with its `n` and what it `becomes`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 8.
+#' @family cleaning steps
+#' @examples
+#' rec <- fit_recipe(~tension, warpbreaks, recode_levels(map = c(M = "tight", H = "tight")))
+#' table(predict(rec, warpbreaks))
+#' @export
+recode_levels <- function(..., map, others = "keep") {
+  if (missing(map) || !is.atomic(map) || !rlang::is_dictionaryish(map) || length(map) == 0) {
+    stop_argument(
+      "map", "new levels named by old ones, such as c(Jon = \"John\")", if (!missing(map)) map
+    )
+  }
+  check_choice(others, c("keep", "missing"))
+  map <- rlang::set_names(enc2utf8(as.character(map)), enc2utf8(names(map)))
+  new_step("recode_levels", rlang::enquos(...), list(map = map, others = others))
+}
+
+define_step("recode_levels",
+  accepts = c("text", "factor", "ordered"),
+  why = "you gave a dictionary for it",
+  fields = list(column = character(), level = character(), n = double(), becomes = character()),
+  fit = function(source, columns, options) {
+    map <- options$map
+    fits <- Map(function(column, summary, kind, declared) {
+      op <- op_text(
+        column, "recode",
+        keys = names(map), values = unname(map),
+        keeps_others = options$others == "keep"
+      )
+      list(
+        op = keeping_kind(op, kind, apply_text_op(op, as.character(declared))),
+        table = new_table(
+          column = column, level = summary$levels, n = summary$sums[seq_along(summary$levels)],
+          becomes = apply_text_op(op, summary$levels)
+        )
+      )
+    }, columns, source_levels(
+      source, columns
+    ), source_kinds(source, columns), levels_of(source, columns))
+    found <- vapply(fits, function(fit) sum(fit$table$level %in% names(map)), 0)
+    gather_fits(fits, noted("recoded", columns, count_of(found, "level")))
+  },
+  plot = function(table, outcome) plot_levels(table, table$n, "Rows")
+)

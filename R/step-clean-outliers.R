@@ -1,0 +1,99 @@
+#' Clip extreme values
+#'
+#' Moves values beyond bounds, which are learned from the finite training values, onto those bounds.
+#' No row is removed, and missing stays missing. Where the bounds would leave a column constant, as
+#' for a rare flag, it is clipped only to its training range.
+#'
+#' @inheritParams drop_nzv
+#' @param method Where the bounds lie:
+#'
+#'   * `"quantile"`: at the quantiles `probs`, by default 0.01 and 0.99.
+#'   * `"order"`: at the next values inward from those shares of the rows.
+#'   * `"fence"`: `k` (1.5) times their distance beyond the quantiles `probs` (0.25 and 0.75).
+#'   * `"sd"`: `k` (3) standard deviations from the mean.
+#'   * `"mad"`: `k` (3) times [mad()] from the median.
+#' @param probs,k As the method says.
+#' @param side Whether to clip `"both"` ends, or only the `"lower"` or `"upper"` one.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `lower` and
+#'   `upper` bounds and the `share` of training rows beyond them.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 13.
+#' @family reshaping steps
+#' @examples
+#' rec <- fit_recipe(~., data.frame(x = c(1:9, 100)), clip_outliers(method = "fence"))
+#' tidy(rec, "clip_outliers")
+#' @export
+clip_outliers <- function(..., method = "quantile", probs = NULL, k = NULL, side = "both") {
+  check_choice(method, c("quantile", "order", "fence", "sd", "mad"))
+  probs <- probs %||% if (method == "fence") c(0.25, 0.75) else c(0.01, 0.99)
+  if (!is.numeric(probs) || length(probs) != 2 || !isTRUE(all(diff(c(0, probs, 1)) >= 0))) {
+    stop_argument("probs", "two ascending numbers from 0 to 1", probs)
+  }
+  k <- k %||% if (method == "fence") 1.5 else 3
+  check_number(k, min = 0)
+  check_choice(side, c("both", "lower", "upper"))
+  options <- list(method = method, probs = as.double(probs), k = k, side = side)
+  new_step("clip_outliers", rlang::enquos(...), options)
+}
+
+define_step("clip_outliers",
+  accepts = "number",
+  skips_indicators = TRUE,
+  repairs = TRUE,
+  why = "a few extreme values would dominate a linear model",
+  fields = list(column = character(), lower = double(), upper = double(), share = double()),
+  fit = function(source, columns, options) {
+    prebins <- finite_prebins(source, columns, sort(c(options$probs, 0.5)))
+    bounds <- outlier_bounds(source, columns, prebins, options)
+    is_flat <- !(bounds[1, ] < bounds[2, ]) %in% TRUE
+    bounds[, is_flat] <- vapply(prebins[is_flat], prebin_range, double(2))
+    lower <- or_else(if (options$side == "upper") bounds[1, ] * NA else bounds[1, ], -Inf)
+    upper <- or_else(if (options$side == "lower") bounds[2, ] * NA else bounds[2, ], Inf)
+    with_bounds <- function(formula) {
+      Map(function(column, lower, upper) {
+        op_formula(column, formula, x = column, lower = lower, upper = upper)
+      }, columns, lower, upper, USE.NAMES = FALSE)
+    }
+    beyond <- source_with_ops(source, with_bounds(quote(coalesce(x < lower | x > upper, 0))))
+    share <- source_moments(beyond, columns)$mean
+    list(
+      ops = with_bounds(quote(pmin(pmax(x, lower), upper))),
+      table = new_table(column = columns, lower = lower, upper = upper, share = share),
+      summary = noted("clipped", columns, sprintf("%.4g to %.4g", lower, upper))
+    )
+  },
+  plot = function(table, outcome) plot_columns(table, table$share, "Share of training rows clipped")
+)
+
+# A matrix with each column's lower and upper bound.
+outlier_bounds <- function(source, columns, prebins, options) {
+  quantiles <- function(prebins, p) c(prebin_quantiles(prebins, p))
+  around <- function(low, high, spread) rbind(low - options$k * spread, high + options$k * spread)
+  low <- quantiles(prebins, options$probs[[1]])
+  high <- quantiles(prebins, options$probs[[2]])
+  switch(options$method,
+    quantile = rbind(low, high),
+    order = vapply(prebins, order_bounds, double(2), options$probs),
+    fence = around(low, high, high - low),
+    sd = {
+      moments <- source_moments(source, columns)
+      around(moments$mean, moments$mean, sqrt(moments$squares / pmax(moments$n - 1, 1)))
+    },
+    mad = {
+      median <- quantiles(prebins, 0.5)
+      gaps <- Map(function(column, median) {
+        op_formula(column, quote(abs(x - m)), x = column, m = median)
+      }, columns, median, USE.NAMES = FALSE)
+      around(
+        median, median,
+        1.4826 * quantiles(finite_prebins(source_with_ops(source, gaps), columns, 0.5), 0.5)
+      )
+    }
+  )
+}
+
+order_bounds <- function(prebins, probs) {
+  n <- sum(prebins$sums)
+  outside <- floor(c(probs[[1]], 1 - probs[[2]]) * n + 1e-9)
+  c(prebin_quantiles(list(prebins), probs, c(outside[[1]] + 1, n - outside[[2]])))
+}

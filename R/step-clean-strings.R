@@ -1,0 +1,123 @@
+#' Tidy up text, and merge variant spellings
+#'
+#' Applies, in this order, whichever of its options are set. Missing stays missing, and blank text
+#' becomes missing.
+#'
+#' @section Variant spellings:
+#' Levels that differ only in letter case become their commonest spelling. A level also joins a word
+#' if it is that word with stray characters, and is much rarer: twice for symbols such as `*`, `&`
+#' and `_`, and 100 times for digits and other punctuation. Spaces, `+` and `-` are never stray. A
+#' word has at least four letters and no digits, so `CC` and `CH` stay apart, as do `Zone 2` and
+#' `Zone`, and `Premium+` and `Premium`.
+#'
+#' A new level that is a training word with stray characters becomes that word, and any other stays
+#' as it is. Columns of over 10,000 levels are not respelled.
+#'
+#' @inheritParams drop_nzv
+#' @param trim Whether to remove white space from both ends.
+#' @param remove A regular expression whose matches are deleted.
+#' @param replace Literal replacements, named by the regular expressions that they replace.
+#' @param extract A regular expression whose first match is kept; with none the result is missing.
+#'   Patterns are those of [stringi][stringi::about_search_regex]. In SQL they are passed to the
+#'   database, so keep to the common syntax.
+#' @param into With `extract` and one column, the name of a new column for the result.
+#' @param case `"keep"`, `"lower"` or `"upper"`.
+#' @param transliterate Whether to write Russian letters in Latin ones.
+#' @param respell Whether to merge variant spellings.
+#' @param typos With `respell`, also merge a word into the only much commoner one that is within
+#'   this many edits, and at most one edit in five letters.
+#' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each `column`
+#'   that changed, with its `n` and what it `becomes`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 8.
+#' @family cleaning steps
+#' @examples
+#' people <- data.frame(status = c(rep("Married", 40), "married ", "_Mar&ried", "Maried", "Single"))
+#' rec <- fit_recipe(~., people, clean_strings(typos = 1))
+#' tidy(rec, "clean_strings")
+#' @export
+clean_strings <- function(..., trim = TRUE, remove = NULL, replace = NULL, extract = NULL,
+                          into = NULL, case = "keep", transliterate = FALSE, respell = TRUE,
+                          typos = 0) {
+  check_flag(trim)
+  if (!is.null(replace) && !(is_names(replace) && rlang::is_named(replace))) {
+    stop_argument("replace", "text named by patterns, such as c(\"_+\" = \" \")", replace)
+  }
+  for (pattern in list(remove, extract, into)) {
+    if (!is.null(pattern)) check_string(pattern, "a pattern or name")
+  }
+  for (pattern in c(remove, names(replace), extract)) check_pattern(pattern)
+  check_choice(case, c("keep", "lower", "upper"))
+  check_flag(transliterate)
+  check_flag(respell)
+  check_number(typos, min = 0, max = 3, whole = TRUE)
+  new_step("clean_strings", rlang::enquos(...), list(
+    trim = trim, remove = remove, replace = replace, extract = extract, into = into, case = case,
+    transliterate = transliterate, respell = respell, typos = typos
+  ))
+}
+
+check_pattern <- function(pattern) {
+  if (!is_pattern(pattern)) stop_argument("a pattern", "a valid regular expression", pattern)
+}
+
+define_step("clean_strings",
+  accepts = c("text", "factor", "ordered"),
+  repairs = TRUE,
+  why = "stray spaces and variant spellings would split its levels",
+  fields = list(column = character(), level = character(), n = double(), becomes = character()),
+  fit = function(source, columns, options) {
+    if (!is.null(options$into) && length(columns) > 1) {
+      stop_argument("into", "NULL when the step takes several columns", options$into)
+    }
+    fits <- Map(
+      cleaning_result, columns, source_levels(source, columns), source_kinds(source, columns),
+      levels_of(source, columns), list(options)
+    )
+    changed <- vapply(fits, function(fit) nrow(fit$table), 0)
+    gather_fits(
+      fits, noted("changed", columns[changed > 0], count_of(changed[changed > 0], "level"))
+    )
+  },
+  plot = function(table, outcome) plot_levels(table, table$n, "Rows changed")
+)
+
+cleaning_result <- function(column, summary, kind, declared, options) {
+  output <- options$into %||% column
+  action <- function(...) list(op_text(output, ...))
+  patterns <- c(rlang::rep_named(options$remove, ""), options$replace)
+  ops <- c(
+    if (options$trim) action("trim"),
+    if (length(patterns) > 0) {
+      Map(op_text, list(output), "replace", pattern = names(patterns), with = patterns)
+    },
+    if (!is.null(options$extract)) action("extract", pattern = options$extract),
+    if (options$trim && length(patterns) > 0) action("trim"),
+    if (options$case != "keep") action(options$case),
+    if (options$transliterate) action("latin")
+  )
+  clean <- function(x) Reduce(function(x, op) apply_text_op(op, x), ops, x)
+  n <- summary$sums[seq_along(summary$levels)]
+  cleaned <- clean(summary$levels)
+  levels <- sort_bytes(unique(cleaned))
+  if (options$respell && length(levels) %in% seq_len(most_spellings)) {
+    counts <- sum_by_group(cbind(n[!is.na(cleaned)]), match(stats::na.omit(cleaned), levels))
+    tables <- spelling_tables(levels, find_spellings(levels, c(counts), options$typos))
+    ops <- c(
+      ops,
+      action("respell", folded = tables$folded, letters = tables$letters, typos = options$typos)
+    )
+  }
+  becomes <- clean(summary$levels)
+  if (length(ops) > 0) {
+    ops[[1]]$input <- column
+    ops[[length(ops)]] <- keeping_kind(ops[[length(ops)]], kind, clean(as.character(declared)))
+  }
+  changed <- is.na(becomes) | becomes != summary$levels
+  list(
+    ops = ops,
+    table = take_rows(
+      new_table(column = column, level = summary$levels, n = n, becomes = becomes), changed
+    )
+  )
+}

@@ -1,0 +1,87 @@
+#' Drop columns that are linear combinations of others
+#'
+#' Drops each numeric column that is a linear combination of earlier ones, by the pivoted QR
+#' decomposition that `caret::findLinearCombos()` uses. No intercept is added, so one full set of
+#' dummies stays, and each further set loses its last column.
+#'
+#' Combinations are sought on the complete rows, and a column goes only if its combination holds on
+#' every row where it can be checked. With too few complete rows, only the complete columns are
+#' examined. The step takes at most 5,000 columns.
+#'
+#' @inheritParams drop_nzv
+#' @param skip_wide Whether to do nothing if there are as many columns as rows, where any further
+#'   column is a combination of others by necessity.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`, a
+#'   `reason` that names the columns it is made of, and their number, `n_terms`.
+#' @references Kuhn, M. (2008). Building predictive models in R using the caret package. *Journal of
+#'   Statistical Software*, 28(5).
+#' @family filters
+#' @examples
+#' cars <- transform(mtcars, parts = gear + 2 * carb)
+#' fit_recipe(mpg ~ ., cars, drop_collinear())
+#' @export
+drop_collinear <- function(..., skip_wide = FALSE) {
+  check_flag(skip_wide)
+  new_step("drop_collinear", rlang::enquos(...), list(skip_wide = skip_wide))
+}
+
+define_step("drop_collinear",
+  accepts = "number",
+  fields = filter_fields(n_terms = integer()),
+  fit = function(source, columns, options) {
+    if (options$skip_wide && length(columns) >= source$table$n_rows) {
+      return(NULL)
+    }
+    check_pair_limit(columns, "drop_collinear")
+    moments <- source_moments(source, columns)
+    has_gaps <- moments$missing + moments$infinite > 0
+    examined <- which(moments$n > 0 & is.finite(moments$squares))
+    found <- find_combinations(source, columns[examined], moments$mean[examined])
+    if (any(has_gaps[examined])) {
+      found <- if (attr(found, "n") > length(examined)) {
+        found[holds_everywhere(source, found, take_rows(moments, match(names(found), columns)))]
+      } else {
+        examined <- setdiff(examined, which(has_gaps))
+        find_combinations(source, columns[examined], moments$mean[examined])
+      }
+    }
+    reasons <- vapply(found, function(weights) {
+      if (length(weights) == 0) "all zero" else paste("made of", list_some(names(weights), 10))
+    }, "")
+    at <- match(columns, names(found))
+    filter_result(columns, reasons[at], n_terms = lengths(found)[at])
+  },
+  plot = function(table, outcome) plot_filter(table, table$n_terms, "Columns that it is made of")
+)
+
+# For each dependent column, the weights of the columns that give it. The attribute `n` is the
+# weight of the complete rows.
+find_combinations <- function(source, columns, centers) {
+  size <- length(columns)
+  terms <- new_terms(c(1, seq_len(size)), rep(0:1, c(1, size)), c(0, centers))
+  products <- if (size > 0) source_products(source, columns, terms, complete_rows = TRUE) else 0
+  if (products[[1]] == 0) {
+    return(structure(list(), n = 0))
+  }
+  # A small matrix with the table's cross-products. They are taken about the means, for accuracy,
+  # and the first column, which stands for a constant, puts the means back.
+  root <- gram_root_cpp(products, attr(products, "precision"))
+  stand_in <- root[, -1, drop = FALSE] + outer(root[, 1], centers)
+  norms <- sqrt(colSums(stand_in^2))
+  decomposition <- qr(stand_in)
+  dependent <- decomposition$pivot[seq_len(size) > decomposition$rank]
+  coefficients <- qr.coef(decomposition, stand_in[, dependent, drop = FALSE])
+  found <- lapply(seq_along(dependent), function(k) {
+    weights <- rlang::set_names(coefficients[, k], columns)
+    weights[which(abs(weights) * norms > 1e-7 * norms[[dependent[[k]]]])]
+  })
+  structure(found, names = columns[dependent], n = products[[1]])
+}
+
+holds_everywhere <- function(source, combinations, moments) {
+  ops <- Map(function(column, weights) {
+    op_linear(c(column, names(weights)), column, c(-1, weights))
+  }, names(combinations), combinations, USE.NAMES = FALSE)
+  rest <- source_moments(source_with_ops(source, ops), names(combinations) %||% character())
+  rest$squares + rest$n * rest$mean^2 <= 1e-12 * (moments$squares + moments$n * moments$mean^2)
+}

@@ -1,0 +1,45 @@
+#' Drop columns that hardly vary
+#'
+#' Drops a column that is constant or all missing, or in which one value dominates and few values
+#' occur. The verdicts are those of `caret::nearZeroVar()`. Missing values are left out of the
+#' counts, but stay in the number of rows.
+#'
+#' @param ... The columns, as in [tidyselect][tidyselect::language]. With none, every predictor
+#'   that the step suits.
+#' @param freq_cut A column goes if its commonest value is more than this many times as frequent as
+#'   the next, and it also meets `unique_cut`.
+#' @param unique_cut The most distinct values that such a column has, as a percentage of the rows.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`,
+#'   `reason`, `freq_ratio` and `percent_unique`.
+#' @references Kuhn, M. (2008). Building predictive models in R using the caret package. *Journal of
+#'   Statistical Software*, 28(5).
+#' @family filters
+#' @examples
+#' cars <- transform(mtcars, recalled = c(1, rep(0, 31)))
+#' rec <- fit_recipe(mpg ~ ., cars, drop_nzv())
+#' tidy(rec, "drop_nzv")
+#' @export
+drop_nzv <- function(..., freq_cut = 95 / 5, unique_cut = 10) {
+  check_number(freq_cut, min = 1, infinite = TRUE)
+  check_number(unique_cut, min = 0, max = 100)
+  new_step("drop_nzv", rlang::enquos(...), list(freq_cut = freq_cut, unique_cut = unique_cut))
+}
+
+define_step("drop_nzv",
+  accepts = c("number", "time", category_kinds),
+  fields = filter_fields(freq_ratio = double(), percent_unique = double()),
+  fit = function(source, columns, options) {
+    counts <- source_frequencies(source, columns)
+    ratio <- ifelse(counts$distinct > 1, counts$first / counts$second, 0)
+    unique <- 100 * counts$distinct / source_weight(source)
+    reason <- rep(NA_character_, length(columns))
+    reason[ratio > options$freq_cut & unique <= options$unique_cut] <- "near-zero variance"
+    reason[counts$distinct == 1] <- "constant"
+    reason[counts$distinct == 0] <- "all missing"
+    filter_result(columns, reason, freq_ratio = ratio, percent_unique = unique)
+  },
+  plot = function(table, outcome) {
+    second <- ifelse(table$freq_ratio > 0, 1 / table$freq_ratio, 0)
+    plot_filter(table, 1 / (1 + second), "Share of the commonest value among the top two")
+  }
+)

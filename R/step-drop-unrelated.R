@@ -1,0 +1,75 @@
+#' Drop columns that show no link with the outcome
+#'
+#' Tests each column alone, and so misses what matters only in combination.
+#'
+#' | `method` | `score` |
+#' |---|---|
+#' | `"auc"` | The folds' mean AUC, with the direction or the rates from the other folds |
+#' | `"chi_square"` | Pearson's statistic for the column's levels or deciles against the classes |
+#' | `"mutual_information"` | The information in that same table, in nats |
+#' | `"f"` | The F statistic of a one-way analysis of variance, or of a straight line |
+#'
+#' Pearson's statistic pools the levels that expect under two rows of the rarest class.
+#'
+#' The AUC is for two classes, puts missing numbers at the median, and like F misses a U shape. The
+#' two that use a table take missing as a level, cut a numeric outcome into deciles, and share
+#' Pearson's p-value. F leaves missing numbers out, and for a category against classes is chi-square
+#' over its degrees of freedom. Columns made from the outcome are refused as in [drop_weak()].
+#'
+#' @inheritParams encode_target
+#' @param method By default `"auc"` for two classes, and otherwise `"f"`.
+#' @param alpha A column stays if its p-value is at most this.
+#' @param min_score In place of `alpha`, the score to exceed.
+#' @param top The most columns to keep, by their p-values.
+#' @param seed Decides the folds.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`,
+#'   `reason`, the `score`, and `log_p`, the logarithm of its p-value.
+#' @inherit drop_low_variance references
+#' @family filters
+#' @examples
+#' rec <- fit_recipe(case ~ ., infert, drop_unrelated(method = "chi_square"))
+#' tidy(rec, "drop_unrelated")
+#' @export
+drop_unrelated <- function(..., method = NULL, alpha = 0.01, min_score = NULL, top = Inf, folds = 5,
+                           group = NULL, seed = 1) {
+  if (!is.null(method)) check_choice(method, c("auc", "chi_square", "mutual_information", "f"))
+  if (missing(alpha) && !missing(top)) alpha <- 1
+  check_number(alpha, min = 0, max = 1)
+  if (!is.null(min_score)) check_number(min_score)
+  check_number(top, min = 1, whole = TRUE, infinite = TRUE)
+  new_step("drop_unrelated", rlang::enquos(...), c(
+    list(method = method, alpha = alpha, min_score = min_score, top = top),
+    fold_options(rlang::enquo(folds), rlang::enquo(group), seed)
+  ))
+}
+
+define_step("drop_unrelated",
+  accepts = c("number", category_kinds),
+  needs_outcome = TRUE,
+  cross_fitted = TRUE,
+  fields = filter_fields(score = double(), log_p = double()),
+  fit = function(source, columns, options) {
+    is_binary <- source_outcome(source)$type == "binary"
+    method <- options$method %||% if (is_binary) "auc" else "f"
+    if (method == "auc" && !is_binary) {
+      stop_argument("method", "another, without two classes", method)
+    }
+    tests <- switch(method,
+      auc = auc_tests(
+        source, columns, plan_folds(source, options, "drop_unrelated", is_kept = FALSE)
+      ),
+      f = f_tests(source, columns),
+      table_tests(source, columns, method)
+    )
+    score <- or_else(vapply(tests, `[[`, 0, 1), 0)
+    log_p <- or_else(vapply(tests, `[[`, 0, 2), 0)
+    fails <- if (is.null(options$min_score)) {
+      log_p > log(options$alpha)
+    } else {
+      score <= options$min_score
+    }
+    reason <- ifelse(fails, sprintf("%s %.3g, p = %.2g", method, score, exp(log_p)), NA)
+    filter_result(columns, beyond_top(reason, -log_p, options$top), score = score, log_p = log_p)
+  },
+  plot = function(table, outcome) plot_filter(table, table$score, "Score")
+)

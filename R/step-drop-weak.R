@@ -1,0 +1,109 @@
+#' Drop columns that predict little on rows they have not seen
+#'
+#' Judges each column by its cross-validated information value (IV). In each fold the column is
+#' binned afresh on the other folds, and those bins' weights of evidence are scored against the
+#' fold's own shares of events and non-events. Noise then has an IV near 0, while its in-sample IV
+#' grows with the number of bins or levels.
+#'
+#' Missing values count as a bin, and levels that a fold has not seen are neutral. Columns that an
+#' earlier step made from the outcome are refused, or passed over if the step was given no columns
+#' and has others to take.
+#'
+#' @inheritParams encode_target
+#' @param min_iv The least cross-validated IV that a column needs.
+#' @param binning A [bin_woe()] step whose options say how to search for bins. Its columns, `cuts`
+#'   and `groups` are not used.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`,
+#'   `reason`, the in-sample `iv`, `iv_cv`, the cross-validated `gini` (for two classes), and the
+#'   usual `strength` of `iv_cv`: none, weak from 0.02, medium from 0.1, strong from 0.3, and
+#'   suspicious above 0.5. Such a column is kept, but marked as a `likely_leak`: check that it is
+#'   known at the time of prediction.
+#' @references Siddiqi, N. (2006). *Credit Risk Scorecards*. Wiley.
+#' @family filters
+#' @examples
+#' rec <- fit_recipe(case ~ ., infert, drop_weak())
+#' tidy(rec, "drop_weak")
+#' @export
+drop_weak <- function(..., min_iv = 0.02, binning = bin_woe(), folds = 5, group = NULL, seed = 1) {
+  check_number(min_iv)
+  if (!inherits(binning, "prepline_step") || binning$type != "bin_woe") {
+    stop_argument("binning", "a call to `bin_woe()`", binning)
+  }
+  folding <- fold_options(rlang::enquo(folds), rlang::enquo(group), seed)
+  options <- c(list(min_iv = min_iv, binning = binning$options), folding)
+  new_step("drop_weak", rlang::enquos(...), options)
+}
+
+define_step("drop_weak",
+  accepts = c("number", category_kinds),
+  needs_outcome = TRUE,
+  cross_fitted = TRUE,
+  fields = filter_fields(
+    iv = double(), iv_cv = double(), gini = double(), strength = character(),
+    likely_leak = logical()
+  ),
+  fit = function(source, columns, options) {
+    folds <- plan_folds(source, options, "drop_weak", is_kept = FALSE)
+    scores <- screen_columns(source, columns, options$binning, folds)
+    iv_cv <- scores$iv_cv
+    bands <- c("none", "weak", "medium", "strong", "suspicious")
+    band <- bands[1 + findInterval(iv_cv, c(0.02, 0.1, 0.3)) + (iv_cv > 0.5)]
+    reason <- ifelse(iv_cv < options$min_iv, sprintf("cross-validated IV %.3f", iv_cv), NA)
+    result <- filter_result(
+      columns, reason,
+      iv = scores$iv, iv_cv = iv_cv, gini = scores$gini, strength = band, likely_leak = iv_cv > 0.5
+    )
+    if (any(iv_cv > 0.5)) {
+      result$summary <- paste0(
+        result$summary, "; check for a leak: ", list_some(columns[iv_cv > 0.5])
+      )
+    }
+    result
+  },
+  plot = function(table, outcome) plot_filter(table, table$iv_cv, "Cross-validated IV")
+)
+
+# One scan gives every fold's sums. The candidate cuts come from all the rows, but not from their
+# outcomes.
+screen_columns <- function(source, columns, options, folds) {
+  outcome <- source_outcome(source)
+  special <- values_by_column(options$special, source, columns, "special")
+  shapes <- option_by_column(options$shape, source, columns, "shape")
+  prebins <- binning_prebins(source, columns, special, options, folds)
+  check_fold_sums(rbind(prebins[[1]]$sums, prebins[[1]]$apart), outcome, folds)
+  fold <- rep(seq_len(folds$count), each = outcome_width(outcome))
+  scored <- lapply(c(0, seq_len(folds$count)), function(left_out) {
+    training <- lapply(prebins, fold_prebins, fold != left_out, outcome)
+    training <- lapply(training, shrink_levels, outcome, options)
+    found <- search_bins(training, shapes, outcome, options)
+    tested <- if (left_out == 0) {
+      training
+    } else {
+      lapply(prebins, fold_prebins, fold == left_out, outcome)
+    }
+    mapply(score_bins, training, tested, found, MoreArgs = list(outcome, options$smoothing))
+  })
+  total <- function(row) Reduce(`+`, lapply(scored[-1], function(x) x[row, ] * x["weight", ]))
+  weight <- pmax(Reduce(`+`, lapply(scored[-1], function(x) x["weight", ])), 1e-300)
+  list(iv = scored[[1]]["iv", ], iv_cv = total("iv") / weight, gini = total("gini") / weight)
+}
+
+# The IV and Gini, on the `tested` sums, of the bins that were found on the `training` ones.
+# `weight` is that of the tested rows, or 0 if their outcome does not vary.
+score_bins <- function(training, tested, found, outcome, smoothing) {
+  n_bins <- max(found$bins, 0)
+  by_bin <- function(prebins, rows = seq_along(found$bins)) {
+    rbind(sum_by_group(prebins$sums[rows, , drop = FALSE], found$bins[rows], n_bins), prebins$apart)
+  }
+  judged <- replace(training, "sums", list(training$judged %||% training$sums))
+  weigh <- function(sums) weigh_bins(sums, seq_len(nrow(sums)) > n_bins, outcome, smoothing)
+  woe <- rbind(weigh(by_bin(judged))$woe, 0)
+  is_seen <- is.null(training$keys) | sums_weight(training$sums, outcome) > 0
+  sums <- rbind(by_bin(tested, is_seen), colSums(tested$sums[!is_seen, , drop = FALSE]))
+  iv <- sum(weigh(sums)$gap * woe) / ncol(woe)
+  if (!is.finite(iv)) {
+    return(c(iv = 0, gini = 0, weight = 0))
+  }
+  gini <- if (outcome$type == "binary") grouped_gini(woe[, 1], sums[, 2], sums[, 1]) else NA
+  c(iv = iv, gini = gini, weight = sum(sums_weight(sums, outcome)))
+}

@@ -1,0 +1,73 @@
+#' Replace a category by a 0/1 column for each level
+#'
+#' Each level that has training rows gets a column `<column><sep><level>`, in the order of the
+#' factor's levels or of the text's UTF-8 bytes. Missing gets a last column, `<column><sep>missing`,
+#' if training had it. Unseen levels, and missing values where training had none, are 0 in every
+#' column. A column can have up to 10,000 levels. Most databases ignore the letter case of names, so
+#' of levels such as `other` and `Other` the later one's name ends in `_2`.
+#'
+#' @inheritParams drop_nzv
+#' @param method `"reference"` leaves out the first level, as a model with an intercept needs;
+#'   `"one_hot"` keeps them all; and `"effect"` leaves out the last, which is -1 in every column, as
+#'   in [contr.sum()].
+#' @param sep What joins a column's name to a level.
+#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
+#'   `n` and the name of its `output`, which is `NA` for the reference.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   sections 16.2.1 and 16.2.2.
+#' @family encoders
+#' @examples
+#' rec <- fit_recipe(breaks ~ ., warpbreaks, encode_dummy())
+#' predict(rec, warpbreaks[c(1, 10, 54), ])
+#' @export
+encode_dummy <- function(..., method = "reference", sep = "_") {
+  check_choice(method, c("reference", "one_hot", "effect"))
+  if (!rlang::is_string(sep) || !nzchar(sep)) stop_argument("sep", "one or more characters", sep)
+  new_step("encode_dummy", rlang::enquos(...), list(method = method, sep = sep))
+}
+
+define_step("encode_dummy",
+  accepts = category_kinds,
+  why = "a linear model needs a number for each level",
+  fields = list(column = character(), level = character(), n = double(), output = character()),
+  fit = function(source, columns, options) {
+    summaries <- source_levels(source, columns)
+    sizes <- lengths(lapply(summaries, `[[`, "levels"))
+    fix <- "Use `merge_rare()` first, or `encode_target()` instead."
+    stop_past_limit(columns, sizes, most_dummies, "levels", fix)
+    fits <- Map(dummy_columns, columns, summaries, levels_of(source, columns), list(options))
+    made <- lengths(lapply(fits, `[[`, "ops")) - 1
+    result <- gather_fits(
+      fits, noted("expanded", columns, count_of(made, "column")),
+      replaced = columns
+    )
+    c(result, list(indicators = c(stats::na.omit(result$table$output))))
+  },
+  plot = function(table, outcome) {
+    plot_levels(table, table$n, "Rows", ifelse(is.na(table$output), "Reference", "Has a column"))
+  }
+)
+
+dummy_columns <- function(column, summary, declared, options) {
+  keys <- summary$levels
+  n <- summary$sums[, 1]
+  rows <- c(level_order(keys, declared), if (n[[length(n)]] > 0) length(n))
+  levels <- c(keys, unused_label("missing", keys))[rows]
+  outputs <- paste0(column, options$sep, levels)
+  if (options$method == "reference") outputs[[1]] <- NA
+  if (options$method == "effect") outputs[[length(outputs)]] <- NA
+  outputs <- distinct_in_any_case(outputs)
+  numbered <- op_lookup(column, keys, c(match(seq_along(n), rows), NA), levels = levels)
+  indicators <- lapply(which(!is.na(outputs)), function(k) {
+    if (options$method != "effect") {
+      return(op_indicator(column, outputs[[k]], levels[[k]]))
+    }
+    own <- tree_column(column, levels[[k]])
+    last <- tree_column(column, levels[[length(levels)]])
+    op_formula(outputs[[k]], quote(coalesce(own - last, 0)), own = own, last = last)
+  })
+  list(
+    ops = c(list(numbered), indicators),
+    table = new_table(column = column, level = c(keys, NA)[rows], n = n[rows], output = outputs)
+  )
+}

@@ -1,0 +1,182 @@
+#' Replace levels by the mean of the outcome, without leaking it
+#'
+#' Replaces each level by its event rate or mean outcome, shrunk towards the overall one:
+#' `(sum + m * overall) / (n + m)`. An outcome with several classes gives a column
+#' `<column>_<class>` for each.
+#'
+#' By default training rows get codes from the other folds alone, and so do the overall mean and `m`
+#' behind those codes: nothing in a row's code depends on its own outcome. Later steps learn from
+#' these codes, and [predict()][predict.prepline_recipe] returns them for the training table. Other
+#' rows get codes from all the training rows.
+#'
+#' Missing is a level of its own. Unseen levels, and missing values where training had none, get the
+#' overall mean. Columns that an earlier step made from the outcome are refused, or passed over if
+#' the step was given no columns and has others to take.
+#'
+#' @section Other schemes:
+#' These are offered for comparison. `"ordered"` gives a training row the code from the rows before
+#' it in a random order, as CatBoost does. `"leave_one_out"` gives it the code from all the other
+#' rows, and `"none"` that from all the rows. Those two leak: a tree can read the outcome back from
+#' either. `"ordered"`, `"leave_one_out"` and `noise` are computed row by row, so they need a data
+#' frame, its outcome when it is predicted on, and any weights as a column.
+#'
+#' @inheritParams drop_nzv
+#' @param smoothing `m`, in rows. By default it is estimated for each column by empirical Bayes, as
+#'   the variance within levels over the variance between their true means.
+#' @param sigmoid `c(k, f)`, to give a level's own mean the weight `plogis((n - k) / f)` instead.
+#' @param prior A number to use in place of the overall mean.
+#' @param smooth_new Whether new rows get the shrunk mean too, or the level's plain mean.
+#' @param scheme `"folds"`, or one of the other schemes below.
+#' @param folds The number of folds, up to 100, or the name of a column that gives each row's fold.
+#' @param group The name of a column, such as a client's key, whose rows must share a fold.
+#' @param shuffle For `"ordered"`: `FALSE` takes the rows in their own order, as for a time series.
+#' @param noise Adds uniform noise of up to this size to the training rows' codes.
+#' @param seed Decides the folds, the order and the noise. R's own random numbers are neither used
+#'   nor disturbed.
+#' @param min_levels Columns with fewer levels are left as they are.
+#' @param optional Whether a recipe with no outcome skips the step, in place of an error.
+#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, and for
+#'   each `class` if there are several, with `n`, the raw `rate`, the `code`, and the column's
+#'   `prior` and `smoothing`.
+#' @references Micci-Barreca, D. (2001). A preprocessing scheme for high-cardinality categorical
+#'   attributes in classification and prediction problems. *SIGKDD Explorations*, 3, 27-32.
+#' @family encoders
+#' @examples
+#' rec <- fit_recipe(weight ~ feed, chickwts, encode_target())
+#' tidy(rec, "encode_target")
+#' head(predict(rec, chickwts))
+#' predict(rec, data.frame(feed = c("horsebean", "barley")))
+#' @export
+encode_target <- function(..., smoothing = NULL, sigmoid = NULL, prior = NULL, smooth_new = TRUE,
+                          scheme = "folds", folds = 5, group = NULL, shuffle = TRUE, noise = 0,
+                          seed = 1, min_levels = 0, optional = FALSE) {
+  if (!is.null(smoothing)) check_number(smoothing, min = 0)
+  if (!is.null(sigmoid) && !(is.null(smoothing) && is_sigmoid(sigmoid))) {
+    stop_argument("sigmoid", "c(k, f) with f above 0, and without `smoothing`", sigmoid)
+  }
+  if (!is.null(prior)) check_number(prior)
+  check_flag(smooth_new)
+  check_choice(scheme, c("folds", "ordered", "leave_one_out", "none"))
+  check_flag(shuffle)
+  check_number(noise, min = 0)
+  check_number(min_levels, min = 0)
+  check_flag(optional)
+  folding <- fold_options(rlang::enquo(folds), rlang::enquo(group), seed)
+  new_step("encode_target", rlang::enquos(...), c(folding, list(
+    smoothing = smoothing, sigmoid = unname(sigmoid), prior = prior, smooth_new = smooth_new,
+    scheme = scheme, shuffle = shuffle, noise = noise, min_levels = min_levels, optional = optional
+  )))
+}
+
+define_step("encode_target",
+  accepts = category_kinds,
+  needs_outcome = TRUE,
+  derives = TRUE,
+  cross_fitted = TRUE,
+  optional = function(options) options$optional,
+  why = "one column of shrunk means holds many levels better than dummies",
+  fields = list(
+    column = character(), level = character(), n = double(), rate = double(), code = double(),
+    prior = double(), smoothing = double()
+  ),
+  fit = function(source, columns, options) {
+    outcome <- source_outcome(source)
+    if (options$min_levels > 0) {
+      columns <- columns[source_frequencies(source, columns)$distinct >= options$min_levels]
+    }
+    if (length(columns) == 0) {
+      return(NULL)
+    }
+    by_row <- row_scheme(source, options)
+    folds <- if (options$scheme == "folds") {
+      plan_folds(source, options, "encode_target", is_kept = TRUE)
+    }
+    summaries <- source_levels(source, columns, by_outcome = TRUE, folds = folds)
+    if (!is.null(folds)) check_fold_sums(summaries[[1]]$sums, outcome, folds)
+    sizes <- count_of(lengths(lapply(summaries, `[[`, "levels")), "level")
+    gather_fits(
+      Map(function(column, summary, position) {
+        rule <- if (!is.null(by_row)) c(by_row, stream = options$seed + position)
+        target_codes(column, summary, outcome, options, rule)
+      }, columns, summaries, seq_along(columns)),
+      noted("coded", columns, paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))),
+      folds = folds, replaced = if (outcome$type == "multiclass") columns
+    )
+  },
+  plot = function(table, outcome) {
+    if (!is.null(table$class)) table$column <- paste0(table$column, "_", table$class)
+    plot_codes(table)
+  }
+)
+
+# From sums by level: `codes` with a row for each and one for unseen levels, and a column for each
+# result; and the `strength` used.
+level_codes <- function(sums, outcome, options) {
+  n <- c(sums_weight(sums, outcome), 0)
+  center <- outcome$center %||% 0
+  strength <- options$smoothing %||% prior_strength_cpp(
+    sums, list(measure = outcome_measure(outcome))
+  )
+  results <- if (outcome$type == "multiclass") seq_len(ncol(sums)) else 2
+  codes <- vapply(results, function(k) {
+    prior <- if (is.null(options$prior)) sum(sums[, k]) / sum(n) else options$prior - center
+    shrunk_mean(n, c(sums[, k], 0), prior, strength, options$sigmoid) + center
+  }, n)
+  list(codes = codes, strength = if (is.null(options$sigmoid)) as.double(strength) else NA_real_)
+}
+
+target_codes <- function(column, summary, outcome, options, by_row) {
+  sums <- pool_folds(summary$sums, outcome)
+  n <- sums_weight(sums, outcome)
+  full <- level_codes(sums, outcome, options)
+  unsmoothed <- replace(options, c("smoothing", "sigmoid"), list(0, NULL))
+  raw <- level_codes(sums, outcome, unsmoothed)$codes
+  new <- if (options$smooth_new) full$codes else raw
+  n_folds <- if (options$scheme == "folds") ncol(summary$sums) / ncol(sums) else 0
+  by_fold <- lapply(seq_len(n_folds), function(fold) {
+    level_codes(without_fold(summary$sums, fold, outcome), outcome, options)$codes
+  })
+  classes <- if (outcome$type == "multiclass") outcome$classes
+  fits <- lapply(seq_len(ncol(new)), function(k) {
+    prior <- new[[nrow(new), k]]
+    table <- new_table(
+      column = column, level = c(summary$levels, NA), class = classes[k], n = n,
+      rate = raw[seq_along(n), k], code = new[seq_along(n), k], prior = prior,
+      smoothing = full$strength
+    )
+    op <- op_lookup(
+      column, summary$levels, new[, k],
+      fold_values = unlist(lapply(by_fold, function(codes) codes[, k])),
+      by_row = if (!is.null(by_row)) {
+        c(by_row, list(result = k, prior = prior, strength = full$strength))
+      },
+      output = paste(c(column, classes[k]), collapse = "_")
+    )
+    list(op = op, table = take_rows(table, n > 0))
+  })
+  gather_fits(fits, NULL)
+}
+
+# What an operation needs to do that, or NULL if the step's options do not call for it.
+row_scheme <- function(source, options) {
+  is_by_row <- options$scheme %in% c("ordered", "leave_one_out") || options$noise > 0 ||
+    (options$scheme == "none" && !options$smooth_new)
+  if (!is_by_row) {
+    return(NULL)
+  }
+  loses_weights <- source$design$weights$is_given && is.null(source$design$weights$column)
+  if (!in_memory(source) || isTRUE(source$design$needs_fold_codes) || loses_weights) {
+    stop_prepline("argument", c(
+      "These options of {.fn encode_target} work row by row, so they need a recipe on a data frame,
+       with any weights as a column.",
+      i = "Use the default scheme, without {.arg noise}."
+    ))
+  }
+  c(
+    options[c("scheme", "shuffle", "noise", "seed", "sigmoid")],
+    list(
+      weights = source$design$weights$column,
+      outcome = c(source$state$outcome_ops, list(outcome_op(source_outcome(source))))
+    )
+  )
+}

@@ -1,0 +1,72 @@
+# Fills that depend on the rest of the row. What they leave missing gets the overall fill.
+
+most_donors <- 5000
+
+group_fills <- function(source, columns, options) {
+  check_has_columns(names(source_kinds(source)), options$by, "the table of predictors")
+  check_kinds(source_kinds(source, options$by), category_kinds, "by =")
+  group <- hidden_name("group", source)
+  fill <- hidden_name("fill", source)
+  test <- hidden_name("test", source)
+  joins <- ops_join(options$by, group)
+  grouped <- source_with_columns(source, joins)
+  ops <- lapply(columns, function(column) {
+    kind <- source_kinds(source)[[column]]
+    rows <- source_distinct_rows(grouped, c(group, column))
+    rows <- take_rows(rows, if (kind == "number") is.finite(rows[[2]]) else !is.na(rows[[2]]))
+    keys <- unique(rows[[1]])
+    method <- options$method
+    parts <- split(seq_along(rows[[1]]), factor(match(rows[[1]], keys), seq_along(keys)))
+    if (kind == "number") {
+      values <- vapply(parts, function(at) {
+        prebin_statistic(
+          list(lower = rows[[2]][at], upper = rows[[2]][at], sums = cbind(rows[[3]][at])), method
+        )
+      }, 0)
+      filled <- tree_call("coalesce", list(tree_column(column), tree_column(fill)))
+      return(
+        list(
+          op_lookup(group, keys, c(values, NA, NA), output = fill), op_expression(column, filled)
+        )
+      )
+    }
+    modes <- vapply(parts, function(at) rows[[2]][at][[which.max(rows[[3]][at])]], "")
+    list(
+      op_lookup(
+        group, keys, c(match(modes, unique(modes)), NA, NA),
+        levels = unique(modes), output = fill
+      ),
+      op_expression(test, tree_call("is.na", list(tree_column(column, character())))),
+      op_replace(c(column, test, fill), column)
+    )
+  })
+  list(ops = c(joins, unlist(ops, recursive = FALSE)), hidden = c(group, fill, test))
+}
+
+# Every column is filled from the row as it came, not from another column's fill.
+neighbour_fills <- function(source, columns, gappy, k) {
+  rows <- source_distinct_rows(source, columns, most_donors)
+  values <- matrix(unlist(rows[seq_along(columns)]), ncol = length(columns))
+  values[!is.finite(values)] <- NA
+  weights <- rows[[length(rows)]]
+  moments <- source_moments(source, columns)
+  scales <- or_else(sqrt(moments$squares / moments$n), 0)
+  scales[scales == 0 | is.infinite(scales)] <- 1
+  hidden <- vapply(
+    paste("nearest", seq_along(gappy), recycle0 = TRUE), hidden_name, "", source,
+    USE.NAMES = FALSE
+  )
+  nearest <- Map(function(column, output) {
+    order <- order(columns != column)
+    has <- !is.na(values[, order[[1]]])
+    new_op(
+      "neighbours", columns[order], output,
+      kind = "number",
+      donors = c(values[has, order]), weights = weights[has], scales = scales[order], k = k
+    )
+  }, gappy, hidden)
+  moves <- Map(
+    function(column, name) op_expression(column, tree_column(name), first = column), gappy, hidden
+  )
+  list(ops = c(nearest, moves), hidden = hidden)
+}

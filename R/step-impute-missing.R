@@ -1,0 +1,137 @@
+#' Fill in missing values
+#'
+#' Replaces `NA` and `NaN` by values learned from the training rows, and leaves every other cell as
+#' it is. Numbers come back as doubles; text, factors and logicals keep their type, and their unseen
+#' levels.
+#'
+#' A column with nothing observed in training is filled with 0, `FALSE` or `"missing"`, with a
+#' warning that names it.
+#'
+#' @inheritParams drop_nzv
+#' @param method By default `"constant"` if `value` is given, and otherwise the median for numbers
+#'   and the mode for the rest.
+#'
+#'   * `"median"`, `"mean"`, `"min"` or `"max"` of the finite values, for numbers.
+#'   * `"mode"`: the commonest value, or of several the least.
+#'   * `"constant"`: `value`.
+#'   * `"below"` or `"above"`: a number one training range, plus 1, beyond that range, so that a
+#'     tree can split those rows off.
+#'   * `"level"`: a level of its own, `"missing"`, for text and factors.
+#'   * `"chaid"`: the commonest level of the group that [merge_chaid()] puts missing in, or a level
+#'     of its own if it stays alone.
+#'   * `"neighbours"`: the mean of the `k` nearest training rows, by the standardised differences
+#'     over the selected columns that both have. The fit stores up to 5,000 training rows for each
+#'     column that had gaps; other columns, and rows with nothing to compare, get the median.
+#' @param value The constant: a number, a string, or `TRUE` or `FALSE`, for columns of that type.
+#' @param by Names of categorical columns. The statistic is then taken within their combinations,
+#'   where missing is a level; an unseen or empty combination gets the overall one.
+#' @param k The number of neighbours.
+#' @param indicators Whether to add a 0/1 column `<column>_missing` for each column that had gaps in
+#'   training.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, the
+#'   overall fill as a number (`value`) or as a `level`, and `n_missing` in training.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 12.
+#' @family cleaning steps
+#' @examples
+#' rec <- fit_recipe(~., airquality, impute_missing(indicators = TRUE))
+#' tidy(rec, "impute_missing")
+#' head(predict(rec, airquality))
+#' @export
+impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, indicators = FALSE) {
+  method <- method %||% if (is.null(value)) "auto" else "constant"
+  check_choice(method, names(fill_kinds))
+  if (method != "constant" && !is.null(value)) {
+    stop_argument("method", "\"constant\" when `value` is given", method)
+  }
+  is_plain <- rlang::is_bare_atomic(value, n = 1) && length(constant_kinds(value)) > 0
+  if (method == "constant" && (!is_plain || is.na(value))) {
+    stop_argument("value", "one number, string, TRUE or FALSE", value)
+  }
+  by <- capture_columns(rlang::enquo(by), "by", is_optional = TRUE)
+  if (!is.null(resolve_column(by, character()))) {
+    check_choice(method, c("auto", "median", "mean", "min", "max", "mode"))
+  }
+  check_number(k, min = 1, whole = TRUE)
+  check_flag(indicators)
+  options <- list(method = method, value = unname(value), by = by, k = k, indicators = indicators)
+  new_step("impute_missing", rlang::enquos(...), options)
+}
+
+fill_kinds <- local({
+  labels <- c("text", "factor", "ordered")
+  numbers <- c("median", "mean", "min", "max", "below", "above", "neighbours")
+  any <- c("number", labels, "logical")
+  c(
+    list(auto = any, mode = any, constant = any, level = labels, chaid = labels),
+    rlang::rep_named(numbers, list("number"))
+  )
+})
+
+constant_kinds <- function(value) {
+  switch(mode(value),
+    numeric = "number",
+    character = c("text", "factor", "ordered"),
+    logical = "logical"
+  )
+}
+
+define_step("impute_missing",
+  accepts = function(options) {
+    if (options$method == "constant") {
+      constant_kinds(options$value)
+    } else {
+      fill_kinds[[options$method]]
+    }
+  },
+  needs_outcome = function(options) options$method == "chaid",
+  repairs = TRUE,
+  why = "most models cannot take a missing value",
+  fields = list(
+    column = character(), method = character(), value = double(), level = character(),
+    n_missing = double()
+  ),
+  fit = function(source, columns, options) {
+    kinds <- unname(source_kinds(source, columns))
+    is_number <- kinds == "number"
+    table <- stack_tables(list(
+      number_fills(source, columns[is_number], options),
+      category_fills(source, columns[!is_number], options)
+    ))
+    table <- fill_empty_columns(take_rows(table, match(columns, table$column)), kinds)
+    fills <- Map(function(column, kind, value, level, declared) {
+      op <- op_fill(column, if (kind == "number") value else level)
+      keeping_kind(op, kind, c(declared, level))
+    }, columns, kinds, table$value, table$level, levels_of(source, columns))
+    gappy <- columns[table$n_missing > 0]
+    local <- if (options$method == "neighbours") {
+      neighbour_fills(source, columns, gappy, options$k)
+    } else if (!is.null(options$by)) {
+      group_fills(source, setdiff(columns, options$by), options)
+    }
+    flags <- if (options$indicators) missing_indicators(source, gappy)
+    notes <- paste("with", ifelse(is_number, format_number(signif(table$value, 4)), table$level))
+    if (!is.null(local)) notes[] <- paste("by", toString(options$by %||% "neighbours"))
+    list(
+      ops = c(flags, local$ops, fills), hidden = local$hidden, table = table,
+      indicators = op_outputs(flags),
+      summary = fill_summary(columns, notes, table$n_missing > 0)
+    )
+  },
+  plot = function(table, outcome) plot_columns(table, table$n_missing, "Missing values in training")
+)
+
+fill_summary <- function(columns, notes, has_gaps) {
+  line <- c(
+    if (any(has_gaps)) noted("fills", columns[has_gaps], notes[has_gaps]),
+    if (!all(has_gaps)) paste("stands by for", count_of(sum(!has_gaps), "complete column"))
+  )
+  structure(paste(line, collapse = "; "), notes = attr(noted("fills", columns, notes), "notes"))
+}
+
+missing_indicators <- function(source, columns) {
+  Map(function(column, kind) {
+    value <- tree_column(column, if (kind != "number") character())
+    op_expression(paste0(column, "_missing"), tree_call("is.na", list(value)))
+  }, columns, source_kinds(source, columns), USE.NAMES = FALSE)
+}

@@ -1,0 +1,156 @@
+most_chaid_levels <- 50000
+
+#' Merge levels that the outcome does not tell apart
+#'
+#' The merging stage of CHAID: the two most alike groups of levels merge until every pair differs
+#' significantly in the outcome. The result is a factor. If the final groups do not differ
+#' significantly either, it has a single level, and a later [drop_nzv()] removes it.
+#'
+#' Any two levels of text or a factor may merge, and missing is a level like the others. In an
+#' ordered factor only neighbours merge. A number is first cut into deciles, unless it has at most
+#' 10 values. In these two cases missing floats: it joins the most alike group, or stays alone if
+#' that is more significant. Unseen levels, and missing values where training had none, go to the
+#' largest group. A column can have up to 50,000 levels.
+#'
+#' @inheritParams drop_nzv
+#' @param alpha The level of significance, for each pair and for the final groups. A smaller one
+#'   merges more.
+#' @param min_size A group with fewer rows joins its most alike partner.
+#' @param bonferroni Whether to adjust the final p-value for the number of ways to form the groups.
+#' @param exhaustive Whether to merge down to two groups, and keep the most significant stage.
+#' @param test The chi-square statistic for classes: `"pearson"`, with no continuity correction, or
+#'   `"likelihood"` ratio. A numeric outcome uses the F test.
+#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
+#'   its `group`, `n` and `rate` (the event rate or mean), and the column's final test: `statistic`,
+#'   `df`, and `log_p`, the natural logarithm of the p-value.
+#' @references Kass, G. V. (1980). An exploratory technique for investigating large quantities of
+#'   categorical data. *Applied Statistics*, 29, 119-127.
+#'
+#'   Biggs, D., de Ville, B. and Suen, E. (1991). A method of choosing multiway partitions for
+#'   classification and decision trees. *Journal of Applied Statistics*, 18, 49-62.
+#' @family merging steps
+#' @examples
+#' rec <- fit_recipe(weight ~ feed, chickwts, merge_chaid(min_size = 10))
+#' tidy(rec, "merge_chaid")
+#' @export
+merge_chaid <- function(..., alpha = 0.05, min_size = 30, bonferroni = TRUE, exhaustive = FALSE,
+                        test = "pearson") {
+  check_number(alpha, min = 0, max = 1)
+  check_number(min_size, min = 0)
+  check_flag(bonferroni)
+  check_flag(exhaustive)
+  check_choice(test, c("pearson", "likelihood"))
+  new_step("merge_chaid", rlang::enquos(...), list(
+    alpha = alpha, min_size = min_size, bonferroni = bonferroni, exhaustive = exhaustive,
+    test = test
+  ))
+}
+
+fit_chaid <- function(source, columns, options) {
+  outcome <- source_outcome(source)
+  starts <- chaid_levels(source, columns)
+  sizes <- lengths(lapply(starts, `[[`, "labels"))
+  stop_past_limit(columns, sizes, most_chaid_levels, "levels", "Use `merge_rare()` first.")
+  if (outcome$type == "numeric") options$test <- "f"
+  merges <- merge_chaid_cpp(starts, options, thread_count())
+  fits <- Map(chaid_result, columns, starts, merges, list(outcome))
+  n_groups <- vapply(fits, function(fit) length(fit$op$levels), 0L)
+  gather_fits(fits, noted("grouped", columns, ifelse(
+    n_groups > 1, paste(sizes, "levels into", n_groups), "no significant split"
+  )))
+}
+
+define_step("merge_chaid",
+  accepts = c("number", category_kinds),
+  needs_outcome = TRUE,
+  derives = TRUE,
+  why = "some of its levels do not differ in the outcome",
+  fields = list(
+    column = character(), level = character(), group = character(), n = double(),
+    rate = double(), statistic = double(), df = double(), log_p = double()
+  ),
+  fit = fit_chaid,
+  plot = function(table, outcome) {
+    number <- stats::ave(seq_along(table$group), table$column, FUN = function(rows) {
+      match(table$group[rows], unique(table$group[rows]))
+    })
+    rows <- order(match(table$column, table$column), number)
+    table <- take_rows(table, rows)
+    group <- factor(number[rows], labels = paste("Group", sort(unique(number))))
+    if (outcome$type == "multiclass") {
+      plot_levels(table, table$n, "Rows", group)
+    } else {
+      plot_levels(table, table$rate, rate_title(outcome), group)
+    }
+  }
+)
+
+# For each column, the `labels` and `sums` that merging starts from, with missing last if it occurs,
+# and the `keys` or `cuts` that they stand for.
+chaid_levels <- function(source, columns) {
+  kinds <- source_kinds(source, columns)
+  is_number <- kinds == "number"
+  starts <- vector("list", length(columns))
+  starts[is_number] <- lapply(
+    source_prebins(source, columns[is_number], 1:9 / 10, max_distinct = 10, by_outcome = TRUE),
+    decile_levels, source_outcome(source)
+  )
+  categories <- columns[!is_number]
+  summaries <- source_levels(source, categories, by_outcome = TRUE)
+  starts[!is_number] <- Map(function(summary, declared, is_ordered) {
+    order <- level_order(summary$levels, if (is_ordered) declared)
+    sums <- summary$sums[c(order, length(order) + 1), , drop = FALSE]
+    list(keys = summary$levels, labels = summary$levels[order], sums = sums)
+  }, summaries, levels_of(source, categories), kinds[!is_number] == "ordered")
+  Map(function(start, is_ordinal) {
+    has_missing <- sums_weight(start$sums, source_outcome(source))[[nrow(start$sums)]] > 0
+    start$labels <- c(start$labels, if (has_missing) NA_character_)
+    start$sums <- start$sums[seq_along(start$labels), , drop = FALSE]
+    start$scale <- if (!is_ordinal) "nominal" else if (has_missing) "floating" else "ordinal"
+    start
+  }, starts, kinds %in% c("number", "ordered"))
+}
+
+# Each value goes to the decile of its cumulative share, so ties stay together.
+decile_levels <- function(prebins, outcome) {
+  weight <- sums_weight(prebins$sums, outcome)
+  decile <- seq_along(weight)
+  if (length(weight) > 10 || any(prebins$lower < prebins$upper)) {
+    decile <- ceiling(10 * cumsum(weight) / sum(weight) - 1e-11)
+  }
+  decile <- match(decile, unique(decile))
+  last <- which(diff(decile) > 0)
+  cuts <- prebins$upper[last]
+  cuts[cuts == -Inf] <- shortest_decimals_cpp(-Inf, prebins$lower[last[1] + 1])
+  labels <- if (length(weight) > 0) interval_labels(cuts)
+  list(
+    cuts = cuts, labels = labels, sums = rbind(sum_by_group(prebins$sums, decile), prebins$apart)
+  )
+}
+
+chaid_result <- function(column, start, merged, outcome) {
+  groups <- merged$groups
+  is_missing <- is.na(start$labels)
+  n <- sums_weight(start$sums, outcome)
+  largest <- which.max(rowsum(n, groups))
+  missing <- if (any(is_missing)) groups[is_missing] else largest
+  present <- groups[!is_missing]
+  members <- replace(start$labels, is_missing, missing_label(start$labels))
+  if (is.null(start$keys)) {
+    cuts <- start$cuts[diff(present) > 0]
+    ranges <- unique(present)
+    members <- c(interval_labels(cuts)[seq_along(ranges)], members[is_missing])
+    labels <- group_labels(members, c(ranges, groups[is_missing]), most = 5)
+    values <- c(if (length(ranges) > 0) ranges else largest, missing)
+    op <- op_cut(column, cuts, values, levels = labels)
+  } else {
+    labels <- group_labels(members, groups, most = 5)
+    values <- c(groups[match(start$keys, start$labels)], missing, largest)
+    op <- op_lookup(column, start$keys, values, levels = labels)
+  }
+  list(op = op, table = new_table(
+    column = column, level = start$labels, group = labels[groups], n = n,
+    rate = sums_rate(start$sums, outcome),
+    statistic = merged$statistic, df = merged$df, log_p = merged$log_p
+  ))
+}

@@ -1,0 +1,47 @@
+#' Cap the number of levels by merging neighbours in sorted order
+#'
+#' A column with more than `max_levels` levels is cut into that many runs of consecutive ones, as
+#' H2O does inside its trees. It adds randomness, and offsets the preference of trees for columns
+#' with many levels. The result is a factor. Missing stays missing, and unseen levels join the
+#' largest run.
+#'
+#' @inheritParams drop_nzv
+#' @param max_levels The most levels to leave.
+#' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
+#'   its `n` and `group`.
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 16.3.2.
+#' @family merging steps
+#' @examples
+#' rec <- fit_recipe(~., data.frame(code = LETTERS[1:7]), merge_sorted(max_levels = 4))
+#' tidy(rec, "merge_sorted")
+#' @export
+merge_sorted <- function(..., max_levels = 1024) {
+  check_number(max_levels, min = 1, whole = TRUE)
+  new_step("merge_sorted", rlang::enquos(...), list(max_levels = max_levels))
+}
+
+define_step("merge_sorted",
+  accepts = c("text", "factor", "ordered"),
+  why = "trees favour columns with many levels",
+  fields = list(column = character(), level = character(), n = double(), group = character()),
+  fit = function(source, columns, options) {
+    fits <- Map(function(column, summary, declared) {
+      keys <- summary$levels
+      n <- summary$sums[seq_along(keys)]
+      order <- level_order(keys, declared)
+      runs <- (seq_along(keys) - 1) * min(options$max_levels, length(keys))
+      runs <- runs %/% max(length(keys), 1) + 1
+      labels <- group_labels(keys[order], runs, most = 3)
+      group <- runs[order(order)]
+      largest <- which.max(sum_by_group(cbind(n), group))[1]
+      list(
+        op = op_lookup(column, keys, c(group, NA, largest), levels = labels),
+        table = new_table(column = column, level = keys, n = n, group = labels[group])
+      )
+    }, columns, source_levels(source, columns), levels_of(source, columns))
+    sizes <- vapply(fits, function(fit) length(fit$op$levels), 0)
+    gather_fits(fits, noted("left", columns, count_of(sizes, "level")))
+  },
+  plot = function(table, outcome) plot_levels(table, table$n, "Rows")
+)

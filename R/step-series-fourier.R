@@ -1,0 +1,59 @@
+#' Add smooth seasons as sines and cosines
+#'
+#' Adds `<time>_sin_<period>_<r>` and `<time>_cos_<period>_<r>`: the sine and cosine of
+#' `2 * pi * r * t / period`, where `t` counts periods from the first training row. A sine that is
+#' always 0 is left out, and a missing time gives `NA`. For seasons that change in size, cross the
+#' terms with a trend or a calendar feature in [add_interactions()].
+#'
+#' @inheritParams add_holt_winters
+#' @param period The seasons' lengths in periods, such as `c(7, 365.24)` for daily rows.
+#' @param order The number of harmonics, for all the seasons or for each; at most half its length.
+#' @inherit add_lags return references
+#' @family series steps
+#' @examples
+#' deaths <- data.frame(month = seq_along(ldeaths), count = as.vector(ldeaths))
+#' rec <- fit_recipe(count ~ ., deaths, add_fourier(month, period = 12, order = 2))
+#' head(predict(rec, deaths))
+#' @export
+add_fourier <- function(time, period, order = pmin(period %/% 2, 3), step = NULL) {
+  options <- series_options(rlang::enquo(time), rlang::quo(NULL), step, takes_rows = FALSE)
+  if (missing(period)) stop_argument("period", "the length of a season", NULL)
+  check_numbers(period, min = 2)
+  if (!length(order) %in% c(1, length(period))) {
+    stop_argument("order", "one for each `period`", order)
+  }
+  Map(
+    function(order, period) check_number(order, 1, min(period / 2, 1000), whole = TRUE), order,
+    period
+  )
+  new_step("add_fourier", list(), c(options, list(period = period, order = order)))
+}
+
+define_step("add_fourier",
+  reads = function(options) options$time,
+  keys = series_keys,
+  why = "a few smooth terms describe a season",
+  fields = window_fields,
+  fit = function(source, columns, options) {
+    line <- counted_periods(source, options)
+    order <- rep_len(options$order, length(options$period))
+    terms <- new_table(
+      period = rep(options$period, 2 * order), r = rep(sequence(order), each = 2),
+      wave = c("sin", "cos")
+    )
+    terms <- take_rows(terms, terms$wave == "cos" | 2 * terms$r < terms$period)
+    outputs <- paste(columns, terms$wave, format_number(terms$period), terms$r, sep = "_")
+    ops <- Map(function(output, period, r, wave) {
+      angle <- as_tree(quote(t * speed), t = line$period, speed = 2 * pi * r / period)
+      op_expression(output, tree_call(wave, list(angle)))
+    }, outputs, terms$period, terms$r, terms$wave, USE.NAMES = FALSE)
+    text <- sprintf(
+      "%s of harmonic %d of %s periods", terms$wave, terms$r, format_number(terms$period)
+    )
+    feature_result(
+      c(line$ops, ops),
+      new_table(column = columns, output = outputs, feature = text, step = line$step)
+    )
+  },
+  plot = plot_features
+)

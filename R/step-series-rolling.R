@@ -1,0 +1,129 @@
+#' Add statistics of a series' recent or whole past
+#'
+#' Adds `<column>_<statistic>_<window>`, from the values that are not missing in the `window`
+#' periods that end `lag` periods before the row. With `window = Inf` the statistic expands over all
+#' the past, and its name ends in `_all`.
+#'
+#' The cost of a row does not depend on the window, except for the two deviations, `"n_distinct"`,
+#' `"mode"`, and any statistic with `weights`, `decay` or `subsample`. Those take windows of up to
+#' 10,000. An expanding quantile, covariance or correlation keeps the whole history in the fit.
+#'
+#' @inheritSection add_lags Series and periods
+#' @inheritSection add_lags The horizon and history
+#' @inheritParams add_lags
+#' @param window The widths, in periods.
+#' @param lag How many periods before the row each window ends.
+#' @param statistics Any of `"mean"`, `"sum"`, `"count"`, `"min"`, `"max"`, `"range"`, `"median"`,
+#'   `"quantile"`, `"sd"`, `"var"`, `"skewness"`, `"kurtosis"` (the excess; both corrected for the
+#'   count), `"mean_deviation"` and `"median_deviation"` (absolute, from the mean and the median),
+#'   `"n_distinct"`, `"mode"`, `"change"` (the last period less the first), `"cov"` and `"cor"`.
+#' @param min_count With fewer values the result is `NA`.
+#' @param probs The probabilities for `"quantile"`, of type 7, which are named like `q25`.
+#' @param with The other column, for `"cov"` and `"cor"`.
+#' @param stride Takes every so many periods, such as 7 for the same weekday. It is added to the
+#'   name.
+#' @param weights One for each period of the window, the oldest first. A mean is weighted by them;
+#'   for any other statistic they multiply the values.
+#' @param decay In place of `weights`, the weight of each period relative to the next.
+#' @param normalize `FALSE` divides a weighted mean by the count, not by the weights.
+#' @param subsample The share of each window's values to use, drawn from `seed` and the periods.
+#' @param seed Decides that draw.
+#' @inherit add_lags return references
+#' @family series steps
+#' @examples
+#' air <- data.frame(month = seq(as.Date("1949-01-01"), by = "month", length = 144))
+#' air$passengers <- as.vector(AirPassengers)
+#' rec <- fit_recipe(passengers ~ ., air,
+#'   add_rolling(time = month, window = c(3, Inf), statistics = c("mean", "max")),
+#'   add_rolling(time = month, lag = 12, window = 3, stride = 12)
+#' )
+#' tail(predict(rec, air), 3)
+#' @export
+add_rolling <- function(..., time, by = NULL, horizon = 1, window = 4, statistics = "mean",
+                        lag = horizon, min_count = 1, probs = c(0.25, 0.75), with = NULL,
+                        stride = 1,
+                        weights = NULL, decay = 1, normalize = TRUE, subsample = 1, seed = 1,
+                        step = NULL) {
+  options <- lookback_options(rlang::enquo(time), rlang::enquo(by), step, horizon)
+  if (!is.null(weights) && missing(window)) window <- length(weights)
+  check_numbers(window, min = 1, whole = TRUE, infinite = TRUE)
+  check_choices(statistics, c(group_statistics, "change", "cov", "cor"))
+  check_number(lag, min = 0, max = 1e9, whole = TRUE)
+  check_number(min_count, min = 1, max = min(window, 1e9), whole = TRUE)
+  check_numbers(probs, min = 0, max = 1)
+  with <- capture_column(rlang::enquo(with))
+  if (any(statistics %in% c("cov", "cor")) == is.null(resolve_column(with, character()))) {
+    stop_argument("with", "a column for \"cov\" and \"cor\", and otherwise NULL", with)
+  }
+  check_number(stride, min = 1, max = 1e6, whole = TRUE)
+  check_number(decay, min = 1e-12, max = 1)
+  check_flag(normalize)
+  check_number(subsample, min = 1e-6, max = 1)
+  check_seed(seed)
+  check_window_cost(window, statistics, weights, decay < 1 || subsample < 1)
+  new_step("add_rolling", rlang::enquos(...), c(options, list(
+    window = as.double(window), statistics = statistics, lag = as.double(lag),
+    min_count = min_count,
+    probs = probs, with = with, stride = as.double(stride), weights = unname(weights),
+    decay = decay,
+    normalize = normalize, subsample = subsample, seed = seed
+  )))
+}
+
+check_window_cost <- function(window, statistics, weights, is_altered) {
+  if (!is.null(weights)) {
+    is_sound <- is.numeric(weights) && all(is.finite(weights) & weights >= 0) && sum(weights) > 0
+    if (!is_sound || !all(window == length(weights))) {
+      stop_argument("weights", "a number of at least 0 for each period of the window", weights)
+    }
+  }
+  is_altered <- is_altered || !is.null(weights)
+  if (is_altered && any(statistics %in% c("change", "cov", "cor"))) {
+    stop_argument("statistics", "others when values are weighted or sampled", statistics)
+  }
+  sliding <- c(summable_statistics, "median", "quantile", "cov", "cor")
+  if (is_altered || !all(statistics %in% sliding)) {
+    check_number(max(window), min = 1, max = most_direct_window, arg = "window")
+  }
+}
+
+define_step("add_rolling",
+  !!!window_traits,
+  why = "a summary of the past is steadier than one lag",
+  fit = function(source, columns, options) {
+    fit_windows(source, columns, options, "add_rolling", rolling_features)
+  }
+)
+
+rolling_features <- function(options) {
+  variants <- statistic_variants(options$statistics, options$probs)
+  variants <- take_rows(variants, rep(seq_len(nrow(variants)), length(options$window)))
+  windows <- rep(options$window, each = nrow(variants) / length(options$window))
+  unname(
+    Map(
+      rolling_feature, variants$statistic, variants$probability, variants$label, windows,
+      list(options)
+    )
+  )
+}
+
+rolling_feature <- function(statistic, probability, label, window, options) {
+  weights <- options$weights %||% if (options$decay < 1) options$decay^((window - 1):0)
+  width <- if (is.finite(window)) sprintf("%.0f", window) else "all"
+  text <- sprintf("%s of %s periods from lag %.0f", label, width, options$lag)
+  label <- paste(c(
+    "weighted"[!is.null(weights)], "sampled"[options$subsample < 1], label,
+    if (statistic %in% c("cov", "cor")) options$with, width,
+    if (options$stride > 1) c("by", options$stride),
+    if (options$lag != options$horizon) c("lag", options$lag)
+  ), collapse = "_")
+  if (statistic == "change") {
+    return(difference_feature(label, options$lag, (window - 1) * options$stride))
+  }
+  fields <- list(
+    statistic = statistic, probability = probability, window = if (is.finite(window)) window,
+    weights = if (!is.null(weights)) as.double(weights)
+  )
+  shared <- c("lag", "stride", "min_count", "normalize", "subsample", "seed")
+  window_feature(label, text, list(c(fields, options[shared])))
+}

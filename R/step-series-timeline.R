@@ -1,0 +1,148 @@
+# How a time column is counted in whole periods.
+
+fixed_steps <- c(second = 1, minute = 60, hour = 3600, day = 86400, week = 604800)
+
+monthly_steps <- c(month = 1, quarter = 3, year = 12)
+
+check_series_keys <- function(source, options) {
+  check_time_column(source, options$time, "time")
+  check_key_columns(source, options$by)
+}
+
+# The `ops` that give each row's `period`, and the `step` as text. `gaps_of` takes a source and a
+# column of positions, and gives what order_panel_cpp() does.
+timeline <- function(source, options, gaps_of = distinct_gaps) {
+  check_series_keys(source, options)
+  is_dated <- source_kinds(source)[[options$time]] == "time"
+  zone <- if (is_dated) column_zone(source, options$time)
+  position_in <- function(zone) {
+    ops <- if (is_dated) list(clock_op(source, options$time, zone))
+    list(
+      ops = ops, column = ops[[1]]$output %||% options$time, source = source_with_ops(source, ops)
+    )
+  }
+  position <- position_in(zone)
+  gaps_in <- function(position) {
+    gaps_of(position$source, position$column) %||% stop_bad_times(options$time)
+  }
+  grid <- if (!is.null(options$step)) given_grid(options$step, is_dated)
+  # Hours pass evenly when the clocks change, while days stay days.
+  if (!is.null(zone) && zone != "UTC") {
+    counts_days <- if (is.null(options$step)) {
+      follows_wall_clock(gaps_in(position), gaps_in(position_in("UTC")))
+    } else {
+      isTRUE(c(grid$months * Inf, grid$size) >= seconds_a_day)
+    }
+    if (!counts_days) position <- position_in("UTC")
+  }
+  if (is.null(options$step)) grid <- find_grid(position, gaps_in(position), is_dated, options$time)
+  period <- hidden_name(paste("period", length(source$state$steps) + 1), source)
+  x <- tree_column(position$column)
+  ops <- if (!is.null(grid$months)) {
+    chain <- civil_chain(source, position$ops[[1]])
+    tree <- rlang::inject(
+      as_tree(quote((12 * year + month - 1) %/% n), !!!chain$trees, n = grid$months)
+    )
+    c(chain$ops, list(op_expression(period, tree)))
+  } else {
+    tree <- if (is.null(grid$size)) {
+      x
+    } else {
+      as_tree(quote(floor((x - start) / size + 1e-7)), x = x, start = grid$origin, size = grid$size)
+    }
+    c(position$ops, list(op_expression(period, tree)))
+  }
+  list(ops = ops, period = period, step = describe_grid(grid, is_dated))
+}
+
+# A grid has `months`, or a `size` and an `origin`, or for rows neither.
+given_grid <- function(step, is_dated) {
+  if (is.numeric(step)) {
+    return(list(size = step * if (is_dated) seconds_a_day else 1, origin = 0))
+  }
+  if (step != "row" && !is_dated) {
+    stop_argument("step", "a number or \"row\" for numeric times", step)
+  }
+  if (step %in% names(monthly_steps)) {
+    list(months = monthly_steps[[step]])
+  } else if (step != "row") {
+    list(size = fixed_steps[[step]], origin = (step == "week") * 4 * seconds_a_day)
+  }
+}
+
+distinct_positions <- function(source, column) {
+  finite_prebins(source, column, max_distinct = Inf)[[1]]$lower
+}
+
+distinct_gaps <- function(source, column) {
+  positions <- distinct_positions(source, column)
+  order_panel_cpp(rep(1L, length(positions)), 1L, positions, 1L)
+}
+
+follows_wall_clock <- function(wall, even) {
+  is_regular <- wall$is_regular && wall$least_gap > 0
+  wall$least_gap >= 25 * seconds_a_day ||
+    (is_regular && (wall$least_gap >= seconds_a_day || !even$is_regular))
+}
+
+# Numbers such as 202412 jump at the end of each year or month.
+check_not_spelled_dates <- function(gaps, time) {
+  x <- utils::head(gaps$positions, 10000)
+  months <- if (all(x > 19e6 & x < 21e6)) x %/% 100 else x
+  are_months <- all(months > 19e4 & months < 21e4 & months %% 100 %in% 1:12)
+  if (are_months && max(gaps$longest_gap, 0) > 60) {
+    stop_prepline("type", column = time, c(
+      "Column {.var {time}} seems to spell dates as numbers, such as {format_number(x[[1]])}.",
+      i = "Convert it with {.fn as.Date}, or set {.arg step}."
+    ))
+  }
+}
+
+find_grid <- function(position, gaps, is_dated, time) {
+  if (!is_dated) check_not_spelled_dates(gaps, time)
+  size <- gaps$least_gap
+  if (is.infinite(size)) size <- if (is_dated) seconds_a_day else 1
+  months <- if (is_dated && size >= 25 * seconds_a_day) {
+    monthly_spacing(distinct_positions(position$source, position$column), gaps$is_regular)
+  }
+  if (!is.null(months)) {
+    return(list(months = months))
+  }
+  # Repeats are reported once the rows are in periods.
+  if (size == 0) {
+    return(find_grid(position, distinct_gaps(position$source, position$column), is_dated, time))
+  }
+  if (!gaps$is_regular) {
+    stop_prepline("time", column = time, c(
+      "The times in {.var {time}} are not evenly spaced, even allowing for gaps.",
+      i = "Set {.arg step}, for example to {.val day}, or to {.val row} to count rows."
+    ))
+  }
+  list(
+    size = size, origin = if (is_dated && size <= seconds_a_day) 0 else c(gaps$positions, 0)[[1]]
+  )
+}
+
+# The months between dates that follow the calendar, or NULL.
+monthly_spacing <- function(seconds, is_regular) {
+  dates <- .Date(floor(seconds / seconds_a_day))
+  months <- month_number(dates)
+  is_anchored <- length(unique(as.POSIXlt(dates)$mday)) == 1 || all(as.POSIXlt(dates + 1)$mday == 1)
+  if (is_anchored || !is_regular) {
+    spacing <- min(diff(unique(months)), 12)
+    if (all(diff(months) %% spacing == 0)) spacing else 1
+  }
+}
+
+describe_grid <- function(grid, is_dated) {
+  if (is.null(grid)) {
+    return("row")
+  }
+  sizes <- if (!is.null(grid$months)) {
+    grid$months / monthly_steps
+  } else {
+    if (is_dated) grid$size / fixed_steps
+  }
+  unit <- utils::tail(which(sizes %% 1 == 0), 1)
+  if (length(unit) == 0) format_number(grid$size) else count_of(sizes[[unit]], names(unit))
+}

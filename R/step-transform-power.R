@@ -1,0 +1,103 @@
+#' Make numeric columns less skewed
+#'
+#' Missing stays missing. Dummies and missing indicators are transformed only if they are selected,
+#' and the learned methods leave a column of fewer than five distinct values as it is. Name a
+#' numeric outcome to transform it too, and undo that with [restore_outcome()].
+#'
+#' @section Methods:
+#' * `"yeo_johnson"`, for any sign, and `"box_cox"`, for positive values. The power is sought from
+#'   -5 to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
+#'   values it is found from about 600 quantiles, which is accurate to about three digits.
+#' * For right skew, from the strongest: `"reciprocal"` and `"negative_reciprocal"`, `"log"`,
+#'   `"log_mean"`, which is `log(x / mean + k)`, and the signed `"fourth_root"`, `"cube_root"` and
+#'   `"sqrt"`.
+#' * For left skew: `"exp"`, `"reflected_log"` and `"reflected_sqrt"` (of the training maximum plus
+#'   1, less x), `"cube"` and `"square"`.
+#' * `"best"`: whichever of those two lists leaves the least skewness; see [profile_skewness()].
+#' * `"rank_normal"`: the normal quantile of a value's mid-rank, interpolated between up to about
+#'   200 training quantiles and level beyond them.
+#'
+#' @inheritParams drop_nzv
+#' @param method See below.
+#' @param lambda The power for Box-Cox or Yeo-Johnson. By default it is estimated.
+#' @param criterion Whether the estimate maximises the normal `"likelihood"`, or the `"correlation"`
+#'   of the Q-Q plot.
+#' @param offset Added before a logarithm, a reciprocal or Box-Cox.
+#' @param floor The least value that those then take, so that zeros and new extremes stay finite. By
+#'   default it is 0.001, or the least positive training value if that is smaller, and negative
+#'   training values are an error.
+#' @param k For `"log_mean"`.
+#' @param min_skewness Columns whose absolute skewness is below this are left as they are.
+#' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, its
+#'   `lambda`, and the skewness `before` and `after`.
+#' @references Box, G. E. P. and Cox, D. R. (1964). An analysis of transformations. *Journal of the
+#'   Royal Statistical Society B*, 26, 211-252.
+#'
+#'   Yeo, I.-K. and Johnson, R. A. (2000). A new family of power transformations to improve
+#'   normality or symmetry. *Biometrika*, 87, 954-959.
+#' @family reshaping steps
+#' @examples
+#' rec <- fit_recipe(~ Ozone + Wind, airquality, transform_power())
+#' tidy(rec, "transform_power")
+#' @export
+transform_power <- function(..., method = "yeo_johnson", lambda = NULL, criterion = "likelihood",
+                            offset = 0, floor = NULL, k = 0.6, min_skewness = 0) {
+  check_choice(method, c("yeo_johnson", "box_cox", "rank_normal", "best", names(fixed_transforms)))
+  if (!is.null(lambda)) check_number(lambda, min = -20, max = 20)
+  check_choice(criterion, c("likelihood", "correlation"))
+  check_number(offset)
+  if (!is.null(floor)) check_number(floor, min = 1e-300)
+  check_number(k, min = 0)
+  check_number(min_skewness, min = 0)
+  new_step("transform_power", rlang::enquos(...), list(
+    method = method, lambda = lambda, criterion = criterion, offset = offset, floor = floor, k = k,
+    min_skewness = min_skewness
+  ))
+}
+
+define_step("transform_power",
+  accepts = "number",
+  skips_indicators = TRUE,
+  takes_outcome = TRUE,
+  why = "a long tail would dominate a linear model",
+  fields = list(
+    column = character(), method = character(), lambda = double(), before = double(),
+    after = double()
+  ),
+  fit = function(source, columns, options) {
+    fits <- Map(transform_result, columns, source_sketches(source, columns), list(options))
+    result <- gather_fits(fits, NULL)
+    done <- take_rows(result$table, result$table$method != "none")
+    notes <- ifelse(is.na(done$lambda), done$method, sprintf("%s %.2f", done$method, done$lambda))
+    replace(result, "summary", list(noted("transformed", done$column, notes)))
+  },
+  plot = function(table, outcome) {
+    plot_columns(table, abs(table$after), "Absolute skewness that remains")
+  }
+)
+
+transform_result <- function(column, sketch, options) {
+  method <- options$method
+  is_power <- method %in% c("yeo_johnson", "box_cox")
+  is_learned <- method %in% c("best", "rank_normal") || (is_power && is.null(options$lambda))
+  if (length(sketch$value) < if (is_learned) 5 else 0) method <- "none"
+  before <- sketch_skewness(sketch, NULL)
+  if (isTRUE(abs(before) < options$min_skewness)) method <- "none"
+  if (method == "best") method <- names(which.min(abs(skewness_by_method(sketch, options))))
+  if (!suits_range(method, sketch, options)) {
+    stop_prepline("range", column = column, c(
+      "{.val {method}} does not suit the range of {.var {column}}, from {min(sketch$value)} to
+       {max(sketch$value)}.",
+      i = "Use {.val yeo_johnson}, or for a logarithm set {.arg offset} or {.arg floor}."
+    ))
+  }
+  if (method %in% c("yeo_johnson", "box_cox")) {
+    options$lambda <- options$lambda %||% best_power(method, sketch, options)
+  }
+  op <- transform_op(column, method, sketch, options)
+  list(op = op, table = new_table(
+    column = column, method = method,
+    lambda = if (is_power && method != "none") as.double(options$lambda) else NA_real_,
+    before = before, after = sketch_skewness(sketch, op)
+  ))
+}

@@ -1,0 +1,47 @@
+# The stored form of a fit, which docs/format.md describes. It has the one program that predicts,
+# and a section for each thing that the fit is made of. What follows from those is rebuilt on
+# reading, and a field that this version does not know is passed over, so the layout in memory is
+# free to differ.
+
+stored_fields <- list(
+  program = c("inputs", "outcome_input", "outputs", "ops", "steps", "fingerprint"),
+  recipe = c("predictors", "outputs", "outcome", "outcome_ops", "weights", "n_rows", "steps"),
+  scorecard = c(
+    "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
+  ),
+  calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),
+  model = c("method", "classes", "terms")
+)
+
+stored_section <- function(x, name) {
+  if (!is.null(x)) unclass(x)[intersect(stored_fields[[name]], names(without_nulls(x)))]
+}
+
+stored_form <- function(fit) {
+  kind <- fit_kind(fit)
+  sections <- list(program = fit$program, recipe = fit[["recipe"]])
+  sections[[kind]] <- fit
+  without_nulls(c(
+    list(format = "prepline", version = format_version, kind = kind),
+    Map(stored_section, sections, names(sections)),
+    # A card's calibrator is a fit of its own.
+    list(attached = if (!is.null(fit[["calibrator"]])) stored_form(fit$calibrator))
+  ))
+}
+
+read_stored_form <- function(form) {
+  section <- function(name) stored_section(form[[name]], name)
+  kind <- form$kind
+  program <- do.call(new_program, section("program"))
+  fit <- c(section(kind), list(program = program))
+  if (kind %in% c("scorecard", "model")) {
+    recipe <- section("recipe")
+    ops <- prune_ops(program$ops, recipe$outputs)$ops
+    recipe$program <- reprogram(program, rlang::set_names(recipe$outputs), ops)
+    fit$recipe <- new_fit("recipe", recipe)
+  }
+  if (kind == "scorecard" && !is.null(form[["attached"]])) {
+    fit$calibrator <- read_stored_form(replace(form$attached, "kind", "calibrator"))
+  }
+  new_fit(kind, fit)
+}

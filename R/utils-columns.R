@@ -1,0 +1,116 @@
+# Every column has a kind: one of these, "number", "time", or "other" for lists and matrices.
+category_kinds <- c("text", "factor", "ordered", "logical")
+all_kinds <- c("number", "time", "other", category_kinds)
+
+column_kinds <- function(columns) rlang::set_names(column_kinds_cpp(columns), names(columns))
+
+is_category <- function(kinds) kinds %in% category_kinds
+
+describe_kind <- function(kind) {
+  switch(kind,
+    number = "numeric",
+    text = "text",
+    factor = ,
+    ordered = "a factor",
+    logical = "logical",
+    time = "a date or time",
+    "a list, a matrix or of another special type"
+  )
+}
+
+# The columns as a plain list, which shares their memory.
+as_columns <- function(data, which = seq_along(data)) .subset(data, which)
+
+# Columns of new data, checked against the kinds that they had in training.
+conform_columns <- function(data, kinds, arg = "newdata", parsed = list()) {
+  have <- names(data)
+  at <- match(names(kinds), have)
+  if (anyNA(at)) check_has_columns(have, names(kinds), arg)
+  if (anyDuplicated.default(have)) check_distinct_names(have[have %in% names(kinds)], arg)
+  columns <- as_columns(data, at)
+  given <- column_kinds_cpp(columns)
+  for (i in which(given != kinds)) {
+    parser <- parsed[[names(kinds)[[i]]]]
+    if (identical(parser$kind, given[[i]])) {
+      if (given[[i]] == "time") {
+        columns[[i]] <- as.double(as.POSIXct(columns[[i]])) / if (parser$has_time) 1 else 86400
+      }
+      next
+    }
+    columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]])
+  }
+  columns
+}
+
+conform_column <- function(x, column, given, trained) {
+  if (given != "other" && !(is_category(given) && is_category(trained)) && all(is.na(x))) {
+    return(rep(if (is_category(trained)) NA_character_ else NA_real_, length(x)))
+  }
+  if (is_category(given) && is_category(trained)) {
+    return(x)
+  }
+  stop_changed_type(column, given, trained)
+}
+
+stop_changed_type <- function(column, given, trained) {
+  fix <- if (is_category(trained)) "as.character" else if (trained == "number") "as.numeric"
+  stop_prepline("type", column = column, c(
+    "Column {.var {column}} was {describe_kind(trained)} in training,
+     but is {describe_kind(given)} now.",
+    i = if (is.null(fix)) "Give it the same type." else "Convert it, for example with {.fn {fix}}."
+  ))
+}
+
+# A list of columns as a table of the same sort as `template`.
+rebuild_table <- function(columns, template) {
+  n_rows <- .row_names_info(template, 2L)
+  if (inherits(template, "data.table")) {
+    return(data.table::setDT(columns))
+  }
+  if (inherits(template, "tbl_df")) {
+    class <- c("tbl_df", "tbl", "data.frame")
+    return(structure(columns, class = class, row.names = .set_row_names(n_rows)))
+  }
+  attributes(columns) <- list(
+    names = names(columns), class = "data.frame", row.names = .row_names_info(template, 0L)
+  )
+  columns
+}
+
+check_kinds <- function(kinds, accepts, type) {
+  wrong <- kinds[!kinds %in% accepts]
+  if (length(wrong) == 0) {
+    return(invisible())
+  }
+  column <- names(wrong)
+  taker <- if (endsWith(type, "=")) type else paste0(type, "()")
+  fix <- if (!"number" %in% accepts) {
+    "convert it with {.code clean_types(to = \"factor\")}"
+  } else if (is_category(wrong[[1]])) {
+    "encode it first, for example with {.fn encode_dummy}"
+  } else {
+    "convert it with {.fn as.numeric}"
+  }
+  stop_prepline("type", column = column, c(
+    "{.code {taker}} cannot take column {.var {column[[1]]}},
+     which is {describe_kind(wrong[[1]])}.",
+    i = paste0("Leave it out of the step, or ", fix, "."),
+    i = if (length(column) > 1) "Nor can it take {.var {column[-1]}}."
+  ))
+}
+
+known_levels <- function(x) unique(enc2utf8(levels(x)[!is.na(levels(x))]))
+
+# A value for each row, given as a vector, a column's name, or an expression in the columns.
+row_values <- function(quosure, data) {
+  name <- if (rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)
+  if (!is.null(name) && !exists(name, rlang::quo_get_env(quosure))) {
+    check_has_columns(names(data), name, "data")
+  }
+  values <- rlang::eval_tidy(quosure, if (!rlang::quo_is_null(quosure)) as_columns(data))
+  if (!rlang::is_string(values) || (nrow(data) == 1 && !values %in% names(data))) {
+    return(list(values = values))
+  }
+  check_has_columns(names(data), values, "data")
+  list(values = .subset2(data, values), column = values)
+}

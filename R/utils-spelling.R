@@ -1,0 +1,66 @@
+# Telling variant spellings of a level from levels of their own.
+
+fewest_letters <- 4
+
+most_spellings <- 10000
+
+# For each of the `levels`, the one that it is a variant of, or itself. Letter case never matters.
+# Beyond that a variant must be rarer than its level, which must be a word: short codes and numbered
+# levels differ by single characters on purpose.
+find_spellings <- function(levels, n, typos) {
+  order <- order(-n)
+  levels <- levels[order]
+  folded <- lower_text(levels)
+  first <- match(folded, folded)
+  n <- c(sum_by_group(cbind(n[order]), first, length(n)))[first]
+  key <- letters_only(levels)
+  words <- which(first == seq_along(first) & is_word(levels))
+  words <- words[order(-n[words])]
+  target <- words[match(key, key[words])]
+  # These symbols never mean anything in a word, while a digit or a comma may.
+  rarity <- ifelse(gsub("[*&_#$@~^`|]", "", folded) == key, 2, 100)
+  is_variant <- !is.na(target) & rarity * n <= n[target]
+  if (typos > 0) {
+    near <- words[nearest_word(key, key[words], typos, allowed = outer(20 * n, n[words], "<="))]
+    is_typo <- !is_variant & !is.na(near) & is_word(levels)
+    target[is_typo] <- near[is_typo]
+    is_variant <- is_variant | is_typo
+  }
+  meant <- ifelse(is_variant, target, first)
+  while (any(meant[meant] != meant)) meant <- meant[meant]
+  levels[meant][order(order)]
+}
+
+is_word <- function(x) {
+  stringi::stri_count_regex(x, "\\p{L}") >= fewest_letters & letters_only(x) == lower_text(x)
+}
+
+# The one word within `typos` edits of each key, and at most one edit in five letters; NA if there
+# is none or there are several.
+nearest_word <- function(keys, words, typos, allowed = TRUE) {
+  limits <- pmin(typos, nchar(words) %/% 5)
+  is_near <- t(utils::adist(words, keys) <= limits) & allowed
+  ifelse(rowSums(is_near) == 1, max.col(cbind(is_near, FALSE), "first"), NA)
+}
+
+# Tables that send a level, its lower case, or its letters to the spelling that it stands for.
+spelling_tables <- function(levels, meant) {
+  table <- function(keys, values) {
+    is_clear <- !keys %in% keys[duplicated(keys) & !duplicated(cbind(keys, values))]
+    keys <- keys[is_clear]
+    sorted <- sort_bytes(unique(keys))
+    list(keys = sorted, values = values[is_clear][match(sorted, keys)])
+  }
+  words <- unique(meant[is_word(meant)])
+  list(folded = table(lower_text(levels), meant), letters = table(letters_only(words), words))
+}
+
+respell <- function(x, op) {
+  find <- function(keys, table) table$values[match(keys, table$keys)]
+  meant <- or_else(find(lower_text(x), op$folded), find(letters_only(x), op$letters))
+  lost <- which(is.na(meant) & op$typos > 0 & is_word(x))
+  for (part in split(lost, seq_along(lost) %/% 1000)) {
+    meant[part] <- op$letters$values[nearest_word(letters_only(x[part]), op$letters$keys, op$typos)]
+  }
+  or_else(meant, x)
+}

@@ -1,0 +1,62 @@
+# The package's own small tables, and lists of columns. vctrs slices and combines them.
+
+# Like data.frame(), but quick, and with no change to names. NULL fields are left out.
+new_table <- function(...) {
+  fields <- without_nulls(list(...))
+  size <- if (all(lengths(fields) > 0)) max(lengths(fields)) else 0L
+  new_data_frame(lapply(fields, rep_len, size))
+}
+
+without_nulls <- function(fields) {
+  for (name in names(fields)[lengths(fields) == 0]) {
+    if (is.null(fields[[name]])) fields[[name]] <- NULL
+  }
+  fields
+}
+
+# These two take plain lists of columns as well as data frames, and give a plain data frame.
+take_rows <- function(table, rows) vctrs::vec_slice(new_data_frame(table), rows)
+
+stack_tables <- function(tables) {
+  vctrs::vec_rbind(!!!lapply(unname(Filter(length, tables)), function(table) {
+    # ifelse() on no rows gives a logical, whatever it would give on some.
+    if (length(table[[1]]) == 0) {
+      table <- lapply(table, function(x) if (is.logical(x)) vctrs::unspecified() else x)
+    }
+    new_data_frame(table)
+  }))
+}
+
+# Tables as one, with their names, if they have any, in a first column.
+stack_models <- function(tables) {
+  table <- stack_tables(tables)
+  if (is.null(names(tables))) {
+    return(table)
+  }
+  new_data_frame(c(list(model = rep(names(tables), vapply(tables, nrow, 0L))), table))
+}
+
+pluck_all <- function(items, field, type) vapply(items, `[[`, type, field, USE.NAMES = FALSE)
+
+pluck_named <- function(items, field) vapply(items, `[[`, 0, field)
+
+or_else <- function(x, otherwise) {
+  if (is.null(attributes(x)) && !anyNA(x) && length(x) > 0) x else ifelse(is.na(x), otherwise, x)
+}
+
+# A result that is a data frame keeps what its plot needs when rows are taken from it, and is a
+# plain one when columns are.
+as_result <- function(table, class, ...) {
+  structure(table, class = c(class, "prepline_table", "data.frame"), ...)
+}
+
+#' @export
+`[.prepline_table` <- function(x, ...) {
+  part <- NextMethod()
+  if (!is.data.frame(part)) {
+    return(part)
+  }
+  own <- attributes(if (identical(names(part), names(x))) x else list2DF(as_columns(part)))
+  attributes(part) <- replace(own, "row.names", list(attr(part, "row.names")))
+  part
+}

@@ -1,0 +1,15 @@
+process <- new.env(parent = emptyenv())
+
+.onLoad <- function(libname, pkgname) {
+  process$id <- Sys.getpid()
+}
+
+# OpenMP's threads do not survive a fork, and waiting for them would hang.
+thread_count <- function() {
+  threads <- getOption("prepline.threads", 2L)
+  if (!identical(threads, process$checked_threads)) {
+    check_number(threads, min = 1, max = 1024, whole = TRUE, arg = "options(prepline.threads)")
+    process$checked_threads <- threads
+  }
+  if (identical(Sys.getpid(), process$id)) threads else 1L
+}
