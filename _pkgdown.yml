@@ -13,7 +13,7 @@ articles:
     selection, metrics, calibration, end-to-end]
 - title: Using it
   navbar: ~
-  contents: [production, coming-from]
+  contents: [production, own-steps, coming-from]
 
 reference:
 - title: Recipes
@@ -64,3 +64,6 @@ reference:
 - title: Ship
   contents:
   - has_concept("ways to ship a fit")
+- title: Write a step
+  contents:
+  - has_concept("ways to write a step")
