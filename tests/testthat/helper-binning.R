@@ -34,3 +34,17 @@ real_tables <- function() {
   sys.source(shared_path("bench", "tables.R"), script)
   script$real_tables(shared_path("data"))
 }
+
+bins_of <- function(x, column) {
+  table <- tidy(x, "bin_woe")
+  table[table$column == column, ]
+}
+
+binned <- function(x, ..., y = NULL) {
+  step_table(data.frame(x = x, y = y %||% 0), bin_numeric(...))
+}
+
+# Bins of a portfolio(), with a later step that an edit must refit.
+editable_recipe <- function(data) {
+  fit_recipe(y ~ age + income + job, data, bin_woe(), scale_columns())
+}

@@ -21,3 +21,14 @@ random_panel <- function(seed, days = 80, gaps = TRUE) {
   data$day <- as.Date("2024-01-01") + data$t
   data[sample(nrow(data), nrow(data) * if (gaps) 0.85 else 1), ]
 }
+
+on_fixture <- function(step, formula = ~ y + m) {
+  result <- added(fixture, step, formula = formula)
+  unname(as.list(result[order(startsWith(names(result), "row"))]))
+}
+
+gap <- function(n, ...) c(rep(NA, n), ...)
+
+air <- data.frame(
+  month = seq(as.Date("1949-01-01"), by = "month", length = 144), y = c(AirPassengers)
+)

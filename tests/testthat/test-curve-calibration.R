@@ -26,3 +26,23 @@ test_that("weights act as repeated rows, and other scores are refused", {
   )
   expect_refusal(curve_calibration(truth, qlogis(prob)), "argument", "response")
 })
+
+test_that("the CORP band holds a calibrated model, and not a distorted one", {
+  withr::local_seed(1)
+  prob <- runif(3000)
+  truth <- rbinom(3000, 1, prob)
+  stream <- .Random.seed
+  inside <- function(prob) {
+    curve <- curve_calibration(truth, prob, method = "corp")
+    band <- attr(curve, "band")
+    fitted <- curve$observed[findInterval(band$predicted, curve$lower)]
+    mean(fitted >= band$low & fitted <= band$high)
+  }
+  expect_gt(inside(prob), 0.85)
+  expect_lt(inside(prob^2), 0.2)
+  expect_identical(.Random.seed, stream)
+  expect_equal(on_worked(curve_calibration, method = "corp")$observed, c(0, 1 / 6, 2 / 3, 1))
+  for (method in c("corp", "width")) {
+    expect_draws(plot(curve_calibration(truth, list(a = prob, b = prob^2), method = method)))
+  }
+})

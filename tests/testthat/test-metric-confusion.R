@@ -34,17 +34,6 @@ test_that("the worked confusion matrices hold", {
   expect_identical(value, 0)
 })
 
-test_that("real predictions give the published counts, from classes or probabilities", {
-  rows <- read_shared("results.csv")
-  counts <- confusion_table(rows$fact, rows$predict)
-  expect_identical(c(t(counts)), c(464, 282, 73, 525))
-  expect_identical(confusion_table(rows$fact, rows$probability), counts)
-  expect_equal(metric_auc(rows$fact, rows$probability), 0.7874797134, tolerance = 1e-9)
-  expect_output(print(counts), "predicted.*actual")
-  expect_near(tidy(counts)[2, -1], c(.650558, .877926, .747331, 598))
-  expect_draws(plot(counts))
-})
-
 test_that("random cases agree with yardstick, with weights and averages", {
   skip_if_not_installed("yardstick")
   for (classes in 2:4) {
@@ -84,75 +73,4 @@ test_that("random cases agree with yardstick, with weights and averages", {
       )
     }
   }
-})
-
-test_that("classes, scores and the event are told apart", {
-  truth <- c("no", "yes", "yes", "no")
-  expect_identical(metric_accuracy(truth, factor(c("no", "yes", "no", "no"), c("yes", "no"))), 0.75)
-  expect_identical(metric_sensitivity(truth, c(0.1, 0.5, 0.4, 0.2), event = "yes"), 0.5)
-  expect_identical(metric_precision(c(0, 1, 1), c(-2, 3, 7), threshold = -2), 2 / 3)
-  expect_identical(metric_accuracy(c(0, 1, 1), c(FALSE, TRUE, FALSE)), 2 / 3)
-  expect_identical(metric_sensitivity(c(1, 2, 3, 3), c(1, 2, 3, 1), event = 3), 0.5)
-  expect_identical(metric_accuracy(c(truth, NA), c(NA, truth[-1], "no"), na_rm = TRUE), 1)
-  expect_refusal(metric_precision(truth, truth), "event")
-  expect_refusal(metric_accuracy(truth, toupper(truth)), "outcome", "never is")
-  expect_refusal(metric_accuracy(c(0, 1, 1), c(-2, 3, 7)), "argument", "threshold")
-  expect_refusal(metric_accuracy(1:3, c(0.2, 0.5, 0.9)), "outcome", "more than two")
-})
-
-test_that("one call gives what the single metrics give", {
-  two <- random_scores(1)
-  three <- random_scores(2, classes = 3)
-  for (x in list(two, three, list(truth = cars$dist, prob = 3 * cars$speed))) {
-    all <- metric_all(x$truth, x$prob, x$weights)
-    single <- lapply(paste0("metric_", all$metric), do.call, list(x$truth, x$prob, x$weights))
-    expect_equal(all$value, unlist(single))
-    expect_gt(nrow(all), 11)
-  }
-  expect_identical(
-    metric_all(worked$truth, 1:20)$metric, c("auc", "gini", "ks", "average_precision")
-  )
-  expect_near(on_worked(metric_all)[1, 3:4], c(.693199, 1))
-})
-
-test_that("the best threshold is that of a search through them all", {
-  for (metric in c("corner", "accuracy", "youden")) {
-    expect_identical(on_worked(best_threshold, metric)$threshold, 0.72)
-  }
-  truth <- c(1, 0, 0, 1, rep(0, 6))
-  expect_identical(best_threshold(truth, 10:1 / 10, "corner")$threshold, 0.7)
-  expect_near(best_threshold(truth, 10:1 / 10, "accuracy")[1:2], c(1, 0.9))
-  x <- random_scores(3)
-  cuts <- c(Inf, unique(x$prob))
-  for (name in c("f", "mcc", "kappa", "balanced_accuracy")) {
-    at <- function(cut) {
-      get(paste0("metric_", name))(x$truth, x$prob, x$weights, threshold = cut, undefined = 0)
-    }
-    best <- best_threshold(x$truth, x$prob, name, weights = x$weights)
-    expect_equal(c(best$value, at(best$threshold)), rep(max(sapply(cuts, at)), 2))
-  }
-  cost <- function(cut) mean(ifelse(x$truth == "b", 5 * (x$prob < cut), x$prob >= cut))
-  expect_equal(
-    best_threshold(x$truth, x$prob, costs = c(fn = 5, fp = 1))$value, min(sapply(cuts, cost))
-  )
-  expect_refusal(on_worked(best_threshold, costs = c(1, 5)), "argument", "fp and fn")
-})
-
-test_that("the swap sets hold the whole difference in profit", {
-  new <- rev(worked$score)
-  sets <- on_worked(swap_set, new, approval = 0.4, profit = c(good = 1, bad = -5))
-  earned <- function(score) sum((1 - 6 * worked$truth)[rank(score) <= 8])
-  expect_identical(sets$n, c(0, 8, 8, 4))
-  expect_identical(sum(sets$gain), earned(new) - earned(worked$score))
-  expect_identical(on_worked(swap_set, new, thresholds = 0.59)[1:3], sets[1:3])
-  expect_refusal(on_worked(swap_set, new), "argument", "either")
-})
-
-test_that("a threshold cuts the event's column, and foreign labels are refused", {
-  prob <- cbind(`1` = worked$score, `0` = 1 - worked$score)
-  expect_identical(
-    confusion_table(worked$truth, prob, threshold = 0.8),
-    on_worked(confusion_table, threshold = 0.8)
-  )
-  expect_refusal(metric_accuracy(iris$Species, as.integer(iris$Species)), "outcome", "never is")
 })

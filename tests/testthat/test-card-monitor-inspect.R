@@ -1,0 +1,12 @@
+test_that("a monitor's tables add up to its rows, and a calm one says so", {
+  card <- fit_scorecard(y ~ age + job, portfolio(3000))
+  later <- portfolio(2000, seed = 2)
+  watch <- monitor(card, later, opened, "quarter")
+  counts <- as.double(table(quarters(later$opened)))
+  expect_identical(tidy(watch, detail = "periods")$n, counts)
+  bins <- tidy(watch, detail = "bins")
+  expect_equal(c(tapply(bins$n, bins[c("period", "column")], sum)), rep(counts, 2))
+  expect_identical(sort(tidy(watch)$column), rep(c("age", "job"), each = 2))
+  expect_output(print(watch), "2 periods.*No column has drifted")
+  expect_refusal(tidy(watch, detail = "rows"), "argument", "detail")
+})

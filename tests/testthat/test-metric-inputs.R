@@ -1,0 +1,17 @@
+test_that("every type of truth agrees once the event is named", {
+  score <- c(0.1, 0.6, 0.4, 0.9)
+  words <- c("no", "no", "yes", "yes")
+  expect_identical(metric_auc(words == "yes", score), 0.75)
+  expect_identical(metric_auc(factor(words), score), 0.75)
+  expect_identical(metric_auc(factor(words, c("yes", "no")), score, event = "yes"), 0.75)
+  expect_identical(metric_auc(c(0, 0, 1, 1), score, event = 0), 0.25)
+  expect_refusal(metric_auc(words, score), "event")
+})
+
+test_that("bad input is refused", {
+  expect_refusal(metric_auc(c(1, 1), 1:2), "outcome", "both")
+  expect_refusal(metric_auc(c(0.2, 0.5, 0.9), c(0, 1, 1)), "outcome", "more than two")
+  expect_refusal(metric_auc(0:1, 1:3), "argument", "score")
+  expect_refusal(metric_auc(c(0, 1, NA), 1:3), "missing", "na_rm")
+  expect_identical(metric_auc(c(0, 1, NA, 0), c(1, 2, 3, NA), na_rm = TRUE), 1)
+})

@@ -1,0 +1,13 @@
+test_that("an Excel sheet gives the clean table", {
+  skip_if_not_installed("readxl")
+  skip_if_not_installed("openxlsx")
+  path <- withr::local_tempfile(fileext = ".xlsx")
+  book <- openxlsx::createWorkbook()
+  openxlsx::addWorksheet(book, "loans")
+  openxlsx::writeData(book, 1, "Loans", startRow = 2)
+  openxlsx::writeData(book, 1, clean, startRow = 4, startCol = 2)
+  openxlsx::writeData(book, 1, "n/a", startRow = 6, startCol = 3)
+  openxlsx::saveWorkbook(book, path)
+  expect_message(expect_identical(read_data(path), clean), "Loans")
+  expect_refusal(read_data(path, sheet = "other"), "file")
+})

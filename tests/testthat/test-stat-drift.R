@@ -1,0 +1,17 @@
+drift_of <- function(counts) {
+  card <- fit_scorecard(y ~ x, from_counts(c("a", "b"), c(450, 300), c(50, 200)))
+  monitor(card, data.frame(x = rep(c("a", "b"), counts)))$columns
+}
+
+test_that("drift needs a PSI of 0.1 that is also beyond chance", {
+  few <- drift_of(c(15, 5))
+  many <- drift_of(c(1500, 500))
+  slight <- drift_of(c(6000, 4000))
+  expect_equal(c(few$psi, many$psi, slight$psi), c(log(3) / 4, log(3) / 4, log(1.5) / 10))
+  expect_identical(c(few$drift, many$drift, slight$drift), c(FALSE, TRUE, FALSE))
+})
+
+test_that("an empty bin counts as half a row", {
+  shares <- c(100, 0.5) / 100
+  expect_equal(drift_of(c(100, 0))$psi, sum((shares - 0.5) * log(shares / 0.5)))
+})

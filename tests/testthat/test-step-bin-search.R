@@ -1,0 +1,80 @@
+test_that("the likelihood search equals brute force under a price and limits", {
+  withr::local_seed(2)
+  for (round in 1:20) {
+    others <- rpois(8, 20) + 1
+    events <- rpois(8, runif(8, 3, 25))
+    limits <- list(
+      max_bins = sample(2:8, 1), penalty = sample(c(0, 1, 4), 1), min_events = sample(c(1, 15), 1),
+      min_gap = sample(c(0, 0.071), 1)
+    )
+    value <- function(g, e) {
+      rate <- e / (e + g)
+      2 * sum(e * log(rate) + g * log(1 - rate)) - limits$penalty * length(e)
+    }
+    for (shape in c("monotone", "peak", "valley", "free")) {
+      best <- brute_force(others, events, function(g, e) {
+        rate <- e / (e + g)
+        allowed <- c(
+          length(e) <= limits$max_bins, c(e, g) >= limits$min_events,
+          abs(diff(rate)) >= limits$min_gap, has_shape(rate, shape)
+        )
+        if (all(allowed)) value(g, e) else NA
+      })
+      step <- rlang::exec(
+        bin_woe, !!!limits,
+        shape = shape, min_share = 0, min_gain = 0, smoothing = 0
+      )
+      table <- step_table(from_counts(1:8, others, events), step)
+      expect_equal(value(table$n - table$events, table$events), best)
+    }
+  }
+})
+
+test_that("auto leaves monotone only where the data pay for it", {
+  data <- withr::with_seed(
+    1, data.frame(bent = rnorm(4000), straight = rnorm(4000), u = runif(4000))
+  )
+  data$y <- data$u < plogis(0.5 * data$bent^2 + 0.4 * data$straight - 1.5)
+  shapes <- function(...) {
+    tidy(fit_recipe(y ~ . - u, data, bin_woe(...)), 1, detail = "columns")$shape
+  }
+  expect_identical(shapes(), c("valley", "increasing"))
+  expect_identical(shapes(shape = list(straight = "decreasing")), c("valley", "flat"))
+})
+
+test_that("noise gets almost no IV, and screening drops it while a real column stays", {
+  outcomes <- vapply(1:20, function(seed) {
+    withr::local_seed(seed)
+    y <- rbinom(5000, 1, 0.2)
+    # Normal classes whose means differ by d have an IV of d^2.
+    data <- data.frame(
+      y,
+      number = rnorm(5000), level = paste(sample(500, 5000, TRUE)),
+      real = rnorm(5000, y * 0.1^0.5)
+    )
+    rec <- fit_recipe(y ~ ., data, bin_woe(number, level))
+    c(tidy(rec, 1, detail = "columns")$iv < 0.02, step_table(data, drop_weak())$dropped)
+  }, logical(5))
+  expect_gte(sum(outcomes[1, ] & outcomes[2, ]), 18)
+  expect_gte(sum(outcomes[3, ] & outcomes[4, ]), 19)
+  expect_false(any(outcomes[5, ]))
+})
+
+test_that("cuts are the shortest decimals that split the same way", {
+  cut_between <- function(low, high) {
+    step_table(from_counts(c(low, high), c(90, 10), c(10, 90)), bin_woe())$upper[[1]]
+  }
+  lows <- c(1234.56, 30, -0.3, 0.1234, -57, -Inf, 5)
+  highs <- c(1320.1, 31, 0.2, 0.1236, -42, 3, Inf)
+  expect_identical(mapply(cut_between, lows, highs), c(1300, 30, 0, 0.1235, -50, 0, 8))
+  expect_identical(cut_between(1, 1 + 2^-52), 1)
+})
+
+test_that("a rare flag survives only if it clearly differs, and only under the defaults", {
+  sizes <- function(events, ...) {
+    step_table(from_counts(0:1, c(4400, 100 - events), c(500, events)), bin_woe(...))$n
+  }
+  expect_identical(sizes(40), c(4900, 100))
+  expect_identical(sizes(14), 5000)
+  expect_identical(sizes(40, min_share = 0.05), 5000)
+})

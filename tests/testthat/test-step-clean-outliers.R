@@ -1,0 +1,11 @@
+test_that("clipping matches the worked examples and base R", {
+  x <- c(1:9, 100)
+  bounds <- function(...) reshaped(x, clip_outliers(...), c(-Inf, Inf))
+  expect_equal(bounds(probs = c(0.1, 0.9)), c(1.9, 18.1))
+  expect_equal(bounds(method = "order", probs = c(0.1, 0.9)), c(2, 9))
+  expect_equal(bounds(method = "fence"), c(-3.5, 14.5))
+  expect_equal(bounds(method = "fence", probs = c(0, 0.8), k = 1.15), c(-7.28, 16.48))
+  expect_equal(bounds(method = "sd"), mean(x) + c(-3, 3) * sd(x))
+  expect_equal(bounds(method = "mad", side = "upper"), c(-Inf, median(x) + 3 * mad(x)))
+  expect_identical(reshaped(c(rep(0, 999), 1), clip_outliers(), c(1, 5, NA)), c(1, 1, NA))
+})
