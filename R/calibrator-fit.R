@@ -72,8 +72,7 @@ fit_calibrator <- function(truth, score, method = "platt", weights = NULL, event
   }
   new_calibrator(
     method, scale, fit,
-    classes = class_labels(rows$classes),
-    rate = if (!by_class) event_rate(rows),
+    classes = class_labels(rows$classes), rate = if (!by_class) event_rate(rows),
     n = sum(rows$weights %||% NROW(rows$score)), range = range
   )
 }
@@ -93,9 +92,8 @@ calibration_scale <- function(range, method, scale) {
 # A monotone map of scores that rank backwards would be flat. Some evenly spaced rows tell.
 check_direction <- function(rows) {
   at <- seq(1, length(rows$score), length.out = min(length(rows$score), 5000))
-  ranking <- summarise_ranking_cpp(
-    take_rows(without_nulls(rows[c("is_event", "score", "weights")]), floor(at)), 1L
-  )
+  sampled <- take_rows(without_nulls(rows[c("is_event", "score", "weights")]), floor(at))
+  ranking <- summarise_ranking_cpp(sampled, 1L)
   error <- sqrt((1 / ranking$events + 1 / ranking$others) / 12)
   if (isTRUE(ranking$auc < 0.5 - 4 * error)) {
     stop_prepline("direction", c(
@@ -135,13 +133,10 @@ softmax_map <- function(rows, scale) {
     odds <- exp(logits / temperature)
     row_mean(logits[cbind(at, rows$class)] - rowSums(odds * logits) / rowSums(odds), rows$weights)
   })
-  trees <- lapply(inputs, tree_column)
-  if (scale == "logit") {
-    trees <- lapply(trees, function(x) as_tree(quote(log(pmax(x, e))), x = x, e = least))
-  }
+  logit <- if (scale == "logit") quote(log(pmax(x, e))) else quote(x)
+  trees <- lapply(inputs, function(input) as_tree(logit, x = input, e = least))
   powers <- Map(function(output, tree) {
-    power <- as_tree(quote(exp((x - top) / t)), x = tree, top = "top", t = temperature)
-    op_expression(output, power)
+    op_formula(output, quote(exp((x - top) / t)), x = tree, top = "top", t = temperature)
   }, outputs, trees, USE.NAMES = FALSE)
   list(
     table = new_table(term = "temperature", estimate = temperature),

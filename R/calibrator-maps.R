@@ -7,9 +7,7 @@ platt_map <- function(rows, scale, input, output) {
   spread <- max(abs(link$values - center), 1e-300)
   fit <- fit_tally(smoothed_tally(tally), cbind(1, (link$values - center) / spread))$coefficients
   slope <- fit[[2]] / spread
-  tree <- as_tree(
-    quote(a + b * (x - center)), a = fit[[1]], b = slope, x = link$tree, center = center
-  )
+  tree <- as_tree(quote(a + b * (x - m)), a = fit[[1]], b = slope, x = link$tree, m = center)
   logistic_map(tree, output, intercept = fit[[1]] - slope * center, slope = slope)
 }
 
@@ -19,10 +17,8 @@ beta_map <- function(rows, scale, input, output) {
   if (is_separated(tally)) tally <- smoothed_tally(tally)
   x <- cbind(1, log(kept$values), -log(1 - kept$values))
   fit <- fit_tally(tally, x, non_negative = TRUE)$coefficients
-  tree <- as_tree(
-    quote(a * log(s) - b * log(1 - s) + c),
-    a = fit[[2]], b = fit[[3]], c = fit[[1]], s = kept$tree
-  )
+  formula <- quote(a * log(s) - b * log(1 - s) + c)
+  tree <- as_tree(formula, a = fit[[2]], b = fit[[3]], c = fit[[1]], s = kept$tree)
   logistic_map(tree, output, a = fit[[2]], b = fit[[3]], c = fit[[1]])
 }
 

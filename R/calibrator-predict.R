@@ -39,8 +39,7 @@ calibrator_input <- function(calibrator, score) {
 #' @export
 tidy.prepline_calibrator <- function(x, ...) {
   check_no_dots(...)
-  x <- current_fit(x)
-  x$table
+  current_fit(x)$table
 }
 
 #' @export

@@ -52,9 +52,8 @@ with_cuts <- function(step, column, cuts, move) {
 with_groups <- function(step, column, groups, is_fresh) {
   searched <- step$options$searched_groups
   was_searched <- is.null(step$options$groups[[column]]) || column %in% searched
-  step$options$searched_groups <- c(
-    setdiff(searched, column), if (was_searched && !is_fresh) column
-  )
+  is_searched <- was_searched && !is_fresh
+  step$options$searched_groups <- c(setdiff(searched, column), if (is_searched) column)
   with_option(step, "groups", column, groups)
 }
 
@@ -68,10 +67,8 @@ with_found_shape <- function(step, column) {
 
 stop_edit <- function(column, problem, env = parent.frame()) {
   problem <- cli::format_inline(problem, .envir = env)
-  stop_prepline(
-    "edit", c("The bins of {.var {column}} cannot be edited so.", i = "{problem}"),
-    column = column
-  )
+  message <- c("The bins of {.var {column}} cannot be edited so.", i = "{problem}")
+  stop_prepline("edit", message, column = column)
 }
 
 check_merge <- function(bins, ordinary, missing, is_number, column) {

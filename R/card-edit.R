@@ -44,17 +44,12 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
     ))
   }
   recipe <- recipe_of(x)
-  column <- column_names(
-    rlang::enquo(column), c(recipe$predictors, unlist(lapply(recipe$steps, `[[`, "columns")))
-  )
+  known <- c(recipe$predictors, unlist(lapply(recipe$steps, `[[`, "columns")))
+  column <- column_names(rlang::enquo(column), known)
   check_string(column)
-  edit <- list(cuts = cuts, move = move, merge = merge, split = split, groups = groups)
-  edit <- Filter(Negate(is.null), edit)
-  if (length(edit) != 1) {
-    stop_prepline(
-      "argument", "Give one of {.or {.arg {c('cuts', 'move', 'merge', 'split', 'groups')}}}."
-    )
-  }
+  edits <- list(cuts = cuts, move = move, merge = merge, split = split, groups = groups)
+  edit <- without_nulls(edits)
+  if (length(edit) != 1) stop_prepline("argument", "Give one of {.or {.arg {names(edits)}}}.")
 
   at <- find_binning_step(recipe, column)
   before <- recipe$steps[[at]]
@@ -63,11 +58,7 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
   steps[[at]]$edits <- list(column = c(before$edits$column, column))
   plan <- start_refit(recipe, data, steps, if (!missing(weights)) rlang::enquo(weights))
   check_same_training(recipe, plan$source)
-  x <- if (is_card(x)) {
-    build_scorecard(plan, without_calibrator(x)$options)
-  } else {
-    fit_plan(plan)
-  }
+  x <- if (is_card(x)) build_scorecard(plan, without_calibrator(x)$options) else fit_plan(plan)
 
   recipe <- recipe_of(x)
   entry <- edit_entry(before, recipe$steps[[at]], column, edit, reason)
@@ -76,9 +67,8 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
 }
 
 find_binning_step <- function(recipe, column) {
-  at <- Position(function(step) step$type == "bin_woe" && column %in% step$columns, recipe$steps,
-    right = TRUE
-  )
+  bins_column <- function(step) step$type == "bin_woe" && column %in% step$columns
+  at <- Position(bins_column, recipe$steps, right = TRUE)
   if (is.na(at)) {
     stop_prepline("absent", column = column, c(
       "No {.fn bin_woe} step has binned a column {.var {column}}.",
@@ -107,10 +97,8 @@ edit_entry <- function(before, after, column, edit, reason) {
   overview <- function(step) take_rows(step$details$columns, step$columns == column)
   broken <- overview(after)$broken
   if (!is.na(broken)) {
-    warn_prepline(
-      "constraint", "The edited bins of {.var {column}} break {broken}.",
-      column = column
-    )
+    message <- "The edited bins of {.var {column}} break {broken}."
+    warn_prepline("constraint", message, column = column)
   }
   new_table(
     column = column, edit = paste(names(edit), "=", deparse1(edit[[1]])), reason = reason,

@@ -99,14 +99,11 @@ build_scorecard <- function(plan, options) {
   columns <- live_columns(source)
   binned <- binned_columns(source, columns)
   options["force"] <- list(unique(resolve_column(options$force, names(source_kinds(source)))))
-  check_number(
-    options$max_columns, min = length(options$force), infinite = TRUE, arg = "max_columns"
-  )
+  check_number(options$max_columns, length(options$force), infinite = TRUE, arg = "max_columns")
   check_has_columns(columns, options$force, "the prepared table")
   check_kinds(source_kinds(source, options$force), "number", "force =")
-  model <- select_model(
-    source, pluck_named(binned, "iv"), with_optimism(options, source$state$steps)
-  )
+  steps <- source$state$steps
+  model <- select_model(source, pluck_named(binned, "iv"), with_optimism(options, steps))
   if (length(model$columns) == 0) {
     warn_prepline("empty", c(
       "No column predicts the outcome, so every row gets the same score.",
@@ -116,7 +113,7 @@ build_scorecard <- function(plan, options) {
   warn_off_card(setdiff(edited, model$columns))
   left_out <- setdiff(columns, names(binned))
   excluded <- stack_tables(list(
-    dropped_by_steps(source$state$steps),
+    dropped_by_steps(steps),
     new_table(column = left_out, stage = "type", reason = "neither a number nor a category"),
     model$excluded
   ))
@@ -138,9 +135,8 @@ warn_off_card <- function(column) {
 with_optimism <- function(options, steps) {
   binnings <- Filter(function(step) step$type == "bin_woe", steps)
   states <- unlist(lapply(binnings, `[[`, "state"), recursive = FALSE)
-  options$optimism <- unlist(
-    lapply(states[!duplicated(names(states), fromLast = TRUE)], `[[`, "optimism")
-  )
+  latest <- states[!duplicated(names(states), fromLast = TRUE)]
+  options$optimism <- unlist(lapply(latest, `[[`, "optimism"))
   options
 }
 
@@ -161,12 +157,11 @@ bin_the_rest <- function(source) {
 binned_columns <- function(source, columns) {
   outputs <- op_outputs(source$state$ops)
   last <- source$state$ops[outputs %in% columns & !duplicated(outputs, fromLast = TRUE)]
-  is_woe <- vapply(
-    source$state$steps, function(step) identical(step$options[["output"]], "woe"), TRUE
-  )
+  steps <- source$state$steps
+  is_woe <- vapply(steps, function(step) identical(step$options[["output"]], "woe"), TRUE)
   last <- last[is_woe[pluck_all(last, "step", 0L)]]
   binned <- lapply(last, function(op) {
-    step <- source$state$steps[[op$step]]
+    step <- steps[[op$step]]
     table <- take_rows(step$table, step$table$column == op$output)
     list(op = op, table = table, bin_rows = step$state[[op$output]]$bin_rows, iv = sum(table$iv))
   })

@@ -98,9 +98,8 @@ correlation_reasons <- function(source, iv, options) {
 
 # Why each column that the fit gave no slope has none.
 idle_columns <- function(model, options) {
-  reasons <- ifelse(
-    model$aliased[-1] == 1, "collinear with other columns", "against its weight of evidence"
-  )
+  is_aliased <- model$aliased[-1] == 1
+  reasons <- ifelse(is_aliased, "collinear with other columns", "against its weight of evidence")
   is_idle <- model$coefficients[-1] == 0 & !model$columns %in% options$force
   rlang::set_names(as.character(reasons), model$columns)[is_idle]
 }
@@ -150,9 +149,8 @@ best_entrant <- function(source, model, waiting, price, options) {
   inside <- seq_along(model$coefficients)
   coefficients <- c(model$coefficients, double(length(waiting)))
   sums <- source_logistic(source, c(model$columns, waiting), coefficients)
-  covariance <- coefficient_covariance(
-    sums$information[inside, inside, drop = FALSE], model$penalty
-  )
+  information <- sums$information[inside, inside, drop = FALSE]
+  covariance <- coefficient_covariance(information, model$penalty)
   covariance[is.na(covariance)] <- 0
   cross <- sums$information[inside, -inside, drop = FALSE]
   own <- diag(sums$information)[-inside] + model$penalty

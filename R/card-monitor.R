@@ -46,15 +46,13 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tab
   weights <- sample_weights(card$recipe, data, rlang::enquo(weights))
   is_event <- sample_classes(card$recipe, data)
   program <- row_program(card, card$program)
-  table <- bind_program(
-    program, data, is_training_table(program, data), tables = tables, arg = "data"
-  )
+  training <- is_training_table(program, data)
+  table <- bind_program(program, data, training, tables = tables, arg = "data")
   periods <- row_periods(rlang::enquo(period), data, by)
   rows <- drift_rows(periods$number, periods$labels, weights, is_event)
   scores <- run_ops(table, card$program$outputs[c("score", "probability")])$columns
-  columns <- Map(
-    column_report, card$recipe$outputs, program$outputs, list(card), list(table), list(rows)
-  )
+  report <- function(column, output) column_report(column, output, card, table, rows)
+  columns <- Map(report, card$recipe$outputs, program$outputs)
   tables <- list(
     periods = score_report(card, scores[[1]], scores[[2]], rows),
     columns = stack_tables(c(list(monitor_fields$columns), lapply(columns, `[[`, "columns"))),
@@ -137,8 +135,7 @@ is_unseen <- function(table, output, input) {
     return(FALSE)
   }
   keys <- ops[[first]]$keys
-  table$ops <- c(
-    ops[seq_len(first - 1)], list(op_lookup(input, keys, c(double(length(keys) + 1), 1)))
-  )
+  flag <- op_lookup(input, keys, c(double(length(keys) + 1), 1))
+  table$ops <- c(ops[seq_len(first - 1)], list(flag))
   run_ops(table, input)$columns[[1]] == 1
 }

@@ -60,12 +60,10 @@ with_model <- function(card, source, model) {
 count_card_rows <- function(card, source) {
   rows <- row_program(card, card$recipe$program)
   labels <- as.character(seq_len(nrow(card$table)))
-  source$state$ops <- lapply(rows$ops, function(op) {
-    if (!op$output %in% rows$outputs) {
-      op
-    } else {
-      replace(op, c("kind", "levels", "values"), list("factor", labels, as.integer(op$values)))
-    }
+  is_row <- op_outputs(rows$ops) %in% rows$outputs
+  source$state$ops <- rows$ops
+  source$state$ops[is_row] <- lapply(rows$ops[is_row], function(op) {
+    replace(op, c("kind", "levels", "values"), list("factor", labels, as.integer(op$values)))
   })
   sums <- matrix(0, length(labels), 2)
   for (summary in source_levels(source, unname(rows$outputs), by_outcome = TRUE)) {
@@ -77,9 +75,8 @@ count_card_rows <- function(card, source) {
 # Each score with its rows and events or, past 1,000 distinct scores, narrow ranges of them.
 score_distribution <- function(source, card) {
   source$state$ops <- card$program$ops
-  scores <- source_prebins(
-    source, card$program$outputs[["score"]], 1:499 / 500, 1000, by_outcome = TRUE
-  )[[1]]
+  score <- card$program$outputs[["score"]]
+  scores <- source_prebins(source, score, 1:499 / 500, 1000, by_outcome = TRUE)[[1]]
   new_table(
     lower = scores$lower, upper = scores$upper, n = rowSums(scores$sums), events = scores$sums[, 2]
   )

@@ -32,10 +32,8 @@ predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_re
   program <- card_program(card, type, n_reasons)
   if (type == "terms" && !is_lazy(newdata)) names(program$outputs) <- card$recipe$outputs
   run <- if (type %in% c("prob", "points")) predict_scores else predict_program
-  run(
-    program, newdata, lazy_keep(keep, newdata), training = training, history = history,
-    tables = tables
-  )
+  keep <- lazy_keep(keep, newdata)
+  run(program, newdata, keep, training = training, history = history, tables = tables)
 }
 
 # The card's program with the outputs of some `types` of prediction.
@@ -46,9 +44,8 @@ card_program <- function(card, types, n_reasons) {
     terms = term_outputs(card), points = program$outputs["score"],
     prob = program$outputs["probability"], reasons = reasons$outputs
   )
-  reprogram(
-    program, unlist(unname(outputs[types])) %||% term_outputs(card), c(program$ops, reasons$ops)
-  )
+  outputs <- unlist(unname(outputs[types])) %||% term_outputs(card)
+  reprogram(program, outputs, c(program$ops, reasons$ops))
 }
 
 # Each column's points become a rank, which is larger the more they cost against its best points,
@@ -69,12 +66,9 @@ reason_ops <- function(card, n_reasons) {
   tops <- paste(outputs, "rank", recycle0 = TRUE)
   reasons <- Map(function(output, top, previous) {
     formula <- if (is.na(previous)) quote(rank) else quote(ifelse(rank < previous, rank, 0))
-    left <- lapply(op_outputs(ranks), function(rank) {
-      as_tree(formula, rank = rank, previous = previous)
-    })
-    named <- op_cut(
-      output, double(), c(NA, rev(seq_len(size)), NA), special = seq_len(size) - 1, levels = columns
-    )
+    left <- lapply(op_outputs(ranks), function(x) as_tree(formula, rank = x, previous = previous))
+    values <- c(NA, rev(seq_len(size)), NA)
+    named <- op_cut(output, double(), values, special = seq_len(size) - 1, levels = columns)
     list(
       op_expression(top, tree_call("pmax", c(left, 0))),
       op_formula(output, quote(ifelse(top > 0, top %% size, NA)), top = top, size = size),

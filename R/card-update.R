@@ -14,9 +14,8 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
   card <- without_calibrator(card)
   recipe <- card$recipe
   if (refit == "all") {
-    card <- build_scorecard(
-      start_refit(recipe, data, stored_steps(recipe, tables), weights), card$options
-    )
+    plan <- start_refit(recipe, data, stored_steps(recipe, tables), weights)
+    card <- build_scorecard(plan, card$options)
     warn_if_aged(recipe, card$recipe)
     return(card)
   }

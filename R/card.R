@@ -19,9 +19,8 @@ compile_card <- function(card) {
     op_logistic(totals[["probability"]])
   ))
   if (!is.null(card$calibrator)) {
-    calibration <- calibrator_on(
-      card$calibrator, totals[["probability"]], paste0(prefix, "calibrated ")
-    )
+    raw <- totals[["probability"]]
+    calibration <- calibrator_on(card$calibrator, raw, paste0(prefix, "calibrated "))
     ops <- c(ops, calibration$ops)
     totals[["probability"]] <- calibration$outputs
   }

@@ -9,25 +9,22 @@ plot.prepline_calibration <- function(x, ...) {
   top <- max(x$predicted, bars$upper, if (is.null(band)) x$conf_high else c(x$observed, band$high))
   x$model <- model_factor(x)
   ggplot2::ggplot(x, ggplot2::aes(colour = .data$model)) +
-    (if (is.null(band)) binned_layers(x, top) else corp_layers(x, band)) +
-    ggplot2::annotate(
-      "path", x = c(0, top), y = c(0, top), linetype = "dashed", colour = "grey50"
-    ) +
+    (if (is.null(band)) binned_layers(x) else corp_layers(x, band)) +
+    dashed_path(c(0, top), c(0, top)) +
     (if (!is.null(bars)) histogram_layer(bars, 0.15 * top)) +
     model_colours(x$model) +
     ggplot2::scale_y_continuous(breaks = pretty(c(0, top))) +
     ggplot2::coord_equal() +
     ggplot2::labs(
       x = "Predicted probability", y = paste("Observed rate of", attr(x, "event") %||% "events"),
-      caption = paste(
-        c(if (!is.null(band)) "The band holds a calibrated model.", "Bars count the predictions."),
-        collapse = " "
+      caption = paste0(
+        if (!is.null(band)) "The band holds a calibrated model. ", "Bars count the predictions."
       )
     ) +
     plot_theme()
 }
 
-binned_layers <- function(x, top) {
+binned_layers <- function(x) {
   points <- ggplot2::aes(.data$predicted, .data$observed)
   list(
     ggplot2::geom_linerange(

@@ -32,24 +32,20 @@ curve_calibration <- function(truth, prob, bins = 10, method = "width", level = 
                               weights = NULL, event = NULL, na_rm = FALSE, closed = "right") {
   check_choice(method, c("width", "quantile", "corp"))
   check_number(level, min = 0, max = 0.999999)
-  models <- lapply(
-    model_scores(prob), probability_rows, truth = truth, weights, event, na_rm, "prob"
-  )
+  models <- lapply(model_scores(prob), function(prob) {
+    probability_rows(truth, prob, weights, event, na_rm)
+  })
+  is_corp <- method == "corp"
   curves <- lapply(models, function(rows) {
-    table <- if (method == "corp") {
-      corp_bins(rows)
-    } else {
-      bin_probabilities(rows, bins, method, closed)
-    }
+    table <- if (is_corp) corp_bins(rows) else bin_probabilities(rows, bins, method, closed)
     interval <- wilson_interval(table$observed, table$n, level)
     new_data_frame(c(table, list(conf_low = interval$low, conf_high = interval$high)))
   })
   width <- min(diff(pretty(c(0, vapply(models, function(rows) max(rows$score), 0)), 40)), 0.025)
   as_result(
-    stack_models(curves),
-    "prepline_calibration", event = models[[1]]$event,
+    stack_models(curves), "prepline_calibration", event = models[[1]]$event,
     histogram = stack_models(lapply(models, probability_histogram, width)),
-    band = if (method == "corp") stack_models(lapply(models, consistency_band, level))
+    band = if (is_corp) stack_models(lapply(models, consistency_band, level))
   )
 }
 
@@ -87,17 +83,17 @@ corp_bins <- function(rows) {
   new_data_frame(c(table[1], pools[c("lower", "upper")], table[-1]))
 }
 
-# Narrow cells stand for the rows, so that the cost does not grow with them.
+# Narrow bins stand for the rows, so that the cost does not grow with them.
 consistency_band <- function(rows, level) {
-  cells <- bin_probabilities(rows, 1000, "quantile")
-  n <- pmax(round(cells$n), 1)
+  bins <- bin_probabilities(rows, 1000, "quantile")
+  n <- pmax(round(bins$n), 1)
   curves <- with_own_seed(1, replicate(200, simplify = FALSE, {
-    events <- as.double(stats::rbinom(length(n), n, pmin(cells$predicted, 1)))
+    events <- as.double(stats::rbinom(length(n), n, pmin(bins$predicted, 1)))
     pools <- pool_violators_cpp(events, n - events)
     rep(pools$events / pools$n, diff(c(0, pools$last)))
   }))
   limits <- apply(do.call(cbind, curves), 1, stats::quantile, (1 + c(-1, 1) * level) / 2)
-  new_table(predicted = cells$predicted, low = limits[1, ], high = limits[2, ])
+  new_table(predicted = bins$predicted, low = limits[1, ], high = limits[2, ])
 }
 
 probability_histogram <- function(rows, width) {

@@ -15,11 +15,11 @@ plot.prepline_curve <- function(x, ...) {
   x$model <- model_factor(x)
   shown <- x[thinned_rows(x$model), ]
   is_square <- !kind %in% c("ks", "lift")
-  ggplot2::ggplot(
-    shown, ggplot2::aes(.data[[axes[[1]]]], .data[[axes[[2]]]], colour = .data$model)
-  ) +
+  guide <- if (!is.null(style$guide)) style$guide(attr(x, "rate"))
+  mapping <- ggplot2::aes(.data[[axes[[1]]]], .data[[axes[[2]]]], colour = .data$model)
+  ggplot2::ggplot(shown, mapping) +
     curve_layers(kind, x) +
-    guide_layer(style$guide, attr(x, "rate")) +
+    (if (!is.null(guide)) dashed_path(guide[[1]], guide[[2]])) +
     model_colours(x$model) +
     (if (is_square) ggplot2::coord_equal(xlim = 0:1, ylim = 0:1)) +
     ggplot2::labs(x = style$titles[[1]], y = style$titles[[2]], subtitle = curve_subtitle(x)) +
@@ -45,11 +45,9 @@ curve_layers <- function(kind, x) {
   )
 }
 
-guide_layer <- function(guide, rate) {
-  if (!is.null(guide)) {
-    line <- new_table(x = guide(rate)[[1]], y = guide(rate)[[2]])
-    ggplot2::annotate("path", x = line$x, y = line$y, linetype = "dashed", colour = "grey50")
-  }
+dashed_path <- function(x, y) {
+  line <- new_table(x = x, y = y)
+  ggplot2::annotate("path", x = line$x, y = line$y, linetype = "dashed", colour = "grey50")
 }
 
 curve_subtitle <- function(x) {

@@ -109,11 +109,8 @@ ranking_curve <- function(kind, truth, score, weights, event, na_rm, accumulate 
     fields <- ranking_curves[[kind]]$fields(sums$tp, sums$fp, sum(tally$events), sum(tally$others))
     new_data_frame(c(sums["threshold"], fields))
   }))
-  as_result(
-    table,
-    "prepline_curve", kind = kind, event = models[[1]]$event,
-    rate = event_rate(models[[1]])
-  )
+  first <- models[[1]]
+  as_result(table, "prepline_curve", kind = kind, event = first$event, rate = event_rate(first))
 }
 
 cumulate <- function(tally) {

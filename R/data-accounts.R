@@ -31,10 +31,8 @@ flag_accounts <- function(history, id, date, days_past_due, opened = NULL, windo
   if (missing(good)) good <- min(good, bad)
   check_number(good, min = 1, max = bad)
   check_choice(status, c("worst", "current"))
-  book <- account_book(
-    history, rlang::enquos(id = id, date = date, days_past_due = days_past_due, opened = opened),
-    as_of
-  )
+  columns <- rlang::enquos(id = id, date = date, days_past_due = days_past_due, opened = opened)
+  book <- account_book(history, columns, as_of)
   rows <- take_rows(book$rows, book$rows$age <= window)
   rows <- take_rows(rows, order(if (status == "worst") rows$days else rows$date, rows$days))
   accounts <- book$accounts

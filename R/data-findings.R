@@ -7,6 +7,7 @@ find_problems <- function(source, profile, levels, prebins, moments, outcome) {
     new_table(column = column[is_found], finding = as.character(finding[is_found]), step = step)
   }
   when <- function(condition, text) ifelse(condition, text, NA)
+  gaps <- paste(format_percent(profile$missing), "missing")
   observed <- source$table$n_rows * (1 - profile$missing)
   is_id <- is_identifier(profile$type, profile$distinct, observed, profile$min, profile$max)
   varying <- columns[which(profile$distinct > 1 & profile$type != "time")]
@@ -16,10 +17,7 @@ find_problems <- function(source, profile, levels, prebins, moments, outcome) {
   findings <- stack_tables(list(
     found(NA, repeated_rows(source, profile), "remove_duplicates()"),
     found(columns, when(profile$distinct == 1, "constant"), "drop_nzv() or drop_columns()"),
-    found(
-      columns, when(profile$missing > 0.9, paste(format_percent(profile$missing), "missing")),
-      "drop_missing()"
-    ),
+    found(columns, when(profile$missing > 0.9, gaps), "drop_missing()"),
     found(columns, when(is_id, "an identifier"), "drop_identifiers()"),
     found(varying, when(!is.na(copies), paste("a copy of", copies)), "drop_duplicates()"),
     found(texts, vapply(levels[texts], stored_as_text, ""), "clean_types()"),
@@ -45,7 +43,7 @@ repeated_rows <- function(source, profile) {
 }
 
 stored_as_text <- function(summary) {
-  verdict <- judge_text(trim_text(summary$levels), summary$sums[seq_along(summary$levels)], 0.95)
+  verdict <- judge_text(trim_text(summary$levels), level_weights(summary), 0.95)
   if (verdict$type != "text") {
     paste0(verdict$type, "s stored as text")
   } else {
@@ -58,17 +56,12 @@ variant_spellings <- function(summary) {
   if (length(levels) > 1000 || length(levels) == 0) {
     return(NA_character_)
   }
-  meant <- find_spellings(
-    or_else(trim_text(levels), ""), summary$sums[seq_along(levels)],
-    typos = 1
-  )
-  variants <- which(meant != levels)
-  if (length(variants) == 0) {
+  meant <- find_spellings(or_else(trim_text(levels), ""), level_weights(summary), typos = 1)
+  first <- which(meant != levels)[1]
+  if (is.na(first)) {
     return(NA_character_)
   }
-  paste(
-    "variant spellings, such as", quoted(levels[variants[[1]]]), "for", quoted(meant[variants[[1]]])
-  )
+  paste("variant spellings, such as", quoted(levels[first]), "for", quoted(meant[first]))
 }
 
 # Conventional codes at either end of the range, cut off from the rest by a gap or by their sign.

@@ -80,11 +80,8 @@ plot_histograms <- function(columns) {
 plot_quantiles <- function(columns) {
   points <- number_panels(columns, function(x) {
     n <- length(x)
-    rank <- if (n <= 500) {
-      seq_len(n)
-    } else {
-      unique(round(1 + (n - 1) * stats::pnorm(seq(-6, 6, 0.02))))
-    }
+    rank <- seq_len(n)
+    if (n > 500) rank <- unique(round(1 + (n - 1) * stats::pnorm(seq(-6, 6, 0.02))))
     position <- (rank - 0.3175) / (n + 0.365)
     position[c(1, length(rank))] <- c(1 - 0.5^(1 / n), 0.5^(1 / n))
     quartiles <- stats::quantile(x, c(0.25, 0.75), names = FALSE)
@@ -104,9 +101,8 @@ plot_quantiles <- function(columns) {
 plot_gaps <- function(data, periods) {
   if (is.null(periods)) {
     number <- ceiling(seq_len(nrow(data)) * min(100, nrow(data)) / nrow(data))
-    periods <- list(
-      number = number, labels = paste("row", format_count(match(unique(number), number)))
-    )
+    firsts <- match(unique(number), number)
+    periods <- list(number = number, labels = paste("row", format_count(firsts)))
   }
   size <- length(periods$labels)
   shares <- vapply(data, function(x) tabulate(periods$number[is.na(x)], size), double(size))
@@ -121,7 +117,7 @@ plot_gaps <- function(data, periods) {
 }
 
 plot_correlations <- function(data) {
-  correlations <- source_correlations(memory_source(data, NULL), names(data))
+  correlations <- source_correlations(memory_source(data), names(data))
   plot_grid(pmin(pmax(correlations, -1), 1), names(data), names(data)) +
     ggplot2::scale_fill_gradient2(
       "Correlation",

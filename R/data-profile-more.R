@@ -56,9 +56,8 @@ profile_centers <- function(data) {
 finite_numbers <- function(data) {
   check_data_frame(data)
   columns <- as_columns(data)
-  lapply(
-    columns[column_kinds(columns) == "number"], function(x) replace(as.double(x), !is.finite(x), NA)
-  )
+  numbers <- columns[column_kinds(columns) == "number"]
+  lapply(numbers, function(x) replace(as.double(x), !is.finite(x), NA))
 }
 
 #' @rdname profile_centers
@@ -70,19 +69,19 @@ profile_pairs <- function(data, method = "pearson", min = 0.45, top = Inf) {
   columns <- finite_numbers(data)
   check_pair_limit(columns, "profile_pairs")
   pairs <- which(upper.tri(diag(length(columns))), arr.ind = TRUE)
-  shared <- function(i, j) take_rows(columns[c(i, j)], !is.na(columns[[i]] + columns[[j]]))
+  complete_pair <- function(k) {
+    pair <- columns[pairs[k, ]]
+    take_rows(pair, !is.na(pair[[1]] + pair[[2]]))
+  }
   value <- if (method == "pearson" && nrow(pairs) > 0) {
-    source_correlations(memory_source(list2DF(columns), NULL), names(columns))[pairs]
+    source_correlations(memory_source(list2DF(columns)), names(columns))[pairs]
   } else {
-    vapply(
-      seq_len(nrow(pairs)),
-      function(k) rank_association(shared(pairs[k, 1], pairs[k, 2]), method), 0
-    )
+    vapply(seq_len(nrow(pairs)), function(k) rank_association(complete_pair(k), method), 0)
   }
   least <- if (missing(min) && is.finite(top)) 0 else min
   listed <- utils::head(intersect(order(-abs(value)), which(abs(value) >= least)), top)
   value <- pmin(pmax(value[listed], -1), 1)
-  n <- vapply(listed, function(k) length(shared(pairs[k, 1], pairs[k, 2])[[1]]), 0)
+  n <- vapply(listed, function(k) nrow(complete_pair(k)), 0)
   t <- if (method %in% c("pearson", "spearman")) abs(value) * sqrt((n - 2) / (1 - value^2)) else NA
   new_table(
     first = names(columns)[pairs[listed, 1]], second = names(columns)[pairs[listed, 2]],
@@ -104,20 +103,15 @@ rank_association <- function(pair, method) {
   }
   stop_past_limit(names(pair), sizes, 2000, "distinct values", "Use `method = \"spearman\"`.")
   ranks <- lapply(pair, data.table::frank, ties.method = "dense")
-  counts <- matrix(
-    as.double(tabulate(ranks[[1]] + sizes[[1]] * (ranks[[2]] - 1), prod(sizes))), sizes[[1]]
-  )
+  position <- ranks[[1]] + sizes[[1]] * (ranks[[2]] - 1)
+  counts <- matrix(as.double(tabulate(position, prod(sizes))), sizes[[1]])
   above <- apply(counts, 2, cumsum) - counts
   through <- t(apply(above, 1, cumsum))
   agree <- sum(counts * (through - above))
   disagree <- sum(counts * (rowSums(above) - through))
   untied <- function(n) (sum(n)^2 - sum(n^2)) / 2
-  all <- if (method == "gamma") {
-    agree + disagree
-  } else {
-    sqrt(untied(rowSums(counts)) * untied(colSums(counts)))
-  }
-  (agree - disagree) / all
+  tau_scale <- sqrt(untied(rowSums(counts)) * untied(colSums(counts)))
+  (agree - disagree) / if (method == "gamma") agree + disagree else tau_scale
 }
 
 #' @rdname profile_centers

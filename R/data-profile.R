@@ -34,15 +34,13 @@ profile_data <- function(data, outcome = NULL) {
   counted <- columns[kinds %in% c("number", "time")]
 
   levels <- rlang::set_names(source_levels(source, categories), categories)
-  counts <- stack_tables(
-    c(list(source_frequencies(source, counted)), lapply(levels, level_frequencies))
-  )
-  counts <- take_rows(counts, match(columns, c(counted, categories)))
+  counts <- c(list(source_frequencies(source, counted)), lapply(levels, level_frequencies))
+  counts <- take_rows(stack_tables(counts), match(columns, c(counted, categories)))
   prebins <- finite_prebins(source, numbers, c(0, 0.25, 0.5, 0.75, 1), max_distinct = 200)
   moments <- source_moments(source, counted)
-  n_missing <- c(moments$missing, vapply(levels, function(x) x$sums[[nrow(x$sums)]], 0))
+  n_missing <- c(moments$missing, vapply(levels, missing_weight, 0))
   moments <- take_rows(moments, match(numbers, counted))
-  modes <- vapply(levels, function(x) x$levels[which.max(x$sums[seq_along(x$levels)])][1], "")
+  modes <- vapply(levels, commonest_level, "")
   profile <- c(
     new_table(
       column = columns, type = kinds,
@@ -52,18 +50,16 @@ profile_data <- function(data, outcome = NULL) {
     ),
     take_rows(number_statistics(source, numbers, moments, prebins), match(columns, numbers))
   )
-  findings <- find_problems(source, new_data_frame(profile), levels, prebins, moments, outcome)
-  text <- split(
-    paste0(findings$finding, ": ", findings$step, recycle0 = TRUE), factor(findings$column, columns)
-  )
-  profile$findings <- vapply(text, paste, "", collapse = "; ", USE.NAMES = FALSE)
-  structure(
-    new_data_frame(profile), class = c("prepline_profile", "data.frame"), findings = findings
-  )
+  profile <- new_data_frame(profile)
+  findings <- find_problems(source, profile, levels, prebins, moments, outcome)
+  advice <- paste0(findings$finding, ": ", findings$step, recycle0 = TRUE)
+  advice <- split(advice, factor(findings$column, columns))
+  profile$findings <- vapply(advice, paste, "", collapse = "; ", USE.NAMES = FALSE)
+  structure(profile, class = c("prepline_profile", "data.frame"), findings = findings)
 }
 
 level_frequencies <- function(summary) {
-  n <- sort(c(summary$sums[seq_along(summary$levels)], 0, 0), decreasing = TRUE)
+  n <- sort(c(level_weights(summary), 0, 0), decreasing = TRUE)
   list(distinct = length(summary$levels), first = n[[1]], second = n[[2]])
 }
 
@@ -107,13 +103,11 @@ format_profile_cells <- function(x) {
 #' @export
 print.prepline_profile <- function(x, ...) {
   findings <- own_findings(x)
-  shown <- profile_overview(x)
-  prebins <- lapply(shown, function(x) replace(format_profile_cells(x), is.na(x), ""))
-  if (length(prebins) > 0) print(list2DF(prebins), row.names = FALSE)
+  cells <- lapply(profile_overview(x), function(x) replace(format_profile_cells(x), is.na(x), ""))
+  if (length(cells) > 0) print(list2DF(cells), row.names = FALSE)
   if (!is.null(findings)) {
-    lines <- sprintf(
-      "* %s: %s; use %s", or_else(findings$column, "The table"), findings$finding, findings$step
-    )
+    subject <- or_else(findings$column, "The table")
+    lines <- sprintf("* %s: %s; use %s", subject, findings$finding, findings$step)
     writeLines(c("", if (length(lines) > 0) c("Findings:", lines) else "No findings."))
   }
   invisible(x)

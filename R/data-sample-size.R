@@ -28,7 +28,7 @@
 #' events_per_variable(infert$case, n_predictors = 3)
 #' @export
 sample_minimum <- function(rate = 0.5, margin = 0.05, relative = FALSE, level = 0.95,
-                        population = Inf) {
+                           population = Inf) {
   check_number(rate, min = 1e-12, max = 1 - 1e-12)
   check_number(margin, min = 1e-12, max = 1)
   check_flag(relative)

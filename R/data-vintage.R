@@ -35,10 +35,8 @@ vintage_table <- function(history, id, date, days_past_due, opened = NULL, bad =
   check_number(bad, min = 1)
   check_choice(by, c("month", "quarter", "year"))
   months <- c(month = 1, quarter = 3, year = 12)[[by]]
-  book <- account_book(
-    history, rlang::enquos(id = id, date = date, days_past_due = days_past_due, opened = opened),
-    as_of
-  )
+  columns <- rlang::enquos(id = id, date = date, days_past_due = days_past_due, opened = opened)
+  book <- account_book(history, columns, as_of)
   accounts <- book$accounts
   late <- take_rows(book$rows, book$rows$days >= bad)
   late <- take_rows(late, order(-late$age))
@@ -77,9 +75,8 @@ curve_maturation <- function(vintage, method = "recent", cohorts = 4, cohort = N
   rates <- split(vintage$rate[order(vintage$cohort)], vintage$age[order(vintage$cohort)])
   count <- if (method == "diagonal") 1 else cohorts
   rate <- vapply(rates, function(x) mean(utils::tail(x, count)), 0, USE.NAMES = FALSE)
-  curve <- new_table(
-    age = as.double(names(rates)), rate = rate, share = or_else(rate / max(rate), 1)
-  )
+  share <- or_else(rate / max(rate), 1)
+  curve <- new_table(age = as.double(names(rates)), rate = rate, share = share)
   as_result(curve, "prepline_maturation", by = by)
 }
 

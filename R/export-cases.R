@@ -37,10 +37,8 @@ raw_cases <- function(op) {
   stack_tables(c(list(new_cases("missing")), if (op$type == "cut") {
     list(new_cases("special", op$special), new_cases("range", c(-Inf, op$cuts), c(op$cuts, Inf)))
   } else {
-    list(
-      new_cases("level", level = op$keys),
-      new_cases("other", level = unused_label("unseen", op$keys))
-    )
+    unseen <- unused_label("unseen", op$keys)
+    list(new_cases("level", level = op$keys), new_cases("other", level = unseen))
   }))
 }
 

@@ -37,6 +37,7 @@ write_pmml <- function(card, path) {
     xml_leaves("MiningField", name = inputs[types == "string"], missingValueReplacement = absent),
     xml_leaves("MiningField", name = target, usageType = "target")
   )
+  output_fields <- function(...) xml_leaves("OutputField", ...)
   characteristics <- Map(pmml_characteristic, cases, best_points(card), list(card), absent)
   model <- xml_element(
     "Scorecard",
@@ -45,14 +46,8 @@ write_pmml <- function(card, path) {
     children = c(
       xml_element("MiningSchema", children = mining),
       xml_element("Output", children = c(
-        xml_leaves(
-          "OutputField",
-          name = outputs[[1]], dataType = "double", feature = "predictedValue"
-        ),
-        xml_leaves(
-          "OutputField",
-          name = outputs[-1], dataType = "string", feature = "reasonCode", rank = 1:3
-        )
+        output_fields(name = outputs[[1]], dataType = "double", feature = "predictedValue"),
+        output_fields(name = outputs[-1], dataType = "string", feature = "reasonCode", rank = 1:3)
       )),
       xml_element("Characteristics", children = unlist(characteristics))
     )
@@ -70,8 +65,8 @@ write_pmml <- function(card, path) {
 # The first attribute whose predicate holds gives the points, so a range needs only its upper end.
 pmml_characteristic <- function(cases, best, card, absent) {
   input <- cases$input[[1]]
-  compare <- function(operator, value) {
-    xml_leaves("SimplePredicate", field = input, operator = operator, value = value)
+  test <- function(operator, ...) {
+    xml_leaves("SimplePredicate", field = input, operator = operator, ...)
   }
   kind <- card$recipe$program$inputs[[input]]
   if (kind == "logical") {
@@ -83,15 +78,11 @@ pmml_characteristic <- function(cases, best, card, absent) {
   attributes <- lapply(seq_len(nrow(cases)), function(i) {
     case <- take_rows(cases, i)
     predicate <- switch(case$condition,
-      missing = xml_leaves("SimplePredicate", field = input, operator = "isMissing"),
-      special = compare("equal", case$lower),
-      level = compare("equal", case$level),
+      missing = test("isMissing"),
+      special = test("equal", value = case$lower),
+      level = test("equal", value = case$level),
       other = "<True/>",
-      if (is.finite(case$upper)) {
-        compare("lessOrEqual", case$upper)
-      } else {
-        xml_leaves("SimplePredicate", field = input, operator = "isNotMissing")
-      }
+      if (is.finite(case$upper)) test("lessOrEqual", value = case$upper) else test("isNotMissing")
     )
     xml_element("Attribute", partialScore = card$table$points[[case$row]], children = predicate)
   })

@@ -81,9 +81,8 @@ bake.step_prepline <- function(object, new_data, ...) {
   fit <- current_fit(object$fit)
   result <- predict(fit, new_data, training = training)
   new_data[names(result)] <- result
-  new_data[
-    setdiff(names(new_data), setdiff(c(fit$predictors, names(fit$program$inputs)), fit$outputs))
-  ]
+  consumed <- setdiff(c(fit$predictors, names(fit$program$inputs)), fit$outputs)
+  new_data[setdiff(names(new_data), consumed)]
 }
 
 #' @exportS3Method generics::tunable

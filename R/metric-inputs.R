@@ -68,8 +68,8 @@ truth_values <- function(truth, most) {
   if (kind != "number" && !is_category(kind)) {
     stop_argument("truth", "numbers, text, a factor or a logical", truth)
   }
-  source <- memory_source(list2DF(list(truth = truth)), NULL)
-  declared <- source$state$levels$truth
+  source <- memory_source(list2DF(list(truth = truth)))
+  declared <- levels_of(source, "truth")[[1]]
   values <- source_values(source, "truth", kind, declared, most)$values
   # A sample may lack a class that its type implies.
   implied <- switch(kind,

@@ -31,9 +31,8 @@ best_threshold <- function(truth, score, metric = "youden", costs = NULL, beta =
     metric <- "cost"
   }
   sums <- cumulate(tally_rows(scored_rows(truth, score, weights, event, na_rm)))
-  x <- new_table(
-    tp = sums$tp, fp = sums$fp, fn = max(sums$tp) - sums$tp, tn = max(sums$fp) - sums$fp
-  )
+  x <- new_table(tp = sums$tp, fp = sums$fp)
+  x[c("fn", "tn")] <- list(max(x$tp) - x$tp, max(x$fp) - x$fp)
   n <- max(x$tp) + max(x$fp)
   value <- switch(metric,
     cost = drop(as.matrix(x[names(costs)]) %*% costs) / n,
@@ -48,9 +47,8 @@ best_threshold <- function(truth, score, metric = "youden", costs = NULL, beta =
   value <- or_else(value, 0)
   loss <- if (metric %in% c("cost", "corner")) value else -value
   best <- which(loss <= min(loss) + 1e-13 * max(abs(loss)))[[1]]
-  new_data_frame(
-    c(list(threshold = sums$threshold[[best]], value = value[[best]]), take_rows(x, best))
-  )
+  chosen <- list(threshold = sums$threshold[[best]], value = value[[best]])
+  new_data_frame(c(chosen, take_rows(x, best)))
 }
 
 check_named_numbers <- function(x, needed, allowed = NULL, arg = rlang::caller_arg(x)) {

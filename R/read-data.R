@@ -22,7 +22,7 @@
 #'   2 GB.
 #' @param encoding A text file's encoding, such as `"windows-1251"`; see [iconvlist()].
 #' @param decimal,dates The decimal mark, `"."` or `","`, and the order of a date, `"dmy"`, `"mdy"`
-#'   or `"ymd"`, for columns that do not settle it themselves.
+#'   or `"ymd"`, for columns whose own values do not show it.
 #' @param skip The number of rows above the header, not counting blank lines. By default the header
 #'   is the first row that names every column.
 #' @param na Text that means missing in any column, unless it is quoted. An empty cell always does.
@@ -86,9 +86,8 @@ split_header <- function(cells, skip) {
   if (!any(!is.na(cells))) stop_prepline("empty", "The file holds no table.")
   row <- if (is.null(skip)) find_header(cells) else skip + 1
   if (row > nrow(cells)) stop_argument("skip", "less than the number of rows", skip)
-  above <- vapply(
-    seq_len(row - 1), function(i) paste(stats::na.omit(cells[i, ]), collapse = " "), ""
-  )
+  row_text <- function(i) paste(stats::na.omit(cells[i, ]), collapse = " ")
+  above <- vapply(seq_len(row - 1), row_text, "")
   list(row = row, header = cells[row, ], above = if (is.null(skip)) above[nzchar(above)])
 }
 
@@ -98,10 +97,8 @@ name_columns <- function(columns, header) {
   names <- make.unique(or_else(header, paste0("V", seq_along(header))), sep = "_")
   column <- names[!is_blank & (is.na(header) | names != header)]
   if (length(column) > 0) {
-    inform_prepline(
-      "names", "Columns with no name, or a repeated one, are called {.var {column}}.",
-      column = column
-    )
+    message <- "Columns with no name, or a repeated one, are called {.var {column}}."
+    inform_prepline("names", message, column = column)
   }
   rlang::set_names(columns, names)[!is_blank]
 }

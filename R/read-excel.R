@@ -35,8 +35,7 @@ sheet_column <- function(cells) {
   text[is_known] <- vapply(cells[is_known], as.character, "")
   text[is_number] <- exact_numbers(as.double(unlist(cells[is_number])))
   seconds <- round(as.double(unlist(cells[is_time])))
-  text[is_time] <- format(
-    .POSIXct(seconds, "UTC"), if (any(seconds %% 86400 != 0)) "%F %T" else "%F"
-  )
+  layout <- if (any(seconds %% 86400 != 0)) "%F %T" else "%F"
+  text[is_time] <- format(.POSIXct(seconds, "UTC"), layout)
   text
 }

@@ -49,12 +49,8 @@ date_verdict <- function(found, x, least, order) {
   is_open <- is.na(found$order) || (found$may_start_with_year && identical(order, "ymd"))
   chosen <- if (is_open) order else found$order
   if (is.null(chosen)) {
-    return(
-      list(
-        type = "text",
-        problem = paste(quoted(x[[1]]), "may start with the day or the month; set `dates`")
-      )
-    )
+    problem <- paste(quoted(x[[1]]), "may start with the day or the month; set `dates`")
+    return(list(type = "text", problem = problem))
   }
   verdict <- c(list(type = "date", order = chosen), found[c("has_time", "has_year_last")])
   if (found$may_start_with_year && is.null(order)) {
@@ -66,17 +62,14 @@ date_verdict <- function(found, x, least, order) {
 
 # The decimal mark that the columns which decide it agree on, or NULL.
 common_mark <- function(verdicts) {
-  marks <- unique(
-    unlist(lapply(verdicts, function(verdict) verdict$mark[isTRUE(verdict$is_decided)]))
-  )
+  marks <- unique(unlist(lapply(verdicts, function(x) x$mark[isTRUE(x$is_decided)])))
   if (length(marks) == 1) marks
 }
 
 report_left_as_text <- function(column, problems) {
   if (length(column) > 0) {
-    lines <- sprintf(
-      "{.var {column[[%1$d]]}}: {problems[[%1$d]]}", utils::head(seq_along(column), 10)
-    )
+    shown <- utils::head(seq_along(column), 10)
+    lines <- sprintf("{.var {column[[%1$d]]}}: {problems[[%1$d]]}", shown)
     inform_prepline("text", column = column, c(
       "{length(column)} column{?s} {?stays/stay} text.", rlang::set_names(lines, "*")
     ))

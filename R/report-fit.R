@@ -14,9 +14,8 @@ data_section <- function(recipe, data) {
   first <- data[[1]]
   outcome <- intersect(recipe$outcome$column, names(first))
   columns <- intersect(c(outcome, recipe$predictors), names(first))
-  profile <- profile_data(
-    new_data_frame(as_columns(first, columns)), if (length(outcome) > 0) outcome
-  )
+  table <- new_data_frame(as_columns(first, columns))
+  profile <- profile_data(table, if (length(outcome) > 0) outcome)
   fields <- c("column", "type", "missing", "distinct", "mode", "mean", "sd", "min", "median", "max")
   findings <- tidy(profile)
   list(
@@ -31,18 +30,14 @@ steps_section <- function(x) {
   if (length(recipe$steps) == 0) {
     return(NULL)
   }
-  has_table <- vapply(
-    recipe$steps, function(step) nrow(step$table) > 0 && step$type != "bin_woe", TRUE
-  )
+  has_table <- vapply(recipe$steps, function(x) nrow(x$table) > 0 && x$type != "bin_woe", TRUE)
   details <- lapply(recipe$steps[has_table], function(step) {
     draw <- step_types[[step$type]]$plot
     c(if (!is.null(draw)) list(draw(step$table, recipe$outcome)), list(step$table))
   })
   names(details) <- sprintf("What %s learned", step_names(recipe$steps)[has_table])
-  c(
-    list(step_overview(recipe), `What was done to each column, and why` = column_history(recipe)),
-    details
-  )
+  history <- column_history(recipe)
+  c(list(step_overview(recipe), `What was done to each column, and why` = history), details)
 }
 
 # The bins of every column, the most informative first.
@@ -54,9 +49,8 @@ ranked_bins <- function(x) {
     if (length(steps) > 0) stack_tables(lapply(steps, `[[`, "table"))
   }
   if (NROW(table) > 0) {
-    take_rows(
-      table, order(-stats::ave(or_else(table$iv, 0), table$column, FUN = sum), table$column)
-    )
+    iv <- stats::ave(or_else(table$iv, 0), table$column, FUN = sum)
+    take_rows(table, order(-iv, table$column))
   }
 }
 
@@ -66,9 +60,8 @@ bins_section <- function(x) {
     return(NULL)
   }
   recipe <- recipe_of(x)
-  fields <- intersect(
-    c("bin", "class", "n", "share", "events", "rate", "woe", "iv", "points", "flag"), names(table)
-  )
+  fields <- c("bin", "class", "n", "share", "events", "rate", "woe", "iv", "points", "flag")
+  fields <- intersect(fields, names(table))
   by_column <- split(table[fields], factor(table$column, unique(table$column)))
   iv <- vapply(by_column, function(bins) sum(bins$iv, na.rm = TRUE), 0)
   edits <- edit_log(recipe)
@@ -77,9 +70,7 @@ bins_section <- function(x) {
       Edits = if (nrow(edits) > 0) edits,
       `Information value` = plot_iv(new_table(column = names(iv), iv = iv))
     ),
-    `Shares and rates` = bin_pictures(take_rows(table, table$n > 0), function(part) {
-      plot_bins(part, recipe$outcome)
-    }),
+    `Shares and rates` = bin_pictures(take_rows(table, table$n > 0), plot_bins, recipe$outcome),
     list(`Each column's bins` = "Open a column to see its table."),
     folded_columns(
       lapply(by_column, function(bins) list(with_bars(bins, c("share", "rate")))),
@@ -97,29 +88,21 @@ folded_columns <- function(folds, titles) {
   if (length(rest) < 4) {
     return(folds)
   }
-  c(
-    utils::head(folds, most_pictured_columns),
-    rlang::set_names(list(rest), paste("The other", length(rest), "columns"))
-  )
+  title <- paste("The other", length(rest), "columns")
+  c(utils::head(folds, most_pictured_columns), rlang::set_names(list(rest), title))
 }
 
-# One picture of the first few columns, as high as its panels need.
-bin_pictures <- function(table, draw) {
+# One picture of the first few columns, as high as its panels need. The dots go to `draw`.
+bin_pictures <- function(table, draw, ...) {
   columns <- unique(table$column)
-  shown <- utils::head(columns, most_pictured_columns)
-  plot <- draw(take_rows(table, table$column %in% shown)) +
+  size <- min(length(columns), most_pictured_columns)
+  caption <- if (length(columns) > size) {
+    sprintf("The first %d of %d columns. The tables below have them all.", size, length(columns))
+  }
+  plot <- draw(take_rows(table, table$column %in% columns[seq_len(size)]), ...) +
     ggplot2::facet_wrap("panel", scales = "free_x", ncol = 3) +
-    ggplot2::labs(caption = if (length(columns) > length(shown)) {
-      sprintf(
-        "The first %d of %d columns. The tables below have them all.", length(shown),
-        length(columns)
-      )
-    })
-  list(
-    structure(
-      plot, inches = c(min(length(shown), 3) * 2.7 + 1.5, 0.7 + 2.6 * ceiling(length(shown) / 3))
-    )
-  )
+    ggplot2::labs(caption = caption)
+  list(structure(plot, inches = c(min(size, 3) * 2.7 + 1.5, 0.7 + 2.6 * ceiling(size / 3))))
 }
 
 model_section <- function(fit) {

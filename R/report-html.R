@@ -17,13 +17,14 @@ html_tag <- function(tag, content, attributes = "") {
 with_bars <- function(table, columns) structure(table, bars = columns)
 
 report_style <- function() {
-  html_tag(
-    "style", paste(readLines(system.file("report.css", package = "prepline")), collapse = "\n")
-  )
+  css <- readLines(system.file("report.css", package = "prepline"))
+  html_tag("style", paste(css, collapse = "\n"))
 }
 
 report_page <- function(title, sections) {
   ids <- tolower(names(sections))
+  links <- html_tag("a", names(sections), sprintf(" href=\"#%s\"", ids))
+  headings <- html_tag("h2", names(sections), sprintf(" id=\"%s\"", ids))
   c(
     "<!DOCTYPE html>", "<html lang=\"en\">", "<head>", "<meta charset=\"utf-8\">",
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">",
@@ -33,13 +34,8 @@ report_page <- function(title, sections) {
     html_tag("title", html_text(title)), report_style(), "</head>",
     "<body class=\"prepline-page\">",
     html_tag("h1", html_text(title)),
-    html_tag(
-      "nav", paste(html_tag("a", names(sections), sprintf(" href=\"#%s\"", ids)), collapse = " ")
-    ),
-    paste0(
-      html_tag("h2", names(sections), sprintf(" id=\"%s\"", ids)), "\n",
-      vapply(sections, section_html, "")
-    ),
+    html_tag("nav", paste(links, collapse = " ")),
+    paste0(headings, "\n", vapply(sections, section_html, "")),
     "</body>", "</html>"
   )
 }
@@ -74,15 +70,10 @@ table_html <- function(table) {
   }, shown, format_cells(shown), classes, names(shown) %in% attr(table, "bars"))
   head <- html_tag("tr", paste(html_tag("th", html_text(names(shown)), classes), collapse = ""))
   rows <- paste(html_tag("tr", do.call(paste0, unname(cells))), collapse = "\n")
-  c(
-    html_tag(
-      "div", html_tag("table", paste0(html_tag("thead", head), html_tag("tbody", rows))),
-      sprintf(" class=\"%s\"", if (nrow(shown) > 80) "wide long" else "wide")
-    ),
-    if (nrow(table) > nrow(shown)) {
-      html_tag("p", paste("The first 1,000 of", count_of(nrow(table), "row")))
-    }
-  )
+  content <- html_tag("table", paste0(html_tag("thead", head), html_tag("tbody", rows)))
+  class <- sprintf(" class=\"%s\"", if (nrow(shown) > 80) "wide long" else "wide")
+  note <- if (nrow(table) > nrow(shown)) paste("The first 1,000 of", count_of(nrow(table), "row"))
+  c(html_tag("div", content, class), html_tag("p", note))
 }
 
 plot_html <- function(plot, name) {

@@ -7,12 +7,8 @@ performance_section <- function(samples) {
     return(NULL)
   }
   unjudged <- setdiff(samples$labels, names(rows))
-  notes <- c(
-    samples$note,
-    if (length(unjudged) > 0) {
-      paste0("Too few outcomes are known to judge ", list_some(unjudged, 10), ".")
-    }
-  )
+  too_few <- paste0("Too few outcomes are known to judge ", list_some(unjudged, 10), ".")
+  notes <- c(samples$note, if (length(unjudged) > 0) too_few)
   by_sample <- function(f, ...) {
     lapply(rows, function(x) f(x$truth, x$score, weights = x$weights, ...))
   }
@@ -20,9 +16,8 @@ performance_section <- function(samples) {
   figure <- function(name) vapply(figures, `[`, 0, name, USE.NAMES = FALSE)
   table <- new_table(sample = names(rows), n = vapply(rows, function(x) sum(x$weights), 0))
   if (!is_binary) {
-    shown <- intersect(
-      c("rmse", "mae", "r_squared", "auc", "log_loss", "accuracy"), names(figures[[1]])
-    )
+    usual <- c("rmse", "mae", "r_squared", "auc", "log_loss", "accuracy")
+    shown <- intersect(usual, names(figures[[1]]))
     return(list(notes, new_data_frame(c(table, lapply(rlang::set_names(shown), figure)))))
   }
   intervals <- stack_tables(by_sample(test_auc))
@@ -55,9 +50,8 @@ joined_curves <- function(curves) {
 
 plot_ginis <- function(table) {
   table$row <- row_positions(table)
-  plot <- ggplot2::ggplot(
-    table, ggplot2::aes(.data$gini, .data$row, xmin = .data$gini_low, xmax = .data$gini_high)
-  ) +
+  mapping <- ggplot2::aes(.data$gini, .data$row, xmin = .data$gini_low, xmax = .data$gini_high)
+  plot <- ggplot2::ggplot(table, mapping) +
     ggplot2::geom_linerange(colour = inks[["main"]], na.rm = TRUE) +
     ggplot2::geom_point(colour = inks[["main"]], size = 2.5) +
     row_axis(table$sample) +
@@ -72,43 +66,34 @@ stability_section <- function(samples) {
     return(NULL)
   }
   columns <- samples$columns
+  bins <- samples$bins
   # A small sample has a high PSI by chance.
-  largest <- stats::ave(samples$bins$n, samples$bins$period, FUN = max)
-  size <- largest[match(columns$period, samples$bins$period)]
+  size <- stats::ave(bins$n, bins$period, FUN = max)[match(columns$period, bins$period)]
   worst <- unique(columns$column[order(!columns$drift, -columns$psi * pmin(size, 1000))])
   psi <- side_by_side(columns, "column", c(` ` = "psi"), samples$labels)
-  psi$drift <- vapply(
-    psi$column, function(column) toString(columns$period[columns$column == column & columns$drift]),
-    ""
-  )
-  bins <- take_rows(
-    samples$bins, stats::ave(samples$bins$n, samples$bins$column, samples$bins$bin, FUN = sum) > 0
-  )
+  drifted <- function(column) toString(columns$period[columns$column == column & columns$drift])
+  psi$drift <- vapply(psi$column, drifted, "")
+  bins <- take_rows(bins, stats::ave(bins$n, bins$column, bins$bin, FUN = sum) > 0)
   bins <- take_rows(bins, order(match(bins$column, worst)))
   fields <- c(share = "share", rate = "rate"[!all(is.na(bins$rate))])
   by_column <- lapply(split(bins, factor(bins$column, worst)), function(bins) {
     table <- side_by_side(bins, "bin", fields, samples$labels)
     list(with_bars(table, names(table)[-1]))
   })
+  if (!is.null(samples$psi)) names(samples$psi)[[1]] <- "sample"
+  highest <- tapply(columns$psi, factor(columns$column, worst), max)
   c(
     list(
       sprintf(
         "PSI is against %s. Drift is a PSI of at least 0.1 that is too large for chance.",
         samples$baseline
       ),
-      `PSI of the score` = if (!is.null(samples$psi)) rlang::set_names(
-        samples$psi, c("sample", names(samples$psi)[-1])
-      ),
+      `PSI of the score` = samples$psi,
       `PSI of each column, the least stable first` = take_rows(psi, match(worst, psi$column))
     ),
-    `The bins' rates` = if ("rate" %in% fields) bin_pictures(bins, function(part) {
-      plot_rates(part, samples)
-    }),
+    `The bins' rates` = if ("rate" %in% fields) bin_pictures(bins, plot_rates, samples),
     list(`Each column's bins` = "Open a column to see its shares and rates."),
-    folded_columns(
-      by_column,
-      sprintf("%s: PSI up to %.3f", worst, tapply(columns$psi, factor(columns$column, worst), max))
-    )
+    folded_columns(by_column, sprintf("%s: PSI up to %.3f", worst, highest))
   )
 }
 
@@ -121,26 +106,21 @@ side_by_side <- function(table, key, fields, labels) {
       table[[field]][own][match(keys, table[[key]][own])]
     })
   })
-  cells <- rlang::set_names(
-    unlist(unname(cells), recursive = FALSE),
-    trimws(paste(rep(names(fields), each = length(labels)), labels))
-  )
+  cells <- unlist(unname(cells), recursive = FALSE)
+  names(cells) <- trimws(paste(rep(names(fields), each = length(labels)), labels))
   new_data_frame(c(rlang::set_names(list(keys), key), cells))
 }
 
 plot_rates <- function(bins, samples) {
-  shown <- in_panels(
-    take_rows(bins, bins$period %in% utils::tail(samples$labels, 8) & !is.na(bins$rate))
-  )
+  is_shown <- bins$period %in% utils::tail(samples$labels, 8) & !is.na(bins$rate)
+  shown <- in_panels(take_rows(bins, is_shown))
   key <- paste(shown$column, shown$bin, sep = "\x1f")
   shown$place <- factor(match(key, key))
   shown$model <- factor(shown$period, intersect(samples$labels, shown$period))
-  ggplot2::ggplot(
-    shown, ggplot2::aes(.data$place, .data$rate, colour = .data$model, group = .data$model)
-  ) +
-    ggplot2::geom_point(
-      ggplot2::aes(size = .data$share), position = ggplot2::position_dodge(0.5), alpha = 0.85
-    ) +
+  mapping <- ggplot2::aes(.data$place, .data$rate, colour = .data$model, group = .data$model)
+  dodge <- ggplot2::position_dodge(0.5)
+  ggplot2::ggplot(shown, mapping) +
+    ggplot2::geom_point(ggplot2::aes(size = .data$share), position = dodge, alpha = 0.85) +
     ggplot2::scale_size(range = c(1.2, 4), guide = "none") +
     ggplot2::scale_x_discrete(NULL, labels = function(i) shorten(shown$bin[as.integer(i)], 20)) +
     model_colours(shown$model) +

@@ -1,9 +1,8 @@
 # How fits and results print in R Markdown and Quarto: a heading and tables, in any output format.
 
 markdown_text <- function(x) {
-  gsub(
-    "([!-/:-@[-`{-~])", "\\\\\\1", gsub("[[:cntrl:]]", " ", enc2utf8(as.character(x))), perl = TRUE
-  )
+  x <- gsub("[[:cntrl:]]", " ", enc2utf8(as.character(x)))
+  gsub("([!-/:-@[-`{-~])", "\\\\\\1", x, perl = TRUE)
 }
 
 # The rule's dashes set the columns' widths, where the table is too wide for the page.
@@ -80,10 +79,8 @@ knit_print.prepline_monitor <- function(x, ...) {
 
 #' @exportS3Method knitr::knit_print
 knit_print.prepline_profile <- function(x, ...) {
-  as_markdown(
-    paste("<prepline profile>", count_of(nrow(x), "column")), profile_overview(x),
-    Findings = own_findings(x)
-  )
+  heading <- paste("<prepline profile>", count_of(nrow(x), "column"))
+  as_markdown(heading, profile_overview(x), Findings = own_findings(x))
 }
 
 #' @exportS3Method knitr::knit_print

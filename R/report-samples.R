@@ -53,12 +53,12 @@ judge_card <- function(card, parts, tables) {
 judge_recipe <- function(x, parts, all, model, tables) {
   recipe <- recipe_of(x)
   first <- parts[[1]]
+  first_name <- names(parts)[[1]]
   prepared <- lapply(parts, function(part) {
     predict(recipe, part$table, training = part$training, tables = tables)
   })
-  usable <- names(
-    which(output_kinds(recipe$program) != "time" & output_kinds(recipe$program) != "other")
-  )
+  kinds <- output_kinds(recipe$program)
+  usable <- names(which(kinds != "time" & kinds != "other"))
   fit <- if (fit_kind(x) == "model") {
     x
   } else if (!all(is.na(first$truth))) {
@@ -71,16 +71,10 @@ judge_recipe <- function(x, parts, all, model, tables) {
       predict_model(fit, part$table, training = part$training, tables = tables)
     }))
   }
-  rate <- if (!is.factor(all$truth)) {
-    all$truth
-  } else if (nlevels(all$truth) == 2) {
-    as.integer(all$truth) - 1
-  } else {
-    NA
-  }
-  rows <- drift_rows(
-    as.integer(all$sample), levels(all$sample), all$weights, rep_len(rate, length(all$sample))
-  )
+  rate <- all$truth
+  if (is.factor(rate)) rate <- if (nlevels(rate) == 2) as.integer(rate) - 1 else NA
+  rate <- rep_len(rate, length(all$sample))
+  rows <- drift_rows(as.integer(all$sample), levels(all$sample), all$weights, rate)
   is_first <- seq_along(all$sample) <= nrow(first$table)
   bins <- ranked_bins(recipe)
   drifts <- lapply(union(intersect(bins$column, usable), usable), function(column) {
@@ -90,23 +84,19 @@ judge_recipe <- function(x, parts, all, model, tables) {
     if (!is.numeric(values[[1]]) && length(unique(lapply(values, class))) > 1) {
       values <- lapply(values, as.character)
     }
-    column_drift(
-      column, join_parts(values), rows, is_first,
-      if (!is.null(bins)) take_rows(bins, bins$column == column)
-    )
+    woe <- if (!is.null(bins)) take_rows(bins, bins$column == column)
+    column_drift(column, join_parts(values), rows, is_first, woe)
   })
   list(
     score = score %||% rep(NA_real_, length(is_first)),
     psi = if (is.vector(score)) column_drift("score", score, rows, is_first, NULL)$columns[-2],
     columns = stack_tables(lapply(drifts, `[[`, "columns")),
     bins = stack_tables(lapply(drifts, `[[`, "bins")),
-    baseline = paste("the table", names(parts)[[1]]),
+    baseline = paste("the table", first_name),
     note = if (fit_kind(x) == "model") {
       "Figures for the rows that the model was trained on flatter it."
     } else {
-      sprintf(
-        "A recipe gives no score. These figures are for a model fitted to %s.", names(parts)[[1]]
-      )
+      sprintf("A recipe gives no score. These figures are for a model fitted to %s.", first_name)
     }
   )
 }
@@ -136,15 +126,12 @@ report_binning <- function(reference, woe) {
     cuts <- unique(signif(stats::quantile(reference, 1:9 / 10, na.rm = TRUE, names = FALSE), 4))
     labels <- c(interval_labels(cuts), "(missing)")
     return(function(x) {
-      factor(
-        or_else(findInterval(x, cuts, left.open = TRUE) + 1, length(labels)), seq_along(labels),
-        labels
-      )
+      bin <- or_else(findInterval(x, cuts, left.open = TRUE) + 1, length(labels))
+      factor(bin, seq_along(labels), labels)
     })
   } else {
-    keys <- distinct[sort(
-      utils::head(order(-tabulate(match(reference, distinct), length(distinct))), 12)
-    )]
+    counts <- tabulate(match(reference, distinct), length(distinct))
+    keys <- distinct[sort(utils::head(order(-counts), 12))]
     labels <- if (is.numeric(keys)) sprintf("%.4g", keys) else as.character(keys)
     keys <- as.vector(keys)
   }

@@ -59,9 +59,8 @@ report_sections <- function(x, data = NULL, period = NULL, by = "month", model =
     stop_argument("data", "a data frame, or a list of them that each have a name", data)
   }
   samples <- if (length(data) > 0) {
-    suppressMessages(
-      judge_samples(x, data, rlang::enquo(period), by, model, tables), "prepline_message"
-    )
+    period <- rlang::enquo(period)
+    suppressMessages(judge_samples(x, data, period, by, model, tables), "prepline_message")
   }
   sections <- list(
     Overview = overview_section(x), Data = if (length(data) > 0) data_section(recipe_of(x), data),

@@ -1,11 +1,8 @@
 # The metrics by which folds are judged.
 
 resolve_metrics <- function(metrics, outcome, is_weighted) {
-  usual <- if (outcome$type == "numeric") {
-    c("rmse", "mae", "r_squared")
-  } else {
-    c("auc", "log_loss", "brier")
-  }
+  usual <- c("auc", "log_loss", "brier")
+  if (outcome$type == "numeric") usual <- c("rmse", "mae", "r_squared")
   metrics <- if (is.function(metrics)) list(metric = metrics) else as.list(metrics %||% usual)
   known <- named_metrics(outcome)
   labels <- rlang::names2(metrics)

@@ -104,20 +104,18 @@ draw_candidates <- function(options, method, n) {
       i = "Use {.code method = \"random\"}, or fewer values."
     ))
   }
-  cells <- if (is.null(n)) {
+  # Each candidate's position in the grid of all combinations.
+  positions <- if (is.null(n)) {
     seq_len(count)
   } else {
     sample.int(count, if (any(is_drawn)) n else min(n, count), any(is_drawn))
   }
   strides <- cumprod(c(1, lengths(options)))
   values <- Map(function(option, stride) {
-    if (is.function(option)) {
-      option(length(cells))
-    } else {
-      option[(cells - 1) %/% stride %% length(option) + 1]
-    }
+    at <- (positions - 1) %/% stride %% length(option) + 1
+    if (is.function(option)) option(length(positions)) else option[at]
   }, options, strides[seq_along(options)])
-  lapply(seq_along(cells), function(i) lapply(values, `[[`, i))
+  lapply(seq_along(positions), function(i) lapply(values, `[[`, i))
 }
 
 candidate_setup <- function(values, plan, model) {

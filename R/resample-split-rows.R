@@ -52,10 +52,9 @@ fold_numbers <- function(options, data, rows, unit, stratum) {
   if (!is.null(options$share)) {
     return(deal_units(unit, stratum, c(options$share, 1 - options$share)))
   }
-  check_number(
-    options$folds, min = 2, max = max(length(unique(unit)), 2), whole = TRUE, arg = "folds"
-  )
-  structure(deal_units(unit, stratum, rep(1 / options$folds, options$folds)), count = options$folds)
+  count <- options$folds
+  check_number(count, min = 2, max = max(length(unique(unit)), 2), whole = TRUE, arg = "folds")
+  structure(deal_units(unit, stratum, rep(1 / count, count)), count = count)
 }
 
 complete_column <- function(data, column) {
@@ -137,11 +136,8 @@ rsample_rows <- function(rset, data) {
       i = "Give the same table to both."
     ))
   }
-  folds <- lapply(splits, function(split) {
-    list(
-      train = as.integer(split, data = "analysis"), test = as.integer(split, data = "assessment")
-    )
-  })
+  parts <- c(train = "analysis", test = "assessment")
+  folds <- lapply(splits, function(split) lapply(parts, function(x) as.integer(split, data = x)))
   list(folds = rlang::set_names(folds, seq_along(folds)))
 }
 
@@ -154,9 +150,8 @@ copied_rows <- function(columns, outcome, n_rows) {
     return(NULL)
   }
   distinct <- unique(first)
-  chance <- repeat_chances(
-    lapply(take_rows(columns, distinct), function(x) if (is.null(dim(x))) x else distinct)
-  )
+  values <- lapply(take_rows(columns, distinct), function(x) if (is.null(dim(x))) x else distinct)
+  chance <- repeat_chances(values)
   if (length(rows) / n_rows < 3 * mean(pmin(chance, 1))) {
     rows <- rows[chance[match(first[rows], distinct)] < 0.001]
   }

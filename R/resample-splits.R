@@ -100,8 +100,7 @@ random_split <- function(type, sizes, repeats, strata, group, test, copies, seed
   check_seed(seed)
   new_split(type, c(sizes, list(
     repeats = repeats, strata = capture_column(strata), group = capture_column(group),
-    test = test,
-    copies = copies, seed = seed
+    test = test, copies = copies, seed = seed
   )))
 }
 
@@ -111,9 +110,8 @@ new_split <- function(type, options) {
 
 #' @export
 print.prepline_split <- function(x, ...) {
-  writeLines(
-    paste0("<prepline split> split_", x$type, "(", toString(format_options(x$options)), ")")
-  )
+  arguments <- toString(format_options(x$options))
+  writeLines(paste0("<prepline split> split_", x$type, "(", arguments, ")"))
   invisible(x)
 }
 

@@ -44,14 +44,12 @@ with_conditions <- function(code) {
   old <- options(prepline.quiet = TRUE)
   on.exit(options(old))
   warnings <- list()
+  remember <- function(warning) {
+    warnings[[length(warnings) + 1]] <<- warning
+    tryInvokeRestart("muffleWarning")
+  }
   result <- tryCatch(
-    withCallingHandlers(
-      list(value = code),
-      warning = function(warning) {
-        warnings[[length(warnings) + 1]] <<- warning
-        tryInvokeRestart("muffleWarning")
-      }
-    ),
+    withCallingHandlers(list(value = code), warning = remember),
     error = function(error) list(error = error)
   )
   c(result, list(warnings = warnings))
@@ -70,15 +68,13 @@ run_trial <- function(task, trial) {
   judge <- function(rows, table, training) {
     counted <- which(are_scored(task, rows))
     predicted <- predict_model(fit, take_rows(table, rows), training = training, rows = counted)
-    scores <- score_predictions(
-      task, predicted, rows[counted], trial$train[are_scored(task, trial$train)]
-    )
+    trained <- trial$train[are_scored(task, trial$train)]
+    scores <- score_predictions(task, predicted, rows[counted], trained)
     list(rows = rows[counted], predicted = predicted, scores = scores)
   }
   # The test rows come without their outcome, so that no lag can read it.
   result <- judge(trial$test, task$table[names(task$table) != task$outcome$column], FALSE)
-  seconds <- list(fit = fitted - started, score = proc.time()[["elapsed"]] - fitted)
-  c(result, seconds, if (trial$scores_training) list(
-    training = judge(trial$train, task$table, TRUE)$scores
-  ))
+  result <- c(result, list(fit = fitted - started, score = proc.time()[["elapsed"]] - fitted))
+  if (trial$scores_training) result$training <- judge(trial$train, task$table, TRUE)$scores
+  result
 }

@@ -72,9 +72,8 @@ drop_dependent <- function(..., max_dependence = 0.9, model = model_linear, seed
   check_model(model)
   check_seed(seed)
   options <- list(max_dependence = max_dependence, seed = seed)
-  new_step(
-    "drop_dependent", rlang::enquos(...), options, if (!identical(model, model_linear)) model
-  )
+  code <- if (!identical(model, model_linear)) model
+  new_step("drop_dependent", rlang::enquos(...), options, code)
 }
 
 define_step("drop_dependent",
@@ -82,14 +81,14 @@ define_step("drop_dependent",
   needs_rows = TRUE,
   fields = filter_fields(dependence = double()),
   fit = function(source, columns, options) {
-    rows <- which(rep_len(source$design$weights$values %||% 1, source$table$n_rows) > 0)
+    weights <- source$design$weights$values
+    rows <- which(rep_len(weights %||% 1, source$table$n_rows) > 0)
     dependence <- with_own_seed(options$seed, {
-      parts <- dependence_parts(source_rows(source, columns), rows, source$design$weights$values)
+      parts <- dependence_parts(source_rows(source, columns), rows, weights)
       eliminate_dependent(parts, options[["code"]] %||% model_linear, options$max_dependence)
     })
-    reason <- ifelse(
-      dependence > options$max_dependence, sprintf("R squared %.3f on the others", dependence), NA
-    )
+    reason <- sprintf("R squared %.3f on the others", dependence)
+    reason <- ifelse(dependence > options$max_dependence, reason, NA)
     filter_result(columns, reason, dependence = dependence)
   },
   plot = function(table, outcome) {
@@ -102,10 +101,9 @@ eliminate_dependent <- function(parts, model, most) {
   measure <- function(j) {
     others <- setdiff(left, j)
     if (length(others) == 0) {
-      0
-    } else {
-      max(dependence_judge(parts, j, others, model)(parts$test[others]), 0)
+      return(0)
     }
+    max(dependence_judge(parts, j, others, model)(parts$test[others]), 0)
   }
   dependence <- vapply(left, measure, 0)
   for (j in rev(order(round(dependence, 6)))) {

@@ -42,9 +42,8 @@ drop_unimportant <- function(..., method = NULL, model = model_linear, importanc
                              metric = NULL, maximize = NULL, tolerance = NULL, top = Inf,
                              repeats = 5, folds = 5, group = NULL, seed = 1) {
   method <- method %||% if (is.null(importance)) "permutation" else "supplied"
-  check_choice(
-    method, c("permutation"[is.null(importance)], "elimination", "supplied"[!is.null(importance)])
-  )
+  own_method <- if (is.null(importance)) "permutation"
+  check_choice(method, c(own_method, "elimination", if (!is.null(importance)) "supplied"))
   check_model(model)
   if (!is.null(importance) && !is.function(importance)) importance <- importance_vector(importance)
   if (!is.null(tolerance)) check_number(tolerance, infinite = TRUE)
@@ -104,14 +103,11 @@ define_step("drop_unimportant",
       } else {
         mean(table$importance) * (1 - 1e-12)
       }
-      reason <- ifelse(
-        table$importance > (options$tolerance %||% usual), NA,
-        sprintf("importance %.3g", table$importance)
-      )
+      is_kept <- table$importance > (options$tolerance %||% usual)
+      reason <- ifelse(is_kept, NA, sprintf("importance %.3g", table$importance))
     }
-    rlang::inject(
-      filter_result(columns, beyond_top(reason, table$importance, options$top), !!!table)
-    )
+    reason <- beyond_top(reason, table$importance, options$top)
+    rlang::inject(filter_result(columns, reason, !!!table))
   },
   plot = function(table, outcome) {
     plot_filter(table, table$importance, "Importance", error = table$std_error)

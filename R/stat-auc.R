@@ -33,9 +33,8 @@ test_auc <- function(truth, score, other = NULL, weights = NULL, event = NULL, n
   limits <- vapply(rankings, auc_interval, c(0, 0), level, USE.NAMES = FALSE)
   if (length(scores) == 2) {
     estimate[[3]] <- estimate[[1]] - estimate[[2]]
-    variance[[3]] <- placement_variance(
-      placements(models[[1]]) - placements(models[[2]]), models[[1]]
-    )
+    differences <- placements(models[[1]]) - placements(models[[2]])
+    variance[[3]] <- placement_variance(differences, models[[1]])
     limits <- cbind(limits, normal_interval(estimate[[3]], sqrt(variance[[3]]), level))
   }
   gap <- estimate - c(0.5, 0.5, 0)[seq_along(estimate)]

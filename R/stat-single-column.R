@@ -2,18 +2,15 @@
 
 by_kind <- function(source, columns, of_numbers, of_categories) {
   is_number <- source_kinds(source, columns) == "number"
-  unname(
-    c(of_numbers(columns[is_number]), of_categories(columns[!is_number]))[order(order(!is_number))]
-  )
+  tests <- c(of_numbers(columns[is_number]), of_categories(columns[!is_number]))
+  unname(tests[order(order(!is_number))])
 }
 
 auc_tests <- function(source, columns, folds) {
   outcome <- source_outcome(source)
   by_kind(source, columns, function(columns) {
-    all_prebins <- source_prebins(
-      source, columns, 1:999 / 1000, 2000, by_outcome = TRUE, folds = folds
-    )
-    lapply(all_prebins, function(prebins) {
+    found <- source_prebins(source, columns, 1:999 / 1000, 2000, by_outcome = TRUE, folds = folds)
+    lapply(found, function(prebins) {
       x <- pmin(pmax(prebins$lower, -1e300), 1e300)
       fold_auc_test(rbind(prebins$sums, prebins$apart), outcome, folds, function(sums) {
         n <- rowSums(sums)[seq_along(x)]
@@ -52,8 +49,7 @@ table_tests <- function(source, columns, method) {
   test <- function(summary) table_test(summary$sums, method)
   by_kind(source, columns, function(columns) {
     cuts <- source_quantile_cuts(source, columns, 1:9 / 10)
-    special <- rep(list(double()), length(columns))
-    lapply(source_histograms(source, columns, cuts, special, by_outcome = TRUE), table_test, method)
+    lapply(source_histograms(source, columns, cuts, by_outcome = TRUE), table_test, method)
   }, function(columns) lapply(source_levels(source, columns, by_outcome = TRUE), test))
 }
 
@@ -61,10 +57,8 @@ with_decile_outcome <- function(source) {
   column <- source_outcome(source)$column
   cuts <- source_quantile_cuts(source, column, 1:9 / 10)[[1]]
   classes <- paste(seq_len(length(cuts) + 1))
-  source$state$outcome_ops <- c(
-    source$state$outcome_ops,
-    list(op_cut(column, cuts, c(seq_along(classes), NA), levels = classes))
-  )
+  op <- op_cut(column, cuts, c(seq_along(classes), NA), levels = classes)
+  source$state$outcome_ops <- c(source$state$outcome_ops, list(op))
   source$design$outcome[c("type", "classes")] <- list("multiclass", classes)
   source_with_outcome(source)
 }
@@ -75,9 +69,8 @@ table_test <- function(counts, method) {
   expected <- expected_of(counts)
   # Levels that expect next to nothing of a class would make noise look significant.
   is_rare <- rowSums(counts) * min(colSums(counts), Inf) / sum(counts) < 2
-  pooled <- rbind(
-    counts[!is_rare, , drop = FALSE], if (any(is_rare)) colSums(counts[is_rare, , drop = FALSE])
-  )
+  rare <- if (any(is_rare)) colSums(counts[is_rare, , drop = FALSE])
+  pooled <- rbind(counts[!is_rare, , drop = FALSE], rare, deparse.level = 0)
   statistic <- sum((pooled - expected_of(pooled))^2 / expected_of(pooled))
   df <- prod(dim(pooled) - 1)
   score <- switch(method,
@@ -118,9 +111,8 @@ anova_test <- function(n, means, squares) {
 # The moments of a formula in each column `x`, after the further `ops`.
 formula_moments <- function(source, columns, ops, formula, ...) {
   trees <- Map(function(column, ...) as_tree(formula, x = column, ...), columns, ...)
-  source_moments(
-    source_with_ops(source, c(ops, unname(Map(op_expression, columns, trees)))), columns
-  )
+  ops <- c(ops, unname(Map(op_expression, columns, trees)))
+  source_moments(source_with_ops(source, ops), columns)
 }
 
 class_mean_tests <- function(source, columns) {
@@ -129,10 +121,8 @@ class_mean_tests <- function(source, columns) {
   }
   class <- replace(outcome_op(source_outcome(source)), "output", hidden_name("class", source))
   moments <- lapply(class$levels, function(level) {
-    formula_moments(
-      source, columns, list(class), quote(ifelse(is_class, x, NA)),
-      is_class = list(tree_column(class$output, level))
-    )
+    is_class <- list(tree_column(class$output, level))
+    formula_moments(source, columns, list(class), quote(ifelse(a, x, NA)), a = is_class)
   })
   lapply(seq_along(columns), function(j) {
     of <- function(field) vapply(moments, function(x) x[[field]][[j]], 0)
@@ -144,7 +134,7 @@ line_tests <- function(source, columns) {
   if (length(columns) == 0) {
     return(list())
   }
-  y <- list(tree_column(source_outcome(source)$column))
+  y <- source_outcome(source)$column
   of <- function(formula, ...) formula_moments(source, columns, list(), formula, y = y, ...)
   xs <- of(quote(x + 0 * y))
   ys <- of(quote(y + 0 * x))

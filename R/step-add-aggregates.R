@@ -39,8 +39,8 @@
 #' @examples
 #' clients <- data.frame(client = 1:2, applied = as.Date(c("2024-03-01", "2024-02-01")))
 #' payments <- data.frame(
-#'   client = c(1, 1, 2, 2), paid = as.Date("2024-01-10") + c(0, 40, 5, 60), amount = c(5, 20, 8,
-#'   90)
+#'   client = c(1, 1, 2, 2), paid = as.Date("2024-01-10") + c(0, 40, 5, 60),
+#'   amount = c(5, 20, 8, 90)
 #' )
 #' rec <- fit_recipe(~., clients, add_aggregates(payments,
 #'   spent = sum(amount), recency = min(.age),
@@ -83,12 +83,9 @@ fit_aggregates <- function(source, options) {
     is_named <- is.finite(window) && !options$or_at
     output <- paste0(feature$name, if (is_named) paste0("_", format_number(window), "d"))
     parts <- feature$summary$parts
-    is_bare <- identical(feature$summary$tree, tree_column(names(parts)[[1]]))
-    names <- if (is_bare) {
-      output
-    } else {
-      vapply(paste(output, seq_along(parts)), hidden_name, "", source)
-    }
+    tree <- feature$summary$tree
+    is_bare <- identical(tree, tree_column(names(parts)[[1]]))
+    names <- if (is_bare) output else hidden_names(paste(output, seq_along(parts)), source)
     ops <- Map(function(part, name) {
       new_op(
         "aggregate", c(cutoff$column, options$by), name,
@@ -96,28 +93,15 @@ fit_aggregates <- function(source, options) {
         is_absolute = cutoff$is_absolute, or_at = options$or_at, layout = options$layout
       )
     }, parts, names, USE.NAMES = FALSE)
-    if (!is_bare) {
-      ops <- c(
-        ops, list(op_expression(output, renamed_tree(feature$summary$tree, names(parts), names)))
-      )
-    }
-    list(
-      ops = ops,
-      table = new_table(
-        column = c(options$by, options$cutoff)[[1]], output = output, feature = feature$text
-      )
-    )
+    combined <- if (!is_bare) list(op_expression(output, renamed_tree(tree, names(parts), names)))
+    new_features(c(ops, combined), c(options$by, options$cutoff)[[1]], output, feature$text)
   }, options$features[grid$feature], grid$window)
   fit <- gather_fits(fits, NULL)
-  latest <- max(
-    source_rows(source_with_ops(source, cutoff$ops), cutoff$column)[[1]], options$table$time, -Inf,
-    na.rm = TRUE
-  )
+  cutoffs <- source_rows(source_with_ops(source, cutoff$ops), cutoff$column)[[1]]
+  latest <- as.double(max(cutoffs, options$table$time, -Inf, na.rm = TRUE))
   ops <- c(cutoff$ops, fit$ops[order(!needs_whole_columns(fit$ops))])
   day <- if (options$layout$is_dated) seconds_a_day else 1
-  feature_result(
-    ops, fit$table, data = list(table = options$table, latest = as.double(latest), day = day)
-  )
+  feature_result(ops, fit$table, data = list(table = options$table, latest = latest, day = day))
 }
 
 # The cut-off in the units of the table's times. Two clocks are compared as instants.
@@ -135,8 +119,6 @@ cutoff_ops <- function(source, options) {
     list(clock_op(source, options$cutoff, if (is_absolute) "UTC" else zone))
   }
   formula <- if (layout$is_dated && is.null(layout$zone)) quote(x %/% 86400 * 86400) else quote(x)
-  tree <- as_tree(formula, x = tree_column(clock[[1]]$output %||% options$cutoff))
-  list(
-    ops = c(clock, list(op_expression(column, tree))), column = column, is_absolute = is_absolute
-  )
+  op <- op_formula(column, formula, x = clock[[1]]$output %||% options$cutoff)
+  list(ops = c(clock, list(op)), column = column, is_absolute = is_absolute)
 }

@@ -86,9 +86,8 @@ add_calendar <- function(..., features = c("month", "day", "weekday", "weekend")
   }
   holidays <- lapply(holidays, function(dates) sort(unique(as.double(as_dates(dates, "holidays")))))
   check_flag(keep)
-  new_step(
-    "add_calendar", rlang::enquos(...), list(features = features, holidays = holidays, keep = keep)
-  )
+  options <- list(features = features, holidays = holidays, keep = keep)
+  new_step("add_calendar", rlang::enquos(...), options)
 }
 
 define_step("add_calendar",
@@ -97,9 +96,8 @@ define_step("add_calendar",
   takes_times = TRUE,
   why = "a model can use a date only through its parts",
   fit = function(source, columns, options) {
-    fit <- gather_fits(lapply(columns, calendar_result, source, options), NULL)
     dropped <- if (!options$keep) setdiff(columns, source$state$keys)
-    feature_result(fit$ops, fit$table, retired = dropped)
+    gather_features(lapply(columns, calendar_result, source, options), retired = dropped)
   }
 )
 
@@ -109,26 +107,21 @@ calendar_result <- function(column, source, options) {
   outputs <- paste0(column, "_", features)
   ops <- lapply(options$features, function(feature) {
     output <- paste0(column, "_", feature)
-    tree <- rlang::inject(as_tree(calendar_formulas[[feature]], !!!chain$trees))
     labels <- calendar_labels[[feature]]
     if (is.null(labels)) {
-      return(list(op_expression(output, tree)))
+      return(list(chain_op(output, calendar_formulas[[feature]], chain)))
     }
     number <- hidden_name(output, source)
     cuts <- seq_along(labels[-1])
     list(
-      op_expression(number, tree),
+      chain_op(number, calendar_formulas[[feature]], chain),
       op_cut(number, cuts, c(seq_along(labels), NA), levels = labels, output = output)
     )
   })
   flags <- Map(function(days, name) {
-    op_cut(
-      chain$trees$days$column, double(), c(0, rep(1, length(days)), NA), special = days,
-      output = paste0(column, "_", name)
-    )
-  }, options$holidays, names(options$holidays))
-  list(
-    ops = c(chain$ops, unlist(ops, recursive = FALSE), unname(flags)),
-    table = new_table(column = column, output = outputs, feature = features)
-  )
+    values <- c(0, rep(1, length(days)), NA)
+    output <- paste0(column, "_", name)
+    op_cut(chain$trees$days$column, double(), values, special = days, output = output)
+  }, options$holidays, names(options$holidays), USE.NAMES = FALSE)
+  new_features(c(chain$ops, unlist(ops, recursive = FALSE), flags), column, outputs, features)
 }

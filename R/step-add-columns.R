@@ -29,9 +29,8 @@ add_columns <- function(...) {
   }
   columns <- Map(function(quosure, output) {
     code <- rlang::quo_get_expr(quosure)
-    list(
-      output = output, text = deparse1(code), draft = draft_tree(code, rlang::quo_get_env(quosure))
-    )
+    draft <- draft_tree(code, rlang::quo_get_env(quosure))
+    list(output = output, text = deparse1(code), draft = draft)
   }, quosures, names(quosures))
   new_step("add_columns", list(), list(columns = unname(columns)))
 }
@@ -44,7 +43,8 @@ define_step("add_columns",
     ops <- list()
     firsts <- character()
     for (new in options$columns) {
-      dates <- intersect(tree_columns(new$draft), names(which(source_kinds(source) == "time")))
+      read <- tree_columns(new$draft)
+      dates <- intersect(read, names(which(source_kinds(source) == "time")))
       # Times alone are instants. Beside a date, a time is read on its own clock.
       zones <- lapply(dates, column_zone, source = source)
       if (all(lengths(zones) > 0)) zones[] <- "UTC"
@@ -55,17 +55,14 @@ define_step("add_columns",
       if (length(tree_columns(tree)) == 0) {
         stop_argument(new$output, "computed from a column", new$text)
       }
-      own <- intersect(new$output, tree_columns(new$draft))
       ops <- c(ops, unlist(days, recursive = FALSE), list(op_expression(new$output, tree)))
-      firsts <- c(
-        firsts, c(own, intersect(tree_columns(new$draft), names(source_kinds(source))))[[1]]
-      )
+      known <- c(intersect(new$output, read), intersect(read, names(source_kinds(source))))
+      firsts <- c(firsts, known[[1]])
       source <- source_with_columns(source, list(), numbers = new$output)
     }
     outputs <- pluck_all(options$columns, "output", "")
-    table <- new_table(
-      column = firsts, output = outputs, feature = pluck_all(options$columns, "text", "")
-    )
+    texts <- pluck_all(options$columns, "text", "")
+    table <- new_table(column = firsts, output = outputs, feature = texts)
     outcome <- source_outcome(source)$column
     check_new_names(intersect(outputs, outcome), firsts, outcome, "add_columns")
     feature_result(ops, table, overwrites = TRUE)
@@ -74,6 +71,6 @@ define_step("add_columns",
 
 day_ops <- function(column, zone, source) {
   clock <- clock_op(source, column, zone)
-  days <- as_tree(quote(x / 86400), x = clock$output)
-  list(clock, op_expression(hidden_name(paste("days", clock$output), source), days))
+  days <- hidden_name(paste("days", clock$output), source)
+  list(clock, op_formula(days, quote(x / 86400), x = clock$output))
 }

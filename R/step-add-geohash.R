@@ -30,10 +30,8 @@ geohash_symbols <- c(0:9, setdiff(letters, c("a", "i", "l", "o")))
 add_geohash <- function(lat, lon, precision = 5, to = NULL) {
   check_number(precision, min = 1, max = 12, whole = TRUE)
   options <- place_options(rlang::enquo(lat), rlang::enquo(lon))
-  new_step(
-    "add_geohash", list(),
-    c(options, list(precision = precision, to = if (!is.null(to)) named_places(to)))
-  )
+  to <- if (!is.null(to)) named_places(to)
+  new_step("add_geohash", list(), c(options, list(precision = precision, to = to)))
 }
 
 define_step("add_geohash",
@@ -47,17 +45,11 @@ define_step("add_geohash",
       there <- symbol_chain(source, place, options$precision, "there")
       trees <- nearness_trees(here$symbols, there$symbols)
       outputs <- paste("geohash", names(trees), name, sep = "_")
-      list(
-        ops = c(there$ops, unname(Map(op_expression, outputs, trees))),
-        table = new_table(column = columns[[1]], output = outputs, feature = names(trees))
-      )
+      ops <- c(there$ops, unname(Map(op_expression, outputs, trees)))
+      new_features(ops, columns[[1]], outputs, names(trees))
     }, options$to, names(options$to))
-    hash <- list(
-      ops = c(here$ops, spelling_ops(source, here$symbols, output)),
-      table = new_table(column = columns[[1]], output = output, feature = "geohash")
-    )
-    fit <- gather_fits(c(list(hash), fits), NULL)
-    feature_result(fit$ops, fit$table)
+    ops <- c(here$ops, spelling_ops(source, here$symbols, output))
+    gather_features(c(list(new_features(ops, columns[[1]], output, "geohash")), fits))
   }
 )
 
@@ -75,10 +67,8 @@ symbol_chain <- function(source, place, precision, stem) {
   chain <- place_chain(source, place, stem)
   bits <- geohash_bits(precision)
   terms <- Map(function(axis, depth, worth) {
-    bquote(
-      .(worth) * (floor(.(as.symbol(axis)) * .(2^depth)) -
-        2 * floor(.(as.symbol(axis)) * .(2^(depth - 1))))
-    )
+    x <- as.symbol(axis)
+    bquote(.(worth) * (floor(.(x) * .(2^depth)) - 2 * floor(.(x) * .(2^(depth - 1)))))
   }, bits$axis, bits$depth, bits$worth)
   symbols <- lapply(split(terms, bits$symbol), Reduce, f = function(a, b) call("+", a, b))
   names(symbols) <- paste0("symbol", names(symbols))
@@ -91,10 +81,8 @@ symbol_chain <- function(source, place, precision, stem) {
 
 spelling_ops <- function(source, symbols, output) {
   letters <- lapply(symbols, function(tree) {
-    op_cut(
-      tree$column, 0:30, c(1:32, NA), levels = geohash_symbols,
-      output = paste(tree$column, "letter")
-    )
+    letter <- paste(tree$column, "letter")
+    op_cut(tree$column, 0:30, c(1:32, NA), levels = geohash_symbols, output = letter)
   })
   joined <- hidden_name("geohash", source)
   test <- hidden_name("placeless", source)

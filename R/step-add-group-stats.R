@@ -51,8 +51,9 @@ define_step("add_group_stats",
     if (length(columns) == 0) {
       return(NULL)
     }
-    is_outcome <- columns %in% source_outcome(source)$column
-    if (any(is_outcome)) check_outcome(source_outcome(source), "add_group_stats")
+    outcome <- source_outcome(source)
+    is_outcome <- columns %in% outcome$column
+    if (any(is_outcome)) check_outcome(outcome, "add_group_stats")
     folds <- if (any(is_outcome)) plan_folds(source, options, "add_group_stats", is_kept = TRUE)
     key <- hidden_name(paste("group", toString(options$by)), source)
     ops <- key_ops(source, options$by, key)
@@ -63,13 +64,10 @@ define_step("add_group_stats",
       group_results(column, key, rows, if (is_outcome) folds$count else 0, options)
     }, columns, is_outcome)
     fit <- gather_fits(fits, NULL)
-    outputs <- unique(fit$table$output)
-    result <- feature_result(
-      c(ops, fit$ops), take_rows(fit$table, match(outputs, fit$table$output)), folds = folds
-    )
-    result$derived <- unique(
-      fit$table$output[fit$table$column %in% c(columns[is_outcome], source$state$derived)]
-    )
+    by_output <- take_rows(fit$table, !duplicated(fit$table$output))
+    result <- feature_result(c(ops, fit$ops), by_output, folds = folds)
+    is_derived <- fit$table$column %in% c(columns[is_outcome], source$state$derived)
+    result$derived <- unique(fit$table$output[is_derived])
     replace(result, "table", list(fit$table))
   },
   plot = function(table, outcome) {

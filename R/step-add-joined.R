@@ -43,9 +43,8 @@ add_joined <- function(table, ..., by = NULL, time = NULL, cutoff = NULL, max_ag
     summary <- draft_summary(call("last", as.symbol(name)), emptyenv(), kinds, is_outermost = TRUE)
     list(name = name, text = "joined", summary = summary)
   })
-  options <- outside_options(
-    table, by, time, if (rlang::quo_is_null(cutoff)) time else cutoff, features
-  )
+  if (rlang::quo_is_null(cutoff)) cutoff <- time
+  options <- outside_options(table, by, time, cutoff, features)
   if (rlang::quo_is_null(time)) {
     options$numbers <- lapply(Filter(is.numeric, as_columns(table, options$layout$keys)), as.double)
   }

@@ -34,9 +34,8 @@
 #' @export
 add_ratios <- function(..., with = NULL, pairs = NULL, ranking = NULL, method = "ratio") {
   check_choice(method, c("ratio", "difference"))
-  pair_step(
-    "add_ratios", rlang::enquos(...), rlang::enquo(with), pairs, ranking, list(method = method)
-  )
+  options <- list(method = method)
+  pair_step("add_ratios", rlang::enquos(...), rlang::enquo(with), pairs, ranking, options)
 }
 
 #' @rdname add_ratios
@@ -81,58 +80,39 @@ chosen_pairs <- function(source, columns, options, type) {
   pairs <- options$pairs
   if (is.null(pairs)) {
     seconds <- options$with %||% columns
-    check_feature_count(
-      as.double(length(columns)) * length(seconds) / (1 + is.null(options$with)), type
-    )
+    count <- as.double(length(columns)) * length(seconds) / (1 + is.null(options$with))
+    check_feature_count(count, type)
     pairs <- crossed_pairs(columns, seconds)
     if (is.null(options$with)) {
       pairs <- take_rows(pairs, match(pairs$a, columns) < match(pairs$b, columns))
     }
   }
-  pairs <- take_rows(
-    pairs, pairs$a != pairs$b & pairs$a %in% columns & pairs$b %in% c(columns, options$with)
-  )
-  unname(Map(c, pairs$a, pairs$b))
+  is_taken <- pairs$a != pairs$b & pairs$a %in% columns & pairs$b %in% c(columns, options$with)
+  unname(Map(c, pairs$a[is_taken], pairs$b[is_taken]))
 }
 
-define_step("add_ratios",
-  !!!feature_traits,
-  accepts = "number",
-  why = "a ratio can matter more than its parts",
-  fit = function(source, columns, options) {
-    fit_pairs(source, columns, options, "add_ratios", ratio_result)
+# `build` takes a pair, the source and the options, and gives that pair's new_features().
+define_pair_step <- function(type, accepts, why, build) {
+  fit_pairs <- function(source, columns, options) {
+    pairs <- Filter(function(pair) length(pair) > 1, chosen_pairs(source, columns, options, type))
+    if (length(pairs) > 0) {
+      fit <- gather_fits(lapply(pairs, build, source, options), NULL)
+      check_feature_count(nrow(fit$table), type)
+      feature_result(fit$ops, fit$table)
+    }
   }
-)
-
-define_step("add_interactions",
-  !!!feature_traits,
-  accepts = c("number", category_kinds),
-  why = "a linear model does not find them itself",
-  fit = function(source, columns, options) {
-    fit_pairs(source, columns, options, "add_interactions", interaction_result)
-  }
-)
-
-fit_pairs <- function(source, columns, options, type, build) {
-  pairs <- Filter(function(pair) length(pair) > 1, chosen_pairs(source, columns, options, type))
-  if (length(pairs) > 0) {
-    fit <- gather_fits(lapply(pairs, build, source, options), NULL)
-    check_feature_count(nrow(fit$table), type)
-    feature_result(fit$ops, fit$table)
-  }
+  define_step(type, !!!feature_traits, accepts = accepts, why = why, fit = fit_pairs)
 }
 
 ratio_result <- function(pair, source, options) {
   is_ratio <- options$method == "ratio"
   output <- paste(pair, collapse = if (is_ratio) "_over_" else "_less_")
   formula <- if (is_ratio) quote(safe_ratio(a, b)) else quote(safe_ratio(a - b, a))
-  list(
-    op = op_formula(output, formula, a = pair[[1]], b = pair[[2]]),
-    table = new_table(
-      column = pair[[1]], output = output, feature = paste(options$method, "with", pair[[2]])
-    )
-  )
+  op <- op_formula(output, formula, a = pair[[1]], b = pair[[2]])
+  new_features(list(op), pair[[1]], output, paste(options$method, "with", pair[[2]]))
 }
+
+define_pair_step("add_ratios", "number", "a ratio can matter more than its parts", ratio_result)
 
 interaction_result <- function(pair, source, options) {
   name <- paste(pair, collapse = "_x_")
@@ -147,13 +127,12 @@ interaction_result <- function(pair, source, options) {
   }
   outputs <- op_outputs(ops)
   outputs <- outputs[startsWith(outputs, name)]
-  list(
-    ops = ops,
-    table = new_table(
-      column = pair[[1]], output = outputs, feature = paste("interaction with", toString(pair[-1]))
-    )
-  )
+  new_features(ops, pair[[1]], outputs, paste("interaction with", toString(pair[-1])))
 }
+
+define_pair_step("add_interactions",
+  c("number", category_kinds), "a linear model does not find them itself", interaction_result
+)
 
 combination_ops <- function(source, categories, output, missing) {
   joined <- hidden_name("combination", source)
@@ -165,13 +144,8 @@ combination_ops <- function(source, categories, output, missing) {
   values <- c(match(seq_along(keys), which(is_kept)), NA, length(labels))
   if (missing == "NA") {
     test <- hidden_name("incomplete", source)
-    gaps <- lapply(categories, function(column) {
-      tree_call("is.na", list(tree_column(column, character())))
-    })
-    ops <- c(
-      ops,
-      list(op_expression(test, tree_call("|", gaps)), op_replace(c(joined, test), joined))
-    )
+    has_gap <- op_expression(test, tree_call("|", lapply(categories, missing_level_tree)))
+    ops <- c(ops, list(has_gap, op_replace(c(joined, test), joined)))
   }
   c(ops, list(op_lookup(joined, keys, values, levels = labels, output = output)))
 }
@@ -180,14 +154,11 @@ slope_ops <- function(source, categories, numbers, name, missing) {
   level <- hidden_name("level", source)
   ops <- combination_ops(source, categories, level, missing)
   labels <- utils::head(ops[[length(ops)]]$levels, -1)[-1]
-  stop_past_limit(
-    categories[[1]], length(labels), most_dummies, "levels", "Use `merge_rare()` first."
-  )
+  fix <- "Use `merge_rare()` first."
+  stop_past_limit(categories[[1]], length(labels), most_dummies, "levels", fix)
+  x <- tree_call("*", numbers)
   c(ops, lapply(labels, function(label) {
-    tree <- as_tree(
-      quote(ifelse(is_level, x, 0)), is_level = tree_column(level, label),
-      x = tree_call("*", numbers)
-    )
-    op_expression(paste0(name, "_", label), tree)
+    is_level <- tree_column(level, label)
+    op_formula(paste0(name, "_", label), quote(ifelse(is_level, x, 0)), is_level = is_level, x = x)
   }))
 }

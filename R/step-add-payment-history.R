@@ -38,8 +38,7 @@ define_step("add_payment_history",
   accepts = c("text", "factor"),
   why = "a model can use a history only through its counts",
   fit = function(source, columns, options) {
-    fit <- gather_fits(lapply(columns, payment_result, options), NULL)
-    feature_result(fit$ops, fit$table, retired = if (!options$keep) columns)
+    gather_features(lapply(columns, payment_result, options), retired = if (!options$keep) columns)
   }
 )
 
@@ -60,10 +59,5 @@ payment_result <- function(column, options) {
     measure("first_on_time", "position", options$on_time)
   ))
   outputs <- op_outputs(ops)
-  list(
-    ops = ops,
-    table = new_table(
-      column = column, output = outputs, feature = substring(outputs, nchar(column) + 2)
-    )
-  )
+  new_features(ops, column, outputs, substring(outputs, nchar(column) + 2))
 }

@@ -31,11 +31,9 @@ add_distance <- function(lat, lon, to, method = "great_circle", unit = "km") {
   if (missing(to)) stop_argument("to", "a place, as c(latitude, longitude)", NULL)
   check_choice(method, c("great_circle", "manhattan"))
   check_choice(unit, names(distance_units))
-  options <- c(
-    place_options(rlang::enquo(lat), rlang::enquo(lon)),
-    list(to = named_places(to), method = method, unit = unit)
-  )
-  new_step("add_distance", list(), options)
+  place <- place_options(rlang::enquo(lat), rlang::enquo(lon))
+  options <- list(to = named_places(to), method = method, unit = unit)
+  new_step("add_distance", list(), c(place, options))
 }
 
 define_step("add_distance",
@@ -58,13 +56,11 @@ define_step("add_distance",
       c(there$ops, list(op_formula(
         output, formula,
         a = here$trees$lat, b = here$trees$lon, c = there$trees$lat, d = there$trees$lon,
-        half = pi / 360,
-        size = 2 * earth_radius * distance_units[[options$unit]]
+        half = pi / 360, size = 2 * earth_radius * distance_units[[options$unit]]
       )))
     }, options$to, outputs, USE.NAMES = FALSE)
-    table <- new_table(
-      column = columns[[1]], output = outputs, feature = if (is_round) options$unit else "degrees"
-    )
+    unit <- if (is_round) options$unit else "degrees"
+    table <- new_table(column = columns[[1]], output = outputs, feature = unit)
     feature_result(c(here$ops, unlist(ops, recursive = FALSE)), table)
   }
 )
@@ -142,10 +138,8 @@ solar_formulas <- rlang::exprs(
 #' @export
 add_daylight <- function(..., lat, lon, utc_offset = 0) {
   options <- place_options(rlang::enquo(lat), rlang::enquo(lon))
-  new_step(
-    "add_daylight", rlang::enquos(...),
-    c(options, list(utc_offset = capture_column(rlang::enquo(utc_offset))))
-  )
+  offset <- capture_column(rlang::enquo(utc_offset))
+  new_step("add_daylight", rlang::enquos(...), c(options, list(utc_offset = offset)))
 }
 
 define_step("add_daylight",
@@ -164,24 +158,15 @@ define_step("add_daylight",
     formulas <- expression(
       daylight = 2 * half, darkness = 24 - 2 * half, sunrise = noon - half, sunset = noon + half
     )
-    fit <- gather_fits(lapply(columns, function(column) {
+    fits <- lapply(columns, function(column) {
       chain <- civil_chain(
         source, clock_op(source, column), solar_formulas,
-        lat = place$trees$lat, lon = place$trees$lon,
-        offset = if (is.character(offset)) tree_column(offset) else offset
+        lat = place$trees$lat, lon = place$trees$lon, offset = offset
       )
       outputs <- paste0(column, "_", names(formulas))
-      ops <- Map(
-        function(output, formula) {
-          op_expression(output, rlang::inject(as_tree(formula, !!!chain$trees)))
-        },
-        outputs, formulas
-      )
-      list(
-        ops = c(chain$ops, unname(ops)),
-        table = new_table(column = column, output = outputs, feature = names(formulas))
-      )
-    }), NULL)
-    feature_result(c(place$ops, fit$ops), fit$table)
+      ops <- Map(chain_op, outputs, formulas, list(chain), USE.NAMES = FALSE)
+      new_features(c(chain$ops, ops), column, outputs, names(formulas))
+    })
+    gather_features(fits, place$ops)
   }
 )

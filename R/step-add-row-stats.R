@@ -17,8 +17,8 @@ most_median_columns <- 100
 #' @family feature steps
 #' @examples
 #' owns <- data.frame(house = c(1, 0, 1), car = c(TRUE, FALSE, NA), land = c(1, 0, 0))
-#' predict(fit_recipe(~., owns, add_row_stats(statistics = c("sum", "missing"), name = "assets")),
-#' owns)
+#' step <- add_row_stats(statistics = c("sum", "missing"), name = "assets")
+#' predict(fit_recipe(~., owns, step), owns)
 #' @export
 add_row_stats <- function(..., statistics = "mean", name = "row", weights = NULL,
                           normalize = TRUE) {
@@ -48,26 +48,18 @@ define_step("add_row_stats",
   fit = function(source, columns, options) {
     weights <- options$weights %||% rep(1, length(columns))
     if (length(weights) != length(columns)) stop_argument("weights", "one for each column", weights)
-    trees <- lapply(columns, function(column) {
-      number_leaf(list(column = column), source_kinds(source))
-    })
+    kinds <- source_kinds(source)
+    trees <- lapply(columns, function(column) number_leaf(list(column = column), kinds))
     totals <- row_totals(source, trees, weights, options)
     outputs <- paste0(options$name, "_", options$statistics)
     ops <- Map(function(statistic, output) {
       if (statistic == "median") {
         return(row_median_ops(source, trees, totals$trees$count, output))
       }
-      list(
-        op_expression(
-          output,
-          rlang::inject(as_tree(row_formulas[[statistic]], !!!totals$trees, size = length(trees)))
-        )
-      )
+      list(chain_op(output, row_formulas[[statistic]], totals, size = length(trees)))
     }, options$statistics, outputs, USE.NAMES = FALSE)
-    table <- new_table(
-      column = columns[[1]], output = outputs,
-      feature = paste(options$statistics, "of", list_some(columns))
-    )
+    features <- paste(options$statistics, "of", list_some(columns))
+    table <- new_table(column = columns[[1]], output = outputs, feature = features)
     feature_result(c(totals$ops, unlist(ops, recursive = FALSE)), table)
   }
 )
@@ -76,9 +68,8 @@ row_totals <- function(source, trees, weights, options) {
   named <- function(name) hidden_name(paste(options$name, name), source)
   center <- as_tree(quote(a / b), a = named("plain"), b = named("count"))
   across <- function(formula, call = "+") {
-    tree_call(
-      call, Map(function(x, w) as_tree(formula, x = x, w = w, center = center), trees, weights)
-    )
+    terms <- Map(function(x, w) as_tree(formula, x = x, w = w, center = center), trees, weights)
+    tree_call(call, terms)
   }
   totals <- list(
     count = across(quote(!is.na(x))), plain = across(quote(coalesce(x, 0))),
@@ -94,9 +85,8 @@ row_totals <- function(source, trees, weights, options) {
 
 # The k-th value is the least of those that at least k values do not exceed.
 row_median_ops <- function(source, trees, count, output) {
-  stop_past_limit(
-    output, length(trees), most_median_columns, "columns behind its median", "Use the mean."
-  )
+  fix <- "Use the mean."
+  stop_past_limit(output, length(trees), most_median_columns, "columns behind its median", fix)
   ranks <- lapply(seq_along(trees), function(i) {
     terms <- lapply(trees, function(y) as_tree(quote(coalesce(y <= x, 0)), x = trees[[i]], y = y))
     op_expression(hidden_name(paste(output, i), source), tree_call("+", terms))
@@ -106,9 +96,8 @@ row_median_ops <- function(source, trees, count, output) {
       as_tree(bquote(ifelse(rank >= .(k), x, Inf)), x = x, rank = rank$output, count = count)
     }, trees, ranks))
   }
-  middle <- as_tree(
-    quote(ifelse(n > 0, a / 2 + b / 2, NA)), n = count, a = kth(quote(count / 2)),
-    b = kth(quote((count + 1) / 2))
-  )
-  c(ranks, list(op_expression(output, middle)))
+  middle <- quote(ifelse(n > 0, a / 2 + b / 2, NA))
+  low <- kth(quote(count / 2))
+  high <- kth(quote((count + 1) / 2))
+  c(ranks, list(op_formula(output, middle, n = count, a = low, b = high)))
 }

@@ -25,10 +25,10 @@ define_step("add_splines",
   skips_indicators = TRUE,
   why = "its effect may not be a straight line",
   fit = function(source, columns, options) {
-    probabilities <- 0:options$df / options$df
-    fits <- Map(function(column, prebins) {
-      spline_result(column, unique(c(prebin_quantiles(list(prebins), probabilities))))
-    }, columns, finite_prebins(source, columns, probabilities))
+    quantiles <- source_quantiles(source, columns, 0:options$df / options$df)
+    fits <- lapply(seq_along(columns), function(j) {
+      spline_result(columns[[j]], unique(quantiles[, j]))
+    })
     fit <- gather_fits(fits, NULL)
     if (length(fit$ops) > 0) feature_result(fit$ops, fit$table)
   }
@@ -43,20 +43,12 @@ spline_result <- function(column, knots) {
     width <- knots[[size]] - knots[[1]]
     a <- (knots[[size]] - knot) / width
     b <- (knots[[size]] - knots[[size - 1]]) / width
+    u <- as_tree(quote((x - last) / width), x = column, last = knots[[size]], width = width)
     op_formula(
       output, quote(pmax(inside + a, 0)^3 - ratio * pmax(inside + b, 0)^3 + slope * pmax(u, 0)),
-      inside = as_tree(
-        quote(pmin((x - last) / width, 0)), x = column, last = knots[[size]],
-        width = width
-      ),
-      u = as_tree(quote((x - last) / width), x = column, last = knots[[size]], width = width),
-      a = a, b = b, ratio = a / b, slope = 3 * a * (a - b)
+      inside = tree_call("pmin", list(u, 0)), u = u, a = a, b = b, ratio = a / b,
+      slope = 3 * a * (a - b)
     )
   }, outputs, firsts, USE.NAMES = FALSE)
-  list(
-    ops = ops,
-    table = new_table(
-      column = column, output = outputs, feature = sprintf("bends from %.6g", firsts)
-    )
-  )
+  new_features(ops, column, outputs, sprintf("bends from %.6g", firsts))
 }

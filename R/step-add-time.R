@@ -37,7 +37,7 @@ civil_formulas <- rlang::exprs(
 )
 
 civil_chain <- function(source, clock, more = list(), ...) {
-  inputs <- list(seconds = tree_column(clock$output), ...)
+  inputs <- list(seconds = clock$output, ...)
   chain <- formula_chain(source, clock$output, c(civil_formulas, more), inputs)
   list(ops = c(list(clock), chain$ops), trees = chain$trees)
 }

@@ -67,10 +67,10 @@ space_options <- function(scale, name) {
   list(scale = scale, name = name)
 }
 
-# What these steps declare. `build` takes a source with the hidden, scaled `axes`, their names and
-# the options, and gives `ops`, `outputs`, a matrix of `values` by axis and output, and `shares`.
-space_traits <- function(why, title, build) {
-  list(
+# `build` takes a source with the hidden, scaled `axes`, their names and the options, and gives
+# `ops`, `outputs`, a matrix of `values` by axis and output, and `shares`. `title` labels the plot.
+define_space_step <- function(type, build, title, why) {
+  define_step(type,
     accepts = "number", why = why,
     fields = list(column = character(), output = character(), value = double(), share = double()),
     fit = function(source, columns, options) {
@@ -78,8 +78,7 @@ space_traits <- function(why, title, build) {
       built <- build(source_with_columns(source, axes), op_outputs(axes), options)
       table <- new_table(
         column = columns, output = rep(colnames(built$values), each = length(columns)),
-        value = c(built$values),
-        share = rep(as.double(built$shares), each = length(columns))
+        value = c(built$values), share = rep(as.double(built$shares), each = length(columns))
       )
       feature_result(c(axes, built$ops), table, built$outputs %||% colnames(built$values))
     },
@@ -96,12 +95,10 @@ scaled_axes <- function(source, columns, method) {
   options <- scale_columns(method = sub("none", "standard", method))$options
   scale <- if (method == "none") 1 else centers_and_scales(source, columns, options)$scale
   scale <- replace(scale, !(is.finite(scale) & scale > 0), 1)
+  formula <- quote(ifelse(coalesce(abs(x), Inf) < 1e150, (x - center) / scale, 0))
   Map(function(column, center, scale) {
-    tree <- as_tree(
-      quote(ifelse(coalesce(abs(x), Inf) < 1e150, (x - center) / scale, 0)),
-      x = column, center = center, scale = scale
-    )
-    op_expression(hidden_name(paste("axis", column), source), tree)
+    axis <- hidden_name(paste("axis", column), source)
+    op_formula(axis, formula, x = column, center = center, scale = scale)
   }, columns, center, scale, USE.NAMES = FALSE)
 }
 
@@ -115,33 +112,25 @@ find_components <- function(source, axes, options) {
   loadings <- loadings * rep(sign(loadings[largest]), each = length(axes))
   colnames(loadings) <- paste0(options$name, "_", kept)
   ops <- lapply(kept, function(k) op_linear(axes, colnames(loadings)[[k]], loadings[, k]))
-  list(
-    ops = ops, values = loadings,
-    shares = or_else(decomposition$values[kept] / sum(diag(products)), 0)
-  )
+  shares <- or_else(decomposition$values[kept] / sum(diag(products)), 0)
+  list(ops = ops, values = loadings, shares = shares)
 }
 
-define_step("add_components", !!!space_traits(
-  "a few directions hold most of the variance", "Loading", find_components
-))
+define_space_step("add_components", find_components, "Loading",
+  why = "a few directions hold most of the variance"
+)
 
 find_clusters <- function(source, axes, options) {
   rows <- source_distinct_rows(source, axes, options$max_rows)
-  clusters <- with_own_seed(
-    options$seed,
-    best_kmeans(do.call(cbind, unname(rows[seq_along(axes)])), rows[[length(rows)]], options$k)
-  )
+  x <- do.call(cbind, unname(rows[seq_along(axes)]))
+  clusters <- with_own_seed(options$seed, best_kmeans(x, rows[[length(rows)]], options$k))
   numbers <- seq_along(clusters$shares)
   names <- paste0(options$name, "_distance_", numbers)
-  distances <- if ("distance" %in% options$output) names else vapply(names, hidden_name, "", source)
+  distances <- if ("distance" %in% options$output) names else hidden_names(names, source)
+  square <- function(axis, center) as_tree(quote((x - m) * (x - m)), x = axis, m = center)
   ops <- lapply(numbers, function(k) {
-    squares <- Map(
-      function(axis, center) {
-        as_tree(quote((x - center) * (x - center)), x = axis, center = center)
-      },
-      axes, clusters$centers[k, ]
-    )
-    op_expression(distances[[k]], tree_call("sqrt", list(tree_call("+", squares))))
+    total <- tree_call("+", Map(square, axes, clusters$centers[k, ]))
+    op_expression(distances[[k]], tree_call("sqrt", list(total)))
   })
   least <- hidden_name("least distance", source)
   nearest <- hidden_name("nearest", source)
@@ -154,40 +143,33 @@ find_clusters <- function(source, axes, options) {
     op_expression(nearest, tree_call("pmin", firsts)),
     op_cut(nearest, numbers[-1] - 1, c(numbers, NA), levels = paste(numbers), output = label)
   )["label" %in% options$output])
-  list(
-    ops = ops, shares = clusters$shares,
-    outputs = c(names["distance" %in% options$output], label["label" %in% options$output]),
-    values = structure(
-      t(clusters$centers), dimnames = list(NULL, paste0(options$name, "_", numbers))
-    )
-  )
+  outputs <- c(names["distance" %in% options$output], label["label" %in% options$output])
+  values <- t(clusters$centers)
+  dimnames(values) <- list(NULL, paste0(options$name, "_", numbers))
+  list(ops = ops, shares = clusters$shares, outputs = outputs, values = values)
 }
 
-define_step("add_clusters", !!!space_traits(
-  "rows fall into groups", "Centre, scaled about the mean", find_clusters
-))
+define_space_step("add_clusters", find_clusters, "Centre, scaled about the mean",
+  why = "rows fall into groups"
+)
 
 keep_neighbours <- function(source, axes, options) {
   rows <- source_distinct_rows(source, axes, options$max_rows)
   outputs <- sprintf("%s_distance_%.0f", options$name, options$k)
+  donors <- unlist(rows[seq_along(axes)], use.names = FALSE)
+  weights <- rows[[length(rows)]]
   ops <- Map(function(output, k) {
-    donors <- unlist(rows[seq_along(axes)], use.names = FALSE)
     new_op(
-      "neighbour_distance", axes, output, kind = "number", donors = donors,
-      weights = rows[[length(rows)]], k = k
+      "neighbour_distance", axes, output, kind = "number", donors = donors, weights = weights, k = k
     )
   }, outputs, options$k, USE.NAMES = FALSE)
   moments <- source_moments(source, axes)
-  values <- matrix(
-    sqrt(moments$squares / moments$n), length(axes), length(outputs),
-    dimnames = list(NULL, outputs)
-  )
-  list(
-    ops = ops, values = values,
-    shares = rep(sum(rows[[length(rows)]]) / source_weight(source), length(outputs))
-  )
+  values <- matrix(sqrt(moments$squares / moments$n), length(axes), length(outputs))
+  colnames(values) <- outputs
+  shares <- rep(sum(weights) / source_weight(source), length(outputs))
+  list(ops = ops, values = values, shares = shares)
 }
 
-define_step("add_neighbour_distance", !!!space_traits(
-  "lonely rows may be unusual", "Spread, once scaled", keep_neighbours
-))
+define_space_step("add_neighbour_distance", keep_neighbours, "Spread, once scaled",
+  why = "lonely rows may be unusual"
+)

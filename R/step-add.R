@@ -17,11 +17,21 @@ feature_result <- function(ops, table, outputs = table$output, ...) {
   )
 }
 
+# The operations that make some features of one column, and their rows of the step's table.
+new_features <- function(ops, column, output, feature, ...) {
+  list(ops = ops, table = new_table(column = column, output = output, feature = feature, ...))
+}
+
+# A step's result from a list of those. The `shared` operations run first.
+gather_features <- function(fits, shared = NULL, ...) {
+  fit <- gather_fits(fits, NULL)
+  feature_result(c(shared, fit$ops), fit$table, ...)
+}
+
 plot_features <- function(table, outcome) {
   columns <- unique(table$column)
-  plot_columns(
-    list(column = columns), tabulate(match(table$column, columns)), "Columns made from it"
-  )
+  counts <- tabulate(match(table$column, columns))
+  plot_columns(list(column = columns), counts, "Columns made from it")
 }
 
 feature_traits <- list(fields = feature_fields, plot = plot_features)
@@ -55,6 +65,16 @@ formula_chain <- function(source, stem, formulas, inputs) {
   list(ops = unname(ops), trees = inputs)
 }
 
+# Computes a formula in the `trees` of a chain, and in any further values.
+chain_op <- function(output, formula, chain, ...) {
+  op_expression(output, rlang::inject(as_tree(formula, !!!chain$trees, ...)))
+}
+
+hidden_names <- function(names, source) vapply(names, hidden_name, "", source, USE.NAMES = FALSE)
+
+# The tree that tells whether a category is missing.
+missing_level_tree <- function(column) tree_call("is.na", list(tree_column(column, character())))
+
 constant_value <- function(tree) {
   run_ops(bound_table(list(), 1, list(op_expression("x", tree))), "x")$columns[[1]]
 }
@@ -62,12 +82,10 @@ constant_value <- function(tree) {
 # Operations that leave the combination of the `by` columns in the text column `output`.
 key_ops <- function(source, by, output, values = list()) {
   numbers <- by[source_kinds(source, by) == "number"]
-  distinct <- lapply(
-    source_prebins(source, setdiff(numbers, names(values)), max_distinct = Inf), `[[`, "lower"
-  )
-  values[setdiff(numbers, names(values))] <- distinct
+  unlisted <- setdiff(numbers, names(values))
+  values[unlisted] <- lapply(source_prebins(source, unlisted, max_distinct = Inf), `[[`, "lower")
   labelled <- rlang::set_names(by)
-  labelled[numbers] <- vapply(paste("label", numbers, recycle0 = TRUE), hidden_name, "", source)
+  labelled[numbers] <- hidden_names(paste("label", numbers, recycle0 = TRUE), source)
   ops <- lapply(numbers, function(column) {
     known <- sort(unique(as.double(values[[column]])))
     op_cut(

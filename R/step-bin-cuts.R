@@ -26,10 +26,7 @@ exact_cuts <- function(source, columns, options) {
   by_tree <- options$method == "tree"
   batches <- lapply(split(columns, (seq_along(columns) - 1) %/% 4), function(batch) {
     infinite <- rep(list(if (by_tree) double() else c(-Inf, Inf)), length(batch))
-    prebins <- source_prebins(
-      source, batch,
-      max_distinct = Inf, special = infinite, by_outcome = by_tree
-    )
+    prebins <- source_prebins(source, batch, double(), Inf, infinite, by_outcome = by_tree)
     lasts <- if (by_tree) {
       lapply(prebins, function(x) tree_splits(x$sums, source_outcome(source), options))
     } else {
@@ -45,9 +42,8 @@ exact_cuts <- function(source, columns, options) {
 tree_splits <- function(sums, outcome, options) {
   before <- function(x) c(0, cumsum(x))
   n <- before(sums_weight(sums, outcome))
-  totals <- lapply(if (outcome$type == "numeric") 2 else seq_len(ncol(sums)), function(k) {
-    before(sums[, k])
-  })
+  summed <- if (outcome$type == "numeric") 2 else seq_len(ncol(sums))
+  totals <- lapply(summed, function(k) before(sums[, k]))
   least <- options$min_share * n[[length(n)]] * (1 - 1e-10)
   best_split <- function(from, to) {
     at <- from + seq_len(max(to - from - 1, 0))

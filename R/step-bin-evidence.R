@@ -152,11 +152,9 @@ bin_ops <- function(column, binning, bin_rows, own, classes, options) {
   strict <- options$unseen == "error"
   with_values <- function(values, ...) {
     if (is_number) {
-      special <- binning$special
       op_cut(
         column, binning$cuts, values,
-        special = special, missing_is_new = is_new, strict = strict,
-        ...
+        special = binning$special, missing_is_new = is_new, strict = strict, ...
       )
     } else {
       op_lookup(column, binning$sorted_keys, values, missing_is_new = is_new, strict = strict, ...)

@@ -61,7 +61,7 @@ define_step("bin_numeric",
       width = width_cuts(source, columns, options$bins),
       exact_cuts(source, columns, options)
     )
-    counts <- source_histograms(source, columns, cuts, rep(list(double()), length(columns)))
+    counts <- source_histograms(source, columns, cuts)
     fits <- Map(interval_result, columns, cuts, counts, options$output)
     gather_fits(fits, noted("cut", columns, count_of(lengths(cuts) + 1, "bin")))
   },

@@ -4,25 +4,21 @@
 
 find_binnings <- function(source, columns, options) {
   special <- values_by_column(options$special, source, columns, "special")
-  cuts <- lapply(values_by_column(options$cuts, source, columns, "cuts"), function(x) {
-    x[is.finite(x)]
-  })
+  cuts <- values_by_column(options$cuts, source, columns, "cuts")
+  cuts <- lapply(cuts, function(x) x[is.finite(x)])
   groups <- option_by_column(options$groups, source, columns, "groups")
   has_cuts <- !vapply(cuts, is.null, TRUE)
   has_groups <- lengths(groups) > 0
   check_kinds(source_kinds(source, columns[has_groups]), category_kinds, "groups =")
 
   binnings <- vector("list", length(columns))
-  binnings[has_cuts] <- Map(
-    function(sums, cuts, special) {
-      list(
-        sums = sums, n_bins = length(cuts) + 1L, cuts = cuts, special = special, ordered = TRUE,
-        shape = "given"
-      )
-    },
-    source_histograms(source, columns[has_cuts], cuts[has_cuts], special[has_cuts], TRUE),
-    cuts[has_cuts], special[has_cuts]
-  )
+  counts <- source_histograms(source, columns[has_cuts], cuts[has_cuts], special[has_cuts], TRUE)
+  binnings[has_cuts] <- Map(function(sums, cuts, special) {
+    list(
+      sums = sums, n_bins = length(cuts) + 1L, cuts = cuts, special = special, ordered = TRUE,
+      shape = "given"
+    )
+  }, counts, cuts[has_cuts], special[has_cuts])
   prebins <- vector("list", length(columns))
   prebins[!has_cuts] <- binning_prebins(source, columns[!has_cuts], special[!has_cuts], options)
   # Groups that a person chose did not come from the outcome, and need no shrinking.
@@ -58,10 +54,9 @@ place_missing <- function(binning, value, column) {
       i = "Check the spelling."
     ))
   }
+  rows <- c(seq_len(last - 1), binning$missing_row)
   for (name in intersect(c("sums", "judged"), names(binning))) {
-    binning[[name]] <- sum_by_group(
-      binning[[name]], c(seq_len(last - 1), binning$missing_row), last
-    )
+    binning[[name]] <- sum_by_group(binning[[name]], rows, last)
   }
   binning
 }
@@ -98,13 +93,11 @@ binning_prebins <- function(source, columns, special, options, folds = NULL) {
   tried <- min(options$candidates, most_candidates)
   probabilities <- if (is.finite(options$candidates)) seq_len(tried) / (tried + 1) else double()
   prebins <- vector("list", length(columns))
-  prebins[is_number] <- Map(
-    function(prebins, special) c(prebins, list(special = special, ordered = TRUE)),
-    source_prebins(
-      source, columns[is_number], probabilities, tried + 1, special[is_number], TRUE, folds
-    ),
-    special[is_number]
+  numbers <- source_prebins(
+    source, columns[is_number], probabilities, tried + 1, special[is_number], TRUE, folds
   )
+  with_special <- function(prebins, special) c(prebins, list(special = special, ordered = TRUE))
+  prebins[is_number] <- Map(with_special, numbers, special[is_number])
   prebins[!is_number] <- Map(
     level_prebins,
     source_levels(source, columns[!is_number], by_outcome = TRUE, folds = folds),
@@ -112,9 +105,8 @@ binning_prebins <- function(source, columns, special, options, folds = NULL) {
   )
   if (is.infinite(options$candidates)) {
     sizes <- vapply(prebins, function(x) if (any(x$lower < x$upper)) Inf else nrow(x$sums) - 1, 0)
-    stop_past_limit(
-      columns, sizes, most_candidates, "possible cuts", "Set `candidates` to a number."
-    )
+    fix <- "Set `candidates` to a number."
+    stop_past_limit(columns, sizes, most_candidates, "possible cuts", fix)
   }
   prebins
 }
@@ -139,7 +131,7 @@ shrink_levels <- function(prebins, outcome, options) {
     return(prebins)
   }
   n <- sums_weight(prebins$sums, outcome)
-  trust <- n / (n + prior_strength_cpp(prebins$sums, list(measure = outcome_measure(outcome))))
+  trust <- n / (n + prior_strength(prebins$sums, outcome))
   trust[n == 0] <- 0
   prebins$judged <- trust * prebins$sums +
     outer((1 - trust) * n, colSums(prebins$sums) / max(sum(n), 1e-300))
@@ -186,9 +178,7 @@ as_binning <- function(prebins, found) {
 
 # Listed levels that have no rows here still belong to their group.
 given_groups <- function(prebins, groups) {
-  groups <- lapply(groups, function(levels) {
-    setdiff(enc2utf8(as.character(levels)), prebins$special)
-  })
+  groups <- lapply(groups, function(x) setdiff(enc2utf8(as.character(x)), prebins$special))
   groups <- groups[lengths(groups) > 0]
   listed <- unlist(groups, use.names = FALSE)
   keys <- union(listed, prebins$keys)

@@ -17,9 +17,8 @@
 #' @export
 recode_levels <- function(..., map, others = "keep") {
   if (missing(map) || !is.atomic(map) || !rlang::is_dictionaryish(map) || length(map) == 0) {
-    stop_argument(
-      "map", "new levels named by old ones, such as c(Jon = \"John\")", if (!missing(map)) map
-    )
+    expected <- "new levels named by old ones, such as c(Jon = \"John\")"
+    stop_argument("map", expected, if (!missing(map)) map)
   }
   check_choice(others, c("keep", "missing"))
   map <- rlang::set_names(enc2utf8(as.character(map)), enc2utf8(names(map)))
@@ -32,22 +31,14 @@ define_step("recode_levels",
   fields = list(column = character(), level = character(), n = double(), becomes = character()),
   fit = function(source, columns, options) {
     map <- options$map
-    fits <- Map(function(column, summary, kind, declared) {
-      op <- op_text(
-        column, "recode",
-        keys = names(map), values = unname(map),
-        keeps_others = options$others == "keep"
-      )
+    keeps <- options$others == "keep"
+    fits <- map_levels(source, columns, function(column, summary, declared, kind) {
+      op <- op_text(column, "recode", keys = names(map), values = unname(map), keeps_others = keeps)
       list(
         op = keeping_kind(op, kind, apply_text_op(op, as.character(declared))),
-        table = new_table(
-          column = column, level = summary$levels, n = summary$sums[seq_along(summary$levels)],
-          becomes = apply_text_op(op, summary$levels)
-        )
+        table = level_table(column, summary, becomes = apply_text_op(op, summary$levels))
       )
-    }, columns, source_levels(
-      source, columns
-    ), source_kinds(source, columns), levels_of(source, columns))
+    })
     found <- vapply(fits, function(fit) sum(fit$table$level %in% names(map)), 0)
     gather_fits(fits, noted("recoded", columns, count_of(found, "level")))
   },

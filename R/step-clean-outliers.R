@@ -84,10 +84,8 @@ outlier_bounds <- function(source, columns, prebins, options) {
       gaps <- Map(function(column, median) {
         op_formula(column, quote(abs(x - m)), x = column, m = median)
       }, columns, median, USE.NAMES = FALSE)
-      around(
-        median, median,
-        1.4826 * quantiles(finite_prebins(source_with_ops(source, gaps), columns, 0.5), 0.5)
-      )
+      deviation <- c(source_quantiles(source_with_ops(source, gaps), columns, 0.5))
+      around(median, median, 1.4826 * deviation)
     }
   )
 }

@@ -70,19 +70,14 @@ define_step("clean_strings",
     if (!is.null(options$into) && length(columns) > 1) {
       stop_argument("into", "NULL when the step takes several columns", options$into)
     }
-    fits <- Map(
-      cleaning_result, columns, source_levels(source, columns), source_kinds(source, columns),
-      levels_of(source, columns), list(options)
-    )
-    changed <- vapply(fits, function(fit) nrow(fit$table), 0)
-    gather_fits(
-      fits, noted("changed", columns[changed > 0], count_of(changed[changed > 0], "level"))
-    )
+    fits <- map_levels(source, columns, function(...) cleaning_result(..., options))
+    counts <- vapply(fits, function(fit) nrow(fit$table), 0)
+    gather_fits(fits, noted("changed", columns[counts > 0], count_of(counts[counts > 0], "level")))
   },
   plot = function(table, outcome) plot_levels(table, table$n, "Rows changed")
 )
 
-cleaning_result <- function(column, summary, kind, declared, options) {
+cleaning_result <- function(column, summary, declared, kind, options) {
   output <- options$into %||% column
   action <- function(...) list(op_text(output, ...))
   patterns <- c(rlang::rep_named(options$remove, ""), options$replace)
@@ -97,16 +92,15 @@ cleaning_result <- function(column, summary, kind, declared, options) {
     if (options$transliterate) action("latin")
   )
   clean <- function(x) Reduce(function(x, op) apply_text_op(op, x), ops, x)
-  n <- summary$sums[seq_along(summary$levels)]
+  n <- level_weights(summary)
   cleaned <- clean(summary$levels)
   levels <- sort_bytes(unique(cleaned))
   if (options$respell && length(levels) %in% seq_len(most_spellings)) {
     counts <- sum_by_group(cbind(n[!is.na(cleaned)]), match(stats::na.omit(cleaned), levels))
     tables <- spelling_tables(levels, find_spellings(levels, c(counts), options$typos))
-    ops <- c(
-      ops,
-      action("respell", folded = tables$folded, letters = tables$letters, typos = options$typos)
-    )
+    ops <- c(ops, action(
+      "respell", folded = tables$folded, letters = tables$letters, typos = options$typos
+    ))
   }
   becomes <- clean(summary$levels)
   if (length(ops) > 0) {
@@ -114,10 +108,5 @@ cleaning_result <- function(column, summary, kind, declared, options) {
     ops[[length(ops)]] <- keeping_kind(ops[[length(ops)]], kind, clean(as.character(declared)))
   }
   changed <- is.na(becomes) | becomes != summary$levels
-  list(
-    ops = ops,
-    table = take_rows(
-      new_table(column = column, level = summary$levels, n = n, becomes = becomes), changed
-    )
-  )
+  list(ops = ops, table = take_rows(level_table(column, summary, becomes = becomes), changed))
 }

@@ -48,9 +48,8 @@ define_step("clean_types",
     texts <- columns[is_category(source_kinds(source, columns))]
     summaries <- source_levels(source, texts)
     judge <- function(summary, mark) {
-      n <- summary$sums[seq_along(summary$levels)]
       levels <- without_unit(trim_text(summary$levels))
-      judge_text(levels, n, options$min_share, mark, options$dates)
+      judge_text(levels, level_weights(summary), options$min_share, mark, options$dates)
     }
     verdicts <- lapply(summaries, judge, options$decimal %||% NA)
     mark <- common_mark(verdicts)
@@ -86,7 +85,7 @@ parsing_result <- function(column, summary, verdict) {
     unit <- stats::na.omit(stringi::stri_extract_first_regex(levels, unit_pattern))[[1]]
     op_text(column, "replace", pattern = paste0("[", unit, "]"), with = "")
   }
-  n <- summary$sums[seq_along(levels)]
+  n <- level_weights(summary)
   share <- if (is.null(op)) 0 else 1 - sum(n[is.nan(apply_text_op(op, bare))]) / sum(n)
   note <- verdict$problem %||% verdict$order %||% sprintf("decimal mark \"%s\"", verdict$mark)
   list(
@@ -100,11 +99,10 @@ codes_as_factors <- function(source, columns) {
   sizes <- vapply(prebins, function(x) if (any(x$lower < x$upper)) Inf else length(x$lower), 0)
   stop_past_limit(columns, sizes, most_dummies, "distinct numbers", "Use `bin_numeric()` instead.")
   ops <- Map(function(column, prebins) {
-    size <- length(prebins$lower)
-    levels <- c(distinct_numbers(prebins$lower), "(unseen)")
-    op_cut(
-      column, double(), c(size + 1, seq_len(size), NA), special = prebins$lower, levels = levels
-    )
+    codes <- prebins$lower
+    levels <- c(distinct_numbers(codes), "(unseen)")
+    values <- c(length(levels), seq_along(codes), NA)
+    op_cut(column, double(), values, special = codes, levels = levels)
   }, columns, prebins)
   notes <- count_of(sizes, "level")
   list(

@@ -35,10 +35,8 @@ clean_values <- function(...) {
     drafts <- lapply(parts, draft_tree, rlang::quo_get_env(quosure))
     list(column = column, text = deparse1(rule), when = drafts[[1]], with = drafts[[2]])
   }, quosures, names(quosures))
-  new_step(
-    "clean_values", rlang::quos(tidyselect::all_of(!!unique(names(quosures)))),
-    list(rules = unname(rules))
-  )
+  selection <- rlang::quos(tidyselect::all_of(!!unique(names(quosures))))
+  new_step("clean_values", selection, list(rules = unname(rules)))
 }
 
 define_step("clean_values",
@@ -48,7 +46,7 @@ define_step("clean_values",
   fields = list(column = character(), rule = character(), n = double()),
   fit = function(source, columns, options) {
     rules <- Filter(function(rule) rule$column %in% columns, options$rules)
-    tests <- vapply(paste0("rule ", seq_along(rules)), hidden_name, "", source, USE.NAMES = FALSE)
+    tests <- hidden_names(paste0("rule ", seq_along(rules)), source)
     ops <- unlist(Map(rule_ops, rules, tests, list(source)), recursive = FALSE)
     held <- source_moments(source_with_ops(source, ops), tests)
     table <- new_table(
@@ -84,5 +82,5 @@ rule_ops <- function(rule, test, source) {
   is_logical <- all(value %in% c("TRUE", "FALSE"), kinds[other] == "logical")
   kind <- if (kinds[[column]] == "logical" && !is_logical) "text" else kinds[[column]]
   op <- op_replace(c(column, test, other), column, value)
-  list(first, keeping_kind(op, kind, c(source$state$levels[[column]], value)))
+  list(first, keeping_kind(op, kind, c(levels_of(source, column)[[1]], value)))
 }

@@ -47,9 +47,8 @@ define_step("drop_missing",
   fields = filter_fields(missing = double()),
   fit = function(source, columns, options) {
     share <- source_missing(source, columns) / source_weight(source)
-    reason <- ifelse(
-      share > options$threshold * (1 + 1e-12), paste(format_percent(share), "missing"), NA
-    )
+    is_over <- share > options$threshold * (1 + 1e-12)
+    reason <- ifelse(is_over, paste(format_percent(share), "missing"), NA)
     filter_result(columns, reason, missing = share)
   },
   plot = function(table, outcome) plot_filter(table, table$missing, "Share missing")

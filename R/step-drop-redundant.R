@@ -71,9 +71,8 @@ define_step("drop_inflated",
     varies <- which(diag(products) > 0 & is.finite(diag(products)))
     vif <- rep(NA_real_, length(columns))
     if (length(varies) > 0) {
-      vif[varies] <- eliminate_inflated(
-        stats::cov2cor(products[varies, varies, drop = FALSE]), options$max_vif
-      )
+      correlations <- stats::cov2cor(products[varies, varies, drop = FALSE])
+      vif[varies] <- eliminate_inflated(correlations, options$max_vif)
     }
     filter_result(columns, ifelse(vif > options$max_vif, sprintf("VIF %.3g", vif), NA), vif = vif)
   },

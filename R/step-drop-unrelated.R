@@ -54,20 +54,16 @@ define_step("drop_unrelated",
     if (method == "auc" && !is_binary) {
       stop_argument("method", "another, without two classes", method)
     }
+    folds <- if (method == "auc") plan_folds(source, options, "drop_unrelated", is_kept = FALSE)
     tests <- switch(method,
-      auc = auc_tests(
-        source, columns, plan_folds(source, options, "drop_unrelated", is_kept = FALSE)
-      ),
+      auc = auc_tests(source, columns, folds),
       f = f_tests(source, columns),
       table_tests(source, columns, method)
     )
     score <- or_else(vapply(tests, `[[`, 0, 1), 0)
     log_p <- or_else(vapply(tests, `[[`, 0, 2), 0)
-    fails <- if (is.null(options$min_score)) {
-      log_p > log(options$alpha)
-    } else {
-      score <= options$min_score
-    }
+    least <- options$min_score
+    fails <- if (is.null(least)) log_p > log(options$alpha) else score <= least
     reason <- ifelse(fails, sprintf("%s %.3g, p = %.2g", method, score, exp(log_p)), NA)
     filter_result(columns, beyond_top(reason, -log_p, options$top), score = score, log_p = log_p)
   },

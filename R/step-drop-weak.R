@@ -53,11 +53,8 @@ define_step("drop_weak",
       columns, reason,
       iv = scores$iv, iv_cv = iv_cv, gini = scores$gini, strength = band, likely_leak = iv_cv > 0.5
     )
-    if (any(iv_cv > 0.5)) {
-      result$summary <- paste0(
-        result$summary, "; check for a leak: ", list_some(columns[iv_cv > 0.5])
-      )
-    }
+    leaks <- list_some(columns[iv_cv > 0.5])
+    if (any(iv_cv > 0.5)) result$summary <- paste0(result$summary, "; check for a leak: ", leaks)
     result
   },
   plot = function(table, outcome) plot_filter(table, table$iv_cv, "Cross-validated IV")
@@ -73,14 +70,10 @@ screen_columns <- function(source, columns, options, folds) {
   check_fold_sums(rbind(prebins[[1]]$sums, prebins[[1]]$apart), outcome, folds)
   fold <- rep(seq_len(folds$count), each = outcome_width(outcome))
   scored <- lapply(c(0, seq_len(folds$count)), function(left_out) {
-    training <- lapply(prebins, fold_prebins, fold != left_out, outcome)
-    training <- lapply(training, shrink_levels, outcome, options)
+    in_folds <- function(chosen) lapply(prebins, fold_prebins, chosen, outcome)
+    training <- lapply(in_folds(fold != left_out), shrink_levels, outcome, options)
     found <- search_bins(training, shapes, outcome, options)
-    tested <- if (left_out == 0) {
-      training
-    } else {
-      lapply(prebins, fold_prebins, fold == left_out, outcome)
-    }
+    tested <- if (left_out == 0) training else in_folds(fold == left_out)
     mapply(score_bins, training, tested, found, MoreArgs = list(outcome, options$smoothing))
   })
   total <- function(row) Reduce(`+`, lapply(scored[-1], function(x) x[row, ] * x["weight", ]))

@@ -29,10 +29,8 @@ define_step("encode_binary",
       codes <- match(seq_len(nrow(summary$sums) + 1), rows, nomatch = 0)
       size <- ceiling(log2(length(rows) + 1))
       bits <- lapply(seq_len(size), function(k) {
-        op_lookup(
-          column, summary$levels, codes %/% 2^(size - k) %% 2,
-          output = paste0(column, "_", k)
-        )
+        bit <- codes %/% 2^(size - k) %% 2
+        op_lookup(column, summary$levels, bit, output = paste0(column, "_", k))
       })
       list(ops = bits, table = coded_result(column, summary, codes)$table)
     }, columns, summaries, level_orders(source, columns, summaries, options$order))

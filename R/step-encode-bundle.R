@@ -34,16 +34,12 @@ define_step("bundle_columns",
     prebins <- finite_prebins(source, columns)
     ends <- vapply(prebins, prebin_range, double(2))
     flags <- lapply(columns, function(column) op_formula(column, quote(x != 0), x = column))
-    conflicts <- source_products(
-      source_with_ops(source, flags), columns, new_terms(seq_along(columns), 1, 0)
-    )
-    conflicts <- round(conflicts, 6)
+    terms <- new_terms(seq_along(columns), 1, 0)
+    conflicts <- round(source_products(source_with_ops(source, flags), columns, terms), 6)
     n <- diag(conflicts)
     is_clean <- vapply(prebins, function(x) sum(x$apart) == 0, TRUE)
-    bundles <- find_bundles(
-      conflicts, which(is_clean & ends[1, ] >= 0 & n <= source_weight(source) / 2),
-      options$max_conflicts
-    )
+    candidates <- which(is_clean & ends[1, ] >= 0 & n <= source_weight(source) / 2)
+    bundles <- find_bundles(conflicts, candidates, options$max_conflicts)
     table <- new_table(column = columns, n = n, bundle = NA_character_, offset = NA_real_)
     ops <- list()
     for (members in bundles) {

@@ -37,10 +37,8 @@ define_step("encode_dummy",
     stop_past_limit(columns, sizes, most_dummies, "levels", fix)
     fits <- Map(dummy_columns, columns, summaries, levels_of(source, columns), list(options))
     made <- lengths(lapply(fits, `[[`, "ops")) - 1
-    result <- gather_fits(
-      fits, noted("expanded", columns, count_of(made, "column")),
-      replaced = columns
-    )
+    summary <- noted("expanded", columns, count_of(made, "column"))
+    result <- gather_fits(fits, summary, replaced = columns)
     c(result, list(indicators = c(stats::na.omit(result$table$output))))
   },
   plot = function(table, outcome) {

@@ -26,7 +26,7 @@ encode_frequency <- function(..., method = "share", threshold = 0, rare = -1, un
   if (!is.null(unseen)) check_number(unseen)
   check_number(jitter, min = 0, max = 1)
   check_flag(combine)
-  check_number(seed, min = 0, max = .Machine$integer.max, whole = TRUE)
+  check_seed(seed)
   new_step("encode_frequency", rlang::enquos(...), list(
     method = method, threshold = threshold, rare = rare, unseen = unseen, jitter = jitter,
     combine = combine, jitter_seed = seed

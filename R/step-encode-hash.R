@@ -33,26 +33,16 @@ define_step("encode_hash",
     hits <- function(columns, stem) {
       lapply(buckets, function(bucket) {
         name <- paste0(stem, "_", bucket)
-        terms <- lapply(
-          columns, function(column) tree_call("coalesce", list(tree_column(column, bucket), 0))
-        )
         if (length(columns) == 1) {
-          op_indicator(columns, name, bucket)
-        } else {
-          op_expression(name, tree_call("+", terms))
+          return(op_indicator(columns, name, bucket))
         }
+        is_hit <- function(column) tree_call("coalesce", list(tree_column(column, bucket), 0))
+        op_expression(name, tree_call("+", lapply(columns, is_hit)))
       })
     }
-    ops <- if (options$shared) {
-      hits(columns, "hash")
-    } else {
-      unlist(unname(Map(hits, columns, columns)), FALSE)
-    }
-    tables <- Map(function(column, summary) {
-      new_table(
-        column = column, level = summary$levels, n = summary$sums[seq_along(summary$levels)]
-      )
-    }, columns, source_levels(source_with_ops(source, hashes), columns))
+    sets <- if (options$shared) list(hits(columns, "hash")) else Map(hits, columns, columns)
+    ops <- unlist(unname(sets), recursive = FALSE)
+    tables <- Map(level_table, columns, source_levels(source_with_ops(source, hashes), columns))
     list(
       ops = c(hashes, ops), replaced = columns, table = stack_tables(tables),
       indicators = op_outputs(ops),

@@ -28,9 +28,8 @@
 encode_ordinal <- function(..., order = "sorted", levels = NULL, start = 1, min_count = 0,
                            combine = FALSE, folds = 5, group = NULL, seed = 1) {
   check_choice(order, c("sorted", if (is.null(levels)) c("appearance", "frequency", "outcome")))
-  check_by_column(
-    levels, function(x, arg) if (!is_name_set(x)) stop_argument(arg, "distinct text", x)
-  )
+  check_order <- function(x, arg) if (!is_name_set(x)) stop_argument(arg, "distinct text", x)
+  check_by_column(levels, check_order)
   check_number(start)
   check_number(min_count, min = 0)
   check_flag(combine)
@@ -99,11 +98,10 @@ outcome_places <- function(chosen, options) {
   }
   fits <- Map(function(column, summary) {
     sums <- pool_folds(summary$sums, outcome)
-    by_fold <- lapply(
-      seq_len(folds$count), function(fold) places(without_fold(summary$sums, fold, outcome))
-    )
+    without <- function(fold) places(without_fold(summary$sums, fold, outcome))
+    by_fold <- unlist(lapply(seq_len(folds$count), without))
     summary$sums <- cbind(sums_weight(sums, outcome))
-    coded_result(column, summary, places(sums), fold_values = unlist(by_fold))
+    coded_result(column, summary, places(sums), fold_values = by_fold)
   }, chosen$columns, summaries)
   gather_codes(fits, chosen, "ranked", folds = folds)
 }

@@ -94,14 +94,13 @@ define_step("encode_target",
     summaries <- source_levels(source, columns, by_outcome = TRUE, folds = folds)
     if (!is.null(folds)) check_fold_sums(summaries[[1]]$sums, outcome, folds)
     sizes <- count_of(lengths(lapply(summaries, `[[`, "levels")), "level")
-    gather_fits(
-      Map(function(column, summary, position) {
-        rule <- if (!is.null(by_row)) c(by_row, stream = options$seed + position)
-        target_codes(column, summary, outcome, options, rule)
-      }, columns, summaries, seq_along(columns)),
-      noted("coded", columns, paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))),
-      folds = folds, replaced = if (outcome$type == "multiclass") columns
-    )
+    fits <- Map(function(column, summary, position) {
+      rule <- if (!is.null(by_row)) c(by_row, stream = options$seed + position)
+      target_codes(column, summary, outcome, options, rule)
+    }, columns, summaries, seq_along(columns))
+    notes <- paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))
+    replaced <- if (outcome$type == "multiclass") columns
+    gather_fits(fits, noted("coded", columns, notes), folds = folds, replaced = replaced)
   },
   plot = function(table, outcome) {
     if (!is.null(table$class)) table$column <- paste0(table$column, "_", table$class)
@@ -114,9 +113,7 @@ define_step("encode_target",
 level_codes <- function(sums, outcome, options) {
   n <- c(sums_weight(sums, outcome), 0)
   center <- outcome$center %||% 0
-  strength <- options$smoothing %||% prior_strength_cpp(
-    sums, list(measure = outcome_measure(outcome))
-  )
+  strength <- options$smoothing %||% prior_strength(sums, outcome)
   results <- if (outcome$type == "multiclass") seq_len(ncol(sums)) else 2
   codes <- vapply(results, function(k) {
     prior <- if (is.null(options$prior)) sum(sums[, k]) / sum(n) else options$prior - center
@@ -157,14 +154,15 @@ target_codes <- function(column, summary, outcome, options, by_row) {
   gather_fits(fits, NULL)
 }
 
-# What an operation needs to do that, or NULL if the step's options do not call for it.
+# What an operation needs to code training rows one by one, or NULL if the options do not ask that.
 row_scheme <- function(source, options) {
   is_by_row <- options$scheme %in% c("ordered", "leave_one_out") || options$noise > 0 ||
     (options$scheme == "none" && !options$smooth_new)
   if (!is_by_row) {
     return(NULL)
   }
-  loses_weights <- source$design$weights$is_given && is.null(source$design$weights$column)
+  weights <- source$design$weights
+  loses_weights <- weights$is_given && is.null(weights$column)
   if (!in_memory(source) || isTRUE(source$design$needs_fold_codes) || loses_weights) {
     stop_prepline("argument", c(
       "These options of {.fn encode_target} work row by row, so they need a recipe on a data frame,
@@ -172,11 +170,7 @@ row_scheme <- function(source, options) {
       i = "Use the default scheme, without {.arg noise}."
     ))
   }
-  c(
-    options[c("scheme", "shuffle", "noise", "seed", "sigmoid")],
-    list(
-      weights = source$design$weights$column,
-      outcome = c(source$state$outcome_ops, list(outcome_op(source_outcome(source))))
-    )
-  )
+  outcome <- c(source$state$outcome_ops, list(outcome_op(source_outcome(source))))
+  scheme <- options[c("scheme", "shuffle", "noise", "seed", "sigmoid")]
+  c(scheme, list(weights = weights$column, outcome = outcome))
 }

@@ -1,4 +1,25 @@
-# What the encoders that give each level one number share.
+# What the steps that work on a category's levels share. A `summary` is one of source_levels().
+
+level_weights <- function(summary) summary$sums[seq_along(summary$levels)]
+
+missing_weight <- function(summary) summary$sums[[nrow(summary$sums)]]
+
+commonest_level <- function(summary) summary$levels[which.max(level_weights(summary))][1]
+
+level_table <- function(column, summary, ...) {
+  new_table(column = column, level = summary$levels, n = level_weights(summary), ...)
+}
+
+# Calls `f` with each column's name, summary, own order of levels and kind.
+map_levels <- function(source, columns, f) {
+  summaries <- source_levels(source, columns)
+  Map(f, columns, summaries, levels_of(source, columns), source_kinds(source, columns))
+}
+
+# How many rows at the overall rate to add to each level, by empirical Bayes.
+prior_strength <- function(sums, outcome) {
+  prior_strength_cpp(sums, list(measure = outcome_measure(outcome)))
+}
 
 code_fields <- list(column = character(), level = character(), n = double(), code = double())
 
@@ -16,8 +37,7 @@ combined_columns <- function(source, columns, combine) {
 # `codes` has one for each level, then missing, then unseen levels.
 coded_result <- function(column, summary, codes, ...) {
   n <- summary$sums[, 1]
-  level <- gsub("\x1e", "(missing)", c(summary$levels, NA), fixed = TRUE)
-  level <- gsub("\x1f", ", ", level, fixed = TRUE)
+  level <- key_text(c(summary$levels, NA))
   table <- new_table(column = column, level = level, n = n, code = as.double(codes[seq_along(n)]))
   list(op = op_lookup(column, summary$levels, codes, ...), table = take_rows(table, n > 0))
 }

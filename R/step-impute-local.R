@@ -3,8 +3,7 @@
 most_donors <- 5000
 
 group_fills <- function(source, columns, options) {
-  check_has_columns(names(source_kinds(source)), options$by, "the table of predictors")
-  check_kinds(source_kinds(source, options$by), category_kinds, "by =")
+  check_read_columns(source, options$by, category_kinds, "by")
   group <- hidden_name("group", source)
   fill <- hidden_name("fill", source)
   test <- hidden_name("test", source)
@@ -15,28 +14,20 @@ group_fills <- function(source, columns, options) {
     rows <- source_distinct_rows(grouped, c(group, column))
     rows <- take_rows(rows, if (kind == "number") is.finite(rows[[2]]) else !is.na(rows[[2]]))
     keys <- unique(rows[[1]])
-    method <- options$method
     parts <- split(seq_along(rows[[1]]), factor(match(rows[[1]], keys), seq_along(keys)))
     if (kind == "number") {
       values <- vapply(parts, function(at) {
-        prebin_statistic(
-          list(lower = rows[[2]][at], upper = rows[[2]][at], sums = cbind(rows[[3]][at])), method
-        )
+        prebins <- list(lower = rows[[2]][at], upper = rows[[2]][at], sums = cbind(rows[[3]][at]))
+        prebin_statistic(prebins, options$method)
       }, 0)
-      filled <- tree_call("coalesce", list(tree_column(column), tree_column(fill)))
-      return(
-        list(
-          op_lookup(group, keys, c(values, NA, NA), output = fill), op_expression(column, filled)
-        )
-      )
+      lookup <- op_lookup(group, keys, c(values, NA, NA), output = fill)
+      return(list(lookup, op_formula(column, quote(coalesce(x, fill)), x = column, fill = fill)))
     }
     modes <- vapply(parts, function(at) rows[[2]][at][[which.max(rows[[3]][at])]], "")
+    levels <- unique(modes)
     list(
-      op_lookup(
-        group, keys, c(match(modes, unique(modes)), NA, NA),
-        levels = unique(modes), output = fill
-      ),
-      op_expression(test, tree_call("is.na", list(tree_column(column, character())))),
+      op_lookup(group, keys, c(match(modes, levels), NA, NA), levels = levels, output = fill),
+      op_expression(test, missing_level_tree(column)),
       op_replace(c(column, test, fill), column)
     )
   })
@@ -52,21 +43,15 @@ neighbour_fills <- function(source, columns, gappy, k) {
   moments <- source_moments(source, columns)
   scales <- or_else(sqrt(moments$squares / moments$n), 0)
   scales[scales == 0 | is.infinite(scales)] <- 1
-  hidden <- vapply(
-    paste("nearest", seq_along(gappy), recycle0 = TRUE), hidden_name, "", source,
-    USE.NAMES = FALSE
-  )
+  hidden <- hidden_names(paste("nearest", seq_along(gappy), recycle0 = TRUE), source)
   nearest <- Map(function(column, output) {
     order <- order(columns != column)
     has <- !is.na(values[, order[[1]]])
     new_op(
-      "neighbours", columns[order], output,
-      kind = "number",
+      "neighbours", columns[order], output, kind = "number",
       donors = c(values[has, order]), weights = weights[has], scales = scales[order], k = k
     )
   }, gappy, hidden)
-  moves <- Map(
-    function(column, name) op_expression(column, tree_column(name), first = column), gappy, hidden
-  )
-  list(ops = c(nearest, moves), hidden = hidden)
+  move <- function(column, name) op_expression(column, tree_column(name), first = column)
+  list(ops = c(nearest, Map(move, gappy, hidden)), hidden = hidden)
 }

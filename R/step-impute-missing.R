@@ -78,11 +78,8 @@ constant_kinds <- function(value) {
 
 define_step("impute_missing",
   accepts = function(options) {
-    if (options$method == "constant") {
-      constant_kinds(options$value)
-    } else {
-      fill_kinds[[options$method]]
-    }
+    method <- options$method
+    if (method == "constant") constant_kinds(options$value) else fill_kinds[[method]]
   },
   needs_outcome = function(options) options$method == "chaid",
   repairs = TRUE,
@@ -114,8 +111,7 @@ define_step("impute_missing",
     if (!is.null(local)) notes[] <- paste("by", toString(options$by %||% "neighbours"))
     list(
       ops = c(flags, local$ops, fills), hidden = local$hidden, table = table,
-      indicators = op_outputs(flags),
-      summary = fill_summary(columns, notes, table$n_missing > 0)
+      indicators = op_outputs(flags), summary = fill_summary(columns, notes, table$n_missing > 0)
     )
   },
   plot = function(table, outcome) plot_columns(table, table$n_missing, "Missing values in training")

@@ -8,8 +8,7 @@ number_fills <- function(source, columns, options) {
     n_missing <- moments$missing
   } else {
     prebins <- finite_prebins(source, columns, 0.5, max_distinct = if (method == "mode") Inf else 0)
-    is_median <- method %in% c("median", "neighbours")
-    value <- if (is_median) {
+    value <- if (method %in% c("median", "neighbours")) {
       prebin_quantiles(prebins, 0.5)
     } else {
       vapply(prebins, prebin_statistic, 0, method)
@@ -40,7 +39,7 @@ category_fills <- function(source, columns, options) {
   method <- if (options$method == "auto") "mode" else options$method
   level <- vapply(summaries, function(summary) {
     switch(method,
-      mode = summary$levels[which.max(summary$sums[seq_along(summary$levels), 1])][1],
+      mode = commonest_level(summary),
       constant = enc2utf8(as.character(options$value)),
       unused_label("missing", summary$levels)
     )
@@ -48,7 +47,7 @@ category_fills <- function(source, columns, options) {
   if (method == "chaid") level <- or_else(chaid_fills(source, columns), level)
   new_table(
     column = columns, method = method, value = NA_real_, level = level,
-    n_missing = vapply(summaries, function(summary) summary$sums[[nrow(summary$sums)]], 0)
+    n_missing = vapply(summaries, missing_weight, 0)
   )
 }
 

@@ -55,9 +55,8 @@ fit_chaid <- function(source, columns, options) {
   merges <- merge_chaid_cpp(starts, options, thread_count())
   fits <- Map(chaid_result, columns, starts, merges, list(outcome))
   n_groups <- vapply(fits, function(fit) length(fit$op$levels), 0L)
-  gather_fits(fits, noted("grouped", columns, ifelse(
-    n_groups > 1, paste(sizes, "levels into", n_groups), "no significant split"
-  )))
+  notes <- ifelse(n_groups > 1, paste(sizes, "levels into", n_groups), "no significant split")
+  gather_fits(fits, noted("grouped", columns, notes))
 }
 
 define_step("merge_chaid",
@@ -91,10 +90,9 @@ chaid_levels <- function(source, columns) {
   kinds <- source_kinds(source, columns)
   is_number <- kinds == "number"
   starts <- vector("list", length(columns))
-  starts[is_number] <- lapply(
-    source_prebins(source, columns[is_number], 1:9 / 10, max_distinct = 10, by_outcome = TRUE),
-    decile_levels, source_outcome(source)
-  )
+  outcome <- source_outcome(source)
+  prebins <- source_prebins(source, columns[is_number], 1:9 / 10, 10, by_outcome = TRUE)
+  starts[is_number] <- lapply(prebins, decile_levels, outcome)
   categories <- columns[!is_number]
   summaries <- source_levels(source, categories, by_outcome = TRUE)
   starts[!is_number] <- Map(function(summary, declared, is_ordered) {
@@ -103,7 +101,7 @@ chaid_levels <- function(source, columns) {
     list(keys = summary$levels, labels = summary$levels[order], sums = sums)
   }, summaries, levels_of(source, categories), kinds[!is_number] == "ordered")
   Map(function(start, is_ordinal) {
-    has_missing <- sums_weight(start$sums, source_outcome(source))[[nrow(start$sums)]] > 0
+    has_missing <- sums_weight(start$sums, outcome)[[nrow(start$sums)]] > 0
     start$labels <- c(start$labels, if (has_missing) NA_character_)
     start$sums <- start$sums[seq_along(start$labels), , drop = FALSE]
     start$scale <- if (!is_ordinal) "nominal" else if (has_missing) "floating" else "ordinal"
@@ -123,9 +121,8 @@ decile_levels <- function(prebins, outcome) {
   cuts <- prebins$upper[last]
   cuts[cuts == -Inf] <- shortest_decimals_cpp(-Inf, prebins$lower[last[1] + 1])
   labels <- if (length(weight) > 0) interval_labels(cuts)
-  list(
-    cuts = cuts, labels = labels, sums = rbind(sum_by_group(prebins$sums, decile), prebins$apart)
-  )
+  sums <- rbind(sum_by_group(prebins$sums, decile), prebins$apart)
+  list(cuts = cuts, labels = labels, sums = sums)
 }
 
 chaid_result <- function(column, start, merged, outcome) {

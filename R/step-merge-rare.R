@@ -40,7 +40,7 @@ define_step("merge_rare",
   ),
   fit = function(source, columns, options) {
     least <- max(options$threshold * source_weight(source), options$min_count) * (1 - 1e-12)
-    fits <- Map(function(column, summary, declared) {
+    fits <- map_levels(source, columns, function(column, summary, declared, kind) {
       n <- summary$sums[, 1]
       level <- c(summary$levels, NA)
       merged <- n < least | n == 0
@@ -58,7 +58,7 @@ define_step("merge_rare",
         table = take_rows(table, n > 0),
         pooled = sum(merged & n > 0)
       )
-    }, columns, source_levels(source, columns), levels_of(source, columns))
+    })
     pooled <- pluck_all(fits, "pooled", 0L)
     gather_fits(fits, noted("pooled", columns[pooled > 0], count_of(pooled[pooled > 0], "level")))
   },

@@ -26,20 +26,19 @@ define_step("merge_sorted",
   why = "trees favour columns with many levels",
   fields = list(column = character(), level = character(), n = double(), group = character()),
   fit = function(source, columns, options) {
-    fits <- Map(function(column, summary, declared) {
+    fits <- map_levels(source, columns, function(column, summary, declared, kind) {
       keys <- summary$levels
-      n <- summary$sums[seq_along(keys)]
       order <- level_order(keys, declared)
       runs <- (seq_along(keys) - 1) * min(options$max_levels, length(keys))
       runs <- runs %/% max(length(keys), 1) + 1
       labels <- group_labels(keys[order], runs, most = 3)
       group <- runs[order(order)]
-      largest <- which.max(sum_by_group(cbind(n), group))[1]
+      largest <- which.max(sum_by_group(cbind(level_weights(summary)), group))[1]
       list(
         op = op_lookup(column, keys, c(group, NA, largest), levels = labels),
-        table = new_table(column = column, level = keys, n = n, group = labels[group])
+        table = level_table(column, summary, group = labels[group])
       )
-    }, columns, source_levels(source, columns), levels_of(source, columns))
+    })
     sizes <- vapply(fits, function(fit) length(fit$op$levels), 0)
     gather_fits(fits, noted("left", columns, count_of(sizes, "level")))
   },

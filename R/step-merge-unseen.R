@@ -33,7 +33,7 @@ define_step("merge_unseen",
     rates <- if (options$method == "riskiest") shrunk_rates(source, columns) else list(NULL)
     fits <- Map(function(column, summary, rates, declared, kind) {
       keys <- summary$levels
-      n <- summary$sums[seq_along(keys)]
+      n <- level_weights(summary)
       taker <- switch(options$method,
         commonest = keys[which.max(n)],
         rarest = keys[which.min(n)],
@@ -43,19 +43,16 @@ define_step("merge_unseen",
       strict <- options$method == "error"
       levels <- union(keys[level_order(keys, declared)], taker[!strict])
       values <- match(c(keys, NA, taker), levels)
-      table <- new_table(column = column, level = levels, n = or_else(n[match(levels, keys)], 0))
+      ordered <- kind == "ordered"
+      n <- or_else(n[match(levels, keys)], 0)
       list(
-        op = op_lookup(
-          column, keys, values,
-          levels = levels, ordered = kind == "ordered", strict = strict
-        ),
-        table = c(table, list(takes_unseen = levels == taker)),
+        op = op_lookup(column, keys, values, levels = levels, ordered = ordered, strict = strict),
+        table = new_table(column = column, level = levels, n = n, takes_unseen = levels == taker),
         taker = if (strict) "an error" else taker
       )
     }, columns, summaries, rates, levels_of(source, columns), source_kinds(source, columns))
-    gather_fits(
-      fits, noted("sends unseen levels of", columns, paste("to", pluck_all(fits, "taker", "")))
-    )
+    notes <- paste("to", pluck_all(fits, "taker", ""))
+    gather_fits(fits, noted("sends unseen levels of", columns, notes))
   },
   plot = function(table, outcome) {
     plot_levels(table, table$n, "Rows", ifelse(table$takes_unseen, "Takes unseen levels", "Kept"))
@@ -68,10 +65,9 @@ shrunk_rates <- function(source, columns) {
   check_has_rate(outcome, "method", "riskiest")
   lapply(source_levels(source, columns, by_outcome = TRUE), function(summary) {
     sums <- summary$sums[seq_along(summary$levels), , drop = FALSE]
-    strength <- min(prior_strength_cpp(sums, list(measure = outcome_measure(outcome))), 1e6)
+    strength <- min(prior_strength(sums, outcome), 1e6)
     n <- sums_weight(sums, outcome)
-    rlang::set_names(
-      (sums[, 2] + strength * sum(sums[, 2]) / sum(n)) / (n + strength), summary$levels
-    )
+    rates <- (sums[, 2] + strength * sum(sums[, 2]) / sum(n)) / (n + strength)
+    rlang::set_names(rates, summary$levels)
   })
 }

@@ -77,14 +77,12 @@ centers_and_scales <- function(source, columns, options) {
     sd <- ifelse(freedom > 0, sqrt(or_else(moments$squares, Inf) / abs(freedom)), 0)
     return(list(center = moments$mean, scale = sd * if (method == "two_sd") 2 else 1))
   }
-  probabilities <- if (method == "robust") 1:3 / 4 else c(0, 1)
-  prebins <- finite_prebins(source, columns, probabilities)
-  at <- lapply(probabilities, function(p) c(prebin_quantiles(prebins, p)))
-  width <- at[[length(at)]] - at[[1]]
+  at <- source_quantiles(source, columns, if (method == "robust") 1:3 / 4 else c(0, 1))
+  width <- at[nrow(at), ] - at[1, ]
   switch(method,
-    min_max = list(center = at[[1]], scale = width / diff(options$range)),
+    min_max = list(center = at[1, ], scale = width / diff(options$range)),
     mean_range = list(center = moments$mean, scale = width),
-    robust = list(center = at[[2]], scale = width),
-    max_abs = list(center = double(length(columns)), scale = pmax(abs(at[[1]]), abs(at[[2]])))
+    robust = list(center = at[2, ], scale = width),
+    max_abs = list(center = double(length(columns)), scale = pmax(abs(at[1, ]), abs(at[2, ])))
   )
 }

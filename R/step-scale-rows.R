@@ -29,9 +29,8 @@ define_step("normalize_rows",
     total <- tree_call(if (options$norm == "max") "pmax" else "+", sizes)
     if (options$norm == "l2") total <- tree_call("sqrt", list(total))
     name <- hidden_name("norm", source)
-    shares <- lapply(columns, function(column) {
-      op_expression(column, as_tree(quote(x / ifelse(n > 0, n, 1)), x = column, n = name))
-    })
+    share <- quote(x / ifelse(n > 0, n, 1))
+    shares <- lapply(columns, function(column) op_formula(column, share, x = column, n = name))
     list(
       ops = c(list(c(op_expression(name, total), norm = options$norm)), shares), hidden = name,
       table = new_table(column = columns, norm = options$norm),

@@ -22,10 +22,8 @@ add_fourier <- function(time, period, order = pmin(period %/% 2, 3), step = NULL
   if (!length(order) %in% c(1, length(period))) {
     stop_argument("order", "one for each `period`", order)
   }
-  Map(
-    function(order, period) check_number(order, 1, min(period / 2, 1000), whole = TRUE), order,
-    period
-  )
+  check_order <- function(order, period) check_number(order, 1, min(period / 2, 1000), whole = TRUE)
+  Map(check_order, order, period)
   new_step("add_fourier", list(), c(options, list(period = period, order = order)))
 }
 
@@ -42,18 +40,15 @@ define_step("add_fourier",
       wave = c("sin", "cos")
     )
     terms <- take_rows(terms, terms$wave == "cos" | 2 * terms$r < terms$period)
-    outputs <- paste(columns, terms$wave, format_number(terms$period), terms$r, sep = "_")
+    periods <- format_number(terms$period)
+    outputs <- paste(columns, terms$wave, periods, terms$r, sep = "_")
     ops <- Map(function(output, period, r, wave) {
       angle <- as_tree(quote(t * speed), t = line$period, speed = 2 * pi * r / period)
       op_expression(output, tree_call(wave, list(angle)))
     }, outputs, terms$period, terms$r, terms$wave, USE.NAMES = FALSE)
-    text <- sprintf(
-      "%s of harmonic %d of %s periods", terms$wave, terms$r, format_number(terms$period)
-    )
-    feature_result(
-      c(line$ops, ops),
-      new_table(column = columns, output = outputs, feature = text, step = line$step)
-    )
+    text <- sprintf("%s of harmonic %d of %s periods", terms$wave, terms$r, periods)
+    table <- new_table(column = columns, output = outputs, feature = text, step = line$step)
+    feature_result(c(line$ops, ops), table)
   },
   plot = plot_features
 )

@@ -38,26 +38,13 @@ add_holt_winters <- function(..., time, by = NULL, horizon = 1, period = 1, seas
   for (name in names(which(lengths(smoothing) > 0))) {
     check_number(smoothing[[name]], 0, 1, arg = name)
   }
-  new_step(
-    "add_holt_winters", rlang::enquos(...),
-    c(options, smoothing, list(period = period, season = season))
-  )
+  options <- c(options, smoothing, list(period = period, season = season))
+  new_step("add_holt_winters", rlang::enquos(...), options)
 }
 
-define_step("add_holt_winters",
-  !!!window_traits,
-  why = "a classical forecast is a strong feature",
-  fit = function(source, columns, options) {
-    fit_windows(
-      source, columns, options, "add_holt_winters", forecast_features, holt_winters_states
-    )
-  }
-)
-
 forecast_features <- function(options) {
-  window <- list(
-    statistic = "forecast", lag = as.double(options$horizon), stride = 1, min_count = 1
-  )
+  lag <- as.double(options$horizon)
+  window <- list(statistic = "forecast", lag = lag, stride = 1, min_count = 1)
   list(window_feature("holt_winters", paste(options$season, "Holt-Winters forecast"), list(window)))
 }
 
@@ -69,10 +56,13 @@ holt_winters_states <- function(rows, options) {
   if (short > 0) {
     warn_prepline("empty", "{short} series ha{?s/ve} under two seasons, so no forecast.")
   }
-  lapply(c(at_start = 1, at_tail = 2), function(k) {
-    unlist(lapply(states, `[[`, k), use.names = FALSE)
-  })
+  all_series <- function(k) unlist(lapply(states, `[[`, k), use.names = FALSE)
+  list(at_start = all_series(1), at_tail = all_series(2))
 }
+
+define_window_step("add_holt_winters",
+  "a classical forecast is a strong feature", forecast_features, holt_winters_states
+)
 
 # The model's state, as in src/core/series/holt_winters.h, at the series' start and at its tail.
 fit_holt_winters <- function(rows, options) {

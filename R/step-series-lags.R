@@ -68,31 +68,17 @@ difference_feature <- function(label, lag, span) {
   window_feature(label, text, lapply(as.double(lag + c(0, span)), lag_window), quote(a - b))
 }
 
-define_step("add_lags",
-  !!!window_traits,
-  why = "the past tells of the future",
-  fit = function(source, columns, options) {
-    fit_windows(source, columns, options, "add_lags", lag_features)
-  }
-)
-
-define_step("add_differences",
-  !!!window_traits,
-  why = "a change can tell more than a level",
-  fit = function(source, columns, options) {
-    fit_windows(source, columns, options, "add_differences", difference_features)
-  }
-)
-
 lag_features <- function(options) {
   lapply(options$lags, function(lag) {
     window_feature(sprintf("lag_%.0f", lag), sprintf("lag %.0f", lag), list(lag_window(lag)))
   })
 }
 
+define_window_step("add_lags", "the past tells of the future", lag_features)
+
 difference_features <- function(options) {
-  Map(
-    difference_feature, sprintf("diff_%.0f", options$spans), options$lag, options$spans,
-    USE.NAMES = FALSE
-  )
+  labels <- sprintf("diff_%.0f", options$spans)
+  Map(difference_feature, labels, options$lag, options$spans, USE.NAMES = FALSE)
 }
+
+define_window_step("add_differences", "a change can tell more than a level", difference_features)

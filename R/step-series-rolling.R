@@ -41,9 +41,8 @@
 #' @export
 add_rolling <- function(..., time, by = NULL, horizon = 1, window = 4, statistics = "mean",
                         lag = horizon, min_count = 1, probs = c(0.25, 0.75), with = NULL,
-                        stride = 1,
-                        weights = NULL, decay = 1, normalize = TRUE, subsample = 1, seed = 1,
-                        step = NULL) {
+                        stride = 1, weights = NULL, decay = 1, normalize = TRUE, subsample = 1,
+                        seed = 1, step = NULL) {
   options <- lookback_options(rlang::enquo(time), rlang::enquo(by), step, horizon)
   if (!is.null(weights) && missing(window)) window <- length(weights)
   check_numbers(window, min = 1, whole = TRUE, infinite = TRUE)
@@ -63,10 +62,9 @@ add_rolling <- function(..., time, by = NULL, horizon = 1, window = 4, statistic
   check_window_cost(window, statistics, weights, decay < 1 || subsample < 1)
   new_step("add_rolling", rlang::enquos(...), c(options, list(
     window = as.double(window), statistics = statistics, lag = as.double(lag),
-    min_count = min_count,
-    probs = probs, with = with, stride = as.double(stride), weights = unname(weights),
-    decay = decay,
-    normalize = normalize, subsample = subsample, seed = seed
+    min_count = min_count, probs = probs, with = with, stride = as.double(stride),
+    weights = unname(weights), decay = decay, normalize = normalize, subsample = subsample,
+    seed = seed
   )))
 }
 
@@ -87,25 +85,18 @@ check_window_cost <- function(window, statistics, weights, is_altered) {
   }
 }
 
-define_step("add_rolling",
-  !!!window_traits,
-  why = "a summary of the past is steadier than one lag",
-  fit = function(source, columns, options) {
-    fit_windows(source, columns, options, "add_rolling", rolling_features)
-  }
-)
-
 rolling_features <- function(options) {
   variants <- statistic_variants(options$statistics, options$probs)
-  variants <- take_rows(variants, rep(seq_len(nrow(variants)), length(options$window)))
-  windows <- rep(options$window, each = nrow(variants) / length(options$window))
-  unname(
-    Map(
-      rolling_feature, variants$statistic, variants$probability, variants$label, windows,
-      list(options)
-    )
+  windows <- rep(options$window, each = nrow(variants))
+  Map(
+    rolling_feature, variants$statistic, variants$probability, variants$label, windows,
+    list(options), USE.NAMES = FALSE
   )
 }
+
+define_window_step("add_rolling",
+  "a summary of the past is steadier than one lag", rolling_features
+)
 
 rolling_feature <- function(statistic, probability, label, window, options) {
   weights <- options$weights %||% if (options$decay < 1) options$decay^((window - 1):0)

@@ -17,9 +17,8 @@ timeline <- function(source, options, gaps_of = distinct_gaps) {
   zone <- if (is_dated) column_zone(source, options$time)
   position_in <- function(zone) {
     ops <- if (is_dated) list(clock_op(source, options$time, zone))
-    list(
-      ops = ops, column = ops[[1]]$output %||% options$time, source = source_with_ops(source, ops)
-    )
+    column <- ops[[1]]$output %||% options$time
+    list(ops = ops, column = column, source = source_with_ops(source, ops))
   }
   position <- position_in(zone)
   gaps_in <- function(position) {
@@ -37,20 +36,14 @@ timeline <- function(source, options, gaps_of = distinct_gaps) {
   }
   if (is.null(options$step)) grid <- find_grid(position, gaps_in(position), is_dated, options$time)
   period <- hidden_name(paste("period", length(source$state$steps) + 1), source)
-  x <- tree_column(position$column)
   ops <- if (!is.null(grid$months)) {
     chain <- civil_chain(source, position$ops[[1]])
-    tree <- rlang::inject(
-      as_tree(quote((12 * year + month - 1) %/% n), !!!chain$trees, n = grid$months)
-    )
-    c(chain$ops, list(op_expression(period, tree)))
+    formula <- quote((12 * year + month - 1) %/% n)
+    c(chain$ops, list(chain_op(period, formula, chain, n = grid$months)))
   } else {
-    tree <- if (is.null(grid$size)) {
-      x
-    } else {
-      as_tree(quote(floor((x - start) / size + 1e-7)), x = x, start = grid$origin, size = grid$size)
-    }
-    c(position$ops, list(op_expression(period, tree)))
+    formula <- if (is.null(grid$size)) quote(x) else quote(floor((x - start) / size + 1e-7))
+    op <- op_formula(period, formula, x = position$column, start = grid$origin, size = grid$size)
+    c(position$ops, list(op))
   }
   list(ops = ops, period = period, step = describe_grid(grid, is_dated))
 }
@@ -118,9 +111,8 @@ find_grid <- function(position, gaps, is_dated, time) {
       i = "Set {.arg step}, for example to {.val day}, or to {.val row} to count rows."
     ))
   }
-  list(
-    size = size, origin = if (is_dated && size <= seconds_a_day) 0 else c(gaps$positions, 0)[[1]]
-  )
+  origin <- if (is_dated && size <= seconds_a_day) 0 else c(gaps$positions, 0)[[1]]
+  list(size = size, origin = origin)
 }
 
 # The months between dates that follow the calendar, or NULL.
@@ -140,8 +132,8 @@ describe_grid <- function(grid, is_dated) {
   }
   sizes <- if (!is.null(grid$months)) {
     grid$months / monthly_steps
-  } else {
-    if (is_dated) grid$size / fixed_steps
+  } else if (is_dated) {
+    grid$size / fixed_steps
   }
   unit <- utils::tail(which(sizes %% 1 == 0), 1)
   if (length(unit) == 0) format_number(grid$size) else count_of(sizes[[unit]], names(unit))

@@ -35,18 +35,15 @@ define_step("add_trend",
     slope = double(), step = character()
   ),
   fit = function(source, columns, options) {
-    if (any(columns %in% source_outcome(source)$column)) {
-      named_outcome(
-        source_outcome(source)$column, source_outcome(source), list(takes_outcome = TRUE),
-        "add_trend"
-      )
+    outcome <- source_outcome(source)
+    if (any(columns %in% outcome$column)) {
+      named_outcome(outcome$column, outcome, list(takes_outcome = TRUE), "add_trend")
     }
     line <- counted_periods(source, options)
     key <- if (!is.null(options$by)) hidden_name("series", source)
     ops <- c(line$ops, if (!is.null(key)) key_ops(source, options$by, key))
     source <- source_with_columns(source, ops, numbers = columns)
-    fit <- gather_fits(lapply(columns, trend_result, source, line, key, options$remove), NULL)
-    result <- feature_result(c(ops, fit$ops), fit$table)
+    result <- gather_features(lapply(columns, trend_result, source, line, key, options$remove), ops)
     replace(result, "hidden", list(setdiff(result$hidden, columns)))
   },
   plot = function(table, outcome) {
@@ -78,28 +75,20 @@ trend_result <- function(column, source, line, key, remove) {
       i = "Use {.code remove = \"subtract\"}."
     ))
   }
-  lookups <- if (!is.null(key)) {
-    Map(
-      function(values, all, name) {
-        op_lookup(key, keys, c(values, all, all), output = hidden_name(name, source))
-      },
-      lines, pooled, names(lines)
-    )
+  lookup <- function(values, all, name) {
+    op_lookup(key, keys, c(values, all, all), output = hidden_name(name, source))
   }
-  terms <- if (is.null(key)) pooled else lapply(lookups, function(op) tree_column(op$output))
+  lookups <- if (!is.null(key)) Map(lookup, lines, pooled, names(lines))
+  terms <- if (is.null(key)) pooled else lapply(lookups, `[[`, "output")
   output <- paste0(column, "_trend")
-  trend <- rlang::inject(as_tree(quote(intercept + slope * t), !!!terms, t = line$period))
-  list(
-    ops = c(
-      unname(lookups), list(op_expression(output, trend)), detrending_ops(column, output, remove)
-    ),
-    table = rlang::inject(
-      new_table(
-        column = column, output = output, series = key_text(keys %||% "all"), !!!lines,
-        step = line$step
-      )
-    )
+  trend <- op_formula(
+    output, quote(a + b * t), a = terms$intercept, b = terms$slope, t = line$period
   )
+  table <- new_table(
+    column = column, output = output, series = key_text(keys %||% "all"),
+    intercept = lines$intercept, slope = lines$slope, step = line$step
+  )
+  list(ops = c(unname(lookups), list(trend), detrending_ops(column, output, remove)), table = table)
 }
 
 # `rows` hold the period, the value and, last, the weight.
@@ -118,6 +107,6 @@ detrending_ops <- function(column, trend, remove) {
     subtract = expression(x - trend, x + trend),
     divide = expression(x / ifelse(trend > 0, trend, NA), x * trend)
   )
-  trees <- lapply(unname(formulas), as_tree, x = tree_column(column), trend = tree_column(trend))
+  trees <- lapply(unname(formulas), as_tree, x = column, trend = trend)
   if (length(trees) > 0) list(c(op_expression(column, trees[[1]]), list(inverse = trees[[2]])))
 }

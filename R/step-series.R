@@ -25,14 +25,17 @@ summable_statistics <- c(
 
 window_fields <- c(feature_fields, list(step = character()))
 
-window_traits <- list(
-  accepts = "number",
-  reads_outcome = "by default",
-  needs_rows = TRUE,
-  keys = series_keys,
-  fields = window_fields,
-  plot = plot_features
-)
+# `features` takes the options, and gives a list from window_feature(). `summarise` is for windows
+# without a width.
+define_window_step <- function(type, why, features, summarise = earlier_powers) {
+  define_step(type,
+    accepts = "number", reads_outcome = "by default", needs_rows = TRUE, keys = series_keys,
+    why = why, fields = window_fields, plot = plot_features,
+    fit = function(source, columns, options) {
+      fit_windows(source, columns, options, type, features, summarise)
+    }
+  )
+}
 
 # `windows` hold an operation's own fields. With several, `combine` is a formula in `a` and `b`.
 window_feature <- function(label, text, windows, combine = NULL) {
@@ -43,9 +46,7 @@ lag_window <- function(lag) {
   list(statistic = "last", lag = lag, window = 1, stride = 1, min_count = 1)
 }
 
-# `features` takes the options, and gives a list from window_feature(). `summarise` is for windows
-# without a width.
-fit_windows <- function(source, columns, options, type, features, summarise = earlier_powers) {
+fit_windows <- function(source, columns, options, type, features, summarise) {
   index_of <- function(source, column) {
     rows <- source_rows(source, c(column, options$by))
     panel_index(rows[-1], as.double(rows[[1]]), source$table$cache)
@@ -54,12 +55,9 @@ fit_windows <- function(source, columns, options, type, features, summarise = ea
   if (!is.null(options[["with"]]) && !identical(options$with, source_outcome(source)$column)) {
     check_read_columns(source, options$with, "number", "with")
   }
-  views <- lapply(
-    rlang::set_names(c(columns, options$with)), numeric_view, source = source, type = type
-  )
-  reading <- c(
-    line$ops, unlist(lapply(views[!duplicated(names(views))], `[[`, "ops"), recursive = FALSE)
-  )
+  views <- lapply(rlang::set_names(c(columns, options$with)), numeric_view, source = source, type)
+  view_ops <- lapply(views[!duplicated(names(views))], `[[`, "ops")
+  reading <- c(line$ops, unlist(view_ops, recursive = FALSE))
   built <- unlist(recursive = FALSE, lapply(columns, function(column) {
     lapply(features(options), feature_ops, column, views, line, source, options)
   }))
@@ -86,24 +84,16 @@ feature_ops <- function(feature, column, views, line, source, options) {
       i = "Use lags of at least the {.arg horizon}, which is {options$horizon}."
     ))
   }
-  names <- if (is.null(feature$combine)) {
-    output
-  } else {
-    vapply(paste(output, 1:2), hidden_name, "", source)
-  }
+  names <- if (is.null(feature$combine)) output else hidden_names(paste(output, 1:2), source)
   ops <- Map(function(window, name) {
     input <- c(pluck_all(views[read], "column", ""), line$period, options$by)
     fields <- c(window, list(is_outcome = is_outcome, counts_rows = line$step == "row"))
     rlang::inject(new_op("window", input, name, "number", !!!fields))
   }, feature$windows, names)
   if (!is.null(feature$combine)) {
-    trees <- lapply(names, tree_column)
-    ops <- c(ops, list(op_formula(output, feature$combine, a = trees[[1]], b = trees[[2]])))
+    ops <- c(ops, list(op_formula(output, feature$combine, a = names[[1]], b = names[[2]])))
   }
-  list(
-    ops = ops,
-    table = new_table(column = column, output = output, feature = feature$text, step = line$step)
-  )
+  new_features(ops, column, output, feature$text, step = line$step)
 }
 
 # Whether a window's history before the tail can be told by a summary.

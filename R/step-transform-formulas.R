@@ -72,17 +72,12 @@ root_tree <- function(x, lambda) {
 yeo_johnson_trees <- function(x, lambda) {
   size <- as_tree(quote(abs(x)), x = x)
   shifted <- as_tree(quote(x + 1), x = size)
+  branches <- function(formula, tree_of, y) {
+    as_tree(formula, x = x, a = tree_of(y, lambda), b = tree_of(y, 2 - lambda))
+  }
   list(
-    as_tree(
-      quote(ifelse(x >= 0, a, -b)),
-      x = x, a = power_tree(shifted, lambda),
-      b = power_tree(shifted, 2 - lambda)
-    ),
-    as_tree(
-      quote(ifelse(x >= 0, a - 1, 1 - b)),
-      x = x, a = root_tree(size, lambda),
-      b = root_tree(size, 2 - lambda)
-    )
+    branches(quote(ifelse(x >= 0, a, -b)), power_tree, shifted),
+    branches(quote(ifelse(x >= 0, a - 1, 1 - b)), root_tree, size)
   )
 }
 
@@ -95,9 +90,7 @@ rank_normal_op <- function(column, sketch) {
 
 sketch_skewness <- function(sketch, op) {
   x <- sketch$value
-  if (!is.null(op)) {
-    x <- run_column(rlang::set_names(list(x), op$input), list(op), op$output)
-  }
+  if (!is.null(op)) x <- run_column(rlang::set_names(list(x), op$input), list(op), op$output)
   n <- sum(sketch$weight)
   gap <- x - sum(sketch$weight * x) / n
   gap <- gap / max(abs(gap), 0)
@@ -109,9 +102,8 @@ skewness_by_method <- function(sketch, options) {
   methods <- c("none", names(fixed_transforms))
   is_signed <- methods == "square" & any(sketch$value < 0)
   methods <- methods[vapply(methods, suits_range, TRUE, sketch, options) & !is_signed]
-  vapply(
-    methods, function(method) sketch_skewness(sketch, transform_op("x", method, sketch, options)), 0
-  )
+  after <- function(method) sketch_skewness(sketch, transform_op("x", method, sketch, options))
+  vapply(methods, after, 0)
 }
 
 best_power <- function(method, sketch, options) {
@@ -148,8 +140,7 @@ best_power <- function(method, sketch, options) {
   limits <- rbind(c(-5, 5), allowed(high), 2 - rev(allowed(low)))
   interval <- c(max(limits[, 1]), min(limits[, 2]))
   if (interval[[1]] >= interval[[2]]) {
-    1
-  } else {
-    round(stats::optimize(quality, interval, maximum = TRUE, tol = 1e-8)$maximum, 5)
+    return(1)
   }
+  round(stats::optimize(quality, interval, maximum = TRUE, tol = 1e-8)$maximum, 5)
 }
