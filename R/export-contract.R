@@ -6,7 +6,8 @@
 #' * `order`: a row's result does not depend on where it stands, and one row or none gives what it
 #'   gives in the whole table.
 #' * `names`: columns are matched by name.
-#' * `weights`: whole weights act as repeated rows.
+#' * `weights`: whole weights act as repeated rows. A step that looks back in a series, whose rows
+#'   cannot repeat, ignores them.
 #' * `input`: the table and R's random stream are left alone.
 #' * `storage`: the fit is plain data, and comes back identical from JSON.
 #' * `refit`: it prints, tidies and plots, and `update()` on the same rows gives the same fit.
@@ -17,124 +18,145 @@
 #' @param connection A DBI connection, without which the last two promises are not checked. A
 #'   temporary table is made there, and removed.
 #' @param skip The names of promises that the step does not make.
+#' @param newdata Further rows to predict on, which should be awkward ones: unseen levels, new
+#'   missing values and extreme numbers.
 #' @return The names of the promises that were checked, invisibly. A broken one is an error.
 #' @family ways to write a step
 #' @examples
 #' print(check_step(impute_missing(), Temp ~ ., airquality))
 #' @export
-check_step <- function(step, formula, data, connection = NULL, skip = NULL) {
+check_step <- function(step, formula, data, connection = NULL, skip = NULL, newdata = NULL) {
   if (!inherits(step, "prepline_step")) stop_argument("step", "a step", step)
   check_data_frame(data)
+  if (!is.null(newdata)) check_data_frame(newdata)
   if (!is.null(skip)) check_choices(skip, names(step_promises))
-  names <- setdiff(names(step_promises), c(skip, if (is.null(connection)) c("sql", "database")))
+  if (is.null(connection)) skip <- c(skip, "sql", "database")
+  promises <- setdiff(names(step_promises), skip)
+  tables <- lapply(Filter(is.data.frame, list(data, newdata)), as.data.frame)
   fit <- function(data, ...) fit_recipe(formula, data, step, ...)
-  apply <- function(recipe, data, ...) predict(recipe, data, training = FALSE, ...)
-  case <- list(data = as.data.frame(data), fit = fit, apply = apply, connection = connection)
   suppressMessages(classes = "prepline_message", {
+    case <- list(data = tables[[1]], tables = tables, fit = fit, connection = connection)
     case$recipe <- fit(case$data)
-    case$result <- apply(case$recipe, case$data)
-    for (name in names) {
-      stop_broken <- function(cause = NULL, verdict = NULL) {
-        message <- c(
-          "{.fn {step$type}} breaks the promise {.val {name}}.",
-          x = "{verdict}"[is.character(verdict)]
-        )
-        stop_prepline("contract", message, parent = cause, promise = name)
-      }
-      verdict <- rlang::try_fetch(step_promises[[name]](case), error = stop_broken)
-      if (!isTRUE(verdict)) stop_broken(verdict = verdict[[1]])
-    }
+    for (promise in promises) check_promise(promise, case, step$type)
   })
-  invisible(names)
+  invisible(promises)
 }
 
-# Each gives TRUE, or FALSE or what differs.
+check_promise <- function(promise, case, type) {
+  stop_broken <- function(cause = NULL, problem = NULL) {
+    stop_prepline("contract", parent = cause, promise = promise, c(
+      "{.fn {type}} breaks the promise {.val {promise}}.",
+      x = if (!is.null(problem)) "{problem}"
+    ))
+  }
+  verdicts <- rlang::try_fetch(step_promises[[promise]](case), error = stop_broken)
+  for (verdict in verdicts) {
+    if (!isTRUE(verdict)) stop_broken(problem = if (is.character(verdict)) verdict[[1]])
+  }
+}
+
+# Each gives one or more verdicts: TRUE, or else FALSE or what differs. A `case` has the training
+# `data`, the `tables` to predict on, a function to `fit`, the fitted `recipe` and any `connection`.
 step_promises <- list(
   order = function(case) {
-    all <- seq_len(nrow(case$data))
-    looks_back <- any(is_window(case$recipe$program$ops))
-    all(vapply(c(list(rev(all), integer()), utils::head(all, 8)), function(rows) {
-      history <- if (looks_back) case$data[setdiff(all, rows), , drop = FALSE]
-      result <- case$apply(case$recipe, case$data[rows, , drop = FALSE], history = history)
-      identical(result, case$result[rows, , drop = FALSE])
-    }, TRUE))
+    lapply(case$tables, function(data) {
+      whole <- as_new_rows(case$recipe, data)
+      rows <- seq_len(nrow(data))
+      all(vapply(c(list(rev(rows), integer()), utils::head(rows, 8)), function(some) {
+        history <- if (has_windows(case$recipe)) data[setdiff(rows, some), , drop = FALSE]
+        part <- as_new_rows(case$recipe, data[some, , drop = FALSE], history = history)
+        identical(part, whole[some, , drop = FALSE])
+      }, TRUE))
+    })
   },
   names = function(case) {
-    moved <- rev(case$data)
-    moved[[unused_label("extra", names(moved))]] <- 1
-    identical(case$apply(case$recipe, moved), case$result)
+    lapply(case$tables, function(data) {
+      moved <- rev(data)
+      moved[[unused_label("extra", names(moved))]] <- rep(1, nrow(data))
+      identical(as_new_rows(case$recipe, moved), as_new_rows(case$recipe, data))
+    })
   },
   weights = function(case) {
     weights <- with_own_seed(3, sample(0:3, nrow(case$data), TRUE))
-    repeated <- case$data[rep(seq_along(weights), weights), , drop = FALSE]
-    fits <- list(case$fit(case$data, weights = !!weights), case$fit(repeated))
-    results <- lapply(fits, function(fit) list(tidy(fit, 1), case$apply(fit, case$data)))
-    all.equal(results[[1]], results[[2]])
+    rows <- rep(seq_along(weights), if (has_windows(case$recipe)) 1 else weights)
+    learned <- function(fit) c(list(tidy(fit, 1)), lapply(case$tables, as_new_rows, recipe = fit))
+    weighted <- learned(case$fit(case$data, weights = !!weights))
+    Map(all.equal, weighted, learned(case$fit(case$data[rows, , drop = FALSE])))
   },
   input = function(case) {
+    # A data.table is changed in place, so writing to the result shows any column that they share.
     data <- data.table::as.data.table(case$data)
     before <- list(data.table::copy(data), globalenv()$.Random.seed)
     result <- predict(case$fit(data), data)
     for (column in names(result)) data.table::set(result, seq_len(nrow(data)), column, NA)
-    identical(list(data, globalenv()$.Random.seed), before)
+    inherits(result, "data.table") && identical(list(data, globalenv()$.Random.seed), before)
   },
   storage = function(case) {
     path <- tempfile()
     on.exit(unlink(path))
-    identical(read_recipe(path = {
-      write_recipe(case$recipe, path)
-      path
-    }), case$recipe, num.eq = FALSE)
+    write_recipe(case$recipe, path)
+    identical(read_recipe(path), case$recipe, num.eq = FALSE)
   },
   refit = function(case) {
     recipe <- case$recipe
-    if (!is.null(step_type(recipe$steps[[1]]$type)$plot)) ggplot2::ggplot_build(plot(recipe))
+    step <- recipe$steps[[1]]
+    if (!is.null(step_type(step$type)$plot)) ggplot2::ggplot_build(plot(recipe))
     is.character(format(recipe)) && is.data.frame(tidy(recipe, detail = "columns")) &&
-      (recipe$steps[[1]]$had_code || identical(update(recipe, case$data), recipe))
+      (step$had_code || identical(update(recipe, case$data), recipe))
   },
   sql = function(case) {
-    with_lazy_copy(case, function(lazy, id) {
-      result <- as.data.frame(dplyr::collect(case$apply(case$recipe, lazy, keep = id)))
-      same_values(take_rows(result, order(result[[id]]))[names(case$result)], case$result)
+    lapply(case$tables, function(data) {
+      expected <- as_new_rows(case$recipe, data)
+      id <- unused_label("row_id", names(data))
+      data[[id]] <- seq_len(nrow(data))
+      result <- with_lazy_copy(data, case$connection, function(lazy) {
+        dplyr::collect(as_new_rows(case$recipe, lazy, keep = id))
+      })
+      result <- take_rows(result, order(result[[id]]))
+      same_cells(result[names(result) != id], expected, 1e-9)
     })
   },
   database = function(case) {
-    with_lazy_copy(case, function(lazy, id) {
-      recipe <- case$fit(dplyr::select(lazy, -dplyr::all_of(id)))
-      in_memory <- case$fit(as_database_types(case$data))
-      same_values(
-        case$apply(recipe, as_database_types(case$data)),
-        case$apply(in_memory, as_database_types(case$data))
-      )
+    # As text, a factor or logical outcome no longer tells which value is the event.
+    fit <- function(data) case$fit(data, event = stored_event(case$recipe))
+    stored <- lapply(case$tables, with_lazy_copy, case$connection, dplyr::collect)
+    fits <- list(with_lazy_copy(case$data, case$connection, fit), fit(stored[[1]]))
+    lapply(stored, function(data) {
+      results <- lapply(fits, as_new_rows, data)
+      same_cells(results[[1]], results[[2]], 1e-8)
     })
   }
 )
 
-# Not every database has factors or logicals.
-as_database_types <- function(data) {
-  data[] <- lapply(data, function(x) if (is.factor(x) || is.logical(x)) as.character(x) else x)
-  data
-}
+as_new_rows <- function(recipe, data, ...) predict(recipe, data, training = FALSE, ...)
 
-# Calls `f` with the rows as a lazy table, and the name of a further column that numbers them.
-with_lazy_copy <- function(case, f) {
+has_windows <- function(recipe) any(is_window(recipe$program$ops))
+
+# Calls `f` with the rows as a lazy table.
+with_lazy_copy <- function(data, connection, f) {
   rlang::check_installed(c("DBI", "dbplyr", "dplyr"), "to check a step in a database.")
-  data <- as_database_types(case$data)
-  id <- unused_label("row_id", names(data))
-  data[[id]] <- seq_len(nrow(data))
+  # Not every database has factors or logicals.
+  data[] <- lapply(data, function(x) if (is.factor(x) || is.logical(x)) as.character(x) else x)
   name <- basename(tempfile("prepline_"))
-  DBI::dbWriteTable(case$connection, name, data, temporary = TRUE)
-  on.exit(DBI::dbRemoveTable(case$connection, name))
-  f(dplyr::tbl(case$connection, name), id)
+  DBI::dbWriteTable(connection, name, data, temporary = TRUE)
+  on.exit(DBI::dbRemoveTable(connection, name))
+  f(dplyr::tbl(connection, name))
 }
 
-same_values <- function(actual, expected) {
-  plain <- function(x, like) {
-    if (is.numeric(like) || is.logical(like)) {
-      as.double(or_else(suppressWarnings(as.double(x)), as.logical(x)))
-    } else {
-      as.character(x)
-    }
+# TRUE, or what differs. Each cell is compared alone, so that a huge value hides no other's error.
+same_cells <- function(actual, expected, tolerance) {
+  if (!identical(names(actual), names(expected)) || nrow(actual) != nrow(expected)) {
+    return("The results have different columns or numbers of rows.")
   }
-  all.equal(Map(plain, actual, expected), Map(plain, expected, expected), tolerance = 1e-9)
+  is_same <- mapply(function(x, y) {
+    if (is.logical(y)) x <- as.logical(x)
+    if (is.character(y) || is.factor(y)) {
+      return(identical(as.character(x), as.character(y)))
+    }
+    x <- as.double(x)
+    y <- as.double(y)
+    is_close <- x == y | (is.finite(y) & abs(x - y) <= tolerance * pmax(abs(y), 1e-3))
+    identical(is.na(x), is.na(y)) && all(is_close, na.rm = TRUE)
+  }, actual, expected)
+  if (all(unlist(is_same))) TRUE else paste("These differ:", list_some(names(expected)[!is_same]))
 }

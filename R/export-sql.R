@@ -59,7 +59,8 @@ as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL, 
   }
   if (!is.null(keep) && !is_names(keep)) stop_argument("keep", "names of columns", keep)
   check_number(n_reasons, min = 0, max = 100, whole = TRUE)
-  extra <- if (fit_kind(x) == "recipe") extra_columns(x, keep, keep)
+  is_recipe <- fit_kind(x) == "recipe"
+  extra <- if (is_recipe) extra_columns(x, keep, keep)
   program <- switch(fit_kind(x),
     recipe = extra$program,
     scorecard = card_program(x, c("terms", "points", "prob", "reasons"), n_reasons),
@@ -67,9 +68,8 @@ as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL, 
     model = x$program
   )
   query <- new_query(table_sql(table, dialect), dialect, c(program$inputs, program$outcome_input))
-  program_sql(
-    program, query, if (is.null(extra)) unique(keep) else extra$keep, tables, !is.null(extra)
-  )
+  keep <- if (is_recipe) extra$keep else unique(keep)
+  program_sql(program, query, keep, tables, keep_last = is_recipe)
 }
 
 calibrator_sql_program <- function(calibrator, score) {

@@ -36,9 +36,8 @@ fit_model <- function(formula, data, ..., model = model_linear, weights = NULL, 
 fit_task <- function(task, rows, steps, model) {
   data <- if (identical(rows, seq_along(task$truth))) task$table else take_rows(task$table, rows)
   weights <- rlang::quo(!!(task$weights_column %||% task$weights[rows]))
-  recipe <- fit_plan(
-    start_fit(task$formula, data, steps, weights, stored_event(task), task$reserved)
-  )
+  plan <- start_fit(task$formula, data, steps, weights, stored_event(task), task$reserved)
+  recipe <- fit_plan(plan)
   # A date that only orders the folds is of no use to a model.
   ignored <- intersect(task[["time"]], names(which(output_kinds(recipe$program) == "time")))
   prepared <- predict(recipe, data, training = TRUE)
@@ -57,19 +56,12 @@ new_model <- function(recipe, trained) {
   built_in <- built_in_of(trained$predictor)
   restoring <- restoring_ops(recipe)
   is_plain <- !is.null(built_in) && !is.null(restoring$inverse) &&
-    identical(built_in$classes, trained$classes) && all(
-      names(built_in$program$inputs) %in% trained$columns
-    )
-  new_fit("model", c(
-    list(recipe = recipe, classes = trained$classes),
-    if (is_plain) {
-      c(built_in[c("method", "terms")], list(
-        program = model_program(recipe, built_in$program, restoring)
-      ))
-    } else {
-      list(trained = trained, program = recipe$program)
-    }
-  ))
+    identical(built_in$classes, trained$classes) &&
+    all(names(built_in$program$inputs) %in% trained$columns)
+  fit <- list(recipe = recipe, classes = trained$classes, program = recipe$program)
+  if (is_plain) fit$program <- model_program(recipe, built_in$program, restoring)
+  model <- if (is_plain) built_in[c("method", "terms")] else list(trained = trained)
+  new_fit("model", c(fit, model))
 }
 
 # The recipe, then the model, then whatever puts the outcome back in its own units. A trend reads
@@ -114,11 +106,8 @@ predict_model <- function(fit, newdata, keep = NULL, ..., rows = NULL) {
   check_data_frame(newdata)
   lazy_keep(keep, newdata)
   predicted <- predict_trained(fit$trained, pick(predict_program(fit$program, newdata, ...)))
-  if (is.null(fit$recipe$outcome_ops)) {
-    predicted
-  } else {
-    restore_outcome(fit$recipe, predicted, pick(newdata))
-  }
+  is_transformed <- !is.null(fit$recipe$outcome_ops)
+  if (is_transformed) restore_outcome(fit$recipe, predicted, pick(newdata)) else predicted
 }
 
 #' @export
@@ -130,9 +119,8 @@ validate_fit.prepline_model <- function(x) {
       method = is_name,
       terms = table_with(term = "character", estimate = "double", effect = "double"),
       classes = function(classes) {
-        identical(
-          names(x$program$outputs), prediction_names(classes)
-        ) && optional(is_name_set)(classes)
+        optional(is_name_set)(classes) &&
+          identical(names(x$program$outputs), prediction_names(classes))
       }
     )
   }

@@ -21,11 +21,7 @@
 tidy.prepline_model <- function(x, step = NULL, ..., detail = NULL) {
   check_no_dots(...)
   x <- current_fit(x)
-  if (is.null(step) && is.null(detail)) {
-    model_terms(x, "tidy")
-  } else {
-    tidy(x$recipe, step, detail = detail)
-  }
+  if (is.null(c(step, detail))) model_terms(x, "tidy") else tidy(x$recipe, step, detail = detail)
 }
 
 model_terms <- function(fit, caller) {
@@ -48,9 +44,10 @@ plot.prepline_model <- function(x, step = NULL, ..., columns = NULL, detail = NU
   check_no_dots(...)
   x <- current_fit(x)
   if (!is.null(step)) {
-    return(plot(x$recipe, step, columns = columns, detail = detail))
+    return(plot(x$recipe, step, columns = !!rlang::enquo(columns), detail = detail))
   }
   terms <- model_terms(x, "plot")
+  columns <- column_names(rlang::enquo(columns), terms$column)
   check_has_columns(terms$column, columns, "the model")
   terms <- take_rows(terms, terms$column %in% (columns %||% stats::na.omit(terms$column)))
   if (nrow(terms) == 0) stop_prepline("empty", "The model has no columns to draw.")

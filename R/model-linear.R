@@ -119,10 +119,7 @@ linear_program <- function(layout, coefficients, classes) {
     x <- tree_column(column)
     z <- tree_call("/", list(tree_call("-", list(x, center)), scale))
     known <- tree_call("+", list(z, tree_call("*", list(0, x))))
-    new_op(
-      "expression", column, paste0(prefix, "z ", column), "number",
-      tree = tree_call("coalesce", list(known, 0))
-    )
+    op_expression(paste0(prefix, "z ", column), tree_call("coalesce", list(known, 0)))
   }, names(which(is_number))[used], layout$center[used], layout$scale[used], USE.NAMES = FALSE)
   firsts <- cumsum(c(1 + sum(is_number), lengths(layout$levels) - 1))[seq_along(layout$levels)]
   outputs <- paste0(prefix, seq_along(coefficients))
@@ -152,9 +149,8 @@ linear_terms <- function(layout, coefficients, classes) {
   spread <- c(NA, rep(1, sum(is_number)), sqrt(layout$shares * (1 - layout$shares)))
   stack_tables(Map(function(b, class) {
     estimate <- b / scale
-    estimate[[1]] <- b[[1]] - sum(
-      estimate[1 + seq_along(layout$center)] * layout$center, na.rm = TRUE
-    )
+    slopes <- estimate[1 + seq_along(layout$center)]
+    estimate[[1]] <- b[[1]] - sum(slopes * layout$center, na.rm = TRUE)
     new_table(
       class = class, term = term, column = as.character(column), level = as.character(level),
       estimate = estimate, effect = b * spread

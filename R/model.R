@@ -13,13 +13,10 @@ takes <- function(f, arg) arg %in% names(formals(args(f)))
 # Trains on some `rows`. Gives the model's `predictor`, and what it expects of other rows.
 train_model <- function(model, x, y, weights = NULL, rows = seq_along(y)) {
   levels <- text_levels(x)
-  x <- list2DF(with_levels(x, levels), length(y))
+  x <- new_data_frame(with_levels(x, levels), length(y))
   if (length(rows) < length(y)) x <- vctrs::vec_slice(x, rows)
-  predictor <- if (is.null(weights)) {
-    model(x, y[rows])
-  } else {
-    model(x, y[rows], weights = weights[rows])
-  }
+  y <- y[rows]
+  predictor <- if (is.null(weights)) model(x, y) else model(x, y, weights = weights[rows])
   if (!is.function(predictor)) {
     stop_prepline("model", c(
       "{.arg model} must return a function that predicts, not a {.cls {class(predictor)[[1]]}}.",
@@ -31,7 +28,7 @@ train_model <- function(model, x, y, weights = NULL, rows = seq_along(y)) {
 
 # `x` is a data frame that has the columns that the model was trained on.
 predict_trained <- function(trained, x) {
-  x <- list2DF(with_levels(as_columns(x, trained$columns), trained$levels), nrow(x))
+  x <- new_data_frame(with_levels(as_columns(x, trained$columns), trained$levels), nrow(x))
   checked_predictions(trained$predictor(x), nrow(x), trained$classes)
 }
 
@@ -86,11 +83,7 @@ predict_built_in <- function(built_in, x) {
   program <- built_in$program
   table <- bound_table(conform_columns(x, program$inputs, "x"), nrow(x), program$ops)
   columns <- run_ops(table, program$outputs)$columns
-  if (length(columns) == 1) {
-    columns[[1]]
-  } else {
-    do.call(cbind, rlang::set_names(columns, built_in$classes))
-  }
+  as_scores(columns, built_in$classes)
 }
 
 # What as_predictor() was given, or NULL for any other function.

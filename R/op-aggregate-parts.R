@@ -8,6 +8,10 @@ text_statistics <- c(
   count = "number", n_distinct = "number", mode = "text", first = "text", last = "text"
 )
 
+part_kind <- function(statistic, x) {
+  if (x$kind == "text") unname(text_statistics[statistic]) else "number"
+}
+
 draft_summary <- function(code, env, kinds, is_outermost = FALSE) {
   parts <- list()
   lift <- function(x) {
@@ -57,8 +61,7 @@ draft_part <- function(call, env, kinds, is_outermost) {
   probability <- if (statistic == "quantile") eval(args[[2]], env)
   if (statistic == "quantile") check_number(probability, min = 0, max = 1)
   part <- c(list(
-    statistic = statistic, x = x, probability = probability,
-    kind = if (x$kind == "text") text_statistics[[statistic]] else "number",
+    statistic = statistic, x = x, probability = probability, kind = part_kind(statistic, x),
     where = if (!is.null(options$where)) {
       draft_summary(call("coalesce", call("!=", options$where, 0), 0), env, kinds)
     }
@@ -67,16 +70,13 @@ draft_part <- function(call, env, kinds, is_outermost) {
 }
 
 summary_columns <- function(summary) {
-  inner <- lapply(summary$parts, part_columns)
-  unique(
-    c(setdiff(tree_columns(summary$tree), names(summary$parts)), unlist(inner, use.names = FALSE))
-  )
+  own <- setdiff(tree_columns(summary$tree), names(summary$parts))
+  union(own, unlist(lapply(summary$parts, part_columns)))
 }
 
 part_columns <- function(part) {
-  unique(
-    c(summary_columns(part$x), summary_columns(part[["where"]]), part[["per"]], part[["each"]])
-  )
+  read <- c(summary_columns(part$x), summary_columns(part[["where"]]))
+  union(read, c(part[["per"]], part[["each"]]))
 }
 
 # A part's value for each group of `rows`, a list of columns in order of time within each group.
@@ -105,9 +105,8 @@ summary_values <- function(summary, rows, groups, n_groups) {
   if (identical(names(summary$tree), "column")) {
     return(rows[[summary$tree$column]])
   }
-  run_ops(
-    bound_table(rows, length(groups), list(op_expression("\x1f", summary$tree))), "\x1f"
-  )$columns[[1]]
+  table <- bound_table(rows, length(groups), list(op_expression("\x1f", summary$tree)))
+  run_ops(table, "\x1f")$columns[[1]]
 }
 
 subgroups <- function(groups, x) {
@@ -125,10 +124,8 @@ is_summary <- function(summary, kinds, depth = 0) {
   }
   kinds <- c(vapply(parts, `[[`, "", "kind"), kinds)
   if (identical(summary[["kind"]], "text")) {
-    return(
-      identical(names(summary$tree), "column") && is_name(summary$tree$column) &&
-        kinds[summary$tree$column] %in% "text"
-    )
+    column <- if (identical(names(summary$tree), "column")) summary$tree$column
+    return(is_name(column) && kinds[column] %in% "text")
   }
   identical(summary[["kind"]], "number") && is_tree(summary[["tree"]], kinds)
 }
@@ -136,13 +133,10 @@ is_summary <- function(summary, kinds, depth = 0) {
 is_part <- function(part, kinds, depth = 0) {
   is_known <- is.list(part) && one_of(part_statistics())(part[["statistic"]]) &&
     is_summary(part[["x"]], kinds, depth)
+  is_condition <- function(where) is_summary(where, kinds, depth) && where$kind == "number"
   is_known && all(
-    identical(
-      part[["kind"]],
-      if (part$x$kind == "text") unname(text_statistics[part$statistic]) else "number"
-    ),
-    is.null(part[["where"]]) || (is_summary(part$where, kinds, depth) &&
-      part$where$kind == "number"),
+    identical(part[["kind"]], part_kind(part$statistic, part$x)),
+    optional(is_condition)(part[["where"]]),
     optional(is_finite_number)(part[["probability"]]),
     vapply(part[c("per", "each")], optional(one_of(names(kinds))), TRUE)
   )

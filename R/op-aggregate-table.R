@@ -57,8 +57,7 @@ fresh_table <- function(table, layout, or_at) {
 
 check_unique_keys <- function(table, column) {
   first <- first_copies(Filter(length, table[c("key", "time")]), length(table$key))
-  row <- which(first != seq_along(first))
-  if (length(row) > 0) {
+  if (anyDuplicated(first)) {
     stop_prepline("argument", column = column, c(
       "{.arg table} has several rows for one {.var {column}}.",
       i = "Keep one row for each, or use {.fn add_aggregates}."
@@ -87,13 +86,12 @@ is_layout <- function(layout, n_keys) {
 
 validate_plain_table <- function(table, layout) {
   types <- ifelse(plain_kinds(layout$kinds) == "text", "character", "double")
+  size <- if (is.list(table)) length(table[["key"]])
   require_fields(
     table, "a step's table",
-    key = is_names, time = function(x) is_doubles(x, length(table$key)) && all(abs(x) < 1e15),
+    key = is_names, time = function(x) is_doubles(x, size) && all(abs(x) < 1e15),
     values = function(x) {
-      is.list(x) && all(
-        lengths(x) == length(table$key), vapply(x[names(types)], typeof, "") == types
-      )
+      is.list(x) && all(lengths(x) == size, vapply(x[names(types)], typeof, "") == types)
     }
   )
 }

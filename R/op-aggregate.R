@@ -5,18 +5,14 @@ most_pairs <- 1e9
 pairs_at_once <- 4e6
 
 define_op("aggregate",
-  takes = function(sorts, op) identical(sorts[1], "number") && all(
-    sorts %in% c("number", "category")
-  ),
+  takes = function(sorts, op) all(sorts[1] %in% "number", sorts %in% c("number", "category")),
   gives = c("number", "text"),
   fields = list(
     layout = function(x, op, context) is_layout(x, n_keys = length(op$input) - 1),
     part = function(x, op, context) {
       is_part(x, c(plain_kinds(op$layout$kinds), .age = "number")) && identical(x$kind, op$kind)
     },
-    or_at = function(x, op, context) isFALSE(x) || (
-      isTRUE(x) && is_name(op$part$x$tree[["column"]])
-    ),
+    or_at = function(x, op, context) isFALSE(x) || isTRUE(x) && is_name(op$part$x$tree[["column"]]),
     is_absolute = rlang::is_bool, window = optional(function(x) is_finite_number(x) && x >= 0)
   ),
   check_step = function(op, step) {
@@ -64,24 +60,21 @@ compute_aggregates <- function(ops, columns, step, context) {
   before <- c(0L, index$starts)[series + 1L]
   last <- before + count_before_cpp(index, series, cutoff, shared$or_at)
   windows <- vapply(ops, function(op) op[["window"]] %||% Inf, 0)
+  cutoff_days <- in_days(cutoff, layout$is_dated)
   results <- vector("list", length(ops))
   for (window in unique(windows)) {
     first <- before + count_before_cpp(index, series, cutoff - window * day, or_at = FALSE) + 1L
-    spans <- list(
-      first = first, size = last - first + 1L, cutoff = in_days(cutoff, layout$is_dated)
-    )
-    results[windows == window] <- aggregate_spans(
-      ops[windows == window], table, index$order + 1L, spans
-    )
+    spans <- list(first = first, size = last - first + 1L, cutoff = cutoff_days)
+    at <- which(windows == window)
+    results[at] <- aggregate_spans(ops[at], table, index$order + 1L, spans)
   }
   lapply(results, replace, is.na(cutoff), NA)
 }
 
 aggregate_spans <- function(ops, table, order, spans) {
   if (ops[[1]]$or_at) {
-    return(
-      lapply(ops, function(op) latest_values(table$values[[op$part$x$tree$column]][order], spans))
-    )
+    latest <- function(op) latest_values(table$values[[op$part$x$tree$column]][order], spans)
+    return(lapply(ops, latest))
   }
   reached <- cumsum(as.double(spans$size))
   if (max(reached, 0) > most_pairs) {
@@ -92,11 +85,9 @@ aggregate_spans <- function(ops, table, order, spans) {
   }
   read <- unique(unlist(lapply(ops, function(op) part_columns(op$part))))
   time <- in_days(table$time, ops[[1]]$layout$is_dated)
-  chunks <- if (length(reached) > 0) {
-    split(seq_along(reached), as.integer(reached %/% pairs_at_once))
-  } else {
-    list(integer())
-  }
+  chunks <- split(seq_along(reached), as.integer(reached %/% pairs_at_once))
+  # Even no rows must give results of the right types.
+  if (length(chunks) == 0) chunks <- list(integer())
   advance <- progress_bar("Aggregating", length(reached))
   results <- lapply(chunks, function(at) {
     picked <- order[sequence(spans$size[at], spans$first[at])]
@@ -124,25 +115,16 @@ aggregate_sql <- function(op, x, query) {
   day <- sql_number(if (layout$is_dated) seconds_a_day else 1, dialect)
   read <- function(column, kind) {
     sql <- sql_input(paste0("o.", dialect$name(column)), kind, dialect)
-    switch(
-      kind, time = sprintf(dialect$seconds, sql),
-      logical = sprintf("CASE %s WHEN 'TRUE' THEN 1.0 WHEN 'FALSE' THEN 0.0 END", sql), sql
-    )
+    as_number <- "CASE %s WHEN 'TRUE' THEN 1.0 WHEN 'FALSE' THEN 0.0 END"
+    sprintf(switch(kind, time = dialect$seconds, logical = as_number, "%s"), sql)
   }
   key_kinds <- ifelse(query$kinds[op$input[-1]] %in% "number", "number", "text")
-  values <- sprintf(
-    "%s%s", Map(read, names(layout$kinds), layout$kinds),
-    ifelse(layout$kinds == "time", paste(" /", day), "")
-  )
+  to_days <- ifelse(layout$kinds == "time", paste(" /", day), "")
+  values <- paste0(Map(read, names(layout$kinds), layout$kinds), to_days)
   nodes <- rlang::set_names(sprintf("v%d", seq_along(values)), names(layout$kinds))
   keys <- sprintf("k%d", seq_along(key_kinds))
-  fields <- paste(
-    c(
-      read(layout$time, if (layout$is_dated) "time" else "number"),
-      Map(read, layout$keys, key_kinds), values
-    ),
-    "AS", c("t", keys, nodes)
-  )
+  time <- read(layout$time, if (layout$is_dated) "time" else "number")
+  fields <- paste(c(time, Map(read, layout$keys, key_kinds), values), "AS", c("t", keys, nodes))
   nodes[[".age"]] <- sprintf("((%s - t) / %s)", x[[1]], day)
   value <- tree_sql(op$part$x$tree, nodes, dialect)
   conditions <- c(
@@ -160,10 +142,8 @@ aggregate_sql <- function(op, x, query) {
   if (op$or_at) {
     return(sprintf(dialect$latest, value, rows))
   }
-  sql <- sprintf(
-    "(SELECT %s %s)", statistic_sql(op$part$statistic, value, op$part[["probability"]], dialect),
-    rows
-  )
+  statistic <- statistic_sql(op$part$statistic, value, op$part[["probability"]], dialect)
+  sql <- sprintf("(SELECT %s %s)", statistic, rows)
   if (!op$part$statistic %in% c("sum", "count", "n_distinct")) {
     return(sql)
   }

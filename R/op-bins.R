@@ -1,5 +1,4 @@
-# What op_cut() and op_lookup() share: a table of `values`, one for each bin that an input can be
-# in.
+# What op_cut() and op_lookup() share: a table of `values`, one for each bin of the input.
 
 # Values are numbers or, with `levels`, positions in them. `missing_is_new` says that training had
 # no missing value, and `strict` that whatever training did not have is an error.

@@ -8,9 +8,8 @@
 #'   the formula stands for: a column's name, or a number.
 #' @export
 op_cut <- function(input, cuts, values, ..., special = double(), output = input) {
-  new_table_op(
-    "cut", input, output, values, cuts = as.double(cuts), special = as.double(special), ...
-  )
+  special <- as.double(special)
+  new_table_op("cut", input, output, values, cuts = as.double(cuts), special = special, ...)
 }
 
 define_op("cut",

@@ -49,11 +49,8 @@ tree_sql <- function(tree, nodes, dialect) {
     among <- if (length(tree$levels) > 0) {
       sprintf("%s IN (%s)", x, toString(sql_text(tree$levels, dialect)))
     }
-    return(
-      case_when(
-        c(paste(x, "IS NULL"), among), number(c(NA, 1))[seq_len(1 + length(among))], number(0)
-      )
-    )
+    conditions <- c(paste(x, "IS NULL"), among)
+    return(case_when(conditions, number(c(NA, 1))[seq_along(conditions)], number(0)))
   }
   if (is.null(tree[["call"]])) {
     return(paste0("(", number(tree$value), ")"))
@@ -62,6 +59,7 @@ tree_sql <- function(tree, nodes, dialect) {
   a <- args[[1]]
   b <- args[[min(2, length(args))]]
   truth <- function(yes, no) case_when(c(yes, no), number(1:0), number(NA))
+  compare <- function(sign) truth(paste(a, sign, b), paste("NOT", a, sign, b))
   each <- function(test, joint) balanced_sql(paste(args, test), joint)
   known <- function(sql) sprintf(dialect$number, sql)
   switch(tree$call,
@@ -99,13 +97,8 @@ tree_sql <- function(tree, nodes, dialect) {
     pmax = case_when(each("IS NULL", "OR"), number(NA), extreme_sql(args, tree$call, dialect)),
     coalesce = sprintf("COALESCE(%s)", toString(args)),
     ifelse = case_when(paste(a, c("<> 0", "= 0")), args[2:3], number(NA)),
-    {
-      test <- paste(a, switch(tree$call,
-        `==` = "=",
-        `!=` = "<>",
-        tree$call
-      ), b)
-      truth(test, paste("NOT", test))
-    }
+    `==` = compare("="),
+    `!=` = compare("<>"),
+    compare(tree$call)
   )
 }

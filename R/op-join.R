@@ -4,11 +4,8 @@ ops_join <- function(columns, output, sep = NULL) {
     return(list(op_fill(columns, "\x1e", output)))
   }
   lefts <- c(columns[[1]], rep(output, length(columns) - 2))
-  Map(
-    function(left, right) new_op("join", c(left, right), output, "text", sep = sep), lefts,
-    columns[-1],
-    USE.NAMES = FALSE
-  )
+  join <- function(left, right) new_op("join", c(left, right), output, "text", sep = sep)
+  Map(join, lefts, columns[-1], USE.NAMES = FALSE)
 }
 
 define_op("join",
@@ -21,8 +18,7 @@ define_op("join",
   }
 )
 
-# Each row's `code` among the `labels` of the combinations that occur, spelled as a join spells
-# them.
+# Each row's `code` among the `labels` of the combinations that occur, spelled as by a join.
 key_codes <- function(columns, n_rows) {
   if (length(columns) == 0) {
     return(list(code = rep(1L, n_rows), labels = ""))

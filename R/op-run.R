@@ -47,12 +47,10 @@ needs_whole_columns <- function(ops) {
   types %in% names(is_whole)[is_whole]
 }
 
-# The name under which each operation's result is kept. One with no step is of the step being
-# fitted.
+# The name under which each operation's result is kept. The step being fitted has no number yet.
 result_keys <- function(ops, steps) {
-  vapply(
-    ops, function(op) paste0("\x1f", op[["step"]] %||% (length(steps) + 1), " ", op$output), ""
-  )
+  newest <- length(steps) + 1
+  vapply(ops, function(op) paste0("\x1f", op[["step"]] %||% newest, " ", op$output), "")
 }
 
 # The table with the whole-column operations that `wanted` needs, or all, replaced by their results.

@@ -21,10 +21,8 @@ define_op("text",
   gives = c("number", "time", "text", "factor", "ordered"),
   fields = list(
     action = function(x, op, context) {
-      actions <- switch(
-        op$kind, number = c("number", measuring_actions), time = "date", text_actions
-      )
-      rlang::is_string(x, actions)
+      numeric_actions <- c("number", measuring_actions)
+      rlang::is_string(x, switch(op$kind, number = numeric_actions, time = "date", text_actions))
     },
     levels = optional(is_name_set), pattern = for_actions(c("replace", "extract"), is_pattern),
     with = for_actions("replace", is_name), mark = for_actions("number", one_of(".", ",")),
@@ -100,9 +98,8 @@ text_sql <- function(op, x, dialect) {
     ),
     length = sprintf("CAST(LENGTH(%s) AS %s)", x, dialect$double),
     count = {
-      rest <- Reduce(
-        function(x, symbol) sprintf("REPLACE(%s, %s, '')", x, text(symbol)), op$symbols, x
-      )
+      remove <- function(x, symbol) sprintf("REPLACE(%s, %s, '')", x, text(symbol))
+      rest <- Reduce(remove, op$symbols, x)
       sprintf("CAST(LENGTH(%s) - LENGTH(%s) AS %s)", x, rest, dialect$double)
     },
     position = sprintf(

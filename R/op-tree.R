@@ -37,14 +37,9 @@ tree_column <- function(column, levels = NULL) {
 }
 
 tree_call <- function(name, args) {
-  args <- lapply(
-    unname(args), function(arg) if (is.list(arg)) arg else list(value = as.double(arg))
-  )
-  if (length(args) == 1 && is.na(tree_functions[[name]])) {
-    args[[1]]
-  } else {
-    list(call = name, args = args)
-  }
+  args <- lapply(unname(args), function(x) if (is.list(x)) x else list(value = as.double(x)))
+  is_chain_of_one <- length(args) == 1 && is.na(tree_functions[[name]])
+  if (is_chain_of_one) args[[1]] else list(call = name, args = args)
 }
 
 # The package's own formulas. `...` says what each name in one stands for: a number, a column's name

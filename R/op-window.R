@@ -33,9 +33,9 @@ define_op("window",
         key = "character", first = "double", from = "double", size = "integer",
         n_earlier = "double", longest_gap = "double"
       ),
-      positions = function(x) all(history$series$size >= 0) && is_doubles(
-        x, sum(history$series$size)
-      ),
+      positions = function(x) {
+        all(history$series$size >= 0) && is_doubles(x, sum(history$series$size))
+      },
       values = function(x) {
         all(vapply(x[window_inputs(op)$values], is_doubles, TRUE, length(history$positions)))
       },
@@ -62,9 +62,8 @@ compute_windows <- function(ops, columns, step, context) {
   shared <- window_inputs(ops[[1]])
   n_rows <- length(columns[[shared$period]])
   n_own_rows <- context$n_own_rows %||% n_rows
-  index <- checked_index(
-    panel_index(columns[shared$keys], columns[[shared$period]], context$cache), state$time
-  )
+  index <- panel_index(columns[shared$keys], columns[[shared$period]], context$cache)
+  index <- checked_index(index, state$time)
   at <- match(index$labels, state$series$key)
   tails <- c(state$series[-1], list(end = cumsum(state$series$size)))
   history <- c(

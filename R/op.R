@@ -8,9 +8,8 @@ op_types <- new.env(parent = emptyenv())
 #   takes         the sort of each input, "number", "category" or "time"; or a function(sorts, op)
 #                 that says whether they suit it
 #   gives         the kinds that its output may have
-#   fields        a test of each of its own fields, as function(x) or function(x, op, context),
-#   where
-#                 the context has the inputs' `kinds` and the operation's `step` of the program.
+#   fields        a test of each of its own fields, as function(x) or function(x, op, context).
+#                 The context has the inputs' `kinds` and the operation's `step` of the program.
 #                 These fields are its stored form: a file with any other is refused
 #   sql           function(op, x, dialect, ...) gives its SQL from the inputs' aliases `x`. The dots
 #                 hold the `fold` number's alias, if these are training rows, and the `query`
@@ -18,8 +17,7 @@ op_types <- new.env(parent = emptyenv())
 # and, only where they apply:
 #
 #   compute       function(ops, columns, step, context) gives a list with each operation's result,
-#                 for a type that R computes on whole columns. Without it, src/ops.cpp has the
-#                 kernel
+#                 for a type that R computes on whole columns. Others run in src/ops.cpp
 #   check_step    function(op, step) checks the data that the operation's step keeps for it
 #   sql_obstacle  function(op, dialect) says why a dialect cannot run it, or gives NULL
 #   sql_note      what a user must know about its SQL
@@ -63,9 +61,8 @@ prune_ops <- function(ops, outputs) {
   made <- op_outputs(ops)
   names <- unique(c(outputs, made, unlist(inputs)))
   made <- match(made, names)
-  reads <- split(
-    match(unlist(inputs), names), factor(rep(seq_along(ops), lengths(inputs)), seq_along(ops))
-  )
+  reader <- factor(rep(seq_along(ops), lengths(inputs)), seq_along(ops))
+  reads <- split(match(unlist(inputs), names), reader)
   needed <- names %in% outputs
   kept <- logical(length(ops))
   for (i in rev(seq_along(ops))) {

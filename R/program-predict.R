@@ -30,13 +30,11 @@ predict_program <- function(program, newdata, keep = NULL, training = NULL, hist
 # For a fit that gives a number for each row, or with `classes` a matrix, unless the table is lazy.
 predict_scores <- function(program, newdata, keep = NULL, ..., classes = NULL) {
   result <- predict_program(program, newdata, lazy_keep(keep, newdata), ...)
-  if (is_lazy(result)) {
-    result
-  } else if (length(result) == 1) {
-    result[[1]]
-  } else {
-    do.call(cbind, rlang::set_names(as_columns(result), classes))
-  }
+  if (is_lazy(result)) result else as_scores(as_columns(result), classes)
+}
+
+as_scores <- function(columns, classes) {
+  if (length(columns) == 1) columns[[1]] else do.call(cbind, rlang::set_names(columns, classes))
 }
 
 # Scores come without the table, so only a lazy one, which has no order, needs columns kept.
@@ -62,7 +60,7 @@ bind_program <- function(program, newdata, training, history = NULL, tables = NU
       lacks_outcome = !all(names(outcome) %in% names(newdata)), is_new = TRUE
     )
     if (!is.null(outcome)) {
-      blank <- list2DF(rlang::set_names(list(rep(NA, n_rows)), names(outcome)))
+      blank <- list2DF(rlang::rep_named(names(outcome), list(rep(NA, n_rows))))
       given <- conform_columns(if (context$lacks_outcome) blank else newdata, outcome)
       table$columns <- c(columns, given)
     }
@@ -89,17 +87,20 @@ windows_with <- function(history, program, table, context) {
   list2env(take_rows(results, seq_len(table$n_rows)), parent = emptyenv())
 }
 
-# A column that the recipe parses may come as text in one table and not in the other.
+# A column of `newdata`, then the same of `history`, which may have another type: text that the
+# recipe parses, other numbers, or another class of date, which base R converts and vctrs does not.
 join_vectors <- function(x, y, parser) {
-  parsed <- function(x) if (is.numeric(x)) x else apply_text_op(parser, as.character(x))
+  parsed <- function(x) if (is.numeric(x)) as.double(x) else apply_text_op(parser, as.character(x))
   if (!is.null(parser) && is.numeric(x) != is.numeric(y)) {
-    vctrs::vec_c(parsed(x), parsed(y))
+    c(parsed(x), parsed(y))
   } else if (is_category(column_kinds(list(x)))) {
-    vctrs::vec_c(as.character(x), as.character(y))
-  } else if (identical(class(x), class(y)) || !(is.numeric(x) && is.numeric(y))) {
-    vctrs::vec_c(x, vctrs::vec_cast(y, x))
+    c(as.character(x), as.character(y))
+  } else if (identical(class(x), class(y))) {
+    vctrs::vec_c(x, y)
+  } else if (is.numeric(x) && is.numeric(y)) {
+    c(as.double(x), as.double(y))
   } else {
-    vctrs::vec_c(as.double(x), as.double(y))
+    c(x, y)
   }
 }
 

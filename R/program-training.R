@@ -63,10 +63,8 @@ training_folds <- function(program, newdata, inputs, n_rows, training) {
 # The steps whose training values depend on the order of the rows, and not only on their contents.
 steps_needing_order <- function(program) {
   by_row <- unlist(lapply(program$ops, function(op) if (!is.null(op$by_row)) op$step))
-  is_dealt <- vapply(
-    program$steps, function(step) !is.null(step$folds) && !folds_follow_rows(step$folds), TRUE
-  )
-  program$steps[is_dealt | seq_along(program$steps) %in% by_row]
+  is_dealt <- function(step) !is.null(step$folds) && !folds_follow_rows(step$folds)
+  program$steps[vapply(program$steps, is_dealt, TRUE) | seq_along(program$steps) %in% by_row]
 }
 
 is_training_table <- function(program, data) {

@@ -24,9 +24,7 @@ reprogram <- function(program, outputs, ops = program$ops) {
 
 # A prefix for further hidden columns.
 program_prefix <- function(program, word) {
-  unused_prefix(
-    word, c(names(program$inputs), names(program$outcome_input), op_outputs(program$ops))
-  )
+  unused_prefix(word, c(names(c(program$inputs, program$outcome_input)), op_outputs(program$ops)))
 }
 
 output_kinds <- function(program) {

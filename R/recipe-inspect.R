@@ -68,6 +68,7 @@ plot.prepline_recipe <- function(x, step = NULL, ..., columns = NULL, detail = N
   step <- x$steps[[find_step(x$steps, step %||% if (length(x$steps) == 1) 1)]]
   if (!is.null(detail)) check_choice(detail, "columns")
   table <- table_of(step, detail)
+  columns <- column_names(rlang::enquo(columns), step$columns)
   if (!is.null(columns)) {
     check_has_columns(step$columns, columns, "step")
     table <- take_rows(table, order(match(table$column, columns), na.last = NA))

@@ -64,8 +64,7 @@ result_form <- function(as, newdata, keep) {
 }
 
 # A recipe's result also has the outcome, if the table has it, and the columns to keep. Gives the
-# `program`, which computes an outcome that a step transformed, and the columns to `keep` as they
-# are.
+# `program`, which computes an outcome that a step transformed, and the columns to `keep` unchanged.
 extra_columns <- function(recipe, have, keep) {
   program <- recipe$program
   outcome <- recipe$outcome$column

@@ -69,19 +69,15 @@ restore_columns <- function(object, data) {
   for (column in intersect(names(by_column), names(columns))) {
     ops <- inverse_ops(by_column[[column]], object$steps)
     if (length(ops) > 0 && all(lengths(lapply(ops, `[[`, "input")) == 1)) {
-      columns[[column]] <- restored(
-        conform_columns(data, rlang::set_names("number", column), "data"), ops
-      )
+      given <- conform_columns(data, rlang::set_names("number", column), "data")
+      columns[[column]] <- restored(given, ops)
     }
   }
   rebuild_table(if (inherits(data, "data.table")) data.table::copy(columns) else columns, data)
 }
 
 restored <- function(columns, ops) {
-  if (length(ops) == 0) {
-    return(columns[[1]])
-  }
-  run_column(columns, ops, names(columns)[[1]])
+  if (length(ops) == 0) columns[[1]] else run_column(columns, ops, names(columns)[[1]])
 }
 
 # The operations that undo one column's, or NULL if it cannot be restored. Steps that only repair

@@ -18,8 +18,9 @@ sample_classes <- function(recipe, data) {
   }
   columns <- conform_columns(data, rlang::set_names(outcome$kind, column), "data")
   is_event <- as.integer(run_column(columns, list(outcome_op(outcome)), column)) - 1L
+  # as.character() finds a factor's level NA, which is.na() does not.
   strangers <- unique(columns[[1]][is.na(is_event)])
-  if (!all(is.na(as.vector(strangers)))) {
+  if (!all(is.na(strangers) | is.na(as.character(strangers)))) {
     stop_prepline("outcome", column = column, c(
       "The outcome {.var {column}} has values other than {.val {outcome$classes}}.",
       i = "Recode them, or set them to NA."
@@ -35,12 +36,9 @@ sample_truth <- function(recipe, table) {
     return(rep(NA_real_, nrow(table)))
   }
   if (outcome$type == "numeric") {
-    return(
-      as.double(conform_columns(table, rlang::set_names("number", outcome$column), "data")[[1]])
-    )
+    columns <- conform_columns(table, rlang::set_names("number", outcome$column), "data")
+    return(as.double(columns[[1]]))
   }
-  factor(
-    sample_classes(recipe, table) + 1L, seq_along(outcome$classes),
-    class_labels(outcome$classes)
-  )
+  labels <- class_labels(outcome$classes)
+  factor(sample_classes(recipe, table) + 1L, seq_along(labels), labels)
 }

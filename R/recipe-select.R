@@ -28,9 +28,8 @@ default_columns <- function(traits, source) {
     return(source$design$outcome$column)
   }
   offered <- c(live_columns(source), if (traits$takes_times) source$design$times)
-  columns <- intersect(
-    names(state$kinds)[state$kinds %in% (traits$suits %||% traits$accepts)], offered
-  )
+  suits <- state$kinds %in% (traits$suits %||% traits$accepts)
+  columns <- intersect(names(state$kinds)[suits], offered)
   if (traits$skips_indicators) columns <- setdiff(columns, state$indicators)
   is_derived <- columns %in% state$derived
   if (traits$cross_fitted && !all(is_derived)) columns[!is_derived] else columns
@@ -61,9 +60,8 @@ named_outcome <- function(selection, outcome, traits, type) {
 
 run_selection <- function(step, source) {
   # Only its own name selects a key.
-  spelled <- unlist(
-    lapply(step$selection, function(part) c(all.vars(part), literal_names(rlang::quo_squash(part))))
-  )
+  names_in <- function(part) c(all.vars(part), literal_names(rlang::quo_squash(part)))
+  spelled <- unlist(lapply(step$selection, names_in))
   names <- setdiff(names(source$state$kinds), setdiff(source$state$keys, spelled))
   columns <- if (any(vapply(step$selection, reads_values, TRUE))) {
     source_rows(source, names)

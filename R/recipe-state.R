@@ -11,9 +11,7 @@ fit_steps <- function(source, steps) {
 }
 
 fit_step <- function(source, step, name) {
-  step$options <- resolve_options(
-    step$options, c(names(source$table$kinds), names(source$state$kinds))
-  )
+  step$options <- resolve_options(step$options, names(c(source$table$kinds, source$state$kinds)))
   traits <- step_traits(step)
   is_skipped <- is.null(source$design$outcome) && traits$optional
   if (traits$needs_outcome && !is_skipped) check_outcome(source$design$outcome, step$type)

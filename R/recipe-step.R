@@ -8,8 +8,8 @@ step_types <- new.env(parent = emptyenv())
 #   optional       whether it is skipped, and no error, when there is no outcome
 #   takes_outcome  whether it may be given a numeric outcome, which needs an inverse
 #   reads_outcome  "if named" or "by default", if it can make features of the outcome
-#   keys           names the columns that tell rows' series (`by`) and `time`, and are not
-#   predictors takes_times    whether, given no columns, it takes such times too
+#   keys           names the columns that are no predictors, but tell a row's `time` and series
+#   takes_times    whether, given no columns, it takes such times too
 #   needs_rows     whether it cannot be fitted in a database
 default_traits <- list(
   accepts = "number", suits = NULL, skips_indicators = FALSE, needs_outcome = FALSE,
@@ -74,9 +74,8 @@ default_traits <- list(
 define_step <- function(type, ...) {
   check_string(type)
   parts <- rlang::list2(...)
-  for (name in rlang::names2(parts)) check_choice(
-    name, c("fit", "plot", names(default_traits)), "..."
-  )
+  known <- c("fit", "plot", names(default_traits))
+  for (name in rlang::names2(parts)) check_choice(name, known, "...")
   for (name in union("fit", intersect("plot", names(parts)))) {
     if (!is.function(parts[[name]])) stop_argument(name, "a function", parts[[name]])
   }

@@ -38,6 +38,7 @@ stored_event <- function(recipe) {
 # A fitted recipe's steps as they were before fitting, with any fresh outside `tables`.
 stored_steps <- function(recipe, tables = NULL) {
   fitted <- recipe$program$steps
+  tables <- tables_by_step(fitted, tables, is.data.frame(tables))
   steps <- Map(function(step, kept, fresh) {
     if (step$had_code) {
       stop_prepline("model", c(
@@ -48,9 +49,7 @@ stored_steps <- function(recipe, tables = NULL) {
     if (!is.null(fresh)) kept$table <- fresh_table(fresh, step$options$layout, step$options$or_at)
     if (!is.null(kept$table)) step$options$table <- kept$table
     structure(step[c("type", "selection", "options", "edits")], class = "prepline_step")
-  }, recipe$steps, lapply(fitted, `[[`, "data"), tables_by_step(
-    fitted, tables, is.data.frame(tables)
-  ))
+  }, recipe$steps, lapply(fitted, `[[`, "data"), tables)
   rlang::set_names(steps, pluck_all(recipe$steps, "name", ""))
 }
 

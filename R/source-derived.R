@@ -50,9 +50,8 @@ source_correlations <- function(source, columns) {
 
 # Pre-bins of the finite values alone.
 finite_prebins <- function(source, columns, probabilities = double(), max_distinct = 0) {
-  source_prebins(
-    source, columns, probabilities, max_distinct, rep(list(c(-Inf, Inf)), length(columns))
-  )
+  infinities <- rep(list(c(-Inf, Inf)), length(columns))
+  source_prebins(source, columns, probabilities, max_distinct, special = infinities)
 }
 
 prebin_range <- function(prebins) c(prebins$lower[1], prebins$upper[max(length(prebins$upper), 1)])
@@ -66,9 +65,8 @@ prebin_quantiles <- function(prebins, probabilities, ranks = double()) {
 # For each column, finite `value`s and their `weight`s that stand for its distribution: all of them,
 # or past 5,000 the middles of narrow pre-bins that reach far into the tails.
 source_sketches <- function(source, columns) {
-  prebins <- finite_prebins(
-    source, columns, c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1), 5000
-  )
+  probabilities <- c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1)
+  prebins <- finite_prebins(source, columns, probabilities, max_distinct = 5000)
   lapply(prebins, function(x) list(value = x$lower + (x$upper - x$lower) / 2, weight = x$sums[, 1]))
 }
 

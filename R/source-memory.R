@@ -67,10 +67,9 @@ memory_levels <- function(source, columns, by_outcome, folds) {
 
 memory_prebins <- function(source, columns, probabilities, max_distinct, special, by_outcome,
                            folds) {
+  table <- memory_table(source, columns)
   target <- memory_target(source, by_outcome, folds)
-  sum_prebins_cpp(
-    memory_table(source, columns), columns, target, probabilities, max_distinct, special
-  )
+  sum_prebins_cpp(table, columns, target, probabilities, max_distinct, special)
 }
 
 memory_moments <- function(source, columns) {

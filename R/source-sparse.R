@@ -3,19 +3,15 @@
 
 sparse_source <- function(matrix, weights) {
   if (!rlang::quo_is_null(weights)) stop_dense_only("`weights`")
+  n_rows <- nrow(matrix)
   refuse <- function(...) stop_dense_only("A step that needs the outcome or compares columns")
   by_column <- function(summarise) {
     function(source, columns, ...) {
-      stored <- apply_sparse(
-        prune_ops(source$state$ops, columns)$ops, source$table$sparse, source$table$n_rows
-      )
-      unname(
-        Map(
-          function(x, i) summarise(compact_source(x$x, source$table$n_rows), i, ...),
-          stored[columns],
-          seq_along(columns)
-        )
-      )
+      ops <- prune_ops(source$state$ops, columns)$ops
+      stored <- apply_sparse(ops, source$table$sparse, n_rows)[columns]
+      lapply(seq_along(stored), function(i) {
+        summarise(compact_source(stored[[i]]$x, n_rows), i, ...)
+      })
     }
   }
   stacked <- function(summarise) {
@@ -36,8 +32,8 @@ sparse_source <- function(matrix, weights) {
       with_outcome = identity
     ),
     kinds = rlang::rep_named(matrix_names(matrix), "number"), levels = list(),
-    n_rows = nrow(matrix), sparse = stored_values(matrix),
-    weights = list(total = as.double(nrow(matrix)), is_given = FALSE)
+    n_rows = n_rows, sparse = stored_values(matrix),
+    weights = list(total = as.double(n_rows), is_given = FALSE)
   )
 }
 
@@ -71,7 +67,7 @@ apply_sparse <- function(ops, stored, n_rows) {
   norms <- NULL
   for (k in seq_along(ops)) {
     op <- ops[[k]]
-    if (!is.null(op$norm)) {
+    if (!is.null(op[["norm"]])) {
       norms <- rlang::set_names(list(sparse_norms(stored[op$input], n_rows, op$norm)), op$output)
       next
     }

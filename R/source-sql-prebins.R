@@ -6,9 +6,8 @@ sql_prebins <- function(source, columns, probabilities, max_distinct, special, b
   keys <- mapply(function(column, special) {
     ops <- prune_ops(source$state$ops, column)$ops
     outcome <- if (by_outcome) list(source$design$outcome, source$state$outcome_ops)
-    rlang::hash(
-      list(column, ops, special, probabilities, max_distinct, outcome, source$design$weights)
-    )
+    weights <- source$design$weights
+    rlang::hash(list(column, ops, special, probabilities, max_distinct, outcome, weights))
   }, columns, special, USE.NAMES = FALSE)
   is_new <- !is.null(folds) | !rlang::env_has(source$table$cache, keys)
   if (any(is_new)) {
@@ -17,14 +16,9 @@ sql_prebins <- function(source, columns, probabilities, max_distinct, special, b
     sql <- prebins_sql(long, measure, probabilities, max_distinct, special[is_new], source)
     found <- by_position(fetch(source$table$database, sql), sum(is_new))
     prebins <- Map(lay_out_prebins, found, special[is_new], list(measure))
-    for (i in seq_along(prebins)) {
-      pooled <- if (is.null(folds)) {
-        prebins[[i]]
-      } else {
-        fold_prebins(prebins[[i]], TRUE, source$design$outcome)
-      }
-      assign(keys[is_new][[i]], pooled, source$table$cache)
-    }
+    pooled <- prebins
+    if (!is.null(folds)) pooled <- lapply(prebins, fold_prebins, TRUE, source$design$outcome)
+    list2env(rlang::set_names(pooled, keys[is_new]), source$table$cache)
   }
   if (is.null(folds)) unname(mget(keys, source$table$cache)) else prebins
 }

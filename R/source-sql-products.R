@@ -9,10 +9,8 @@ fetch_products <- function(source, rows, weight, terms, extra = character()) {
   fields <- c(sprintf("%s * %s", weight[pairs[, 1]], terms[pairs[, 2]]), extra)
   fields <- rlang::set_names(sprintf("SUM(%s)", fields), paste0("p", seq_along(fields)))
   batches <- unname(split(fields, (seq_along(fields) - 1) %/% most_aggregates))
-  sums <- as.double(
-    unlist(lapply(batches, fetch_grouped, database = source$table$database, from = rows))
-  )
-  sums[is.na(sums)] <- 0
+  found <- lapply(batches, fetch_grouped, database = source$table$database, from = rows)
+  sums <- or_else(as.double(unlist(found)), 0)
   products <- matrix(0, size, size)
   products[pairs] <- products[pairs[, 2:1, drop = FALSE]] <- sums[seq_len(nrow(pairs))]
   list(products = products, extra = sums[-seq_len(nrow(pairs))])
@@ -31,30 +29,26 @@ sql_products <- function(source, columns, terms, complete_rows) {
   if (complete_rows) {
     w <- parts$shared[["w"]]
     gaps <- balanced_sql(sprintf("CASE WHEN %s THEN 0 ELSE 1 END", is_finite), "+")
-    parts$shared[["w"]] <- add_node(
-      query, case_when(paste(gaps, "= 0"), w, "0"), c(w, parts$values)
-    )
+    if_complete <- case_when(paste(gaps, "= 0"), w, "0")
+    parts$shared[["w"]] <- add_node(query, if_complete, c(w, parts$values))
   }
   aliases <- paste0("x", seq_along(nodes))
-  found <- fetch_products(
-    source, counted_rows(parts, nodes, aliases), paste("w *", aliases), aliases
-  )
+  rows <- counted_rows(parts, nodes, aliases)
+  found <- fetch_products(source, rows, paste("w *", aliases), aliases)
   structure(found$products, precision = 1e-12)
 }
 
 sql_logistic <- function(source, columns, coefficients, thinning) {
   if (thinning > 1) {
-    first <- "(SELECT * FROM %s AS t LIMIT %.0f)"
-    source$table$database$from <- sprintf(
-      first, source$table$database$from, source$table$n_rows %/% thinning
-    )
+    from <- source$table$database$from
+    size <- source$table$n_rows %/% thinning
+    source$table$database$from <- sprintf("(SELECT * FROM %s AS t LIMIT %.0f)", from, size)
   }
   parts <- source_query(source, columns, by_outcome = TRUE)
   query <- parts$query
   derive <- function(template, ...) add_node(query, sprintf(template, ...), c(...), once = TRUE)
-  x <- c(
-    add_node(query, sql_number(1, query$dialect)), vapply(parts$values, derive, "", template = "%s")
-  )
+  one <- add_node(query, sql_number(1, query$dialect))
+  x <- c(one, vapply(parts$values, derive, "", template = "%s"))
   link <- add_node(query, op_sql(op_linear(x, "", coefficients), x, query$dialect), x, once = TRUE)
   sign <- derive("(2 * %s - 3)", parts$shared[["y"]])
   w <- parts$shared[["w"]]
@@ -69,11 +63,8 @@ sql_logistic <- function(source, columns, coefficients, thinning) {
   weighted <- vapply(x, function(node) derive("%s * %s", information, node), "")
 
   aliases <- paste0("x", seq_along(x))
-  rows <- counted_rows(
-    parts, c(x, weighted, residual, deviance), c(aliases, paste0("w", aliases), "e", "d")
-  )
-  found <- fetch_products(
-    source, rows, paste0("w", aliases), aliases, c("d", paste("e *", aliases))
-  )
+  weights <- paste0("w", aliases)
+  rows <- counted_rows(parts, c(x, weighted, residual, deviance), c(aliases, weights, "e", "d"))
+  found <- fetch_products(source, rows, weights, aliases, c("d", paste("e *", aliases)))
   list(deviance = found$extra[[1]], gradient = found$extra[-1], information = found$products)
 }

@@ -19,10 +19,8 @@ sql_source <- function(database, weights_column) {
 # The number `n` of rows and their `weights`, by the same rule as as_weights().
 count_rows <- function(database, column) {
   if (is.null(column)) {
-    count <- sprintf(
-      "SELECT CAST(COUNT(*) AS %s) AS n FROM %s AS t", database$dialect$double, database$from
-    )
-    n <- fetch(database, count)$n
+    count <- "SELECT CAST(COUNT(*) AS %s) AS n FROM %s AS t"
+    n <- fetch(database, sprintf(count, database$dialect$double, database$from))$n
     return(list(n = n, weights = list(total = n, is_given = FALSE)))
   }
   check_has_columns(names(database$kinds), column, "data")
@@ -146,9 +144,8 @@ sql_moments <- function(source, columns) {
     rlang::set_names(sprintf("SUM(CASE WHEN %s THEN %s END)", is_finite, fields), names(fields))
   }
   scan <- function(source, fields) {
-    for_each_column(
-      fetch_grouped(source$table$database, fields, long_rows(source, columns), "k"), length(columns)
-    )
+    found <- fetch_grouped(source$table$database, fields, long_rows(source, columns), "k")
+    for_each_column(found, length(columns))
   }
   first <- scan(source, c(
     over_finite(c(n = "w", total = "w * v")),
@@ -180,7 +177,8 @@ sql_frequencies <- function(source, columns) {
     fields <- c(size = "COUNT(*)", top = "MAX(n)", runner = "MAX(CASE WHEN place = 2 THEN n END)")
     for_each_column(fetch_grouped(source$table$database, fields, ranked, "k"), length(at))
   })
-  table <- take_rows(stack_tables(tables), order(unlist(groups)))
+  none <- new_table(size = double(), top = double(), runner = double())
+  table <- take_rows(stack_tables(c(list(none), tables)), order(as.integer(unlist(groups))))
   rlang::set_names(table, c("distinct", "first", "second"))
 }
 
@@ -203,11 +201,10 @@ sql_rows <- function(source, columns) {
 }
 
 sql_is_key <- function(source, column) {
-  query <- database_query(source$table$database)
+  database <- source$table$database
+  query <- database_query(database)
   wrong <- "COUNT(CASE WHEN ABS(v) >= 9007199254740992 THEN 1
     WHEN v <> CAST(v AS BIGINT) THEN 1 END)"
-  source$table$database$kinds[[column]] == "number" &&
-    fetch_grouped(
-      source$table$database, c(n = wrong), render_query(query, input_node(query, column), "v")
-    )$n == 0
+  values <- render_query(query, input_node(query, column), "v")
+  database$kinds[[column]] == "number" && fetch_grouped(database, c(n = wrong), values)$n == 0
 }

@@ -144,9 +144,8 @@ source_prebins <- function(source, columns, probabilities = double(), max_distin
   if (length(columns) == 0) {
     return(list())
   }
-  source$table$backend$prebins(
-    source, columns, probabilities, max_distinct, special, by_outcome, folds
-  )
+  prebins <- source$table$backend$prebins
+  prebins(source, columns, probabilities, max_distinct, special, by_outcome, folds)
 }
 
 # The weighted sums of the products of every two `terms`. A term is `(x - center)^power` for a
@@ -170,17 +169,14 @@ source_is_key <- function(source, column) source$table$backend$is_key(source, co
 source_distinct_rows <- function(source, columns, most = Inf, folds = NULL) {
   rows <- source$table$backend$distinct_rows(source, columns, most, folds)
   size <- length(rows) - 1
-  rows <- lapply(
-    rows, function(x) if (is.double(x)) replace(x, is.na(x), NA) else enc2utf8(as.character(x))
-  )
+  plain <- function(x) if (is.double(x)) replace(x, is.na(x), NA) else enc2utf8(as.character(x))
+  rows <- lapply(rows, plain)
   first <- first_copies(rows[seq_len(size)], length(rows[[1]]))
   kept <- unique(first)
   weights <- sum_by_group(cbind(rows[[size + 1]]), match(first, kept))
   rows <- c(take_rows(rows[seq_len(size)], kept), list(c(weights)))
-  take_rows(
-    rlang::set_names(rows, paste0("v", seq_along(rows))),
-    do.call(order, c(unname(rows), method = "radix"))
-  )
+  names(rows) <- paste0("v", seq_along(rows))
+  take_rows(rows, do.call(order, c(rows, method = "radix")))
 }
 
 # For each column, the first row that has each level of its summary, and then missing.
@@ -188,10 +184,8 @@ source_first_rows <- function(source, columns, summaries) {
   if (in_database(source)) {
     stop_argument("order", "another order in a database, whose rows have none", "appearance")
   }
-  Map(
-    function(x, summary) match(c(summary$levels, NA), as.character(x)),
-    source_rows(source, columns), summaries
-  )
+  first_rows <- function(x, summary) match(c(summary$levels, NA), as.character(x))
+  Map(first_rows, source_rows(source, columns), summaries)
 }
 
 in_database <- function(source) !is.null(source$table$database)

@@ -83,9 +83,8 @@ migrate_card <- function(old) {
 migrate_model <- function(old) {
   predictor <- old$predictor
   held <- environment(predictor) %||% emptyenv()
-  is_linear <- setequal(
-    names(held), c("layout", "coefficients", "classes")
-  ) && identical(parent.env(held), topenv())
+  is_linear <- setequal(names(held), c("layout", "coefficients", "classes")) &&
+    identical(parent.env(held), topenv())
   if (is_linear) predictor <- linear_predictor(held$layout, held$coefficients, held$classes)
   trained <- list(
     predictor = predictor, columns = old$predictors, levels = old$levels, classes = old$classes

@@ -102,7 +102,6 @@ decode_vector <- function(values, type) {
 }
 
 to_json <- function(x) {
-  jsonlite::toJSON(
-    encode_value(x), auto_unbox = TRUE, json_verbatim = TRUE, na = "null", pretty = TRUE
-  )
+  encoded <- encode_value(x)
+  jsonlite::toJSON(encoded, auto_unbox = TRUE, json_verbatim = TRUE, na = "null", pretty = TRUE)
 }

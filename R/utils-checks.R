@@ -22,9 +22,8 @@ check_number <- function(x, min = -Inf, max = Inf, whole = FALSE, infinite = FAL
   } else if (is.finite(min)) {
     paste("of at least", format_number(min))
   }
-  stop_argument(
-    arg, paste(c(if (whole) "a whole number" else "a number", range), collapse = " "), x
-  )
+  expected <- c(if (whole) "a whole number" else "a number", range)
+  stop_argument(arg, paste(expected, collapse = " "), x)
 }
 
 check_flag <- function(x, arg = rlang::caller_arg(x)) {
@@ -64,7 +63,7 @@ check_data_frame <- function(x, arg = rlang::caller_arg(x)) {
 }
 
 check_has_columns <- function(have, wanted, arg) {
-  column <- wanted[!wanted %in% have]
+  column <- as.character(wanted[!wanted %in% have])
   if (length(column) > 0) {
     stop_prepline("absent", column = column, c(
       "{.arg {arg}} has no {cli::qty(column)}column{?s} {.var {column}}.",

@@ -43,13 +43,12 @@ conform_columns <- function(data, kinds, arg = "newdata", parsed = list()) {
 }
 
 conform_column <- function(x, column, given, trained) {
-  if (given != "other" && !(is_category(given) && is_category(trained)) && all(is.na(x))) {
-    return(rep(if (is_category(trained)) NA_character_ else NA_real_, length(x)))
-  }
   if (is_category(given) && is_category(trained)) {
     return(x)
   }
-  stop_changed_type(column, given, trained)
+  # A column with no values says nothing about its type.
+  if (given == "other" || !all(is.na(x))) stop_changed_type(column, given, trained)
+  rep(if (is_category(trained)) NA_character_ else NA_real_, length(x))
 }
 
 stop_changed_type <- function(column, given, trained) {

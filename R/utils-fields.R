@@ -26,9 +26,7 @@ positions_to <- function(size) function(x) is.integer(x) && all(x >= 1 & x <= si
 table_with <- function(...) {
   types <- c(...)
   function(x) {
-    is.data.frame(x) && is_table(x) && identical(
-      unname(vapply(x, typeof, "")[names(types)]), as.character(types)
-    )
+    is.data.frame(x) && is_table(x) && isTRUE(all(vapply(x, typeof, "")[names(types)] == types))
   }
 }
 
@@ -42,11 +40,7 @@ is_doubles <- function(x, size) is.double(x) && length(x) == size
 
 # Whether `x` holds only lists, data frames and vectors with no class, and so survives JSON.
 is_plain_data <- function(x) {
-  if (is.list(x)) {
-    all(vapply(x, is_plain_data, TRUE))
-  } else {
-    is.null(x) || !is.object(x) && is.atomic(x)
-  }
+  if (is.list(x)) all(vapply(x, is_plain_data, TRUE)) else is.null(x) || rlang::is_bare_atomic(x)
 }
 
 # Each of `...` tests the field of its name.

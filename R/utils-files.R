@@ -9,21 +9,17 @@ check_file <- function(path, arg = rlang::caller_arg(path)) {
 write_atomically <- function(path, write) {
   temporary <- tempfile(".prepline", dirname(path))
   on.exit(unlink(temporary))
-  fail <- function(condition) {
-    stop_prepline("file", parent = condition, c(
+  attempt <- function() {
+    write(temporary)
+    file.rename(temporary, path)
+  }
+  result <- tryCatch(attempt(), warning = identity, error = identity)
+  if (!isTRUE(result)) {
+    stop_prepline("file", parent = result, c(
       "Could not write {.file {path}}.",
       i = "Check that its folder exists, can be written to, and has room."
     ))
   }
-  failure <- tryCatch(
-    {
-      write(temporary)
-      file.rename(temporary, path)
-    },
-    warning = identity,
-    error = identity
-  )
-  if (!isTRUE(failure)) fail(failure)
 }
 
 write_text <- function(lines, path) {

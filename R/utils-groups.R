@@ -32,9 +32,9 @@ group_statistics <- c(
 describe_groups <- function(x, groups, n_groups, statistic, probability = NULL, weights = NULL) {
   if (is.unsorted(groups)) {
     order <- order(groups, method = "radix")
-    return(
-      describe_groups(x[order], groups[order], n_groups, statistic, probability, weights[order])
-    )
+    x <- x[order]
+    groups <- groups[order]
+    weights <- weights[order]
   }
   options <- list(statistic = statistic, probability = probability)
   describe_groups_cpp(x, groups, n_groups, as.double(weights), options)

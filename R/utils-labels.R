@@ -71,11 +71,7 @@ quoted <- function(x) encodeString(shorten(x, 40), quote = "\"")
 format_options <- function(options) {
   options <- Filter(Negate(is.null), options)
   values <- vapply(options, function(option) {
-    if (inherits(option, "prepline_name")) {
-      option$name
-    } else {
-      shorten(deparse1(option, control = "niceNames"), 40)
-    }
+    if (is_captured(option)) option$name else shorten(deparse1(option, control = "niceNames"), 40)
   }, "")
   sprintf("%s = %s", names(options), values)
 }

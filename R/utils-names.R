@@ -9,7 +9,7 @@ capture_column <- function(quosure) {
   }
   code <- rlang::quo_get_expr(quosure)
   env <- rlang::quo_get_env(quosure)
-  if (rlang::is_call(code, "c")) {
+  if (rlang::is_call(code, "c") && length(code) > 1) {
     parts <- lapply(as.list(code)[-1], function(part) capture_column(rlang::as_quosure(part, env)))
     return(structure(list(name = deparse1(code), parts = parts), class = "prepline_name"))
   }
@@ -26,19 +26,17 @@ is_captured <- function(x) inherits(x, "prepline_name")
 
 # The same for an argument that can only hold names of columns.
 capture_columns <- function(quosure, arg, is_optional = FALSE) {
-  names <- capture_column(quosure)
-  as_text <- function(x) {
+  as_text <- function(x, may_be_empty) {
     if (!is_captured(x)) {
-      return(x)
+      if (length(x) > 0 || !may_be_empty) check_names(unique(x), arg)
+    } else if (!is.null(x$parts)) {
+      x$parts <- lapply(x$parts, as_text, may_be_empty = TRUE)
+    } else if (!is.character(x$value) && !(is.null(x$value) && may_be_empty)) {
+      x$value <- x$name
     }
-    x$parts <- if (!is.null(x$parts)) lapply(x$parts, as_text)
-    is_unusable <- !is.character(x$value) && !(is.null(x$value) && is_optional)
-    if (is.null(x$parts) && is_unusable) x$value <- x$name
     x
   }
-  names <- as_text(names)
-  if (!is_captured(names) && !(length(names) == 0 && is_optional)) check_names(unique(names), arg)
-  names
+  as_text(capture_column(quosure), is_optional)
 }
 
 # With NULL for `columns`, every bare name is taken for a column.

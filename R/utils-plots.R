@@ -42,11 +42,9 @@ in_panels <- function(table) {
   shown <- utils::head(columns, most_panels)
   table <- take_rows(table, table$column %in% shown)
   table$panel <- factor(table$column, shown, make.unique(shorten(shown, 40)))
-  structure(table, caption = if (length(columns) > most_panels) {
-    sprintf(
-      "The first %d of %d columns; choose others with `columns`.", most_panels, length(columns)
-    )
-  })
+  note <- "The first %d of %d columns; choose others with `columns`."
+  caption <- if (length(columns) > most_panels) sprintf(note, most_panels, length(columns))
+  structure(table, caption = caption)
 }
 
 marked_fill <- function(labels, aesthetic = "fill") {

@@ -30,9 +30,8 @@ case_when <- function(conditions, results, otherwise) {
   if (length(conditions) == 0) {
     return(otherwise)
   }
-  paste(
-    "CASE", paste("WHEN", conditions, "THEN", results, collapse = " "), "ELSE", otherwise, "END"
-  )
+  branches <- paste("WHEN", conditions, "THEN", results, collapse = " ")
+  paste("CASE", branches, "ELSE", otherwise, "END")
 }
 
 # The result for the first of the ascending `bounds` that x does not exceed, or else the last one.
@@ -58,10 +57,8 @@ match_sql <- function(x, keys, results, otherwise) {
     return(otherwise)
   }
   parts <- split(differs, (seq_along(differs) - 1) %/% 12)
-  leaves <- vapply(
-    parts, function(at) case_when(paste(x, "=", keys[at]), results[at], otherwise), ""
-  )
-  search_sql(x, keys[vapply(parts, max, 0L)[-length(parts)]], leaves)
+  leaf <- function(at) case_when(paste(x, "=", keys[at]), results[at], otherwise)
+  search_sql(x, keys[vapply(parts, max, 0L)[-length(parts)]], vapply(parts, leaf, ""))
 }
 
 # The position of x among `values`, as a whole number.
