@@ -89,9 +89,7 @@ upload <- function(data, dialect) {
 }
 
 run_in_spark <- function(sql) {
-  sparklyr::invoke(
-    sparklyr::spark_session(connect("spark")), "sql", sql
-  )
+  sparklyr::invoke(sparklyr::spark_session(connect("spark")), "sql", sql)
 }
 
 as_lazy <- function(data, dialect) dplyr::tbl(connect(dialect), upload(data, dialect))
@@ -122,8 +120,8 @@ expect_same_rows <- function(actual, expected) {
   expect_identical(names(expected)[!is_same], character())
 }
 
-for_each_dialect <- function(title, check) {
-  for (dialect in c("duckdb", "sqlite", "postgres", "spark")) {
+for_each_dialect <- function(title, check, dialects = all_dialects) {
+  for (dialect in dialects) {
     test_that(paste0(dialect, ": ", title), {
       connect(dialect)
       check(dialect)
@@ -163,3 +161,43 @@ probing_rows <- function(fit) {
 
 # All that a recipe learned, which leaves out how it knows its training table.
 learned <- function(rec) c(rec["steps"], rec$program[c("steps", "ops")])
+
+# Tests that the last of some operations gives the `expected` column in memory and in each database,
+# and that it is refused with each of the `damaged` fields in turn.
+test_ops <- function(title, ops, data, expected, damaged, dialects = all_dialects) {
+  last <- length(ops)
+  kinds <- column_kinds(as.list(data))
+  data$id <- seq_len(nrow(data))
+  expected <- data.frame(id = data$id, result = expected)
+  program <- new_program(kinds, ops, c(result = ops[[last]]$output))
+  test_that(paste("memory:", title), {
+    result <- suppressMessages(predict_program(program, data))
+    expect_same_rows(cbind(data["id"], result), expected)
+    expect_no_error(validate_program(program))
+    for (i in seq_along(damaged)) {
+      broken <- program
+      broken$ops[[last]][names(damaged)[[i]]] <- damaged[i]
+      expect_refusal(validate_program(broken), "damaged", names(damaged)[[i]])
+    }
+  })
+  for_each_dialect(title, dialects = dialects, function(dialect) {
+    query <- new_query(upload(data, dialect), sql_dialect(dialect), kinds)
+    expect_same_rows(run_sql(program_sql(program, query, "id", NULL), dialect), expected)
+  })
+}
+
+# What a database gives for one expression.
+sql_value <- function(sql, dialect) run_sql(paste("SELECT", sql, "AS v"), dialect)$v
+
+# A dialect's literals must come back exactly.
+expect_exact_literals <- function(dialect) {
+  connect(dialect)
+  numbers <- c(0.1 + 0.2, -1e-300, 2^53 + 2, Inf, -Inf, NA)
+  literals <- c(
+    sql_number(numbers, sql_dialect(dialect)), sql_text(hostile_levels, sql_dialect(dialect))
+  )
+  fields <- toString(paste0(literals, " AS v", seq_along(literals)))
+  found <- unname(as.list(run_sql(paste("SELECT", fields), dialect)))
+  expect_equal(unlist(found[seq_along(numbers)]), numbers, tolerance = 1e-15)
+  expect_identical(unlist(found[-seq_along(numbers)]), hostile_levels)
+}

@@ -105,12 +105,14 @@ contract_steps <- function() {
 # While a step that reads dates is tested, the tables have them.
 contract <- new.env()
 
-local_contract <- function(step, frame = parent.frame()) {
-  contract$is_dated <- step$type %in% c("add_calendar", "add_daylight") || !is.null(step_traits(step, "keys")$keys)
-  withr::defer(contract$is_dated <- FALSE, frame)
+reads_dates <- function(step) {
+  step$type %in% c("add_calendar", "add_daylight") || !is.null(step_traits(step, "keys")$keys)
 }
 
-looks_back <- function(step) !is.null(step$options[["horizon"]])
+local_contract <- function(step, frame = parent.frame()) {
+  contract$is_dated <- reads_dates(step)
+  withr::defer(contract$is_dated <- FALSE, frame)
+}
 
 contract_ledger <- function() {
   data.frame(
@@ -157,4 +159,27 @@ for_each_step <- function(title, check, steps = contract_steps()) {
       check(steps[[name]])
     })
   }
+}
+
+round_trip <- function(x) {
+  path <- withr::local_tempfile(fileext = ".json")
+  write_recipe(x, path)
+  read_recipe(path)
+}
+
+# Two shops' daily sales, whose keys differ only beyond the digits of a double.
+keyed_sales <- function() {
+  skip_if_not_installed("bit64")
+  data <- data.frame(day = as.Date("2024-01-01") + rep(0:29, each = 2), x = sin(1:60), y = 1:60)
+  data$shop <- bit64::as.integer64(rep(c("9007199254740992", "9007199254740993"), 30))
+  data
+}
+
+# A portfolio with columns that `[` alone would slice wrongly.
+with_odd_columns <- function(data) {
+  skip_if_not_installed("bit64")
+  data$big <- bit64::as.integer64(data$age) * 1000000000L
+  data$grid <- cbind(data$age, -data$age)
+  data$parts <- as.list(data$age)
+  data
 }

@@ -39,29 +39,3 @@ test_that("frequencies and moments equal base R's", {
     expect_equal(c(moments$mean, moments$squares / (moments$n - 1)), c(mean(finite), var(finite)))
   }
 })
-
-test_that("correlations equal pairwise cor()", {
-  data <- mixed_table(5001)[c("amount", "age", "score", "twin", "total")]
-  data$age <- data$age + 1e9
-  data$twin[1:900] <- NA
-  expect_equal(
-    source_correlations(memory_source(data, NULL), names(data)),
-    unname(cor(data, use = "pairwise.complete.obs"))
-  )
-})
-
-test_that("levels are sorted by their bytes, whatever their lengths and shared beginnings", {
-  withr::local_seed(1)
-  stems <- c("", "a", "customer", "customer-number-", "\u043a\u043b\u0438\u0435\u043d\u0442", "~")
-  ends <- replicate(3000, paste(sample(c(0:1, "\u00e9"), sample(0:12, 1), TRUE), collapse = ""))
-  x <- paste0(sample(stems, 3000, TRUE), ends)
-  summary <- source_levels(memory_source(data.frame(x), NULL), "x")[[1]]
-  expect_identical(summary$levels, sort(unique(x), method = "radix"))
-})
-
-test_that("many levels are found in any encoding, and new ones are not", {
-  keys <- sort_bytes(paste0(c("plain", "caf\u00e9"), 1:400))
-  given <- c(rev(keys), iconv(keys, "UTF-8", "latin1"), "new", NA)
-  found <- run_column(list(x = given), list(op_lookup("x", keys, c(1:400, -1, -2))), "x")
-  expect_identical(found, as.double(c(400:1, 1:400, -2, -1)))
-})

@@ -21,11 +21,7 @@ is_well_formed <- function(result, fit) {
   if (is_card(fit)) {
     return(is.double(result) && length(result) == nrow(data))
   }
-  has_valid_codes <- function(x) {
-    !is.factor(x) || all(
-      as.integer(x) %in% c(NA, seq_along(levels(x)))
-    )
-  }
+  has_valid_codes <- function(x) !is.factor(x) || all(as.integer(x) %in% c(NA, seq_len(nlevels(x))))
   is.data.frame(result) && all(lengths(result) == nrow(data), vapply(result, has_valid_codes, TRUE))
 }
 
@@ -78,14 +74,9 @@ test_that("a fit edited by hand never crashes R", {
       return(x)
     }
     value <- sample(junk, 1)[[1]]
-    switch(sample(
-      if (is.atomic(x) && length(x) > 0 && is.atomic(value) && length(value) == 1) 4 else 1, 1
-    ),
-    value,
-    x[-1],
-    rev(x),
-    replace(x, sample(length(x), 1), value)
-    )
+    is_editable <- is.atomic(x) && length(x) > 0 && is.atomic(value) && length(value) == 1
+    way <- sample(if (is_editable) 4 else 1, 1)
+    switch(way, value, x[-1], rev(x), replace(x, sample(length(x), 1), value))
   }
   outcomes <- vapply(1:800, function(round) {
     attempt <- function(code) tryCatch(suppressWarnings(suppressMessages(code)), error = identity)

@@ -1,0 +1,10 @@
+test_that("an operation must be known, and read columns of the right sort that exist by then", {
+  check <- function(...) validate_ops(list(...), c(x = "number", g = "text"), list())
+  flag <- op_indicator("g", "flag", "a")
+  expect_identical(check(flag, op_logistic("flag"))[["flag"]], "number")
+  expect_refusal(check(op_logistic("flag"), flag), "damaged", "input")
+  expect_refusal(check(op_logistic("g")), "damaged", "input")
+  expect_refusal(check(replace(flag, "type", "eval")), "damaged", "type")
+  expect_refusal(check(c(flag, step = 1L)), "damaged", "step")
+  expect_refusal(check(c(flag, negate = TRUE)), "damaged", "unknown field `negate`")
+})

@@ -1,0 +1,14 @@
+x <- c(-Inf, 0, 1e-9, 1, 2, 5, 7, Inf, NA, NaN)
+
+test_ops(
+  "intervals are closed on the right, and special and missing values stand apart",
+  list(op_cut("x", c(0, 2), 1:5, special = 5)), data.frame(x),
+  ifelse(is.na(x), 5, ifelse(x == 5, 4, findInterval(x, c(0, 2), left.open = TRUE) + 1)),
+  damaged = list(cuts = c(2, 0), special = NA_real_, values = c(1, 2), levels = "a")
+)
+
+test_ops(
+  "it gives levels", list(op_cut("x", 1, c(2, 1, NA), levels = c("high", "low"))), data.frame(x),
+  ifelse(x <= 1, "low", "high"),
+  damaged = list(values = c(3L, 1L, NA), levels = c("a", "a"))
+)

@@ -1,0 +1,10 @@
+test_that("a sparse matrix has the summaries of the dense one, and must keep its zeros", {
+  skip_if_not_installed("Matrix")
+  dense <- cbind(a = c(0, 0, 3, -1, 0), b = 0, c = c(1, NA, 0, 2, 2))
+  sparse <- Matrix::Matrix(dense, sparse = TRUE)
+  source <- open_source(sparse)
+  expect_equal(source_moments(source, colnames(dense))$mean, unname(colMeans(dense, na.rm = TRUE)))
+  expect_equal(c(source_quantiles(source, c("c", "a"), 0.5)), c(1.5, 0))
+  expect_equal(source_frequencies(source, colnames(dense))$first, c(3, 5, 2))
+  expect_refusal(fit_recipe(~., sparse, scale_columns()), "sparse", "fill in the zeros")
+})

@@ -1,0 +1,11 @@
+test_that("a lazy query is respected, and its columns are checked", {
+  data <- transform(portfolio(500), w = -1)
+  lazy <- as_lazy(data, "duckdb")
+  rec <- fit_recipe(y ~ income, dplyr::filter(lazy, age > 40), impute_missing())
+  expect_equal(tidy(rec, 1)$value, median(data$income[data$age > 40], na.rm = TRUE))
+  expect_refusal(predict(rec, dplyr::select(lazy, age)), "absent", "income")
+  expect_refusal(predict(rec, dplyr::mutate(lazy, income = job)), "type", "income")
+  expect_refusal(fit_recipe(y ~ ., lazy, weights = w), "weights", "`w`")
+  expect_refusal(fit_recipe(y ~ ., dplyr::filter(lazy, age < 0)), "empty")
+  expect_refusal(fit_recipe(y ~ ., lazy, encode_target(group = noise)), "folds", "whole numbers")
+})

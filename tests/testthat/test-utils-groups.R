@@ -1,0 +1,16 @@
+test_that("statistics by group equal tapply()'s, for rows in any order", {
+  x <- c(sin(1:29), NA)
+  groups <- (1:30 * 7L) %% 3L + 1L
+  for (statistic in c("sum", "mean", "median", "min", "sd")) {
+    expected <- as.vector(tapply(x, groups, statistic, na.rm = TRUE))
+    expect_equal(describe_groups(x, groups, 3L, statistic), expected)
+  }
+  expected <- as.vector(tapply(rep(x, 1:30), rep(groups, 1:30), mean, na.rm = TRUE))
+  expect_equal(describe_groups(x, groups, 3L, "mean", weights = 1:30), expected)
+})
+
+test_that("copies of a row are found exactly, in columns of any type", {
+  expect_identical(first_copies(list(c(0.3, 0.1 + 0.2, NA, NaN, 0.3)), 5), c(1L, 2L, 3L, 3L, 1L))
+  expect_identical(first_copies(list(cbind(1, c(1, 2, 1))), 3), c(1L, 2L, 1L))
+  expect_identical(first_copies(keyed_sales()["shop"], 60), rep(1:2, 30))
+})
