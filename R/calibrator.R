@@ -25,7 +25,7 @@ calibrator_on <- function(calibrator, scores, prefix) {
 }
 
 #' @export
-validate_fit.prepline_calibrator <- function(x) {
+validate_fit.prepline_calibrator <- function(x) { # nolint: object_name_linter.
   size <- n_scores(x)
   require_fields(
     x, "the calibrator",

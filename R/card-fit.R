@@ -93,7 +93,8 @@ build_scorecard <- function(plan, options) {
   source$design$needs_fold_codes <- TRUE
   edited <- unlist(lapply(plan$steps, function(step) step$edits$column))
   # A step may yet make a column of a name that now means a variable.
-  forced <- c(resolve_column(options$force, character()), resolve_column(options$force, NULL))
+  at_hand <- names(source_kinds(source))
+  forced <- c(resolve_column(options$force, at_hand), resolve_column(options$force, NULL))
   source$design$protected <- c(forced, edited)
   source <- bin_the_rest(fit_steps(source, plan$steps))
   columns <- live_columns(source)

@@ -81,6 +81,7 @@ plot.prepline_scorecard <- function(x, type = "bins", ..., columns = NULL) {
     return(plot_scores(x$scores, x$recipe$outcome))
   }
   overview <- card_overview(x)
+  columns <- column_names(rlang::enquo(columns), overview$column)
   check_has_columns(overview$column, columns, "the card")
   columns <- columns %||% overview$column
   if (length(columns) == 0) stop_prepline("empty", "The card has no columns to draw.")

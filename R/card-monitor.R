@@ -90,7 +90,7 @@ column_report <- function(column, output, card, table, rows) {
     find_reversed(own$woe, x$known, x$events)
   })
   input <- prune_ops(card$recipe$program$ops, column)$inputs[[1]]
-  is_missing <- is.na(as.vector(table$columns[[input]]))
+  is_missing <- vctrs::vec_detect_missing(table$columns[[input]])
   cases <- cbind(is_missing, is_unseen(table, output, input)) * rows$counts[, 1]
   shares <- sum_by_group(cases, rows$sample, length(rows$labels)) / drift$samples$n
   list(

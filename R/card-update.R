@@ -49,7 +49,7 @@ source_with_program <- function(source, program, tables) {
     source$table$read_as <- program$inputs
   } else {
     if (!in_memory(source)) stop_dense_only("A scorecard")
-    data <- list2DF(table$columns, table$n_rows)
+    data <- new_data_frame(table$columns, table$n_rows)
     bound <- bind_program(program, data, FALSE, tables = tables, arg = "data", cache = table$cache)
     source$table$columns <- bound$columns
   }

@@ -67,7 +67,7 @@ with_calibrator <- function(card, calibrator) {
 }
 
 #' @export
-validate_fit.prepline_scorecard <- function(x) {
+validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
   recipe <- checked_fit(x[["recipe"]], "recipe")
   columns <- recipe$outputs
   with_numbers <- function(fields, ...) table_with(rlang::rep_named(fields, "double"), ...)

@@ -41,7 +41,7 @@ curve_layers <- function(kind, x) {
       ggplot2::aes(ymin = .data$fpr, ymax = .data$tpr), widest[!duplicated(widest$model), ],
       linewidth = 1.5, alpha = 0.5, show.legend = FALSE
     ),
-    ggplot2::labs(linetype = NULL)
+    ggplot2::guides(linetype = ggplot2::guide_legend(NULL, order = 1))
   )
 }
 

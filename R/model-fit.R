@@ -111,7 +111,7 @@ predict_model <- function(fit, newdata, keep = NULL, ..., rows = NULL) {
 }
 
 #' @export
-validate_fit.prepline_model <- function(x) {
+validate_fit.prepline_model <- function(x) { # nolint: object_name_linter.
   checked_fit(x[["recipe"]], "recipe")
   if (is.null(x[["trained"]])) {
     require_fields(

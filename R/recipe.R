@@ -33,7 +33,7 @@ finish_recipe <- function(source) {
 recipe_of <- function(x) x[["recipe"]] %||% x
 
 #' @export
-validate_fit.prepline_recipe <- function(x) {
+validate_fit.prepline_recipe <- function(x) { # nolint: object_name_linter.
   program <- x$program
   require_fields(
     x, "the recipe",

@@ -11,7 +11,7 @@ read_format_1 <- function(form) {
 }
 
 #' @export
-migrate_fit.default <- function(x) {
+migrate_fit.default <- function(x) { # nolint: object_name_linter.
   kind <- fit_kind(x)
   # A model had no version of its own.
   versioned <- if (is.list(x) && identical(kind, "model") && is.null(x[["version"]])) {

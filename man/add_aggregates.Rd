@@ -58,8 +58,8 @@ the transactions' table.
 \examples{
 clients <- data.frame(client = 1:2, applied = as.Date(c("2024-03-01", "2024-02-01")))
 payments <- data.frame(
-  client = c(1, 1, 2, 2), paid = as.Date("2024-01-10") + c(0, 40, 5, 60), amount = c(5, 20, 8,
-  90)
+  client = c(1, 1, 2, 2), paid = as.Date("2024-01-10") + c(0, 40, 5, 60),
+  amount = c(5, 20, 8, 90)
 )
 rec <- fit_recipe(~., clients, add_aggregates(payments,
   spent = sum(amount), recency = min(.age),

@@ -35,8 +35,8 @@ Adds \verb{<name>_<statistic>} from each row's values in the columns. Missing va
 }
 \examples{
 owns <- data.frame(house = c(1, 0, 1), car = c(TRUE, FALSE, NA), land = c(1, 0, 0))
-predict(fit_recipe(~., owns, add_row_stats(statistics = c("sum", "missing"), name = "assets")),
-owns)
+step <- add_row_stats(statistics = c("sum", "missing"), name = "assets")
+predict(fit_recipe(~., owns, step), owns)
 }
 \references{
 Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,

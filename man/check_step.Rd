@@ -4,7 +4,7 @@
 \alias{check_step}
 \title{Hold a step to the contract}
 \usage{
-check_step(step, formula, data, connection = NULL, skip = NULL)
+check_step(step, formula, data, connection = NULL, skip = NULL, newdata = NULL)
 }
 \arguments{
 \item{step}{A step.}
@@ -15,6 +15,9 @@ check_step(step, formula, data, connection = NULL, skip = NULL)
 temporary table is made there, and removed.}
 
 \item{skip}{The names of promises that the step does not make.}
+
+\item{newdata}{Further rows to predict on, which should be awkward ones: unseen levels, new
+missing values and extreme numbers.}
 }
 \value{
 The names of the promises that were checked, invisibly. A broken one is an error.
@@ -28,7 +31,8 @@ a step that you wrote with \code{\link[=define_step]{define_step()}}, on a table
 \item \code{order}: a row's result does not depend on where it stands, and one row or none gives what it
 gives in the whole table.
 \item \code{names}: columns are matched by name.
-\item \code{weights}: whole weights act as repeated rows.
+\item \code{weights}: whole weights act as repeated rows. A step that looks back in a series, whose rows
+cannot repeat, ignores them.
 \item \code{input}: the table and R's random stream are left alone.
 \item \code{storage}: the fit is plain data, and comes back identical from JSON.
 \item \code{refit}: it prints, tidies and plots, and \code{update()} on the same rows gives the same fit.

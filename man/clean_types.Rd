@@ -14,7 +14,7 @@ that the step suits.}
 number that training did not have gets the level \code{(unseen)}.}
 
 \item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"}, \code{"mdy"}
-or \code{"ymd"}, for columns that do not settle it themselves.}
+or \code{"ymd"}, for columns whose own values do not show it.}
 
 \item{min_share}{The least share of a column's values that must parse.}
 }

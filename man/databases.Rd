@@ -38,8 +38,9 @@ PostgreSQL its folds may differ from run to run.
 \item \code{\link[=bin_numeric]{bin_numeric()}} with \code{"kmeans"} or \code{"tree"}, and \code{\link[=impute_missing]{impute_missing()}} with \code{by} or the mode of a
 number, fetch every distinct value; \code{"neighbours"} fetches up to 5,000 rows.
 \item Steps that look along series or at outside tables, such as \code{\link[=add_lags]{add_lags()}}, \code{\link[=add_aggregates]{add_aggregates()}} and
-\code{\link[=add_joined]{add_joined()}}, and \code{\link[=drop_unimportant]{drop_unimportant()}} and \code{\link[=drop_dependent]{drop_dependent()}}, are fitted only on a data
-frame. Most of those fits still run as SQL; see \code{\link[=as_sql]{as_sql()}}.
+\code{\link[=add_joined]{add_joined()}} by time, and \code{\link[=drop_unimportant]{drop_unimportant()}} and \code{\link[=drop_dependent]{drop_dependent()}}, are fitted only on a
+data frame. Most of those fits still run as SQL; see \code{\link[=as_sql]{as_sql()}}.
+\item \code{\link[=encode_hash]{encode_hash()}} cannot be fitted in SQLite.
 \item The table must not change while it is fitted. Compute a costly or random query first, with
 \code{dplyr::compute()}, since each scan runs it again.
 }

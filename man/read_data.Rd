@@ -21,7 +21,7 @@ read_data(
 \item{encoding}{A text file's encoding, such as \code{"windows-1251"}; see \code{\link[=iconvlist]{iconvlist()}}.}
 
 \item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"}, \code{"mdy"}
-or \code{"ymd"}, for columns that do not settle it themselves.}
+or \code{"ymd"}, for columns whose own values do not show it.}
 
 \item{skip}{The number of rows above the header, not counting blank lines. By default the header
 is the first row that names every column.}

@@ -14,7 +14,7 @@
 \alias{source_correlations}
 \title{What a step can ask about the training table}
 \usage{
-source_kinds(source, columns = NULL)
+source_kinds(source, columns)
 
 source_outcome(source)
 
@@ -43,7 +43,7 @@ source_correlations(source, columns)
 \arguments{
 \item{source}{What \code{\link[=fit_recipe]{fit_recipe()}} passes to the step's \code{fit} function.}
 
-\item{columns}{Names of columns.}
+\item{columns}{Names of columns. \code{source_kinds()} gives them all by default.}
 
 \item{by_outcome}{Whether to sum by the outcome. The step must declare \code{needs_outcome}.}
 

@@ -53,7 +53,7 @@ test_that("a column wins in fits and in what judges them", {
   card <- fit_scorecard(y ~ age + income, data)
   expect_column_wins(fit(scale_columns(), weights = key)$program)
   expect_column_wins(coef(fit_model(y ~ age, data, weights = key)))
-  expect_column_wins(fit_scorecard(y ~ ., data, force = key)$options$force)
+  expect_column_wins(fit_scorecard(y ~ ., data, force = key)[c("table", "program")])
   expect_column_wins(gains_table(card, data, weights = key))
   expect_column_wins(monitor(card, data, period = key))
   binned <- fit_recipe(y ~ key + decoy, data, bin_woe())
