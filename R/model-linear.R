@@ -114,13 +114,11 @@ linear_program <- function(layout, coefficients, classes) {
   prefix <- unused_prefix("model", names(layout$kinds))
   is_number <- layout$kinds == "number"
   used <- which(is.finite(layout$center) & is.finite(layout$scale))
-  standard <- Map(function(column, center, scale) {
-    # Zero times an infinite value is missing, and so counts as the mean too.
-    x <- tree_column(column)
-    z <- tree_call("/", list(tree_call("-", list(x, center)), scale))
-    known <- tree_call("+", list(z, tree_call("*", list(0, x))))
-    op_expression(paste0(prefix, "z ", column), tree_call("coalesce", list(known, 0)))
-  }, names(which(is_number))[used], layout$center[used], layout$scale[used], USE.NAMES = FALSE)
+  columns <- names(which(is_number))[used]
+  standard <- unname(Map(
+    standardising_op, columns, sprintf("%sz %s", prefix, columns), layout$center[used],
+    layout$scale[used]
+  ))
   firsts <- cumsum(c(1 + sum(is_number), lengths(layout$levels) - 1))[seq_along(layout$levels)]
   outputs <- paste0(prefix, seq_along(coefficients))
   links <- Map(function(b, output) {
@@ -138,6 +136,17 @@ linear_program <- function(layout, coefficients, classes) {
   new_program(layout$kinds, ops, rlang::set_names(outputs, prediction_names(classes)))
 }
 
+# coalesce((x - center) / scale + 0 * x, 0). Zero times an infinite value is missing, and so counts
+# as the mean too.
+standardising_op <- function(column, output, center, scale) {
+  node <- function(call, a, b) list(call = call, args = list(a, b))
+  x <- list(column = column)
+  zero <- list(value = 0)
+  z <- node("/", node("-", x, list(value = center)), list(value = scale))
+  tree <- node("coalesce", node("+", z, node("*", zero, x)), zero)
+  new_op("expression", column, output, "number", tree = tree)
+}
+
 # The coefficients in the columns' own units, and as the `effect` of one standard deviation.
 linear_terms <- function(layout, coefficients, classes) {
   is_number <- layout$kinds == "number"
@@ -147,7 +156,7 @@ linear_terms <- function(layout, coefficients, classes) {
   term <- paste0(c("(Intercept)", column[-1]), or_else(level, ""))
   scale <- c(1, or_else(layout$scale, Inf), rep(1, length(layout$shares)))
   spread <- c(NA, rep(1, sum(is_number)), sqrt(layout$shares * (1 - layout$shares)))
-  stack_tables(Map(function(b, class) {
+  tables <- Map(function(b, class) {
     estimate <- b / scale
     slopes <- estimate[1 + seq_along(layout$center)]
     estimate[[1]] <- b[[1]] - sum(slopes * layout$center, na.rm = TRUE)
@@ -155,5 +164,6 @@ linear_terms <- function(layout, coefficients, classes) {
       class = class, term = term, column = as.character(column), level = as.character(level),
       estimate = estimate, effect = b * spread
     )
-  }, coefficients, if (length(coefficients) > 1) classes else list(NULL)))
+  }, coefficients, if (length(coefficients) > 1) classes else list(NULL))
+  if (length(tables) == 1) tables[[1]] else stack_tables(tables)
 }

@@ -2,7 +2,7 @@
 
 format_number <- function(x) sprintf("%.15g", x + 0)
 
-format_count <- function(x) formatC(round(x), format = "f", digits = 0, big.mark = ",")
+format_count <- function(x) gsub("(?<=\\d)(?=(\\d{3})+$)", ",", sprintf("%.0f", x), perl = TRUE)
 
 format_percent <- function(x) sprintf("%.3g%%", 100 * x)
 
@@ -62,8 +62,8 @@ shorten <- function(x, width) {
 }
 
 sort_bytes <- function(x) {
-  x <- enc2utf8(x)
-  x[order(x, method = "radix", na.last = NA)]
+  x <- enc2utf8(x[!is.na(x)])
+  x[order(x, method = "radix")]
 }
 
 quoted <- function(x) encodeString(shorten(x, 40), quote = "\"")

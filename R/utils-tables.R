@@ -18,13 +18,14 @@ without_nulls <- function(fields) {
 take_rows <- function(table, rows) vctrs::vec_slice(new_data_frame(table), rows)
 
 stack_tables <- function(tables) {
-  vctrs::vec_rbind(!!!lapply(unname(Filter(length, tables)), function(table) {
+  tables <- lapply(unname(tables[lengths(tables) > 0]), function(table) {
     # ifelse() on no rows gives a logical, whatever it would give on some.
     if (length(table[[1]]) == 0) {
       table <- lapply(table, function(x) if (is.logical(x)) vctrs::unspecified() else x)
     }
     new_data_frame(table)
-  }))
+  })
+  vctrs::vec_rbind(!!!tables)
 }
 
 # Tables as one, with their names, if they have any, in a first column.
