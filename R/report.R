@@ -2,8 +2,8 @@
 #'
 #' Shows the first table's profile, what each step did and why, the bins with any edits, and the
 #' card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
-#' ROC curve, KS, calibration, the population stability index (PSI) of [monitor()], and the bins'
-#' event rates.
+#' ROC curve, KS, calibration, the population stability index (PSI) of [monitor()], and the event
+#' rate of each bin.
 #'
 #' A recipe gives no score, so `model` is fitted to the first table and judged in its place.
 #' Stability is measured against that table for a recipe or model, and against the training rows for
