@@ -28,6 +28,9 @@ value_fields <- function(size) {
 entries_sql <- function(op, values, unmet, dialect) {
   entries <- if (is.null(op$levels)) {
     sql_number(values, dialect)
+  } else if (all(is.na(op$levels[values]))) {
+    # A bare NULL has no type, and Spark cannot store such a column.
+    rep(sprintf(dialect$string, "NULL"), length(values))
   } else {
     sql_text(op$levels[values], dialect)
   }

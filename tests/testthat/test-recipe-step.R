@@ -13,7 +13,7 @@ test_that("a package's step passes the contract, and its fits work without that 
   path <- withr::local_tempfile(fileext = ".json")
   data <- transform(airquality, id = seq_len(153), w = Day %% 3)
   with_package <- function(data, path) {
-    step <- capsteps::cap_columns(Ozone, Wind, share = 0.25)
+    step <- getExportedValue("capsteps", "cap_columns")(Ozone, Wind, share = 0.25)
     rec <- prepline::fit_recipe(Temp ~ Ozone + Wind, data, step, weights = w)
     prepline::write_recipe(rec, path)
     connection <- DBI::dbConnect(RSQLite::SQLite())
