@@ -59,7 +59,7 @@ const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds) 
           "a step has no folds");
   const int* first = INTEGER_RO(folds);
   bool known = true;
-  for (std::size_t i = 0; i < n_rows; ++i) known &= static_cast<unsigned>(first[i]) - 1 < n_folds;
+  for (std::size_t i = 0; i < n_rows; ++i) known &= static_cast<unsigned>(first[i]) <= n_folds;
   require(known, "a fold has no values");
   return first;
 }
@@ -108,10 +108,10 @@ void bind_lookup(const Fields& op, const OpSite& site) {
   const Entries<Value> by_fold(op, "fold_values");
   require(full.size() == height && by_fold.size() % height == 0, "keys and values do not match");
   const int* folds = folds_for(op, site, by_fold.size() / height);
-  const Entries<Value>& values = folds != nullptr ? by_fold : full;
+  const std::size_t n_folds = folds != nullptr ? by_fold.size() / height : 0;
 
   const std::size_t n_codes = input.size() + 1;
-  std::vector<Value> table(values.size() / height * n_codes);
+  std::vector<Value> table((n_folds + 1) * n_codes);
   typename Lookup<Value>::Watch watch{{}, op.flag("missing_is_new"), &site.surprises};
   const std::vector<std::size_t> places = find_levels(input, keys, unseen);
   for (std::size_t code = 0; code < n_codes; ++code) {
@@ -120,8 +120,9 @@ void bind_lookup(const Fields& op, const OpSite& site) {
       watch.unseen.resize(n_codes, 0);
       watch.unseen[code] = 1;
     }
-    for (std::size_t fold = 0; fold < values.size() / height; ++fold) {
-      table[fold * n_codes + code] = values[fold * height + entry];
+    table[code] = full[entry];
+    for (std::size_t fold = 0; fold < n_folds; ++fold) {
+      table[(fold + 1) * n_codes + code] = by_fold[fold * height + entry];
     }
   }
   site.output().kernel =

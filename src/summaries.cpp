@@ -3,7 +3,6 @@
 #include "core/summaries/moments.h"
 #include "core/summaries/prebins.h"
 #include "core/summaries/products.h"
-#include "core/summaries/row_hashes.h"
 #include "core/summaries/shape.h"
 #include "table.h"
 #include "target.h"
@@ -96,16 +95,6 @@ Rcpp::NumericMatrix sum_products_cpp(SEXP data, SEXP columns, SEXP target, Rcpp:
     return sum_products(runtime_with(table.threads()), table.program(), table.wanted_numbers(),
                         parsed, to_target(target, table.program()), complete_rows);
   }));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List hash_rows_cpp(SEXP data, SEXP columns, int sample_size) {
-  const Table table(data, columns);
-  const RowHashes hashes = interruptible([&] {
-    return hash_rows(runtime_with(table.threads()), table.program(), table.wanted(), sample_size);
-  });
-  return Rcpp::List::create(_["table"] = hashes.table, _["least"] = hashes.least,
-                            _["copies"] = hashes.copies);
 }
 
 // [[Rcpp::export(rng = false)]]

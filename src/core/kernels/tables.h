@@ -18,7 +18,7 @@ struct Surprises {
   std::atomic<std::size_t> missing{0};
 };
 
-// table[code], or for training rows table[(fold - 1) * codes + code].
+// table[code], or with folds table[fold * codes + code], where fold 0 is for rows that are new.
 template <typename Value>
 class Lookup final : public Kernel {
  public:
@@ -38,7 +38,7 @@ class Lookup final : public Kernel {
       for (std::size_t i = 0; i < rows.size; ++i) out[i] = table_[codes[i]];
     } else {
       for (std::size_t i = 0; i < rows.size; ++i) {
-        out[i] = table_[(folds_[rows.begin + i] - 1) * n_codes_ + codes[i]];
+        out[i] = table_[folds_[rows.begin + i] * n_codes_ + codes[i]];
       }
     }
     if (!watch_.unseen.empty()) {

@@ -1,6 +1,6 @@
 #include "row_hashes.h"
 
-#include <map>
+#include <numeric>
 
 #include "../keys.h"
 
@@ -9,23 +9,11 @@ namespace {
 
 constexpr int kDroppedBits = 12;
 
-class LeastHashes {
- public:
-  explicit LeastHashes(std::size_t size) : size_(size) {}
-
-  void add(Key hash, double copies) {
-    if (hash > bound_) return;
-    copies_[hash] += copies;
-    if (copies_.size() > size_) copies_.erase(std::prev(copies_.end()));
-    if (copies_.size() == size_) bound_ = copies_.rbegin()->first;
-  }
-  const std::map<Key, double>& copies() const { return copies_; }
-
- private:
-  std::size_t size_;
-  Key bound_ = ~Key{0};
-  std::map<Key, double> copies_;
-};
+// The least int is R's NA, so it becomes the next.
+int half_of(Key bits) {
+  return std::max(static_cast<int>(static_cast<std::uint32_t>(bits)),
+                  -std::numeric_limits<int>::max());
+}
 
 // A hash for each code. Missing is 0, as it is for numbers.
 std::vector<Key> hash_levels(const Dictionary& levels) {
@@ -49,16 +37,15 @@ Key combine(Key hash, Key value) {
 
 }  // namespace
 
-RowHashes hash_rows(const Runtime& runtime, const Program& program,
-                    const std::vector<ColumnId>& columns, std::size_t sample_size) {
+TableHashes hash_rows(const Runtime& runtime, const Program& program,
+                      const std::vector<ColumnId>& columns, int* high, int* low) {
   std::vector<std::vector<Key>> level_hashes;
   for (const ColumnId column : columns) {
     const auto& levels = program.columns[column].levels;
     level_hashes.push_back(levels ? hash_levels(*levels) : std::vector<Key>());
   }
   const std::vector<Rows> runs = split_rows(program.n_rows, 8);
-  std::vector<LeastHashes> samples(runs.size(), LeastHashes(sample_size));
-  std::vector<Key> totals(runs.size(), 0);
+  std::vector<Key> ordered(runs.size(), 0), unordered(runs.size(), 0);
   parallel_for(runtime, runs.size(), program.cells(columns.size()), [&](std::size_t run) {
     Cursor(program, columns).scan(runs[run], [&](Rows rows, const Block* blocks) {
       Key hashes[kBlockRows];
@@ -75,28 +62,24 @@ RowHashes hash_rows(const Runtime& runtime, const Program& program,
           }
         }
       }
-      Key total = 0;
+      Key in_order = 0, in_any_order = 0;
       for (std::size_t i = 0; i < rows.size; ++i) {
-        samples[run].add(scramble(hashes[i]) >> kDroppedBits, 1);
-        total += scramble(hashes[i] + rows.begin + i);
+        in_order += scramble(hashes[i] + rows.begin + i);
+        hashes[i] = scramble(hashes[i]);
+        in_any_order += hashes[i];
       }
-      totals[run] += total;
+      ordered[run] += in_order;
+      unordered[run] += in_any_order;
+      for (std::size_t i = 0; high != nullptr && i < rows.size; ++i) {
+        high[rows.begin + i] = half_of(hashes[i] >> 32);
+        low[rows.begin + i] = half_of(hashes[i]);
+      }
     });
   });
-
-  LeastHashes sample(sample_size);
-  Key total = 0;
-  for (std::size_t run = 0; run < runs.size(); ++run) {
-    for (const auto& [hash, copies] : samples[run].copies()) sample.add(hash, copies);
-    total += totals[run];
-  }
-  RowHashes result;
-  result.table = static_cast<double>(total >> kDroppedBits);
-  for (const auto& [hash, copies] : sample.copies()) {
-    result.least.push_back(static_cast<double>(hash));
-    result.copies.push_back(copies);
-  }
-  return result;
+  const auto total = [](const std::vector<Key>& parts) {
+    return static_cast<double>(std::accumulate(parts.begin(), parts.end(), Key{0}) >> kDroppedBits);
+  };
+  return {total(ordered), total(unordered)};
 }
 
 }  // namespace prepline
