@@ -33,6 +33,18 @@ gram_root_cpp <- function(gram, precision) {
     .Call(`_prepline_gram_root_cpp`, gram, precision)
 }
 
+hash_rows_cpp <- function(data, columns, by_row) {
+    .Call(`_prepline_hash_rows_cpp`, data, columns, by_row)
+}
+
+witnesses_cpp <- function(values) {
+    .Call(`_prepline_witnesses_cpp`, values)
+}
+
+find_rows_cpp <- function(index, keys) {
+    .Call(`_prepline_find_rows_cpp`, index, keys)
+}
+
 deal_folds_cpp <- function(keys, n_rows, n_folds, seed) {
     .Call(`_prepline_deal_folds_cpp`, keys, n_rows, n_folds, seed)
 }
@@ -151,10 +163,6 @@ count_frequencies_cpp <- function(data, columns, target) {
 
 sum_products_cpp <- function(data, columns, target, terms, complete_rows) {
     .Call(`_prepline_sum_products_cpp`, data, columns, target, terms, complete_rows)
-}
-
-hash_rows_cpp <- function(data, columns, sample_size) {
-    .Call(`_prepline_hash_rows_cpp`, data, columns, sample_size)
 }
 
 sum_by_group_cpp <- function(sums, groups, n_groups) {

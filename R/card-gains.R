@@ -30,9 +30,7 @@ gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights =
   if (is.null(data) && !missing(weights)) stop_argument("data", "given with `weights`", NULL)
   if (!is.null(data)) {
     check_data_frame(data)
-    score <- predict(
-      card, data, type = "points", training = is_training_table(card$program, data), tables = tables
-    )
+    score <- predict(card, data, type = "points", training = if_recognised, tables = tables)
     check_has_columns(names(data), card$recipe$outcome$column, "data")
     weights <- sample_weights(card$recipe, data, rlang::enquo(weights))
     is_event <- sample_classes(card$recipe, data)

@@ -46,8 +46,7 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tab
   weights <- sample_weights(card$recipe, data, rlang::enquo(weights))
   is_event <- sample_classes(card$recipe, data)
   program <- row_program(card, card$program)
-  training <- is_training_table(program, data)
-  table <- bind_program(program, data, training, tables = tables, arg = "data")
+  table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")
   periods <- row_periods(rlang::enquo(period), data, by)
   rows <- drift_rows(periods$number, periods$labels, weights, is_event)
   scores <- run_ops(table, card$program$outputs[c("score", "probability")])$columns

@@ -88,13 +88,13 @@ model_program <- function(recipe, own, restoring) {
 #' @param keep For a lazy table, the names of columns to pass through, such as the key.
 #' @inheritParams predict.prepline_recipe
 #' @export
-predict.prepline_model <- function(object, newdata, ..., keep = NULL, history = NULL,
-                                   tables = NULL) {
+predict.prepline_model <- function(object, newdata, ..., keep = NULL, training = NULL,
+                                   history = NULL, tables = NULL) {
   check_no_dots(...)
   object <- current_fit(object)
   check_given(newdata)
   if (is.matrix(newdata)) newdata <- matrix_table(newdata)
-  predict_model(object, newdata, keep = keep, training = FALSE, history = history, tables = tables)
+  predict_model(object, newdata, keep, training = training, history = history, tables = tables)
 }
 
 # Predictions for all the rows, or some. `...` goes to predict_program().

@@ -31,7 +31,8 @@ row_codes <- function(level, data, rule) {
   y <- run_column(as_columns(data, last$input), rule$outcome, last$input)
   class <- if (nlevels(y) == 2) 2 else rule$result
   y <- if (is.factor(y)) as.integer(y) == class else y + last$center
-  weights <- if (is.null(rule$weights)) 1 else as_weights(.subset2(data, rule$weights), size)
+  weights <- if (is.null(rule$weights)) 1 else plain_weights(.subset2(data, rule$weights))
+  if (!is.null(rule$weights)) weights <- row_scheme_weights(weights, rule)
   w <- weights * !is.na(y)
   wy <- w * or_else(y, 0)
   order <- if (rule$shuffle) order(seeded_uniform_cpp(size, rule$seed)) else seq_len(size)
@@ -44,6 +45,13 @@ row_codes <- function(level, data, rule) {
     )
   }
   shrunk_mean(others(w), others(wy), rule$prior, rule$strength, rule$sigmoid)
+}
+
+# Sampling weights, and any that average below 1, count as they did in the fit: averaging 1.
+row_scheme_weights <- function(weights, rule) {
+  as_weights(weights, length(weights))
+  average <- sum(weights) / sum(weights > 0)
+  if (isTRUE(rule$is_sampling) || average < 1) weights / average else weights
 }
 
 # A level's mean, from its weight `n` and `total`, pulled towards `prior`.

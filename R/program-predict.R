@@ -2,7 +2,7 @@
 # `keep` come before the outputs, or with `keep_last` after them.
 predict_program <- function(program, newdata, keep = NULL, training = NULL, history = NULL,
                             tables = NULL, keep_last = FALSE) {
-  if (!is.null(training)) check_flag(training)
+  check_training(training)
   if (is_lazy(newdata)) {
     return(predict_lazily(program, newdata, keep, training, history, tables, keep_last))
   }

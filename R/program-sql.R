@@ -31,13 +31,13 @@ predict_lazily <- function(program, newdata, keep, training, history, tables, ke
 
 # The node of each step's fold numbers, if these are training rows.
 training_nodes <- function(program, query, training) {
-  if (is.null(program$fingerprint) || isFALSE(training)) {
+  if (is_all_new(program, training)) {
     return(list())
   }
-  if (is.null(training)) stop_unknown_training()
+  if (!isTRUE(training)) stop_unknown_training()
   for (step in steps_needing_order(program)) stop_needs_key(step$type)
   lapply(lapply(program$steps, `[[`, "folds"), function(folds) {
-    check_has_columns(names(query$kinds), c(folds$column, folds$group), "newdata")
+    check_has_columns(names(query$kinds), fold_plan_columns(folds), "newdata")
     if (!is.null(folds)) fold_node(query, folds)
   })
 }

@@ -1,115 +1,227 @@
-# Knowing the training table again, so that its rows get out-of-fold values.
+# Knowing training rows again, so that they get out-of-fold values. R/program-fingerprint.R has what
+# a fit keeps for this. A finding has the `rows` that are training rows, and each step's `folds` of
+# them; one without folds says only that some rows are, with the `cause`.
 
-sampled_rows <- 256
+# For `training`, in functions that judge a fit and have no such argument: recognise rows quietly.
+if_recognised <- structure(NA, class = "prepline_if_recognised")
 
-fewest_matches <- 10
-
-# A hash of the `inputs`, and a sample of row hashes if rows are distinct enough for a match to mean
-# something. Where the inputs alone are not, the rest of the table may tell rows apart.
-take_fingerprint <- function(table, inputs) {
-  n_rows <- as.double(table$n_rows)
-  columns <- table$columns
-  if (is.null(columns)) {
-    return(list(n_rows = n_rows))
-  }
-  hashes <- hash_rows(columns, n_rows, inputs)
-  fingerprint <- list(n_rows = n_rows, table = hashes$table)
-  readable <- names(which(table$kinds != "other"))
-  sampled <- inputs
-  if (chance_of_match(hashes) > 0.2 && length(readable) > length(inputs)) {
-    sampled <- readable
-    hashes <- hash_rows(columns, n_rows, sampled)
-  }
-  c(fingerprint, if (chance_of_match(hashes) <= 0.2) list(columns = sampled, sample = hashes$least))
+check_training <- function(training) {
+  if (!is.null(training) && !identical(training, if_recognised)) check_flag(training)
 }
 
-hash_rows <- function(columns, n_rows, names) {
-  hash_rows_cpp(bound_table(columns, n_rows), names, sampled_rows)
+# Whether rows get the full fit without being looked at.
+is_all_new <- function(program, training) {
+  is_forgotten <- isTRUE(program$fingerprint$is_forgotten)
+  if (is_forgotten && isTRUE(training)) {
+    stop_prepline("training", c(
+      "This copy of the fit no longer knows its training rows.",
+      i = "Use the fit as it was before {.fn forget_training}."
+    ))
+  }
+  is.null(program$fingerprint) || isFALSE(training) || is_forgotten
 }
 
-# Good and Turing's estimate of the chance that a fresh row equals one of the table's.
-chance_of_match <- function(hashes) 1 - sum(hashes$copies == 1) / sum(hashes$copies)
-
-# Each step's fold numbers if these are the training rows, otherwise NULL.
+# Each step's fold numbers, with 0 for rows that are new; or NULL if all are.
 training_folds <- function(program, newdata, inputs, n_rows, training) {
-  fingerprint <- program$fingerprint
-  if (is.null(fingerprint) || isFALSE(training)) {
+  if (is_all_new(program, training) || n_rows == 0) {
     return(NULL)
   }
-  may_match <- n_rows == fingerprint$n_rows || n_rows >= fewest_matches
-  hashes <- if (may_match) hash_rows(inputs, n_rows, names(inputs))
-  is_same <- n_rows == fingerprint$n_rows && identical(hashes$table, fingerprint$table)
+  if (isTRUE(training)) {
+    return(declared_folds(program, newdata, inputs, n_rows))
+  }
+  found <- find_training_rows(program, newdata, inputs, n_rows)
+  if (is.null(found$folds)) {
+    if (!is.null(found)) refuse_training_rows(found$cause, is_fatal = is.null(training))
+    return(NULL)
+  }
   if (is.null(training)) {
-    if (is.null(fingerprint$table) && n_rows == fingerprint$n_rows) stop_unknown_training()
-    if (!is_same) {
-      if (may_match) check_not_training_part(fingerprint, newdata, n_rows, names(inputs), hashes)
-      return(NULL)
-    }
-    inform_prepline("training", c(
-      "These are the training rows, so they get out-of-fold codes.",
-      i = "Set {.code training = FALSE} for the full fit, or {.code TRUE} to hide this message."
-    ))
-  } else if (!is_same && length(steps_needing_order(program)) > 0) {
-    stop_prepline("training", c(
-      "{.code training = TRUE} needs the training table itself, with its rows in the same order.",
-      i = "To fold any of its rows, fit with a fold column: {.code folds = \"name\"}."
+    size <- length(found$rows)
+    these <- if (size == n_rows) "These" else paste(format_count(size), "of these")
+    inform_prepline("training", rows = found$rows, c(
+      "{these} are training rows, so they get out-of-fold codes.",
+      i = "Set {.code training = FALSE} for the full fit, or {.code TRUE} if all are training rows."
     ))
   }
-  lapply(program$steps, function(step) {
-    if (!is.null(step$folds)) folds_in(newdata, step$folds, n_rows)
+  spread_folds(found, n_rows)
+}
+
+spread_folds <- function(found, n_rows) {
+  lapply(found$folds, function(fold) {
+    if (!is.null(fold)) replace(integer(n_rows), found$rows, as.integer(fold))
   })
+}
+
+# The folds of rows that the user says are all training rows.
+declared_folds <- function(program, newdata, inputs, n_rows) {
+  plans <- lapply(program$steps, `[[`, "folds")
+  named <- unlist(lapply(plans, fold_plan_columns))
+  follow_rows <- length(steps_needing_order(program)) == 0
+  found <- if (!follow_rows || !all(named %in% names(newdata))) {
+    find_training_rows(program, newdata, inputs, n_rows, is_declared = TRUE)
+  }
+  if (length(found$rows) == n_rows) {
+    return(spread_folds(found, n_rows))
+  }
+  if (!follow_rows) {
+    stop_prepline("training", c(
+      "{.code training = TRUE} is for training rows, but not all of these can be recognised.",
+      i = "Give the training table unchanged, or leave {.arg training} out for a mix of rows."
+    ))
+  }
+  lapply(plans, function(plan) if (!is.null(plan)) folds_in(newdata, plan, n_rows))
 }
 
 # The steps whose training values depend on the order of the rows, and not only on their contents.
 steps_needing_order <- function(program) {
-  by_row <- unlist(lapply(program$ops, function(op) if (!is.null(op$by_row)) op$step))
-  is_dealt <- function(step) !is.null(step$folds) && !folds_follow_rows(step$folds)
-  program$steps[vapply(program$steps, is_dealt, TRUE) | seq_along(program$steps) %in% by_row]
+  is_dealt <- vapply(program$steps, function(step) {
+    !is.null(step$folds) && !folds_follow_rows(step$folds)
+  }, TRUE)
+  program$steps[is_dealt | seq_along(program$steps) %in% steps_by_row(program)]
 }
 
-is_training_table <- function(program, data) {
-  fingerprint <- program$fingerprint
-  if (is.null(fingerprint) || nrow(data) != fingerprint$n_rows) {
-    return(FALSE)
-  }
-  inputs <- conform_columns(data, program$inputs, "data", parsed_inputs(program))
-  identical(hash_rows(inputs, nrow(data), names(inputs))$table, fingerprint$table)
+steps_by_row <- function(program) {
+  unlist(lapply(program$ops, function(op) if (!is.null(op$by_row)) op$step))
 }
 
 folds_in <- function(newdata, plan, n_rows) {
-  column <- plan$column %||% plan$group
-  if (!all(column %in% names(newdata))) {
+  column <- setdiff(fold_plan_columns(plan), names(newdata))
+  if (length(column) > 0) {
     stop_prepline("absent", column = column, c(
       "Out-of-fold codes need the column {.var {column}}, which {.arg newdata} lacks.",
       i = "Add it, or set {.code training = FALSE} if no model will be trained on the result."
     ))
   }
-  assign_folds(plan, as_columns(newdata, column), n_rows)
+  assign_folds(plan, as_columns(newdata, fold_plan_columns(plan)), n_rows)
 }
 
-check_not_training_part <- function(fingerprint, newdata, n_rows, inputs, hashes) {
-  columns <- fingerprint$columns
-  if (is.null(columns) || !all(columns %in% names(newdata))) {
-    return(invisible())
+# A finding, or NULL if the rows are new. The ways to tell run from the surest to the weakest.
+find_training_rows <- function(program, newdata, inputs, n_rows, is_declared = FALSE) {
+  fingerprint <- program$fingerprint
+    if (is.null(fingerprint$table) && n_rows == fingerprint$n_rows) {
+    return(list(cause = "database"))
   }
-  if (!identical(columns, inputs)) {
-    given <- as_columns(newdata, columns)
-    hashes <- if (all(column_kinds(given) != "other")) hash_rows(given, n_rows, columns)
+  inputs <- inputs[program$inputs != "other"]
+  if (n_rows == fingerprint$n_rows && is_training_table(fingerprint, inputs, seq_len(n_rows))) {
+    folds <- fingerprint[["folds"]] %||%
+      lapply(program$steps, function(step) {
+        if (!is.null(step$folds)) folds_in(newdata, step$folds, n_rows)
+      })
+    return(list(rows = seq_len(n_rows), folds = folds))
   }
-  # We kept only the smallest training hashes. A larger hash may still be a training row's, so
-  # compare only the new hashes within that range.
-  sample <- fingerprint$sample
-  judged <- hashes$least[hashes$least <= max(sample) | length(sample) < sampled_rows]
-  matches <- sum(judged %in% sample)
-  if (matches >= fewest_matches && matches >= 0.95 * length(judged)) {
-    stop_prepline("training", c(
-      "{.arg newdata} looks like the training table, reordered, trimmed or slightly changed.",
-      i = "To train a model, predict on the unchanged table, which gets out-of-fold codes, and
-           reorder or trim the result.",
-      i = "For the full fit, whose codes hold these rows' own outcomes, set
-           {.code training = FALSE}."
-    ))
+  columns <- c(inputs, as_columns(newdata))
+  found <- find_reordered(fingerprint, columns, names(inputs), n_rows) %||%
+    find_indexed(fingerprint[["index"]], columns, n_rows, is_declared) %||%
+    find_stacked(fingerprint, inputs, n_rows) %||%
+    find_unplaced(fingerprint, columns, names(inputs), n_rows) %||%
+    find_by_outcome(program, newdata, inputs, n_rows)
+  if (!is.null(found$folds) && length(steps_by_row(program)) > 0) list(cause = "by_row") else found
+}
+
+# Whether some `rows` are the training table, in its order. The first few settle it for most tables.
+is_training_table <- function(fingerprint, inputs, rows) {
+  if (!is.null(fingerprint[["head"]]) && hash_head(inputs, rows) != fingerprint$head) {
+    return(FALSE)
   }
+  if (length(inputs) > 0 && length(rows) < length(inputs[[1]])) {
+    inputs <- as.list(take_rows(inputs, rows))
+  }
+  identical(hash_rows(inputs, length(rows))$ordered, fingerprint$table)
+}
+
+are_hashable <- function(columns, names) {
+  all(names %in% names(columns)) && all(column_kinds_cpp(columns[names]) != "other")
+}
+
+# Rows that agree in their inputs and their outcome can stand for each other, so if the table has
+# just the training rows, the k-th of such rows takes the fold of the k-th in training.
+find_reordered <- function(fingerprint, columns, inputs, n_rows) {
+  known <- fingerprint[["reordered"]]
+  names <- union(inputs, known$outcome)
+  if (n_rows != fingerprint$n_rows || is.null(known[["with"]]) || !are_hashable(columns, names)) {
+    return(NULL)
+  }
+  hashes <- hash_rows(columns[names], n_rows, by_row = TRUE)
+  if (hashes$unordered == known$with) {
+    list(rows = order(hashes$high, hashes$low, method = "radix"), folds = known$folds)
+  }
+}
+
+# The whole training table at the top or the bottom of a longer one.
+find_stacked <- function(fingerprint, inputs, n_rows) {
+  size <- fingerprint$n_rows
+  may_hold <- n_rows > size && !is.null(fingerprint$reordered[["without"]])
+  for (skipped in if (may_hold) c(0, n_rows - size)) {
+    rows <- skipped + seq_len(size)
+    if (is_training_table(fingerprint, inputs, rows)) {
+      return(list(rows = rows, folds = fingerprint$folds))
+    }
+  }
+}
+
+# Rows that are plainly the training rows, although nothing says which is which.
+find_unplaced <- function(fingerprint, columns, inputs, n_rows) {
+  unordered <- fingerprint$reordered[["without"]]
+  is_found <- if (!is.null(unordered)) {
+    n_rows == fingerprint$n_rows && hash_rows(columns[inputs], n_rows)$unordered == unordered &&
+      !any(fingerprint$reordered$outcome %in% names(columns))
+  } else if (!is.null(fingerprint[["sample"]]) && are_hashable(columns, fingerprint$columns)) {
+    halves <- lapply(
+      hash_rows(columns[fingerprint$columns], n_rows, TRUE)[c("high", "low")], `%%`, 2^32
+    )
+    hashes <- unique(halves$high * 2^20 + halves$low %/% 2^12)
+    # A hash larger than those that were kept may still be a training row's, so it tells nothing.
+    is_known <- hashes[hashes <= max(fingerprint$sample)] %in% fingerprint$sample
+    sum(is_known) >= 10 && mean(is_known) >= 0.95
+  }
+  if (isTRUE(is_found)) list(cause = "unplaced")
+}
+
+# Training rows that were changed past recognition still give themselves away by their outcome: it
+# follows the excess of their levels' training means, which fresh rows know nothing of. Levels are
+# the units of the test, since a level's rows share its true mean.
+find_by_outcome <- function(program, newdata, inputs, n_rows) {
+  probes <- program$fingerprint[["probes"]]
+  outcome <- names(probes$outcome)
+  if (is.null(probes) || n_rows < 30 || !outcome %in% names(newdata)) {
+    return(NULL)
+  }
+  given <- as_columns(newdata, outcome)
+  kind <- column_kinds_cpp(given)
+  if (kind != probes$outcome && !all(is_category(c(kind, probes$outcome)))) {
+    return(NULL)
+  }
+  rows <- unique(round(seq(1, n_rows, length.out = min(n_rows, 20000))))
+  table <- bound_table(as.list(take_rows(c(inputs, given), rows)), length(rows), probes$ops)
+  x <- run_ops(
+    with_whole_columns(table, program$steps, wanted = probes$outputs), probes$outputs
+  )$columns
+  names(x) <- names(probes$outputs)
+  x <- take_rows(x, which(is.finite(x$y)))
+  by_level <- rowsum((x$y - x$expected) * x$excess, x$level)
+  is_plain <- sum(by_level) > 4.5 * sqrt(sum(by_level^2)) && sum(by_level) > 0.4 * sum(x$excess^2)
+  if (isTRUE(is_plain)) list(cause = "outcome")
+}
+
+refuse_training_rows <- function(cause, is_fatal) {
+  if (cause == "database") {
+    return(if (is_fatal) stop_unknown_training())
+  }
+  message <- switch(cause,
+    by_row = "These include training rows, whose codes can be computed only for the whole table.",
+    outcome = "The codes fit the outcome of these rows as closely as only training rows can.",
+    "These look like training rows, but changed so that it is not clear which is which."
+  )
+  if (!is_fatal) {
+    return(
+      warn_prepline("training", c(message, i = "They get the full fit, so the figures flatter it."))
+    )
+  }
+  stop_prepline("training", c(
+    message,
+    i = "To train a model, predict on the unchanged table, which gets out-of-fold codes, and change
+         the result.",
+    i = "For the full fit, whose codes hold these rows' own outcomes, set {.code training = FALSE}."
+  ))
 }
 
 stop_unknown_training <- function() {

@@ -6,7 +6,7 @@
 #   outputs        the columns that it gives, named as the user sees them
 #   steps          for each step of the recipe that the operations came from: its `type` and `name`,
 #                  how it divided the training rows into `folds`, and any `data` that they read
-#   fingerprint    how to recognise the training table, if that gets out-of-fold values
+#   fingerprint    how to recognise training rows, if they get out-of-fold values
 #   is_computed    whether each output comes from an operation, and is not an input passed through
 new_program <- function(inputs, ops, outputs, steps = list(), outcome_input = NULL,
                         fingerprint = NULL) {
@@ -107,13 +107,7 @@ validate_program <- function(program) {
     require_fields(step, "a step", type = is_name, name = is_name)
     if (!is.null(step[["folds"]])) validate_folds(step$folds)
   }
-  if (!is.null(program[["fingerprint"]])) {
-    require_fields(
-      program$fingerprint, "the fingerprint",
-      n_rows = is_finite_number, table = optional(is_finite_number),
-      columns = optional(is_name_set), sample = optional(is_ascending)
-    )
-  }
+  if (!is.null(program[["fingerprint"]])) validate_fingerprint(program)
   kinds <- validate_ops(program$ops, c(program$inputs, program$outcome_input), program$steps)
   is_whole <- all(program$outputs %in% names(kinds)) &&
     identical(program$is_computed, program$outputs %in% op_outputs(program$ops)) &&
@@ -126,7 +120,10 @@ validate_folds <- function(folds) {
   require_fields(
     folds, "a step's folds",
     count = function(x) is_finite_number(x) && x %in% 2:most_folds,
-    column = optional(is_name), group = optional(is_name),
+    column = optional(is_name), group = optional(is_name), time = optional(is_name),
+    cuts = function(x) {
+      if (is.null(folds$time)) is.null(x) else is_ascending(x) && folds_per_period(folds) %% 1 == 0
+    },
     seed = function(x) has_column || (is_finite_number(x) && x >= 0),
     values = function(x) !has_column || (is.atomic(x) && length(x) == folds$count)
   )

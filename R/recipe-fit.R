@@ -14,6 +14,14 @@
 #' Text, and numbers other than 0 and 1, need `event`. Only levels that have rows count. An outcome
 #' with more values is numeric, or has up to 1,000 classes.
 #'
+#' @section Groups and time:
+#' Steps that read the outcome divide the rows into folds, so that no row is coded or judged by its
+#' own outcome. Copies of a row share a fold. With `group`, so do all the rows of a group. With
+#' `time`, the rows are cut into periods of about equal size, one more than the step's `folds`, and
+#' each learns from the periods before it; in the first, every level has that period's overall rate.
+#' With both, a row learns from other groups' earlier rows. A step's own `group` or fold column
+#' takes precedence. [update()] remembers both columns.
+#'
 #' @section Large tables:
 #' Time and memory grow in step with the rows, columns and levels, except as follows.
 #'
@@ -33,8 +41,10 @@
 #'   lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See [databases] for
 #'   the last two.
 #' @param ... Steps, or lists of steps. A name given to a step can address it later.
-#' @param weights Frequency weights, as a vector or a column's name: whole numbers act as repeated
-#'   rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.
+#' @param weights A vector or a column's name. Plain whole numbers are frequencies, which act as
+#'   repeated rows; any others are [sampling_weights()]. A row of weight 0 is as good as absent.
+#' @param group A column, such as a client's key, whose rows must stay together in every fold.
+#' @param time A column of dates or numbers. In every fold, rows then learn only from earlier ones.
 #' @param event The value of a two-valued outcome that counts as the event.
 #' @return A `prepline_recipe`.
 #' @seealso [predict.prepline_recipe()] to apply it, and [tidy.prepline_recipe()] to see what it
@@ -49,32 +59,41 @@
 #'
 #' update(rec, data = cars[1:20, ])
 #' @export
-fit_recipe <- function(formula, data, ..., weights = NULL, event = NULL) {
+fit_recipe <- function(formula, data, ..., weights = NULL, event = NULL, group = NULL,
+                       time = NULL) {
   data <- local_data(data)
-  fit_plan(start_fit(formula, data, rlang::list2(...), rlang::enquo(weights), event))
+  design <- capture_design(rlang::enquo(group), rlang::enquo(time))
+  steps <- rlang::list2(...)
+  fit_plan(start_fit(formula, data, steps, rlang::enquo(weights), event, design = design))
 }
 
 fit_plan <- function(plan) finish_recipe(fit_steps(plan$source, plan$steps))
 
 # Checks the arguments that every fit shares. Gives the `steps`, and the `source` with its design.
-# `reserved` columns are kept out of the dot.
-start_fit <- function(formula, data, steps, weights, event, reserved = NULL) {
+# `reserved` columns are kept out of the dot, and so are the `design`'s; see capture_design().
+start_fit <- function(formula, data, steps, weights, event, reserved = NULL, design = list()) {
   if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
   steps <- flatten_steps(steps)
   source <- open_source(data, weights)
   columns <- names(source$table$kinds)
   roles <- role_columns(steps, columns)
+  design <- resolve_design(design, source$table$kinds)
+  source$design[c("group", "time")] <- list(design$group, design$time)
+  roles$folds <- c(roles$folds, design$group)
+  roles$keys <- c(roles$keys, design$group, if (!isTRUE(design$keeps_time)) design$time)
   check_has_columns(columns, roles$folds, "data")
   weights <- source$design$weights
   terms <- parse_formula(formula, columns, c(reserved, unlist(roles), weights$column, weights$from))
-  if (any(terms$outcome %in% roles$folds)) {
+  if (any(terms$outcome %in% c(roles$folds, design$time))) {
     stop_prepline("leak", column = terms$outcome, c(
       "Folds cannot come from the outcome {.var {terms$outcome}}.",
       i = "Give {.arg folds} a number, or another column."
     ))
   }
   if (!is.null(terms$outcome)) {
-    source$design$outcome <- describe_outcome(source, terms$outcome, event)
+    source$design$outcome <- with_information(
+      describe_outcome(source, terms$outcome, event), source
+    )
     if (!is.null(source$design$outcome$type)) source <- source_with_outcome(source)
   } else if (!is.null(event)) {
     check_outcome(NULL, "event =")

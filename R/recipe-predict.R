@@ -4,21 +4,30 @@
 #' are matched by name; those that the result does not need may be absent. Levels that training did
 #' not have follow each step's rule, and are counted in one message.
 #'
-#' @section The training table:
-#' [encode_target()] must give the rows that a model is trained on out-of-fold codes. A recipe that
-#' holds it knows its training table by a fingerprint, and returns those codes for it, with a
-#' message. Any other table gets the codes of the full fit. A table that is plainly the training
-#' table reordered or trimmed is an error, since either choice could be wrong; this is judged from
-#' a sample of 256 row hashes, when at least 10 match and the training rows are mostly distinct.
+#' @section Training rows:
+#' [encode_target()], and other steps whose values come from the outcome, must give the rows that a
+#' model is trained on out-of-fold values. A fit that holds such a step knows each training row by a
+#' short key, and returns those values for it, with a message: in any order, in batches, repeated,
+#' among new rows, with or without the outcome, after a trip through a file, or with numbers
+#' rounded. Other rows get the values of the full fit. The same goes for cards and models.
+#'
+#' A fresh row can equal a training row by chance, so matches count only when there are too many
+#' for that. Where the rows cannot be told apart, as in a table of one or two categories, the whole
+#' table is still recognised, in any order if it has its outcome. Rows that are plainly training
+#' rows but cannot be placed are an error: they have the training table's contents, or their codes
+#' fit their outcome as only training rows' can. A small part of such a table, without its outcome,
+#' cannot be told from new rows; fit with a fold column and set `training = TRUE` for that.
+#'
+#' The keys take about ten bytes a row; [forget_training()] removes them.
 #'
 #' @param object A fitted recipe.
 #' @param newdata A data frame or a matrix; or a lazy table, which gives a lazy table; see
 #'   [databases].
 #' @param ... Not used.
 #' @param keep Names of further columns to pass through, such as a key.
-#' @param training `NULL` to recognise the training table, `FALSE` for the full fit whatever the
-#'   rows, or `TRUE` for out-of-fold codes. `TRUE` needs the training table itself, unless the folds
-#'   came from a fold column or a key of whole numbers.
+#' @param training `NULL` to recognise training rows, `FALSE` for the full fit whatever the rows, or
+#'   `TRUE` for out-of-fold values. With `TRUE` every row must be recognised, unless the folds came
+#'   from a fold column, a time or a key of whole numbers.
 #' @param as `"table"`; or for glmnet and xgboost the predictors alone as a numeric `"matrix"` or a
 #'   `"sparse"` `dgCMatrix`, which is built without a dense copy. By default, what `newdata` is. A
 #'   dense result can have up to 2 billion new cells.

@@ -4,7 +4,7 @@
 sample_weights <- function(recipe, data, quosure = rlang::quo(NULL)) {
   column <- recipe$weights
   if (rlang::quo_is_null(quosure) && is.character(column) && column %in% names(data)) {
-    quosure <- rlang::quo(!!column)
+    quosure <- weights_code(column, recipe$design$is_sampling)
   }
   read_weights(quosure, data)$values %||% rep(1, nrow(data))
 }

@@ -25,9 +25,12 @@ start_refit <- function(recipe, data, steps, weights) {
       i = "Give {.arg weights} for these rows, or {.code weights = NULL} for none."
     ))
   }
-  weights <- weights %||% rlang::quo(!!(if (is.character(recipe$weights)) recipe$weights))
+  column <- if (is.character(recipe$weights)) recipe$weights
+  weights <- weights %||% weights_code(
+    column, !is.null(column) && isTRUE(recipe$design$is_sampling)
+  )
   formula <- formula_of(recipe$outcome$column, recipe$predictors)
-  start_fit(formula, data, steps, weights, stored_event(recipe))
+  start_fit(formula, data, steps, weights, stored_event(recipe), design = recipe$design)
 }
 
 # The event stays the same value even if a factor's levels now come in another order.

@@ -3,6 +3,7 @@
 #   predictors, outputs  the columns that went in and come out
 #   outcome              see describe_outcome(); `outcome_ops` are the steps' operations on it
 #   weights              the column of weights, or whether there were any
+#   design               any `group` and `time` columns, and `is_sampling` for such weights
 #   n_rows
 #   steps                see fit_step()
 
@@ -20,11 +21,17 @@ finish_recipe <- function(source) {
     outcome_input = if (any(design$outcome$column %in% needed$inputs)) {
       source$table$kinds[design$outcome$column]
     },
-    fingerprint = if (is_cross_fitted(needed$ops)) take_fingerprint(source$table, names(inputs))
+    fingerprint = if (is_cross_fitted(needed$ops)) {
+      take_fingerprint(source, names(inputs), needed$ops)
+    }
   )
   new_fit("recipe", list(
     program = program, predictors = design$predictors, outputs = outputs, outcome = design$outcome,
     outcome_ops = state$outcome_ops, weights = design$weights$column %||% design$weights$is_given,
+    design = without_nulls(list(
+      group = design[["group"]], time = design[["time"]],
+      is_sampling = if (isTRUE(design$weights$is_sampling)) TRUE
+    )),
     n_rows = as.double(source$table$n_rows),
     steps = lapply(state$steps, function(step) step[!names(step) %in% c("folds", "data")])
   ))
@@ -41,6 +48,10 @@ validate_fit.prepline_recipe <- function(x) { # nolint: object_name_linter.
     outputs = function(x) identical(x, unname(program$outputs)),
     steps = function(x) rlang::is_bare_list(x) && length(x) == length(program$steps),
     weights = function(x) rlang::is_bool(x) || is_name(x)
+  )
+  require_fields(
+    x[["design"]] %||% list(), "the design",
+    group = optional(is_name), time = optional(is_name), is_sampling = optional(isTRUE)
   )
   if (!is.null(x[["outcome"]])) validate_outcome(x$outcome)
   for (step in x$steps) validate_step(step)

@@ -12,7 +12,7 @@ judge_samples <- function(x, data, period, by, model, tables) {
     list(
       table = table, sample = factor(labels[periods$number], labels),
       truth = sample_truth(recipe, table),
-      weights = sample_weights(recipe, table), training = is_training_table(recipe$program, table)
+      weights = sample_weights(recipe, table)
     )
   }, data, names(data))
   all <- lapply(rlang::set_names(c("sample", "truth", "weights")), function(field) {
@@ -40,7 +40,7 @@ judge_card <- function(card, parts, tables) {
     replace(table, "period", list(as.character(table$period)))
   }
   scores <- lapply(parts, function(part) {
-    predict(card, part$table, training = part$training, tables = tables)
+    predict(card, part$table, training = if_recognised, tables = tables)
   })
   list(
     score = join_parts(scores), psi = gathered("periods")[c("period", "n", "psi", "drift")],
@@ -55,7 +55,7 @@ judge_recipe <- function(x, parts, all, model, tables) {
   first <- parts[[1]]
   first_name <- names(parts)[[1]]
   prepared <- lapply(parts, function(part) {
-    predict(recipe, part$table, training = part$training, tables = tables)
+    predict(recipe, part$table, training = if_recognised, tables = tables)
   })
   kinds <- output_kinds(recipe$program)
   usable <- names(which(kinds != "time" & kinds != "other"))
@@ -68,7 +68,7 @@ judge_recipe <- function(x, parts, all, model, tables) {
   }
   score <- if (!is.null(fit)) {
     join_parts(lapply(parts, function(part) {
-      predict_model(fit, part$table, training = part$training, tables = tables)
+      predict_model(fit, part$table, training = if_recognised, tables = tables)
     }))
   }
   rate <- all$truth

@@ -2,7 +2,8 @@
 # for the rows that were set aside. `outcome` is a vector or NULL.
 split_rows <- function(splits, data, predictors, outcome) {
   options <- splits$options
-  copies <- copied_rows(as_columns(data, predictors), outcome, nrow(data))
+  columns <- as_columns(data, predictors)
+  copies <- copied_rows(columns, outcome, first_copies(columns, nrow(data)))
   parted <- switch(splits$type,
     rsample = rsample_rows(options$rset, data),
     forward = forward_rows(options, data),
@@ -103,12 +104,7 @@ deal_units <- function(unit, stratum, shares) {
 
 forward_rows <- function(options, data) {
   time <- complete_column(data, options$time)
-  if (!column_kinds(list(time)) %in% c("number", "time", "ordered")) {
-    stop_prepline("type", column = options$time, c(
-      "Column {.var {options$time}} must hold dates or numbers, so that it has an order.",
-      i = "Convert it, for example with {.fn as.Date}."
-    ))
-  }
+  check_is_time(column_kinds(list(time)), options$time)
   time <- xtfrm(time)
   period <- match(time, sort(unique(time)))
   last <- max(period) - options$test
@@ -139,40 +135,6 @@ rsample_rows <- function(rset, data) {
   parts <- c(train = "analysis", test = "assessment")
   folds <- lapply(splits, function(split) lapply(parts, function(x) as.integer(split, data = x)))
   list(folds = rlang::set_names(folds, seq_along(folds)))
-}
-
-# For each row, the first of its copies; or NULL if the table has none. Equal rows are put down to
-# chance if independent columns would often give them, or if their outcomes often differ.
-copied_rows <- function(columns, outcome, n_rows) {
-  first <- first_copies(columns, n_rows)
-  rows <- which(first != seq_len(n_rows))
-  if (length(rows) == 0) {
-    return(NULL)
-  }
-  distinct <- unique(first)
-  values <- lapply(take_rows(columns, distinct), function(x) if (is.null(dim(x))) x else distinct)
-  chance <- repeat_chances(values)
-  if (length(rows) / n_rows < 3 * mean(pmin(chance, 1))) {
-    rows <- rows[chance[match(first[rows], distinct)] < 0.001]
-  }
-  if (!is.null(outcome) && length(rows) > 0) {
-    class <- first_copies(list(outcome), n_rows)
-    by_chance <- sum((tabulate(class) / n_rows)^2)
-    if (mean(class[rows] == class[first[rows]]) < (1 + by_chance) / 2) rows <- NULL
-  }
-  if (length(rows) > 0) replace(seq_len(n_rows), rows, first[rows])
-}
-
-# How many times each of some distinct rows would come up again in as many fresh ones.
-repeat_chances <- function(columns) {
-  size <- max(lengths(columns), 1)
-  chance <- size
-  for (x in columns) {
-    value <- first_copies(list(x), size)
-    is_measure <- is.double(x) && size >= 100 && !anyDuplicated(value) && !is_key(x[!is.na(x)])
-    chance <- chance * if (is_measure) 0 else tabulate(value, size)[value] / size
-  }
-  rep_len(chance, size)
 }
 
 report_copies <- function(copies, folds) {

@@ -13,11 +13,12 @@ selection_trial <- function(source, columns, options) {
   sign <- if (is_maximised(task, options$maximize)) -1 else 1
   x <- new_data_frame(with_levels(source_rows(source, columns)))
   counted <- which(are_scored(task, seq_along(fold)))
-  held_out <- split(counted, fold[counted])
-  if (length(held_out) < 2) stop_argument("folds", "such that two have rows", options$folds)
+  learnable <- function(test) counted[other_folds(plan, fold[[test[[1]]]])[fold[counted]]]
+  held_out <- Filter(function(test) length(learnable(test)) > 0, split(counted, fold[counted]))
+  if (length(held_out) == 0) stop_argument("folds", "such that two have rows", options$folds)
   losses <- function(kept, over = function(x, judge) judge(x)) {
     defined_folds(do.call(cbind, with_own_seed(options$seed, lapply(held_out, function(test) {
-      trained <- train_model(model, x[kept], task$truth, task$weights, setdiff(counted, test))
+      trained <- train_model(model, x[kept], task$truth, task$weights, learnable(test))
       over(take_rows(x[kept], test), function(x) {
         sign * unname(score_predictions(task, predict_trained(trained, x), test, counted))
       })
@@ -25,7 +26,7 @@ selection_trial <- function(source, columns, options) {
   }
   list(
     columns = columns, sign = sign, losses = losses, held_out = held_out, seed = options$seed,
-    rows = c(task[c("truth", "weights")], list(x = x, counted = counted))
+    learnable = learnable, rows = c(task[c("truth", "weights")], list(x = x))
   )
 }
 
@@ -57,7 +58,7 @@ permutation_importance <- function(trial, repeats) {
 supplied_importance <- function(trial, importance) {
   rows <- trial$rows
   in_fold <- function(test) {
-    train <- setdiff(rows$counted, test)
+    train <- trial$learnable(test)
     weights <- if (!is.null(rows$weights) && takes(importance, "weights")) {
       list(weights = rows$weights[train])
     }

@@ -25,23 +25,77 @@ fold_columns <- function(options) {
 }
 
 # How to fold the rows: a `count`, with either a `column` and its `values`, or a `seed` and perhaps
-# a `group` column. Folds that are kept will be needed again, to predict on the training rows.
+# a `group` column. With a `time` column, its `cuts` make periods, each with a fold for each set of
+# groups. Folds that are kept will be needed again, to predict on the training rows.
 plan_folds <- function(source, options, type, is_kept) {
   column <- fold_columns(options)
-  seen <- if (!is.null(column)) fold_column_values(source, column, is.numeric(options$folds))
-  if (is.numeric(options$folds)) {
-    check_number(options$folds, min = 2, max = most_folds, whole = TRUE, arg = "folds")
-    folds <- list(count = as.double(options$folds), seed = options$seed)
-    if (!is.null(column)) folds[c("group", "is_key")] <- list(column, source_is_key(source, column))
-    if (in_database(source) && !folds_follow_rows(folds) && (!is.null(column) || is_kept)) {
-      stop_needs_key(type)
-    }
-    return(folds)
+  if (!is.numeric(options$folds)) {
+    values <- fold_column_values(source, column, FALSE)$values
+    count <- if (is.null(values)) Inf else length(values)
+    stop_past_limit(column, count, most_folds, "folds", "To keep its rows together, use `group =`.")
+    return(list(count = as.double(count), column = column, values = values))
   }
-  count <- if (is.null(seen$values)) Inf else length(seen$values)
-  stop_past_limit(column, count, most_folds, "folds", "To keep its rows together, use `group =`.")
-  list(count = as.double(count), column = column, values = seen$values)
+  check_number(options$folds, min = 2, max = most_folds, whole = TRUE, arg = "folds")
+  folds <- list(count = as.double(options$folds), seed = options$seed)
+  column <- column %||% source$design[["group"]]
+  if (!is.null(column)) {
+    fold_column_values(source, column, TRUE)
+    folds[c("group", "is_key")] <- list(column, source_is_key(source, column))
+  }
+  if (!is.null(source$design[["time"]])) folds <- with_periods(folds, source)
+  if (in_database(source) && !folds_follow_rows(folds) && (!is.null(column) || is_kept)) {
+    stop_needs_key(type)
+  }
+  folds
 }
+
+# The first period only teaches, so there is one more than there are folds.
+with_periods <- function(folds, source) {
+  column <- source$design$time
+  per_period <- if (is.null(folds$group)) 1 else min(folds$count, 5)
+  n_periods <- min(folds$count + 1, most_folds %/% per_period)
+  source$state$ops <- list()
+  if (in_memory(source)) {
+    times <- new_data_frame(
+      rlang::set_names(list(time_numbers(source$table$columns[[column]])), column)
+    )
+    source <- memory_source(times, source$design$weights$values)
+  } else if (source$table$kinds[[column]] == "time") {
+    source <- source_with_columns(source, list(op_clock(column, column, "UTC")))
+  }
+  cuts <- source_quantile_cuts(source, column, seq_len(n_periods - 1) / n_periods)[[1]]
+  if (source_moments(source, column)$missing > 0 || length(cuts) == 0) {
+    stop_prepline("folds", column = column, c(
+      "Column {.var {column}} must give a time for every row, and not the same for all.",
+      i = "Correct it, or leave {.arg time} out."
+    ))
+  }
+  folds[c("count", "time", "cuts")] <- list(per_period * (length(cuts) + 1), column, cuts)
+  folds
+}
+
+time_numbers <- function(x) {
+  if (column_kinds(list(x)) == "time") clock_seconds(x, "UTC") else as.double(xtfrm(x))
+}
+
+folds_per_period <- function(folds) folds$count / (length(folds[["cuts"]]) + 1)
+
+fold_periods <- function(folds) (seq_len(folds$count) - 1) %/% folds_per_period(folds) + 1
+
+# Which folds the rows of one may learn from: those of other groups, and of earlier periods.
+other_folds <- function(folds, fold) {
+  all <- seq_len(folds$count)
+  if (is.null(folds$time)) {
+    return(all != fold)
+  }
+  is_other_group <- is.null(folds$group) | (all - fold) %% folds_per_period(folds) != 0
+  is_other_group & fold_periods(folds) < fold_periods(folds)[[fold]]
+}
+
+# The folds that can be tested on, since there are others to learn from.
+tested_folds <- function(folds) which(is.null(folds$time) | fold_periods(folds) > 1)
+
+fold_plan_columns <- function(folds) unique(c(folds$column, folds$group, folds$time))
 
 fold_column_values <- function(source, column, is_group) {
   check_has_columns(names(source$table$kinds), column, "data")
@@ -63,9 +117,12 @@ fold_column_values <- function(source, column, is_group) {
 }
 
 # Whether a row's fold follows from its own values, whatever table it is in.
-folds_follow_rows <- function(folds) !is.null(folds$column) || isTRUE(folds$is_key)
+folds_follow_rows <- function(folds) {
+  if (is.null(folds$group)) !is.null(c(folds$column, folds$time)) else isTRUE(folds$is_key)
+}
 
-assign_folds <- function(folds, columns, n_rows) {
+# Without a group, rows that have the same number in `copies` share a fold.
+assign_folds <- function(folds, columns, n_rows, copies = NULL) {
   if (!is.null(folds$column)) {
     # Rows of a fold that training gave no weight taught it nothing, so any fold will do.
     op <- op_position(folds$column, folds$values, otherwise = 1)
@@ -79,7 +136,13 @@ assign_folds <- function(folds, columns, n_rows) {
     ))
   }
   keys <- if (isTRUE(folds$is_key)) as.double(group) else if (!is.null(group)) group_ranks(group)
-  deal_folds_cpp(keys, n_rows, folds$count, folds$seed)
+  if (is.null(keys) && !is.null(copies)) keys <- cumsum(copies == seq_len(n_rows))[copies] - 1
+  dealt <- deal_folds_cpp(keys, n_rows, folds_per_period(folds), folds$seed)
+  if (is.null(folds$time)) {
+    return(dealt)
+  }
+  earlier <- findInterval(time_numbers(columns[[folds$time]]), folds$cuts, left.open = TRUE)
+  as.integer(dealt + or_else(earlier, 0L) * folds_per_period(folds))
 }
 
 # Whole numbers are their own keys, as they are in a database.
@@ -97,7 +160,7 @@ group_ranks <- function(group) {
 check_fold_sums <- function(sums, outcome, folds) {
   by_fold <- matrix(colSums(sums), folds$count, byrow = TRUE)
   if (sum(sums_weight(by_fold, outcome) > 0) < 2) {
-    stop_prepline("folds", column = folds$column %||% folds$group, c(
+    stop_prepline("folds", column = fold_plan_columns(folds), c(
       "All the rows that have an outcome fall in one fold.",
       i = "Use more rows or groups, another {.arg seed}, or a fold column with two or more values."
     ))

@@ -3,6 +3,7 @@
 memory_source <- function(data, weights = NULL, ...) {
   columns <- as_columns(data)
   kinds <- column_kinds(columns)
+  is_sampling <- are_sampling(weights)
   new_source(
     backend = list(
       levels = memory_levels, prebins = memory_prebins, moments = memory_moments,
@@ -15,7 +16,8 @@ memory_source <- function(data, weights = NULL, ...) {
     n_rows = nrow(data), columns = columns,
     weights = list(
       total = as.double(sum(weights %||% nrow(data))), is_given = !is.null(weights),
-      values = weights, has_zeros = !is.null(weights) && min(weights) == 0, ...
+      values = weights, has_zeros = !is.null(weights) && min(weights) == 0,
+      is_sampling = is_sampling, effective = if (is_sampling) effective_size(weights, TRUE), ...
     )
   )
 }
@@ -38,7 +40,12 @@ memory_folds <- function(source, folds) {
   }
   table <- source$table
   key <- rlang::hash(folds)
-  table$cache[[key]] <- table$cache[[key]] %||% assign_folds(folds, table$columns, table$n_rows)
+  if (is.null(table$cache[[key]])) {
+    is_dealt <- length(fold_plan_columns(folds)) == 0
+    if (is_dealt) table$cache$copies <- table$cache$copies %||% source_copies(source)
+    table$cache[[key]] <- assign_folds(folds, table$columns, table$n_rows, table$cache$copies)
+  }
+  table$cache[[key]]
 }
 
 # What each row adds to a summary; see src/core/summaries/target.h.

@@ -16,10 +16,13 @@ open_source <- function(data, weights = rlang::quo(NULL)) {
   }
   check_distinct_names(names, "data")
   source <- if (is_database) {
-    sql_source(data, column_names(weights, names))
+    is_marked <- rlang::quo_is_call(weights, "sampling_weights", n = 1)
+    if (is_marked) weights <- rlang::quo_set_expr(weights, rlang::quo_get_expr(weights)[[2]])
+    sql_source(data, column_names(weights, names), is_marked)
   } else if (nrow(data) > 0) {
     weights <- read_weights(weights, data)
-    memory_source(data, weights$values, column = weights$column, from = weights$from)
+    marked <- names(data)[vapply(data, is_marked_weights, TRUE)]
+    memory_source(data, weights$values, column = weights$column, from = union(weights$from, marked))
   }
   if (!isTRUE(source$table$n_rows > 0)) {
     stop_prepline("empty", "{.arg data} has no rows to learn from.")

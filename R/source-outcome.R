@@ -96,6 +96,25 @@ check_has_rate <- function(outcome, arg, value) {
   }
 }
 
+# With sampling weights, the outcome gets the rows of `information` that a unit of weight is worth
+# in each class, or in all the rows for a number.
+with_information <- function(outcome, source) {
+  if (!isTRUE(source$design$weights$is_sampling) || is.null(outcome$type)) {
+    return(outcome)
+  }
+  totals <- function(source) {
+    source$state$ops <- list()
+    source <- source_with_ops(source, list(outcome_op(outcome)))
+    if (outcome$type == "numeric") {
+      return(source_moments(source, outcome$column)$n)
+    }
+    source$state$kinds[[outcome$column]] <- "factor"
+    summary <- source_levels(source, outcome$column)[[1]]
+    summary$sums[match(seq_along(outcome$classes), summary$levels), 1]
+  }
+  c(outcome, list(information = totals(source) / totals(source_squared_weights(source))))
+}
+
 class_labels <- function(values) if (is.numeric(values)) distinct_numbers(values) else values
 
 format_outcome <- function(outcome) {

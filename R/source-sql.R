@@ -1,10 +1,10 @@
 # The source for a table in a database. Each summary is one or two scans for all its columns: they
 # are turned into rows of (k, v), the column's position and its value, and then grouped.
-sql_source <- function(database, weights_column) {
+sql_source <- function(database, weights_column, is_marked = FALSE) {
   if (!is.null(weights_column) && !rlang::is_string(weights_column)) {
     stop_argument("weights", "a column's name for a table in a database", weights_column)
   }
-  counts <- count_rows(database, weights_column)
+  counts <- count_rows(database, weights_column, is_marked)
   new_source(
     backend = list(
       levels = sql_levels, prebins = sql_prebins, moments = sql_moments, rows = sql_rows,
@@ -17,7 +17,7 @@ sql_source <- function(database, weights_column) {
 }
 
 # The number `n` of rows and their `weights`, by the same rule as as_weights().
-count_rows <- function(database, column) {
+count_rows <- function(database, column, is_marked = FALSE) {
   if (is.null(column)) {
     count <- "SELECT CAST(COUNT(*) AS %s) AS n FROM %s AS t"
     n <- fetch(database, sprintf(count, database$dialect$double, database$from))$n
@@ -28,12 +28,18 @@ count_rows <- function(database, column) {
   query <- database_query(database)
   fields <- c(
     n = "COUNT(*)", known = "COUNT(w)", least = "MIN(w)", total = "SUM(w)",
-    positive = "COUNT(CASE WHEN w > 0 THEN 1 END)"
+    positive = "COUNT(CASE WHEN w > 0 THEN 1 END)", squares = "SUM(w * w)",
+    fractional = "COUNT(CASE WHEN w <> ROUND(w) THEN 1 END)", greatest = "MAX(w)"
   )
   found <- fetch_grouped(database, fields, render_query(query, input_node(query, column), "w"))
   if (found$n > 0) check_weight_totals(found$known < found$n, found$least, found$total, column)
-  scale <- max(found$positive / found$total, 1)
-  weights <- list(total = found$total * scale, is_given = TRUE, column = column, scale = scale)
+  is_rescaled <- isTRUE(is_marked || found$fractional > 0)
+  scale <- if (is_rescaled) found$positive / found$total else 1
+  is_sampling <- is_rescaled && isTRUE(found$greatest * scale > 1)
+  weights <- list(
+    total = found$total * scale, is_given = TRUE, column = column, scale = scale,
+    is_sampling = is_sampling, effective = if (is_sampling) found$total^2 / found$squares
+  )
   list(n = found$n, weights = weights)
 }
 
@@ -54,7 +60,8 @@ source_query <- function(source, columns, by_outcome = FALSE, folds = NULL) {
   query <- database_query(database, source$table$read_as %||% character())
   input <- if (weights$is_given) input_node(query, weights$column) else character()
   scale <- sql_number(weights$scale %||% 1, database$dialect)
-  w <- add_node(query, paste(c(input, scale), collapse = " * "), input)
+  factors <- rep(c(input, scale), weights$power %||% 1)
+  w <- add_node(query, paste(factors, collapse = " * "), input)
   y <- if (by_outcome) outcome_node(query, source) else add_node(query, "1")
   to_node <- function(folds) if (!is.null(folds)) fold_node(query, folds, database$row_number)
   f <- to_node(folds) %||% add_node(query, "1")

@@ -33,20 +33,37 @@ sums_rate <- function(sums, outcome) {
   )
 }
 
+# Sums as counts of the independent rows that they are worth, for tests, penalties and minimum
+# sizes. After undersampling one class, these are the sample's own counts. They may be by fold.
+evidence_sums <- function(sums, outcome) {
+  if (is.null(outcome$information)) sums else sums * rep(outcome$information, each = nrow(sums))
+}
+
 # Sums by fold, added over the folds.
 pool_folds <- function(sums, outcome) {
   width <- outcome_width(outcome)
   matrix(.rowSums(sums, nrow(sums) * width, ncol(sums) / width), nrow(sums), width)
 }
 
-# The other folds are added up afresh, so that not even the left-out rows' rounding remains.
-without_fold <- function(sums, fold, outcome) {
-  width <- outcome_width(outcome)
-  pool_folds(sums[, -((fold - 1) * width + seq_len(width)), drop = FALSE], outcome)
-}
-
 fold_prebins <- function(prebins, chosen, outcome) {
   prebins$sums <- pool_folds(prebins$sums[, chosen, drop = FALSE], outcome)
   prebins$apart <- pool_folds(prebins$apart[, chosen, drop = FALSE], outcome)
   prebins
+}
+
+# The sums that the rows of a fold may learn from, added up afresh so that not even the left-out
+# rows' rounding remains. The earliest rows have none before them, so for them every level has the
+# overall rate of their own period.
+learnable_sums <- function(sums, fold, outcome, folds) {
+  pooled <- function(chosen) {
+    pool_folds(sums[, rep(chosen, each = outcome_width(outcome)), drop = FALSE], outcome)
+  }
+  others <- pooled(other_folds(folds, fold))
+  if (is.null(folds$time) || sum(sums_weight(others, outcome)) > 0) {
+    return(others)
+  }
+  own <- pooled(fold_periods(folds) <= fold_periods(folds)[[fold]])
+  if (sum(sums_weight(own, outcome)) == 0) own <- pool_folds(sums, outcome)
+  n <- sums_weight(own, outcome)
+  outer(n, colSums(own) / sum(n))
 }

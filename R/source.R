@@ -12,7 +12,9 @@
 # `design` is what the user said about the study:
 #   outcome     see describe_outcome()
 #   weights     their `total`; whether they were given; any `values`, `column` and `scale`; and the
-#               columns that they came `from`
+#               columns that they came `from`, or that are marked as weights. For sampling weights,
+#               `is_sampling` and their `effective` size
+#   group, time the columns that every step's folds must respect, or NULL
 #   predictors  the columns that the formula names
 #   inputs      those, and the keys that steps name
 #   times       the keys that are times
@@ -196,6 +198,19 @@ source_unweighted <- function(source) {
   source$design$weights <- list(total = source$table$n_rows, is_given = FALSE)
   source
 }
+
+# The source with each weight squared, for the variances of weighted sums.
+source_squared_weights <- function(source) {
+  weights <- source$design$weights
+  if (in_database(source)) source$table$cache <- new.env(parent = emptyenv())
+  if (!is.null(weights$values)) weights$values <- weights$values^2
+  weights$total <- weights$total^2 / source_effective_size(source)
+  source$design$weights <- c(weights, power = 2)
+  source
+}
+
+# How many unweighted rows hold as much information as the source does.
+source_effective_size <- function(source) source$design$weights$effective %||% source_weight(source)
 
 # The columns themselves, for selections that look at values.
 source_rows <- function(source, columns) source$table$backend$rows(source, columns)

@@ -95,6 +95,9 @@ fold_node <- function(query, folds, row_number = query$dialect$row_number) {
     input <- input_node(query, folds$column, kind)
     return(add_node(query, position_sql(input, folds$values, dialect, otherwise = "1"), input))
   }
+  if (!is.null(folds$time)) {
+    return(period_fold_node(query, folds))
+  }
   key <- if (is.null(folds$group)) row_number else table_column(query, folds$group)
   place <- add_node(query, sprintf("ABS(CAST(%s AS BIGINT))", key))
   count <- as.integer(folds$count)
@@ -107,6 +110,23 @@ fold_node <- function(query, folds, row_number = query$dialect$row_number) {
     hash <- add_node(query, sprintf("(%s * %s + 12345) %% %d", hash, hash, prime), hash)
   }
   add_node(query, sprintf("(%s + %s) %% %d + 1", hash, place, count), c(hash, place))
+}
+
+period_fold_node <- function(query, folds) {
+  dialect <- query$dialect
+  time <- input_node(query, folds$time)
+  if (query$kinds[[folds$time]] == "time") {
+    time <- add_node(query, sprintf(dialect$seconds, time), time)
+  }
+  size <- folds$count / (length(folds$cuts) + 1)
+  offsets <- as.character(size * (0:length(folds$cuts)))
+  dealt <- if (is.null(folds$group)) {
+    add_node(query, "1")
+  } else {
+    fold_node(query, list(count = size, group = folds$group, seed = folds$seed))
+  }
+  offset <- search_sql(time, sql_number(folds$cuts, dialect), offsets)
+  add_node(query, sprintf("(%s) + %s", offset, dealt), c(time, dealt))
 }
 
 table_sql <- function(table, dialect) {

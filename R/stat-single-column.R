@@ -32,9 +32,9 @@ auc_tests <- function(source, columns, folds) {
 # not independent, since each helps to score the others; that doubles the variance.
 fold_auc_test <- function(sums, outcome, folds, score_with) {
   check_fold_sums(sums, outcome, folds)
-  results <- vapply(seq_len(folds$count), function(fold) {
+  results <- vapply(tested_folds(folds), function(fold) {
     own <- sums[, 2 * fold - 1:0, drop = FALSE]
-    score <- or_else(score_with(without_fold(sums, fold, outcome)), 0)
+    score <- or_else(score_with(learnable_sums(sums, fold, outcome, folds)), 0)
     tied <- sum_by_group(own, match(score, score))
     variance <- sum(1 / colSums(own)) / 12 * (1 - sum((rowSums(tied) / sum(own))^3))
     c(grouped_gini(score, own[, 2], own[, 1]) / 2, variance)

@@ -69,9 +69,10 @@ screen_columns <- function(source, columns, options, folds) {
   prebins <- binning_prebins(source, columns, special, options, folds)
   check_fold_sums(rbind(prebins[[1]]$sums, prebins[[1]]$apart), outcome, folds)
   fold <- rep(seq_len(folds$count), each = outcome_width(outcome))
-  scored <- lapply(c(0, seq_len(folds$count)), function(left_out) {
+  scored <- lapply(c(0, tested_folds(folds)), function(left_out) {
     in_folds <- function(chosen) lapply(prebins, fold_prebins, chosen, outcome)
-    training <- lapply(in_folds(fold != left_out), shrink_levels, outcome, options)
+    is_learned <- if (left_out == 0) TRUE else other_folds(folds, left_out)[fold]
+    training <- lapply(in_folds(is_learned), shrink_levels, outcome, options)
     found <- search_bins(training, shapes, outcome, options)
     tested <- if (left_out == 0) training else in_folds(fold == left_out)
     mapply(score_bins, training, tested, found, MoreArgs = list(outcome, options$smoothing))

@@ -98,7 +98,7 @@ outcome_places <- function(chosen, options) {
   }
   fits <- Map(function(column, summary) {
     sums <- pool_folds(summary$sums, outcome)
-    without <- function(fold) places(without_fold(summary$sums, fold, outcome))
+    without <- function(fold) places(learnable_sums(summary$sums, fold, outcome, folds))
     by_fold <- unlist(lapply(seq_len(folds$count), without))
     summary$sums <- cbind(sums_weight(sums, outcome))
     coded_result(column, summary, places(sums), fold_values = by_fold)

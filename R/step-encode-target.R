@@ -96,7 +96,7 @@ define_step("encode_target",
     sizes <- count_of(lengths(lapply(summaries, `[[`, "levels")), "level")
     fits <- Map(function(column, summary, position) {
       rule <- if (!is.null(by_row)) c(by_row, stream = options$seed + position)
-      target_codes(column, summary, outcome, options, rule)
+      target_codes(column, summary, outcome, options, rule, folds)
     }, columns, summaries, seq_along(columns))
     notes <- paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))
     replaced <- if (outcome$type == "multiclass") columns
@@ -122,16 +122,15 @@ level_codes <- function(sums, outcome, options) {
   list(codes = codes, strength = if (is.null(options$sigmoid)) as.double(strength) else NA_real_)
 }
 
-target_codes <- function(column, summary, outcome, options, by_row) {
+target_codes <- function(column, summary, outcome, options, by_row, folds) {
   sums <- pool_folds(summary$sums, outcome)
   n <- sums_weight(sums, outcome)
   full <- level_codes(sums, outcome, options)
   unsmoothed <- replace(options, c("smoothing", "sigmoid"), list(0, NULL))
   raw <- level_codes(sums, outcome, unsmoothed)$codes
   new <- if (options$smooth_new) full$codes else raw
-  n_folds <- if (options$scheme == "folds") ncol(summary$sums) / ncol(sums) else 0
-  by_fold <- lapply(seq_len(n_folds), function(fold) {
-    level_codes(without_fold(summary$sums, fold, outcome), outcome, options)$codes
+  by_fold <- lapply(seq_len(folds$count %||% 0), function(fold) {
+    level_codes(learnable_sums(summary$sums, fold, outcome, folds), outcome, options)$codes
   })
   classes <- if (outcome$type == "multiclass") outcome$classes
   fits <- lapply(seq_len(ncol(new)), function(k) {
@@ -172,5 +171,6 @@ row_scheme <- function(source, options) {
   }
   outcome <- c(source$state$outcome_ops, list(outcome_op(source_outcome(source))))
   scheme <- options[c("scheme", "shuffle", "noise", "seed", "sigmoid")]
-  c(scheme, list(weights = weights$column, outcome = outcome))
+  is_sampling <- if (isTRUE(weights$is_sampling)) list(is_sampling = TRUE)
+  c(scheme, list(weights = weights$column, outcome = outcome), is_sampling)
 }

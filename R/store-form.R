@@ -5,7 +5,9 @@
 
 stored_fields <- list(
   program = c("inputs", "outcome_input", "outputs", "ops", "steps", "fingerprint"),
-  recipe = c("predictors", "outputs", "outcome", "outcome_ops", "weights", "n_rows", "steps"),
+  recipe = c(
+    "predictors", "outputs", "outcome", "outcome_ops", "weights", "design", "n_rows", "steps"
+  ),
   scorecard = c(
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
   ),
@@ -19,7 +21,8 @@ stored_section <- function(x, name) {
 
 stored_form <- function(fit) {
   kind <- fit_kind(fit)
-  sections <- list(program = fit$program, recipe = fit[["recipe"]])
+  program <- with_index_keys(fit$program, writeBin, raw(), endian = "little")
+  sections <- list(program = program, recipe = fit[["recipe"]])
   sections[[kind]] <- fit
   without_nulls(c(
     list(format = "prepline", version = format_version, kind = kind),
@@ -29,10 +32,20 @@ stored_form <- function(fit) {
   ))
 }
 
+# The keys of the training rows are stored as bytes, since nobody reads them and they are many.
+with_index_keys <- function(program, convert, ...) {
+  if (is.list(program$fingerprint) && is.list(program$fingerprint[["index"]])) {
+    keys <- c("anchors", "witnesses")
+    program$fingerprint$index[keys] <- lapply(program$fingerprint$index[keys], convert, ...)
+  }
+  program
+}
+
 read_stored_form <- function(form) {
   section <- function(name) stored_section(form[[name]], name)
   kind <- form$kind
-  program <- do.call(new_program, section("program"))
+  from_bytes <- function(x) if (is.raw(x)) readBin(x, "integer", length(x) / 4, endian = "little")
+  program <- with_index_keys(do.call(new_program, section("program")), from_bytes)
   fit <- c(section(kind), list(program = program))
   if (kind %in% c("scorecard", "model")) {
     recipe <- section("recipe")

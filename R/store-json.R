@@ -25,7 +25,25 @@ write_recipe <- function(x, path) {
   check_built_in(fit, "write_recipe")
   check_string(path)
   write_text(to_json(stored_form(fit)), path)
+  report_held_rows(fit)
   invisible(x)
+}
+
+# A file that holds rows may need the care that the table itself does.
+report_held_rows <- function(fit) {
+  program <- fit$program
+  by_ops <- lapply(program$ops, function(op) if (op$type == "neighbours") op$step)
+  has_table <- vapply(recipe_of(fit)[["steps"]], function(x) !is.null(x$options[["table"]]), TRUE)
+  at <- c(unlist(by_ops), which(has_table), which(lengths(lapply(program$steps, `[[`, "data")) > 0))
+  steps <- unique(pluck_all(program$steps[sort(at)], "type", ""))
+  has_index <- !is.null(program$fingerprint[["index"]])
+  if (length(steps) > 0 || has_index) {
+    inform_prepline("rows", c(
+      "The file holds data on single rows, so guard it as you do the table.",
+      i = "{.fn {steps}} need{?s/} rows in order to predict."[length(steps) > 0],
+      i = "It has a key for each training row, which {.fn forget_training} removes."[has_index]
+    ))
+  }
 }
 
 #' @rdname write_recipe

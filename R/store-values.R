@@ -10,6 +10,11 @@ encode_value <- function(x) {
   if (is.data.frame(x)) {
     return(list(`$type` = "table", values = encode_value(as.list(x))))
   }
+  if (is.raw(x)) {
+    return(
+      list(`$type` = "bytes", values = I(gsub("\n", "", jsonlite::base64_enc(x), fixed = TRUE)))
+    )
+  }
   if (is.list(x)) encode_list(unclass(x)) else encode_vector(x)
 }
 
@@ -65,6 +70,9 @@ decode_typed <- function(x, depth) {
   values <- x[["values"]]
   if (!rlang::is_string(type) || !is.list(values)) {
     stop_damaged("a value lacks its type or contents")
+  }
+  if (type == "bytes") {
+    return(jsonlite::base64_dec(paste(decode_vector(values, "character"), collapse = "")))
   }
   if (type == "table") {
     columns <- decode_value(values, depth + 1)

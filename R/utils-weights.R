@@ -1,4 +1,4 @@
-# Frequency weights, from the argument `weights`.
+# Weights, from the argument `weights`; ?sampling_weights tells their two sorts apart.
 
 # The weights' `values`, the `column` that they are, if any, and the columns that they come `from`.
 read_weights <- function(quosure, data) {
@@ -8,24 +8,28 @@ read_weights <- function(quosure, data) {
   }
   code <- rlang::quo_get_expr(quosure)
   named <- given$column %||% intersect(c(all.vars(code), literal_names(code)), names(data))
-  column <- Find(function(name) identical(.subset2(data, name), given$values), named)
+  is_given <- function(x) {
+    is.numeric(x) && is.numeric(given$values) &&
+      identical(plain_weights(x), plain_weights(given$values))
+  }
+  column <- Find(function(name) is_given(.subset2(data, name)), named)
   values <- as_weights(given$values, nrow(data), column %||% "weights")
   # `w / mean(w)` is still the column w, which must not stay among the predictors.
   is_multiple <- function(x) {
-    is.numeric(x) && isTRUE(all.equal(as.double(x / sum(x)), values / sum(values)))
+    is.numeric(x) && isTRUE(all.equal(proportions(plain_weights(x)), proportions(values)))
   }
   list(values = values, column = column, from = names(Filter(is_multiple, as_columns(data, named))))
 }
 
-# Frequency weights. Those that average below 1 would make any sample look tiny.
+# Frequencies as they are, or sampling weights rescaled so that the positive ones average 1.
 as_weights <- function(weights, n_rows, arg = "weights") {
   if (!is.numeric(weights) || length(weights) != n_rows) {
     stop_argument(arg, paste("numbers, one for each of the", n_rows, "rows"), weights)
   }
-  weights <- as.double(weights)
+  is_marked <- is_marked_sampling(weights)
+  weights <- plain_weights(weights)
   check_weight_totals(anyNA(weights), min(weights, 0), sum(weights), arg)
-  average <- sum(weights) / sum(weights > 0)
-  if (average < 1) weights / average else weights
+  if (is_marked || are_sampling(weights)) weights / (sum(weights) / sum(weights > 0)) else weights
 }
 
 check_weight_totals <- function(has_missing, least, total, arg) {

@@ -79,6 +79,7 @@ cat(as_sql(rec, "cars", dialect = "postgres", keep = "id"))
 \seealso{
 Other ways to ship a fit: 
 \code{\link{databases}},
+\code{\link{forget_training}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()},

@@ -43,8 +43,8 @@ a named list of names and of functions of the truth and the predictions. Any tha
 argument \code{weights} or \code{training} gets the rows' weights or the training outcome. By default
 AUC, log loss and the Brier score for classes, and RMSE, MAE and R squared for numbers.}
 
-\item{weights}{Frequency weights, as a vector or a column's name: whole numbers act as repeated
-rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.}
+\item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
+repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
 
 \item{event}{The value of a two-valued outcome that counts as the event.}
 

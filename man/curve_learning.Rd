@@ -40,8 +40,8 @@ are taken too.}
 
 \item{metric}{One metric, as for \code{metrics} in \code{\link[=cross_validate]{cross_validate()}}.}
 
-\item{weights}{Frequency weights, as a vector or a column's name: whole numbers act as repeated
-rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.}
+\item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
+repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
 
 \item{event}{The value of a two-valued outcome that counts as the event.}
 

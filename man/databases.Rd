@@ -58,6 +58,7 @@ DBI::dbDisconnect(connection)
 \seealso{
 Other ways to ship a fit: 
 \code{\link{as_sql}()},
+\code{\link{forget_training}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()},

@@ -15,7 +15,15 @@ fit_model(
   seed = 1
 )
 
-\method{predict}{prepline_model}(object, newdata, ..., keep = NULL, history = NULL, tables = NULL)
+\method{predict}{prepline_model}(
+  object,
+  newdata,
+  ...,
+  keep = NULL,
+  training = NULL,
+  history = NULL,
+  tables = NULL
+)
 }
 \arguments{
 \item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
@@ -29,8 +37,8 @@ the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A 
 \item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
 values counts as classes.}
 
-\item{weights}{Frequency weights, as a vector or a column's name: whole numbers act as repeated
-rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.}
+\item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
+repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
 
 \item{event}{The value of a two-valued outcome that counts as the event.}
 
@@ -41,6 +49,10 @@ rows, and 0 as an absent one. Positive weights that average below 1 are rescaled
 \item{newdata}{A data frame, or for a built-in model a lazy table.}
 
 \item{keep}{For a lazy table, the names of columns to pass through, such as the key.}
+
+\item{training}{\code{NULL} to recognise training rows, \code{FALSE} for the full fit whatever the rows, or
+\code{TRUE} for out-of-fold values. With \code{TRUE} every row must be recognised, unless the folds came
+from a fold column, a time or a key of whole numbers.}
 
 \item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
 

@@ -5,7 +5,15 @@
 \alias{update.prepline_recipe}
 \title{Fit a recipe}
 \usage{
-fit_recipe(formula, data, ..., weights = NULL, event = NULL)
+fit_recipe(
+  formula,
+  data,
+  ...,
+  weights = NULL,
+  event = NULL,
+  group = NULL,
+  time = NULL
+)
 
 \method{update}{prepline_recipe}(object, data, ..., weights, tables = NULL)
 }
@@ -20,10 +28,14 @@ the last two.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 
-\item{weights}{Frequency weights, as a vector or a column's name: whole numbers act as repeated
-rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.}
+\item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
+repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
 
 \item{event}{The value of a two-valued outcome that counts as the event.}
+
+\item{group}{A column, such as a client's key, whose rows must stay together in every fold.}
+
+\item{time}{A column of dates or numbers. In every fold, rows then learn only from earlier ones.}
 
 \item{object}{A fitted recipe.}
 
@@ -50,6 +62,16 @@ outcome are left out of whatever is learned from the outcome.
 For a two-valued outcome the event is 1, \code{TRUE}, or the second level of a factor, as in \code{\link[=glm]{glm()}}.
 Text, and numbers other than 0 and 1, need \code{event}. Only levels that have rows count. An outcome
 with more values is numeric, or has up to 1,000 classes.
+}
+
+\section{Groups and time}{
+
+Steps that read the outcome divide the rows into folds, so that no row is coded or judged by its
+own outcome. Copies of a row share a fold. With \code{group}, so do all the rows of a group. With
+\code{time}, the rows are cut into periods of about equal size, one more than the step's \code{folds}, and
+each learns from the periods before it; in the first, every level has that period's overall rate.
+With both, a row learns from other groups' earlier rows. A step's own \code{group} or fold column
+takes precedence. \code{\link[=update]{update()}} remembers both columns.
 }
 
 \section{Large tables}{

@@ -39,8 +39,8 @@ the last two.}
 \item{event}{The bad outcome, which lowers the score. Text and factors need it, since a wrong
 guess would reverse every score.}
 
-\item{weights}{Frequency weights, as a vector or a column's name: whole numbers act as repeated
-rows, and 0 as an absent one. Positive weights that average below 1 are rescaled to average 1.}
+\item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
+repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
 
 \item{force}{Names of columns that screening and selection must keep.}
 

@@ -57,6 +57,7 @@ sections 3 and 4.
 Other ways to design a sample: 
 \code{\link{sample_minimum}()},
 \code{\link{sample_rows}()},
+\code{\link{sampling_weights}()},
 \code{\link{vintage_table}()}
 }
 \concept{ways to design a sample}

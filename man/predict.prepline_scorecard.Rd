@@ -38,9 +38,9 @@ is no reason, so some may be \code{NA}.
 
 \item{keep}{For a lazy table, names of columns to pass through, such as the key.}
 
-\item{training}{\code{NULL} to recognise the training table, \code{FALSE} for the full fit whatever the
-rows, or \code{TRUE} for out-of-fold codes. \code{TRUE} needs the training table itself, unless the folds
-came from a fold column or a key of whole numbers.}
+\item{training}{\code{NULL} to recognise training rows, \code{FALSE} for the full fit whatever the rows, or
+\code{TRUE} for out-of-fold values. With \code{TRUE} every row must be recognised, unless the folds came
+from a fold column, a time or a key of whole numbers.}
 
 \item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
 

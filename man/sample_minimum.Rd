@@ -59,6 +59,7 @@ section 2.5.
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},
 \code{\link{sample_rows}()},
+\code{\link{sampling_weights}()},
 \code{\link{vintage_table}()}
 }
 \concept{ways to design a sample}

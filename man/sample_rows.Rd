@@ -42,6 +42,7 @@ section 2.
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},
 \code{\link{sample_minimum}()},
+\code{\link{sampling_weights}()},
 \code{\link{vintage_table}()}
 }
 \concept{ways to design a sample}

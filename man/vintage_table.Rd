@@ -80,6 +80,7 @@ section 3.
 Other ways to design a sample: 
 \code{\link{flag_accounts}()},
 \code{\link{sample_minimum}()},
-\code{\link{sample_rows}()}
+\code{\link{sample_rows}()},
+\code{\link{sampling_weights}()}
 }
 \concept{ways to design a sample}

@@ -49,6 +49,7 @@ write_card(card, tempfile(fileext = ".csv"))
 Other ways to ship a fit: 
 \code{\link{as_sql}()},
 \code{\link{databases}},
+\code{\link{forget_training}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()},
 \code{\link{write_report}()}

@@ -30,6 +30,7 @@ write_pmml(card, tempfile(fileext = ".pmml"))
 Other ways to ship a fit: 
 \code{\link{as_sql}()},
 \code{\link{databases}},
+\code{\link{forget_training}()},
 \code{\link{write_card}()},
 \code{\link{write_recipe}()},
 \code{\link{write_report}()}

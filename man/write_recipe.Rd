@@ -39,6 +39,7 @@ identical(read_recipe(path), rec)
 Other ways to ship a fit: 
 \code{\link{as_sql}()},
 \code{\link{databases}},
+\code{\link{forget_training}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_report}()}

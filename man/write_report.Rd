@@ -79,6 +79,7 @@ names(report_sections(card))
 Other ways to ship a fit: 
 \code{\link{as_sql}()},
 \code{\link{databases}},
+\code{\link{forget_training}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()}

@@ -101,6 +101,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// hash_rows_cpp
+Rcpp::List hash_rows_cpp(SEXP data, SEXP columns, bool by_row);
+RcppExport SEXP _prepline_hash_rows_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP by_rowSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_row(by_rowSEXP);
+    rcpp_result_gen = Rcpp::wrap(hash_rows_cpp(data, columns, by_row));
+    return rcpp_result_gen;
+END_RCPP
+}
+// witnesses_cpp
+Rcpp::IntegerVector witnesses_cpp(Rcpp::NumericVector values);
+RcppExport SEXP _prepline_witnesses_cpp(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(witnesses_cpp(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// find_rows_cpp
+Rcpp::List find_rows_cpp(SEXP index, SEXP keys);
+RcppExport SEXP _prepline_find_rows_cpp(SEXP indexSEXP, SEXP keysSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type keys(keysSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_rows_cpp(index, keys));
+    return rcpp_result_gen;
+END_RCPP
+}
 // deal_folds_cpp
 Rcpp::IntegerVector deal_folds_cpp(SEXP keys, int n_rows, int n_folds, int seed);
 RcppExport SEXP _prepline_deal_folds_cpp(SEXP keysSEXP, SEXP n_rowsSEXP, SEXP n_foldsSEXP, SEXP seedSEXP) {
@@ -462,18 +495,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// hash_rows_cpp
-Rcpp::List hash_rows_cpp(SEXP data, SEXP columns, int sample_size);
-RcppExport SEXP _prepline_hash_rows_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP sample_sizeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< int >::type sample_size(sample_sizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(hash_rows_cpp(data, columns, sample_size));
-    return rcpp_result_gen;
-END_RCPP
-}
 // sum_by_group_cpp
 Rcpp::NumericMatrix sum_by_group_cpp(Rcpp::NumericMatrix sums, Rcpp::IntegerVector groups, int n_groups);
 RcppExport SEXP _prepline_sum_by_group_cpp(SEXP sumsSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP) {
@@ -509,6 +530,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_seeded_uniform_cpp", (DL_FUNC) &_prepline_seeded_uniform_cpp, 2},
     {"_prepline_find_correlated_cpp", (DL_FUNC) &_prepline_find_correlated_cpp, 2},
     {"_prepline_gram_root_cpp", (DL_FUNC) &_prepline_gram_root_cpp, 2},
+    {"_prepline_hash_rows_cpp", (DL_FUNC) &_prepline_hash_rows_cpp, 3},
+    {"_prepline_witnesses_cpp", (DL_FUNC) &_prepline_witnesses_cpp, 1},
+    {"_prepline_find_rows_cpp", (DL_FUNC) &_prepline_find_rows_cpp, 2},
     {"_prepline_deal_folds_cpp", (DL_FUNC) &_prepline_deal_folds_cpp, 4},
     {"_prepline_deal_sizes_cpp", (DL_FUNC) &_prepline_deal_sizes_cpp, 2},
     {"_prepline_column_kinds_cpp", (DL_FUNC) &_prepline_column_kinds_cpp, 1},
@@ -539,7 +563,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_sum_moments_cpp", (DL_FUNC) &_prepline_sum_moments_cpp, 3},
     {"_prepline_count_frequencies_cpp", (DL_FUNC) &_prepline_count_frequencies_cpp, 3},
     {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},
-    {"_prepline_hash_rows_cpp", (DL_FUNC) &_prepline_hash_rows_cpp, 3},
     {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
     {"_prepline_sum_higher_powers_cpp", (DL_FUNC) &_prepline_sum_higher_powers_cpp, 4},
     {NULL, NULL, 0}

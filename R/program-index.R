@@ -1,0 +1,90 @@
+# Finding single rows in the index of training rows; index_rows() says what that holds. A fresh row
+# may have a training row's key by chance, so matches count only where there are too many for that.
+find_indexed <- function(index, columns, n_rows, is_declared) {
+  if (is.null(index) || !are_hashable(columns, c(index$anchor, index[["witness"]]))) {
+    return(NULL)
+  }
+  witness <- if (!is.null(index[["witness"]])) columns[[index$witness]]
+  if (is_category(column_kinds_cpp(list(witness)))) {
+    return(NULL)
+  }
+  keys <- row_keys(index, columns, n_rows)
+  exact <- find_keys(index, keys)
+  n_distinct <- sum(!duplicated(exact$first))
+  is_telling <- is_declared || is_beyond_chance(
+    n_distinct, n_rows - length(exact$row) + n_distinct, index$chance, 0.01
+  )
+  rounded <- if (!is.null(witness) && length(exact$row) < n_rows) {
+    find_rounded(index, keys$anchors, as.double(witness), exact$row)
+  }
+  if (identical(rounded, "unplaced")) {
+    return(list(cause = "unplaced"))
+  }
+  if (length(rounded$row) > 0 || (is_telling && length(exact$row) > 0)) {
+    # Rows with one key take its entries in turn, so that the whole table gets just what it had.
+    entry <- exact$first + (data.table::rowid(exact$first) - 1L) %% exact$count
+    list(rows = c(exact$row, rounded$row), folds = folds_at(index$folds, c(entry, rounded$first)))
+  }
+}
+
+find_keys <- function(index, keys) run_ops(index, keys, find_rows_cpp)
+
+is_beyond_chance <- function(matches, size, chance, level) {
+  stats::pbinom(matches - 1, size, chance, lower.tail = FALSE) < level
+}
+
+# The rows, other than those `found`, whose witness is a training row's, rounded; or "unplaced" if
+# it was rounded too far to say whose. Chance is measured by looking just beside each rounded value.
+find_rounded <- function(index, anchors, values, found) {
+  near <- function(rows, shift = 0) {
+    reach <- rounding_reach(values[rows])
+    center <- values[rows] + shift * reach
+    keys <- list(
+      anchors = anchors[rows], witnesses = witnesses_cpp(center - reach),
+      highest = witnesses_cpp(center + reach)
+    )
+    matched <- find_keys(index, keys)
+    replace(matched, "row", list(rows[matched$row]))
+  }
+  candidates <- function(rows) {
+    rows <- setdiff(rows, found)
+    rows[which(rounding_reach(values[rows]) > 0)]
+  }
+  size <- length(values)
+  sample <- candidates(unique(round(seq(1, size, length.out = min(size, 2000)))))
+  # Rows with one key would count one coincidence many times.
+  sample <- sample[!vctrs::vec_duplicate_id(
+    new_data_frame(list(a = anchors[sample], v = values[sample]))
+  ) < seq_along(sample)]
+  if (length(sample) < 5) {
+    return(NULL)
+  }
+  matches <- length(near(sample)$row)
+  if (matches < 5) {
+    return(NULL)
+  }
+  beside <- length(near(sample, -2.2)$row) + length(near(sample, 2.2)$row)
+  chance <- (beside + 2 * sqrt(beside) + 2) / (2 * length(sample))
+  if (chance >= 0.9 || !is_beyond_chance(matches, length(sample), chance, 1e-7)) {
+    return(NULL)
+  }
+  if (chance > most_chance && beside > 0) {
+    return(if (matches == length(sample)) "unplaced")
+  }
+  near(candidates(seq_len(size)))
+}
+
+# Half a unit in each number's last digit, which is as far as rounding can have moved it; or 0 if it
+# has over six digits. A number that ends in zeros by chance is given no more than its fellows are.
+rounding_reach <- function(x) {
+  digits <- rep(7, length(x))
+  for (k in 6:1) digits[which(abs(signif(x, k) - x) <= 1e-7 * abs(x))] <- k
+  place <- floor(log10(abs(x)) + 1e-9)
+  unit <- 10^(place - digits + 1)
+  is_short <- digits < 7 & is.finite(place)
+  usual <- function(values) stats::quantile(values[is_short], 0.5, names = FALSE, type = 1)
+  # Rounded either to the usual decimal place, or to the usual number of digits.
+  reach <- pmin(unit, pmax(usual(unit), 10^(place - usual(digits) + 1))) / 2 * (1 + 1e-6)
+  reach[x %in% 0] <- usual(unit) / 2
+  or_else(replace(reach, !is_short & !x %in% 0, 0), 0)
+}

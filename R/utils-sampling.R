@@ -1,0 +1,87 @@
+#' Mark weights as sampling weights
+#'
+#' A sampling weight says how many cases of the population a row stands for, as after
+#' undersampling. Estimates are weighted, but the sample holds no more information than its rows do.
+#' So tests, intervals, penalties, shrinkage and minimum sizes use its effective size,
+#' `sum(w)^2 / sum(w^2)`, taken within each class of the outcome. The weights are rescaled to
+#' average 1, so multiplying them all by a number changes nothing.
+#'
+#' Weights are sampling weights if they are marked by this function or by
+#' `hardhat::importance_weights()`, or if they are not all whole numbers. Other whole numbers are
+#' frequencies, and act as repeated rows. A column that is marked as weights of either sort never
+#' belongs to the dot of a formula, and is used only if it is given as `weights`.
+#'
+#' A file or a database keeps no mark, so there write `weights = sampling_weights(w)`.
+#'
+#' @param x Numbers.
+#' @return `x` as doubles, with the class `prepline_sampling_weights`. The mark survives taking and
+#'   combining rows, and multiplying or dividing by one number.
+#' @references Kish, L. (1965). *Survey Sampling*. Wiley.
+#' @family ways to design a sample
+#' @examples
+#' weights <- ifelse(infert$case == 1, 1, 20)
+#' test_auc(infert$case, infert$spontaneous, weights = sampling_weights(weights))
+#' @export
+sampling_weights <- function(x) {
+  if (!is.numeric(x)) stop_argument("x", "numbers", x)
+  structure(plain_weights(x), class = c("prepline_sampling_weights", "numeric"))
+}
+
+# hardhat's classes refuse as.double().
+plain_weights <- function(x) as.double(if (inherits(x, "hardhat_case_weights")) unclass(x) else x)
+
+is_marked_sampling <- function(x) {
+  inherits(x, c("prepline_sampling_weights", "hardhat_importance_weights"))
+}
+
+is_marked_weights <- function(x) inherits(x, c("prepline_sampling_weights", "hardhat_case_weights"))
+
+# For what as_weights() gave. Sampling weights then average 1, so they are whole only if all are 1,
+# when the two sorts are the same.
+are_sampling <- function(weights) !is.null(weights) && any(weights != floor(weights))
+
+# How many unweighted rows hold as much information as these weights do.
+effective_size <- function(weights, is_sampling = are_sampling(weights)) {
+  if (is_sampling && any(weights > 0)) sum(weights)^2 / sum(weights^2) else sum(weights)
+}
+
+# The code that reads a fit's own `column` of weights again.
+weights_code <- function(column, is_sampling) {
+  if (isTRUE(is_sampling)) {
+    rlang::quo(sampling_weights(!!as.symbol(column)))
+  } else {
+    rlang::quo(!!column)
+  }
+}
+
+#' @export
+`[.prepline_sampling_weights` <- function(x, ...) sampling_weights(unclass(x)[...])
+
+#' @export
+c.prepline_sampling_weights <- function(...) sampling_weights(unlist(lapply(list(...), as.double)))
+
+#' @export
+Ops.prepline_sampling_weights <- function(e1, e2) {
+  result <- as.vector(NextMethod())
+  is_rescaled <- .Generic %in% c("*", "/") && (
+    length(e2) == 1 || (.Generic == "*" && length(e1) == 1)
+  )
+  if (is_rescaled && length(result) > 1) sampling_weights(result) else result
+}
+
+#' @export
+print.prepline_sampling_weights <- function(x, ...) {
+  writeLines("<sampling weights>")
+  print(unclass(x), ...)
+  invisible(x)
+}
+
+# With plain numbers, as in dplyr::bind_rows() or if_else(), the result is plain numbers.
+#' @exportS3Method vctrs::vec_ptype2
+vec_ptype2.prepline_sampling_weights.double <- function(x, y, ...) double()
+
+#' @exportS3Method vctrs::vec_ptype2
+vec_ptype2.double.prepline_sampling_weights <- function(x, y, ...) double()
+
+#' @exportS3Method vctrs::vec_cast
+vec_cast.double.prepline_sampling_weights <- function(x, to, ...) as.double(x)
