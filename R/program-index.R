@@ -11,9 +11,8 @@ find_indexed <- function(index, columns, n_rows, is_declared) {
   keys <- row_keys(index, columns, n_rows)
   exact <- find_keys(index, keys)
   n_distinct <- sum(!duplicated(exact$first))
-  is_telling <- is_declared || is_beyond_chance(
-    n_distinct, n_rows - length(exact$row) + n_distinct, index$chance, 0.01
-  )
+  size <- n_rows - length(exact$row) + n_distinct
+  is_telling <- is_declared || is_beyond_chance(n_distinct, size, 1.5 * index$chance, 0.001)
   rounded <- if (!is.null(witness) && length(exact$row) < n_rows) {
     find_rounded(index, keys$anchors, as.double(witness), exact$row)
   }

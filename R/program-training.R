@@ -110,10 +110,13 @@ find_training_rows <- function(program, newdata, inputs, n_rows, is_declared = F
   }
   columns <- c(inputs, as_columns(newdata))
   found <- find_reordered(fingerprint, columns, names(inputs), n_rows) %||%
-    find_indexed(fingerprint[["index"]], columns, n_rows, is_declared) %||%
-    find_stacked(fingerprint, inputs, n_rows) %||%
-    find_unplaced(fingerprint, columns, names(inputs), n_rows) %||%
-    find_by_outcome(program, newdata, inputs, n_rows)
+    find_indexed(fingerprint[["index"]], columns, n_rows, is_declared)
+  if (is.null(found$folds)) {
+    found <- find_stacked(fingerprint, inputs, n_rows) %||%
+      find_runs(fingerprint, columns, n_rows) %||% found %||%
+      find_unplaced(fingerprint, columns, names(inputs), n_rows) %||%
+      find_by_outcome(program, newdata, inputs, n_rows)
+  }
   if (!is.null(found$folds) && length(steps_by_row(program)) > 0) list(cause = "by_row") else found
 }
 
@@ -174,32 +177,6 @@ find_unplaced <- function(fingerprint, columns, inputs, n_rows) {
     sum(is_known) >= 10 && mean(is_known) >= 0.95
   }
   if (isTRUE(is_found)) list(cause = "unplaced")
-}
-
-# Training rows that were changed past recognition still give themselves away by their outcome: it
-# follows the excess of their levels' training means, which fresh rows know nothing of. Levels are
-# the units of the test, since a level's rows share its true mean.
-find_by_outcome <- function(program, newdata, inputs, n_rows) {
-  probes <- program$fingerprint[["probes"]]
-  outcome <- names(probes$outcome)
-  if (is.null(probes) || n_rows < 30 || !outcome %in% names(newdata)) {
-    return(NULL)
-  }
-  given <- as_columns(newdata, outcome)
-  kind <- column_kinds_cpp(given)
-  if (kind != probes$outcome && !all(is_category(c(kind, probes$outcome)))) {
-    return(NULL)
-  }
-  rows <- unique(round(seq(1, n_rows, length.out = min(n_rows, 20000))))
-  table <- bound_table(as.list(take_rows(c(inputs, given), rows)), length(rows), probes$ops)
-  x <- run_ops(
-    with_whole_columns(table, program$steps, wanted = probes$outputs), probes$outputs
-  )$columns
-  names(x) <- names(probes$outputs)
-  x <- take_rows(x, which(is.finite(x$y)))
-  by_level <- rowsum((x$y - x$expected) * x$excess, x$level)
-  is_plain <- sum(by_level) > 4.5 * sqrt(sum(by_level^2)) && sum(by_level) > 0.4 * sum(x$excess^2)
-  if (isTRUE(is_plain)) list(cause = "outcome")
 }
 
 refuse_training_rows <- function(cause, is_fatal) {

@@ -32,7 +32,7 @@ write_recipe <- function(x, path) {
 # A file that holds rows may need the care that the table itself does.
 report_held_rows <- function(fit) {
   program <- fit$program
-  by_ops <- lapply(program$ops, function(op) if (op$type == "neighbours") op$step)
+  by_ops <- lapply(program$ops, function(op) if (startsWith(op$type, "neighbour")) op$step)
   has_table <- vapply(recipe_of(fit)[["steps"]], function(x) !is.null(x$options[["table"]]), TRUE)
   at <- c(unlist(by_ops), which(has_table), which(lengths(lapply(program$steps, `[[`, "data")) > 0))
   steps <- unique(pluck_all(program$steps[sort(at)], "type", ""))

@@ -1,0 +1,34 @@
+data <- noise_table()
+rec <- shop_recipe(data)
+folded <- shop_codes(rec, data, training = TRUE)
+rows <- shuffled_rows(1200)
+
+test_that("training rows keep their out-of-fold codes in any order, number and company", {
+  expect_lt(metric_auc(data$y, folded), 0.55)
+  for (taken in list(rows, rows[1:30], 7, c(rows, rows[1:500]))) {
+    expect_identical(shop_codes(rec, data[taken, ]), folded[taken])
+    expect_identical(shop_codes(rec, data[taken, -1], training = TRUE), folded[taken])
+  }
+  fresh <- noise_table(seed = 2)
+  mixed <- shuffled_rows(2400)
+  expected <- c(folded, shop_codes(rec, fresh, training = FALSE))[mixed]
+  expect_identical(shop_codes(rec, rbind(data, fresh)[mixed, ]), expected)
+  expect_message(predict(rec, rbind(data, fresh)), "1,200 of these are training rows")
+})
+
+test_that("they are known after a trip through a file", {
+  path <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(data[rows, ], path, row.names = FALSE)
+  expect_identical(shop_codes(rec, utils::read.csv(path, stringsAsFactors = TRUE)), folded[rows])
+})
+
+test_that("they are known when their numbers are rounded", {
+  for (rounded in list(round(data$amount, 2), signif(data$amount, 4), round(data$amount, 1))) {
+    changed <- transform(data, amount = rounded, y = NULL)[rows, ]
+    expect_gt(mean(shop_codes(rec, changed) == folded[rows]), 0.98)
+  }
+})
+
+test_that("rounding is measured by the digits that numbers usually have", {
+  expect_equal(rounding_reach(c(1.25, 3.57, 0.07, pi)), c(0.005, 0.005, 0.005, 0), tolerance = 1e-5)
+})
