@@ -11,6 +11,9 @@
 #' * `input`: the table and R's random stream are left alone.
 #' * `storage`: the fit is plain data, and comes back identical from JSON.
 #' * `refit`: it prints, tidies and plots, and `update()` on the same rows gives the same fit.
+#' * `honesty`: if the step learns from the outcome, then after the outcome is shuffled, no column
+#'   that it gives the training rows predicts it. A leak shows best on a few hundred rows, with a
+#'   category of many levels. A filter, which changes no value, is not tried.
 #' * `sql`: its SQL gives what R gives. `database`: fitting there gives what fitting in R gives.
 #'
 #' @param step A step.
@@ -103,6 +106,13 @@ step_promises <- list(
     if (!is.null(step_type(step$type)$plot)) ggplot2::ggplot_build(plot(recipe))
     is.character(format(recipe)) && is.data.frame(tidy(recipe, detail = "columns")) &&
       (step$had_code || identical(update(recipe, case$data), recipe))
+  },
+  honesty = function(case) {
+    step <- case$recipe$steps[[1]]
+    learns <- step_traits(step, "needs_outcome")[[1]] || !is.null(first_step_folds(case$recipe))
+    is_filter <- is.logical(step$table[["dropped"]])
+    leaky <- if (learns && !is_filter && !is.null(case$recipe$outcome$type)) leaky_columns(case)
+    if (length(leaky) == 0) TRUE else paste("These predict a shuffled outcome:", list_some(leaky))
   },
   sql = function(case) {
     lapply(case$tables, function(data) {

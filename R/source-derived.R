@@ -29,9 +29,10 @@ source_correlations <- function(source, columns) {
   size <- length(columns)
   each <- seq_len(size)
   has_gaps <- moments$missing + moments$infinite > 0
+  is_constant <- moments$squares %in% 0
   if (!any(has_gaps)) {
     products <- source_products(source, columns, new_terms(each, 1, moments$mean))
-    return(products / tcrossprod(sqrt(diag(products))))
+    return(products / tcrossprod(sqrt(replace(diag(products), is_constant, NaN))))
   }
   # All the complete columns share one term for being present.
   stand_in <- ifelse(has_gaps, each, which.min(has_gaps))
@@ -45,6 +46,7 @@ source_correlations <- function(source, columns) {
   squares <- products[size + each, present, drop = FALSE]
   spread <- squares - sums^2 / n
   spread[!(spread > 1e-12 * squares) | n < min(10, source$design$weights$total / 2)] <- NA
+  spread[is_constant, ] <- NA
   (products[each, each, drop = FALSE] - sums * t(sums) / n) / sqrt(spread) / sqrt(t(spread))
 }
 
@@ -67,7 +69,24 @@ prebin_quantiles <- function(prebins, probabilities, ranks = double()) {
 source_sketches <- function(source, columns) {
   probabilities <- c(0, stats::pnorm(seq(-5.5, 5.5, length.out = 601)), 1)
   prebins <- finite_prebins(source, columns, probabilities, max_distinct = 5000)
-  lapply(prebins, function(x) list(value = x$lower + (x$upper - x$lower) / 2, weight = x$sums[, 1]))
+  lapply(prebins, function(x) {
+    value <- x$lower + (x$upper - x$lower) / 2
+    if (are_one_number(value)) {
+      list(value = value[[1]], weight = sum(x$sums[, 1]))
+    } else {
+      list(value = value, weight = x$sums[, 1])
+    }
+  })
+}
+
+# Whether each numeric column holds one number but for rounding, apart from missing values.
+source_is_constant <- function(source, columns) {
+  if (length(columns) == 0) {
+    return(logical())
+  }
+  moments <- source_moments(source, columns)
+  # The squares of tiny numbers vanish, however much they differ.
+  (moments$squares == 0 & moments$infinite == 0 & abs(moments$mean) > 1e-140) %in% TRUE
 }
 
 # The weight of each column's missing values.

@@ -52,7 +52,8 @@ new_source <- function(backend, kinds, levels, n_rows, weights, ...) {
 #'   `"multiclass"` or `"numeric"`. It has the `classes`, the event last, or a number's `center`.
 #' * `source_moments()` gives a row for each numeric column: the weight `n`, the `mean`, and the sum
 #'   of `squares` about the mean, of its finite values; and the weights of the `missing` and the
-#'   `infinite` ones.
+#'   `infinite` ones. `squares` is 0 if the values agree to 14 digits, and so differ only by
+#'   rounding.
 #' * `source_quantiles()` gives a matrix with a row for each probability and a column for each
 #'   numeric column: the quantiles of its finite values, as in [quantile()].
 #' * `source_frequencies()` gives a row for each column: the number of `distinct` values, and the
@@ -115,7 +116,11 @@ source_levels <- function(source, columns, by_outcome = FALSE, folds = NULL) {
 
 #' @rdname summaries
 #' @export
-source_moments <- function(source, columns) source$table$backend$moments(source, columns)
+source_moments <- function(source, columns) {
+  moments <- source$table$backend$moments(source, columns)
+  moments$squares[is_rounding(sqrt(abs(moments$squares) / moments$n), moments$mean)] <- 0
+  moments
+}
 
 #' @rdname summaries
 #' @export

@@ -6,26 +6,44 @@ by_kind <- function(source, columns, of_numbers, of_categories) {
   unname(tests[order(order(!is_number))])
 }
 
-auc_tests <- function(source, columns, folds) {
+# A test for a trend, with the p-value of it or of a second test for any shape, whichever is less,
+# doubled for having had two tries.
+either_test <- function(trend, shape_log_p) {
+  log_p <- or_else(c(trend[[2]], shape_log_p), 0)
+  c(trend[[1]], min(min(log_p) + log(2), 0))
+}
+
+auc_tests <- function(source, columns, folds, any_shape = FALSE) {
   outcome <- source_outcome(source)
   by_kind(source, columns, function(columns) {
     found <- source_prebins(source, columns, 1:999 / 1000, 2000, by_outcome = TRUE, folds = folds)
     lapply(found, function(prebins) {
       x <- pmin(pmax(prebins$lower, -1e300), 1e300)
-      fold_auc_test(rbind(prebins$sums, prebins$apart), outcome, folds, function(sums) {
+      sums <- evidence_sums(rbind(prebins$sums, prebins$apart), outcome)
+      trend <- fold_auc_test(sums, outcome, folds, function(sums) {
         n <- rowSums(sums)[seq_along(x)]
         x <- c(x, c(x, 0)[which.max(c(cumsum(n) >= sum(n) / 2, TRUE))])
         parts <- x * (sums[, 2] / sum(sums[, 2]) - sums[, 1] / sum(sums[, 1]))
         x * sign(sum(parts)) * (abs(sum(parts)) > 1e-12 * sum(abs(parts)))
       })
+      if (!any_shape) {
+        return(trend)
+      }
+      n <- rowSums(sums)[seq_along(x)]
+      # By the middle of each pre-bin, so that a common value does not swallow its neighbours.
+      decile <- c(ceiling(10 * (cumsum(n) - n / 2) / sum(n)), 11)
+      deciles <- sum_by_group(sums, match(decile, unique(decile)))
+      either_test(trend, fold_auc_test(deciles, outcome, folds, rate_scores)[[2]])
     })
   }, function(columns) {
     lapply(source_levels(source, columns, by_outcome = TRUE, folds = folds), function(summary) {
-      fold_auc_test(summary$sums, outcome, folds, function(sums) {
-        signif((sums[, 2] + sum(sums[, 2]) / sum(sums)) / (rowSums(sums) + 1), 12)
-      })
+      fold_auc_test(evidence_sums(summary$sums, outcome), outcome, folds, rate_scores)
     })
   })
+}
+
+rate_scores <- function(sums) {
+  signif((sums[, 2] + sum(sums[, 2]) / sum(sums)) / (rowSums(sums) + 1), 12)
 }
 
 # `score_with` takes the other folds' sums, and gives each pre-bin's score. The folds' errors are
@@ -46,27 +64,38 @@ fold_auc_test <- function(sums, outcome, folds, score_with) {
 
 table_tests <- function(source, columns, method) {
   if (source_outcome(source)$type == "numeric") source <- with_decile_outcome(source)
-  test <- function(summary) table_test(summary$sums, method)
+  test <- function(sums) table_test(sums, source_outcome(source), method)
   by_kind(source, columns, function(columns) {
-    cuts <- source_quantile_cuts(source, columns, 1:9 / 10)
-    lapply(source_histograms(source, columns, cuts, by_outcome = TRUE), table_test, method)
-  }, function(columns) lapply(source_levels(source, columns, by_outcome = TRUE), test))
+    lapply(decile_sums(source, columns), test)
+  }, function(columns) {
+    lapply(source_levels(source, columns, by_outcome = TRUE), function(summary) test(summary$sums))
+  })
+}
+
+decile_sums <- function(source, columns) {
+  cuts <- source_quantile_cuts(source, columns, 1:9 / 10)
+  source_histograms(source, columns, cuts, by_outcome = TRUE)
 }
 
 with_decile_outcome <- function(source) {
   column <- source_outcome(source)$column
   cuts <- source_quantile_cuts(source, column, 1:9 / 10)[[1]]
   classes <- paste(seq_len(length(cuts) + 1))
+  if (!is.null(source_outcome(source)$information)) {
+    totals <- function(x) source_histograms(x, column, list(cuts))[[1]][seq_along(classes), 1]
+    information <- totals(source) / totals(source_squared_weights(source))
+    source$design$outcome$information <- or_else(information, 0)
+  }
   op <- op_cut(column, cuts, c(seq_along(classes), NA), levels = classes)
   source$state$outcome_ops <- c(source$state$outcome_ops, list(op))
   source$design$outcome[c("type", "classes")] <- list("multiclass", classes)
   source_with_outcome(source)
 }
 
-table_test <- function(counts, method) {
+table_test <- function(sums, outcome, method) {
+  counts <- evidence_sums(sums, outcome)
   counts <- counts[rowSums(counts) > 0, colSums(counts) > 0, drop = FALSE]
   expected_of <- function(counts) outer(rowSums(counts), colSums(counts)) / sum(counts)
-  expected <- expected_of(counts)
   # Levels that expect next to nothing of a class would make noise look significant.
   is_rare <- rowSums(counts) * min(colSums(counts), Inf) / sum(counts) < 2
   rare <- if (any(is_rare)) colSums(counts[is_rare, , drop = FALSE])
@@ -76,36 +105,30 @@ table_test <- function(counts, method) {
   score <- switch(method,
     chi_square = statistic,
     f = statistic / df,
-    sum(counts * log(counts / expected), na.rm = TRUE) / sum(counts)
+    sum(sums * log(sums / expected_of(sums)), na.rm = TRUE) / sum(sums)
   )
   if (df > 0) c(score, stats::pchisq(statistic, df, lower.tail = FALSE, log.p = TRUE)) else c(0, 0)
 }
 
-f_tests <- function(source, columns) {
-  is_numeric <- source_outcome(source)$type == "numeric"
-  of_numbers <- if (is_numeric) line_tests else class_mean_tests
-  by_kind(source, columns, function(columns) of_numbers(source, columns), function(columns) {
+f_tests <- function(source, columns, any_shape = FALSE) {
+  outcome <- source_outcome(source)
+  is_numeric <- outcome$type == "numeric"
+  by_kind(source, columns, function(columns) {
+    trends <- if (is_numeric) line_tests(source, columns) else class_mean_tests(source, columns)
+    if (!any_shape) {
+      return(trends)
+    }
+    Map(function(trend, sums) {
+      either_test(trend, groups_log_p(evidence_sums(sums, outcome), outcome))
+    }, trends, decile_sums(source, columns))
+  }, function(columns) {
     lapply(source_levels(source, columns, by_outcome = TRUE), function(summary) {
-      sums <- summary$sums[summary$sums[, 1] > 0, , drop = FALSE]
       if (!is_numeric) {
-        return(table_test(summary$sums, "f"))
+        return(table_test(summary$sums, outcome, "f"))
       }
-      anova_test(sums[, 1], sums[, 2] / sums[, 1], pmax(sums[, 3] - sums[, 2]^2 / sums[, 1], 0))
+      sums_anova(evidence_sums(summary$sums[summary$sums[, 1] > 0, , drop = FALSE], outcome))
     })
   })
-}
-
-f_test <- function(explained, rest, df, n) {
-  if (!isTRUE(df > 0 && n - df > 1 && explained > 0)) {
-    return(c(0, 0))
-  }
-  f <- explained / df / (max(rest, 0) / (n - df - 1))
-  c(f, stats::pf(f, df, n - df - 1, lower.tail = FALSE, log.p = TRUE))
-}
-
-anova_test <- function(n, means, squares) {
-  means <- or_else(means - means[n > 0][1], 0)
-  f_test(sum(n * (means - sum(n * means) / sum(n))^2), sum(squares), sum(n > 0) - 1, sum(n))
 }
 
 # The moments of a formula in each column `x`, after the further `ops`.
@@ -124,9 +147,13 @@ class_mean_tests <- function(source, columns) {
     is_class <- list(tree_column(class$output, level))
     formula_moments(source, columns, list(class), quote(ifelse(a, x, NA)), a = is_class)
   })
+  information <- source_outcome(source)$information %||% 1
   lapply(seq_along(columns), function(j) {
     of <- function(field) vapply(moments, function(x) x[[field]][[j]], 0)
-    anova_test(of("n"), of("mean"), of("squares"))
+    if (are_one_number(of("mean")[of("n") > 0])) {
+      return(c(0, 0))
+    }
+    anova_test(of("n") * information, of("mean"), of("squares") * information)
   })
 }
 
@@ -139,6 +166,7 @@ line_tests <- function(source, columns) {
   xs <- of(quote(x + 0 * y))
   ys <- of(quote(y + 0 * x))
   products <- of(quote((x - a) * (y - b)), a = xs$mean, b = ys$mean)
-  explained <- (products$mean * products$n)^2 / xs$squares
-  Map(f_test, explained, ys$squares - explained, 1, xs$n)
+  explained <- ifelse(xs$squares > 0, (products$mean * products$n)^2 / xs$squares, 0)
+  n <- xs$n * (source_outcome(source)$information %||% 1)
+  Map(f_test, explained, ys$squares - explained, 1, n)
 }

@@ -4,8 +4,13 @@
 #' values of the column are skipped, and a missing key is a group of its own.
 #'
 #' For the outcome, training rows get the statistic of the other folds alone, as in
-#' [encode_target()], which also shrinks small groups. In a time series, where the other folds hold
-#' the future, use [add_rolling()] with `window = Inf`.
+#' [encode_target()], which also shrinks small groups. With `time` in [fit_recipe()], those are the
+#' earlier periods, and the first period gets its own overall statistic.
+#'
+#' The outcome's statistics take the place of the `by` columns. Within a group, the other folds'
+#' mean is low just where a row's own fold is high, so a model that saw both would read the outcome
+#' back. Later steps can still name those columns, and `keep` in
+#' [predict()][predict.prepline_recipe] returns them.
 #'
 #' @inheritParams encode_target
 #' @param ... The columns, as in [tidyselect][tidyselect::language], among which the outcome may be
@@ -61,13 +66,17 @@ define_step("add_group_stats",
       view <- numeric_view(source, column, "add_group_stats")
       grouped <- source_with_columns(source, c(ops, view$ops), numbers = view$column)
       rows <- source_distinct_rows(grouped, c(key, view$column), folds = if (is_outcome) folds)
-      group_results(column, key, rows, if (is_outcome) folds$count else 0, options)
+      group_results(column, key, rows, if (is_outcome) folds, options)
     }, columns, is_outcome)
     fit <- gather_fits(fits, NULL)
     by_output <- take_rows(fit$table, !duplicated(fit$table$output))
     result <- feature_result(c(ops, fit$ops), by_output, folds = folds)
     is_derived <- fit$table$column %in% c(columns[is_outcome], source$state$derived)
     result$derived <- unique(fit$table$output[is_derived])
+    if (any(is_outcome)) {
+      result$retired <- options$by
+      result$summary[] <- paste0(result$summary, ", in place of ", list_some(options$by))
+    }
     replace(result, "table", list(fit$table))
   },
   plot = function(table, outcome) {
@@ -77,7 +86,7 @@ define_step("add_group_stats",
 )
 
 # `rows` hold the key, the value, any fold, and the weight.
-group_results <- function(column, key, rows, n_folds, options) {
+group_results <- function(column, key, rows, folds, options) {
   keys <- unique(rows[[1]])
   rows <- new_table(
     group = match(rows[[1]], keys), x = rows[[2]], fold = rows[[3]], n = rows[[length(rows)]]
@@ -92,10 +101,10 @@ group_results <- function(column, key, rows, n_folds, options) {
     or_else(c(values, NA, NA), as.double(overall))
   }
   variants <- statistic_variants(options$statistics, options$probs)
-  if (n_folds > 0 && length(unique(rows$fold[!is.na(rows$x)])) < 2) {
+  if (!is.null(folds) && length(unique(rows$fold[!is.na(rows$x)])) < 2) {
     stop_argument("folds", "such that two have rows", options$folds)
   }
-  others <- lapply(seq_len(n_folds), function(fold) take_rows(rows, rows$fold != fold))
+  others <- lapply(seq_len(folds$count %||% 0), learnable_rows, rows, folds)
   counts <- describe(rows, "count", NULL)[seq_along(keys)]
   gather_fits(Map(function(statistic, probability, label) {
     output <- paste(c(column, label, "by", options$by), collapse = "_")
@@ -103,7 +112,9 @@ group_results <- function(column, key, rows, n_folds, options) {
     fold_values <- unlist(lapply(others, function(part) {
       # A total of fewer rows is scaled up to all of them.
       growth <- if (statistic %in% c("count", "sum")) sum(rows$n) / sum(part$n) else 1
-      describe(part, statistic, probability) * c(rep(growth, length(keys)), 1, 1)
+      values <- describe(part, statistic, probability)
+      if (isTRUE(attr(part, "is_own"))) values[] <- values[[length(values)]]
+      values * c(rep(growth, length(keys)), 1, 1)
     }))
     list(
       op = op_lookup(key, keys, values, fold_values = fold_values, output = output),
@@ -113,4 +124,16 @@ group_results <- function(column, key, rows, n_folds, options) {
       )
     )
   }, variants$statistic, variants$probability, variants$label), NULL)
+}
+
+# The rows that a fold may learn from. The earliest have none before them, so they get those of
+# their own period, marked `is_own`, from which only an overall statistic may be taken.
+learnable_rows <- function(fold, rows, folds) {
+  among <- function(is_chosen) rows$fold %in% which(is_chosen)
+  is_other <- among(other_folds(folds, fold))
+  if (is.null(folds$time) || any(is_other & !is.na(rows$x))) {
+    return(take_rows(rows, is_other))
+  }
+  is_own <- among(fold_periods(folds) <= fold_periods(folds)[[fold]])
+  structure(take_rows(rows, is_own | !any(is_own & !is.na(rows$x))), is_own = TRUE)
 }

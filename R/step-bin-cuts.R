@@ -21,6 +21,12 @@ width_cuts <- function(source, columns, bins) {
   })
 }
 
+# A column that is constant but for rounding has nothing to cut.
+without_rounding_cuts <- function(source, columns, cuts) {
+  suspects <- which(vapply(cuts, are_one_number, TRUE))
+  replace(cuts, suspects[source_is_constant(source, columns[suspects])], list(double()))
+}
+
 # These methods need every distinct value, so only a few columns are held at a time.
 exact_cuts <- function(source, columns, options) {
   by_tree <- options$method == "tree"
@@ -45,6 +51,12 @@ tree_splits <- function(sums, outcome, options) {
   summed <- if (outcome$type == "numeric") 2 else seq_len(ncol(sums))
   totals <- lapply(summed, function(k) before(sums[, k]))
   least <- options$min_share * n[[length(n)]] * (1 - 1e-10)
+  evidence <- evidence_sums(sums, outcome)
+  log_alpha <- log(options$alpha %||% 0.05)
+  is_significant <- function(from, at, to, shares) {
+    side <- function(from, to) colSums(evidence[from:(to - 1), , drop = FALSE])
+    best_cut_log_p(rbind(side(from, at), side(at, to)), outcome, shares) <= log_alpha
+  }
   best_split <- function(from, to) {
     at <- from + seq_len(max(to - from - 1, 0))
     at <- at[n[at] - n[[from]] >= least & n[to] - n[at] >= least]
@@ -52,7 +64,9 @@ tree_splits <- function(sums, outcome, options) {
     right <- n[[to]] - n[at]
     gaps <- lapply(totals, function(x) ((x[at] - x[[from]]) / left - (x[[to]] - x[at]) / right)^2)
     gain <- Reduce(`+`, gaps) * left * right / (left + right)
-    c(from = from, to = to, at = at[which.max(gain)][1], gain = max(gain, 0))
+    best <- at[which.max(gain)][1]
+    is_made <- !is.na(best) && is_significant(from, best, to, left / (left + right))
+    c(from = from, to = to, at = best, gain = if (is_made) max(gain, 0) else 0)
   }
   leaves <- rbind(best_split(1, length(n)))
   negligible <- 1e-12 * leaves[[1, "gain"]]

@@ -13,13 +13,16 @@
 #'   * `"width"`: evenly between the least and greatest finite value.
 #'   * `"kmeans"`: the exact least sum of squares within bins.
 #'   * `"tree"`: a tree on this column alone, which each time makes the split that most reduces the
-#'     outcome's Gini impurity or sum of squares.
+#'     outcome's Gini impurity or sum of squares, if that split is significant.
 #'   * `"given"`: at `cuts`.
 #' @param bins The number of bins, up to 1,000.
 #' @param cuts Numbers for every column, or a list of them named by column. A step without columns
 #'   then takes those that the list names.
 #' @param min_share For `"tree"`, the least share of the observed rows in a bin.
 #' @param output `"label"` for a factor, or `"number"` for the bin's position.
+#' @param alpha For `"tree"`, the level of significance that a split must reach, allowing for all
+#'   the places where it could have been. So about this share of unrelated columns are cut at all.
+#'   With 1 every split is made, and the bins then flatter the training rows.
 #' @return A step for [fit_recipe()]. Its table has a row for each `bin` of each `column`, with its
 #'   `number`, `lower` and `upper` ends, `n` and `share`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -30,18 +33,21 @@
 #' tidy(rec, "bin_numeric")
 #' @export
 bin_numeric <- function(..., method = NULL, bins = 10, cuts = NULL, min_share = 0.05,
-                        output = "label") {
+                        output = "label", alpha = 0.05) {
   method <- method %||% if (is.null(cuts)) "quantile" else "given"
   check_choice(method, if (is.null(cuts)) c("quantile", "width", "kmeans", "tree") else "given")
   check_number(bins, min = 1, max = 1000, whole = TRUE)
   check_by_column(cuts, check_cuts)
   check_number(min_share, min = 0, max = 1)
   check_choice(output, c("label", "number"))
+  check_number(alpha, min = 0, max = 1)
   selection <- rlang::enquos(...)
   if (length(selection) == 0 && is.list(cuts)) {
     selection <- rlang::quos(tidyselect::all_of(!!names(cuts)))
   }
-  options <- list(method = method, bins = bins, cuts = cuts, min_share = min_share, output = output)
+  options <- list(
+    method = method, bins = bins, cuts = cuts, min_share = min_share, output = output, alpha = alpha
+  )
   new_step("bin_numeric", selection, options)
 }
 
@@ -61,6 +67,7 @@ define_step("bin_numeric",
       width = width_cuts(source, columns, options$bins),
       exact_cuts(source, columns, options)
     )
+    if (options$method != "given") cuts <- without_rounding_cuts(source, columns, cuts)
     counts <- source_histograms(source, columns, cuts)
     fits <- Map(interval_result, columns, cuts, counts, options$output)
     gather_fits(fits, noted("cut", columns, count_of(lengths(cuts) + 1, "bin")))

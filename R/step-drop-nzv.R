@@ -2,7 +2,7 @@
 #'
 #' Drops a column that is constant or all missing, or in which one value dominates and few values
 #' occur. The verdicts are those of `caret::nearZeroVar()`. Missing values are left out of the
-#' counts, but stay in the number of rows.
+#' counts, but stay in the number of rows. Numbers that all agree to 14 digits are constant.
 #'
 #' @param ... The columns, as in [tidyselect][tidyselect::language]. With none, every predictor
 #'   that the step suits.
@@ -30,6 +30,9 @@ define_step("drop_nzv",
   fields = filter_fields(freq_ratio = double(), percent_unique = double()),
   fit = function(source, columns, options) {
     counts <- source_frequencies(source, columns)
+    # Rounding can make only so many values of one.
+    is_few <- source_kinds(source, columns) == "number" & counts$distinct %in% 2:1000
+    counts$distinct[is_few][source_is_constant(source, columns[is_few])] <- 1
     ratio <- ifelse(counts$distinct > 1, counts$first / counts$second, 0)
     unique <- 100 * counts$distinct / source_weight(source)
     reason <- rep(NA_character_, length(columns))

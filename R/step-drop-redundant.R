@@ -66,9 +66,10 @@ define_step("drop_inflated",
   fields = filter_fields(vif = double()),
   fit = function(source, columns, options) {
     check_pair_limit(columns, "drop_inflated")
-    centers <- or_else(source_moments(source, columns)$mean, 0)
+    moments <- source_moments(source, columns)
+    centers <- or_else(moments$mean, 0)
     products <- source_products(source, columns, new_terms(seq_along(columns), 1, centers))
-    varies <- which(diag(products) > 0 & is.finite(diag(products)))
+    varies <- which(moments$squares > 0 & diag(products) > 0 & is.finite(diag(products)))
     vif <- rep(NA_real_, length(columns))
     if (length(varies) > 0) {
       correlations <- stats::cov2cor(products[varies, varies, drop = FALSE])

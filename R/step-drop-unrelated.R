@@ -11,15 +11,20 @@
 #'
 #' Pearson's statistic pools the levels that expect under two rows of the rarest class.
 #'
+#' By default a number gets two tests: the AUC or F for a trend, and one on its deciles, with
+#' missing as a level, that sees a U or any other shape. Its p-value is twice the lesser of theirs,
+#' and its `score` is the trend's. With [sampling_weights()], tests use the sample's effective size.
+#'
 #' The AUC is for two classes, puts missing numbers at the median, and like F misses a U shape. The
 #' two that use a table take missing as a level, cut a numeric outcome into deciles, and share
 #' Pearson's p-value. F leaves missing numbers out, and for a category against classes is chi-square
 #' over its degrees of freedom. Columns made from the outcome are refused as in [drop_weak()].
 #'
 #' @inheritParams encode_target
-#' @param method By default `"auc"` for two classes, and otherwise `"f"`.
+#' @param method By default `"auc"` for two classes, and otherwise `"f"`, each with the test of
+#'   shape. A method that you name is used alone.
 #' @param alpha A column stays if its p-value is at most this.
-#' @param min_score In place of `alpha`, the score to exceed.
+#' @param min_score In place of `alpha`, the score to exceed. The test of shape then has no say.
 #' @param top The most columns to keep, by their p-values.
 #' @param seed Decides the folds.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped`,
@@ -56,8 +61,8 @@ define_step("drop_unrelated",
     }
     folds <- if (method == "auc") plan_folds(source, options, "drop_unrelated", is_kept = FALSE)
     tests <- switch(method,
-      auc = auc_tests(source, columns, folds),
-      f = f_tests(source, columns),
+      auc = auc_tests(source, columns, folds, any_shape = is.null(options$method)),
+      f = f_tests(source, columns, any_shape = is.null(options$method)),
       table_tests(source, columns, method)
     )
     score <- or_else(vapply(tests, `[[`, 0, 1), 0)

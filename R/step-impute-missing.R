@@ -18,7 +18,7 @@
 #'     tree can split those rows off.
 #'   * `"level"`: a level of its own, `"missing"`, for text and factors.
 #'   * `"chaid"`: the commonest level of the group that [merge_chaid()] puts missing in, or a level
-#'     of its own if it stays alone.
+#'     of its own if it stays alone. If the levels do not differ significantly, that is the mode.
 #'   * `"neighbours"`: the mean of the `k` nearest training rows, by the standardised differences
 #'     over the selected columns that both have. The fit stores up to 5,000 training rows for each
 #'     column that had gaps; other columns, and rows with nothing to compare, get the median.

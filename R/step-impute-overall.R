@@ -53,7 +53,7 @@ category_fills <- function(source, columns, options) {
 
 # The commonest level that missing merges with, or NA if it stays alone.
 chaid_fills <- function(source, columns) {
-  table <- fit_chaid(source, columns, merge_chaid(bonferroni = FALSE)$options)$table
+  table <- fit_chaid(source, columns, merge_chaid()$options)$table
   vapply(split(table, factor(table$column, columns)), function(levels) {
     group <- levels$group[is.na(levels$level)]
     fellows <- levels[!is.na(levels$level) & (length(group) == 0 | levels$group %in% group), ]

@@ -12,11 +12,20 @@ most_chaid_levels <- 50000
 #' that is more significant. Unseen levels, and missing values where training had none, go to the
 #' largest group. A column can have up to 50,000 levels.
 #'
+#' The groups were chosen to differ, so their p-value is multiplied by the number of ways to form
+#' them. From 12 levels on, where that would hide real effects, they also stay if the levels differ
+#' significantly before any merging. With [sampling_weights()], the tests and `min_size` count the
+#' rows that the sample is worth.
+#'
+#' Training rows get the groups that they helped to form. With many small levels those look better
+#' than they are, and [encode_target()] is the safer step.
+#'
 #' @inheritParams drop_nzv
 #' @param alpha The level of significance, for each pair and for the final groups. A smaller one
 #'   merges more.
 #' @param min_size A group with fewer rows joins its most alike partner.
 #' @param bonferroni Whether to adjust the final p-value for the number of ways to form the groups.
+#'   Without that, noise is often split, and `log_p` is good only for comparing with other software.
 #' @param exhaustive Whether to merge down to two groups, and keep the most significant stage.
 #' @param test The chi-square statistic for classes: `"pearson"`, with no continuity correction, or
 #'   `"likelihood"` ratio. A numeric outcome uses the F test.
@@ -52,11 +61,31 @@ fit_chaid <- function(source, columns, options) {
   sizes <- lengths(lapply(starts, `[[`, "labels"))
   stop_past_limit(columns, sizes, most_chaid_levels, "levels", "Use `merge_rare()` first.")
   if (outcome$type == "numeric") options$test <- "f"
-  merges <- merge_chaid_cpp(starts, options, thread_count())
+  evidence <- lapply(starts, function(start) {
+    list(sums = evidence_sums(start$sums, outcome), scale = start$scale)
+  })
+  merges <- merge_chaid_cpp(evidence, options, thread_count())
+  merges <- Map(judge_groups, merges, evidence, list(outcome), list(options))
   fits <- Map(chaid_result, columns, starts, merges, list(outcome))
   n_groups <- vapply(fits, function(fit) length(fit$op$levels), 0L)
   notes <- ifelse(n_groups > 1, paste(sizes, "levels into", n_groups), "no significant split")
   gather_fits(fits, noted("grouped", columns, notes))
+}
+
+# Many levels can be grouped in so many ways that Bonferroni's bound passes next to nothing. The
+# test of the levels as they came involves no choice, and so needs no adjustment.
+judge_groups <- function(merged, start, outcome, options) {
+  if (options$bonferroni && nrow(start$sums) > 11 && max(merged$groups) > 1) {
+    unmerged <- groups_log_p(start$sums, outcome)
+    merged$log_p <- if (start$scale == "nominal") {
+      min(merged$log_p, unmerged)
+    } else {
+      # Among neighbours the bound is not slack, so the two tests share the level.
+      min(min(merged$log_p, unmerged) + log(2), 0)
+    }
+  }
+  if (merged$log_p > log(options$alpha)) merged$groups[] <- 1L
+  merged
 }
 
 define_step("merge_chaid",

@@ -1,7 +1,8 @@
 #' Put numeric columns on one scale
 #'
 #' Gives `(x - center) / scale`, where both come from the finite training values. Missing and
-#' infinite values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1.
+#' infinite values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1,
+#' and so is one that comes only from rounding, among values that agree to 14 digits.
 #' Dummies and missing indicators are scaled only if they are selected. Name a numeric outcome to
 #' scale it too.
 #'
@@ -79,6 +80,7 @@ centers_and_scales <- function(source, columns, options) {
   }
   at <- source_quantiles(source, columns, if (method == "robust") 1:3 / 4 else c(0, 1))
   width <- at[nrow(at), ] - at[1, ]
+  width[is_rounding(width, at[1, ])] <- 0
   switch(method,
     min_max = list(center = at[1, ], scale = width / diff(options$range)),
     mean_range = list(center = moments$mean, scale = width),

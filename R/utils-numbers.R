@@ -58,3 +58,12 @@ exact_numbers <- function(x) {
   }
   text
 }
+
+# Whether a `spread` among numbers of some `size` is only what arithmetic leaves behind, as between
+# 0.3 and 0.1 + 0.2.
+is_rounding <- function(spread, size) {
+  is.finite(spread) & is.finite(size) & spread <= 1e-14 * abs(size)
+}
+
+# Whether some numbers are all one but for rounding.
+are_one_number <- function(x) length(x) > 0 && is_rounding(max(x) - min(x), x[[1]])

@@ -183,3 +183,11 @@ with_odd_columns <- function(data) {
   data$parts <- as.list(data$age)
   data
 }
+
+# Columns of noise, named V1 and so on, each drawn by `draw`.
+noise_columns <- function(n, n_columns, draw = rnorm) {
+  list2DF(setNames(lapply(seq_len(n_columns), function(j) draw(n)), paste0("V", 1:n_columns)))
+}
+
+# 0.7, as five ways of computing it leave it.
+nearly_constant <- function(n) 0.7 * (1 + rep_len(c(0, 2, -3, 4, 7), n) * .Machine$double.eps)

@@ -15,7 +15,7 @@ for_each_step("keeps the contract", function(step) {
   # A stream that exists shows more than none: it may be neither moved nor seeded anew.
   withr::local_seed(1)
   checked <- check_step(step, y ~ . - fold, contract_table(), skip = skip, newdata = awkward_rows())
-  expect_setequal(c(checked, skip), c("order", "names", "weights", "input", "storage", "refit"))
+  expect_setequal(c(checked, skip), setdiff(names(step_promises), c("sql", "database")))
 })
 
 for_each_step("is stored with hostile names and levels", function(step) {
@@ -212,9 +212,9 @@ test_that("each promise can fail", {
     expect_identical(expect_refusal(check(promise, ...), "contract", promise)$promise, promise)
   }
 
-  in_memory <- c("order", "names", "weights", "input", "storage", "refit")
+  in_memory <- c("order", "names", "weights", "input", "storage", "refit", "honesty")
   expect_identical(check("none"), in_memory)
-  for (promise in setdiff(in_memory, "names")) expect_broken(promise)
+  for (promise in setdiff(in_memory, c("names", "honesty"))) expect_broken(promise)
   expect_broken("names", skip = "order")
   expect_identical(check("weights", skip = "weights"), setdiff(in_memory, "weights"))
 
@@ -237,7 +237,7 @@ test_that("a factor or logical outcome, and a date, survive the trip to a databa
   data <- portfolio(300)
   for (y in list(data$y == 1, factor(data$y, 1:0, c("yes", "no")))) {
     data$y <- y
-    expect_length(check_step(bin_woe(age), y ~ age + opened, data, connect("sqlite")), 8)
+    expect_length(check_step(bin_woe(age), y ~ age + opened, data, connect("sqlite")), 9)
   }
 })
 

@@ -44,7 +44,9 @@ links <- list(
   bin_woe = link("number", "number", bin_woe(x, min_gain = 0), learns = TRUE),
   bin_quantile = link("number", "category", bin_numeric(x, bins = 6)),
   bin_width = link("number", "category", bin_numeric(x, method = "width", bins = 7)),
-  bin_tree = link("number", "category", bin_numeric(x, method = "tree", bins = 5), learns = TRUE),
+  bin_tree = link(
+    "number", "category", bin_numeric(x, method = "tree", bins = 5, alpha = 1), learns = TRUE
+  ),
   impute_mode = link("category", "category", impute_missing(x, method = "mode")),
   merge_rare = link("category", "category", merge_rare(x, threshold = 0.11)),
   merge_unseen = link("category", "category", merge_unseen(x, method = "rarest")),

@@ -28,15 +28,36 @@ test_that("the outcome's group statistics come from the other folds", {
   expected <- mapply(
     function(r, k) median(data$total[data$region == r & data$fold != k]), data$region, data$fold
   )
-  expect_equal(predict(rec, data, training = TRUE)[[2]], expected)
+  expect_equal(predict(rec, data, training = TRUE)$total_median_by_region, expected)
   expect_equal(
-    apply_to(rec, data[names(data) != "total"])[[2]], ave(data$total, data$region, FUN = median)
+    apply_to(rec, data[names(data) != "total"])[[1]], ave(data$total, data$region, FUN = median)
   )
   events <- fit_recipe(I ~ region, transform(data, I = factor(y)), add_group_stats(I, by = region))
-  expect_equal(apply_to(events, data)[[2]], ave(data$y, data$region))
+  expect_equal(apply_to(events, data)$I_mean_by_region, ave(data$y, data$region))
 })
 
 test_that("an unseen group is reported by its own column", {
   rec <- fit_recipe(mpg ~ hp + cyl, mtcars, add_group_stats(hp, by = cyl))
   expect_message(predict(rec, data.frame(hp = 1, cyl = 5)), "training: cyl (1 row)", fixed = TRUE)
+})
+
+test_that("the outcome's statistics replace their keys, beside which they would leak", {
+  withr::local_seed(1)
+  data <- data.frame(shop = sample(letters, 900, TRUE), x = rnorm(900), y = rexp(900))
+  rec <- fit_recipe(y ~ ., data, add_group_stats(y, by = shop), add_group_stats(x, by = shop))
+  expect_setequal(names(predict(rec, data)), c("x", "y", "y_mean_by_shop", "x_mean_by_shop"))
+  expect_output(print(rec), "in place of shop")
+  expect_identical(predict(rec, data, keep = "shop")$shop, data$shop)
+  expect_true("shop" %in% names(predict(fit_recipe(y ~ ., data, add_group_stats(by = shop)), data)))
+})
+
+test_that("with a time, no later period reaches a row's statistic", {
+  withr::local_seed(1)
+  data <- data.frame(shop = sample(letters[1:3], 300, TRUE), day = 1:300, y = rnorm(300))
+  rec <- fit_recipe(y ~ shop, data, add_group_stats(y, by = shop), time = day)
+  start <- (data$day - 1) %/% 50 * 50
+  expected <- mapply(function(shop, start) {
+    if (start == 0) mean(data$y[1:50]) else mean(data$y[data$shop == shop & data$day <= start])
+  }, data$shop, start, USE.NAMES = FALSE)
+  expect_equal(predict(rec, data)$y_mean_by_shop, expected)
 })

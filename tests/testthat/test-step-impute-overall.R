@@ -25,3 +25,10 @@ test_that("CHAID fills with the level that missing resembles", {
   data <- from_counts(c("budget", "free", NA), c(440, 170, 30), c(240, 210, 38))
   expect_identical(step_table(data, impute_missing(method = "chaid"))$level, "free")
 })
+
+test_that("CHAID fills with the mode where the outcome tells nothing", {
+  withr::local_seed(1)
+  data <- noise_columns(800, 40, function(n) sample(c(NA, letters), n, TRUE, c(3, 9, rep(1, 25))))
+  data$y <- rbinom(800, 1, 0.5)
+  expect_gt(mean(step_table(data, impute_missing(method = "chaid"))$level == "a"), 0.85)
+})

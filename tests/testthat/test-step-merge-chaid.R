@@ -89,3 +89,26 @@ test_that("small groups join a partner, and noise becomes one group", {
   noise <- withr::with_seed(1, data.frame(x = paste(sample(5000, 3e4, TRUE)), y = runif(3e4) < 0.3))
   expect_length(unique(step_table(noise, merge_chaid())$group), 1)
 })
+
+test_that("many levels stay apart if they differ before merging", {
+  withr::local_seed(3)
+  level <- sample(60, 6000, TRUE)
+  data <- data.frame(x = paste0("k", level), y = rnorm(6000, rnorm(60, sd = 0.12)[level]))
+  table <- step_table(data, merge_chaid())
+  expect_gt(length(unique(table$group)), 1)
+  expect_equal(table$log_p[[1]], log(anova(lm(y ~ x, data))[1, 5]))
+})
+
+test_that("noise is split at about the stated level, also after undersampling", {
+  withr::local_seed(4)
+  y <- rep(0:1, 250)
+  for (n_levels in c(4, 30)) {
+    data <- cbind(noise_columns(500, 200, function(n) paste(sample(n_levels, n, TRUE))), y)
+    for (step in list(merge_chaid(), merge_chaid(exhaustive = TRUE))) {
+      plain <- step_table(data, step)
+      expect_lt(mean(tapply(plain$group, plain$column, function(x) any(x != x[[1]]))), 0.09)
+      weighted <- fit_recipe(y ~ ., data, step, weights = sampling_weights(ifelse(y == 1, 1, 70)))
+      expect_equal(mean(tidy(weighted, 1)$log_p < log(0.05)), mean(plain$log_p < log(0.05)))
+    }
+  }
+})

@@ -37,3 +37,25 @@ test_that("a sparse matrix stays sparse where zeros stay zeros, and is refused e
   expect_refusal(fit_recipe(~., sparse, scale_columns()), "sparse", "V1")
   expect_refusal(fit_recipe(~., sparse, drop_correlated()), "sparse")
 })
+
+test_that("a column that is constant but for rounding is constant to every step", {
+  data <- data.frame(flat = nearly_constant(100), x = 1:100 %% 5, y = 1:100 %% 5 + sin(1:100))
+  table_of <- function(step, rows = data) step_table(rows, step)[1, ]
+  for (method in c("standard", "two_sd", "min_max", "mean_range", "robust")) {
+    expect_identical(table_of(scale_columns(method = method))$scale, 1)
+  }
+  expect_identical(table_of(drop_nzv())$reason, "constant")
+  expect_true(table_of(drop_low_variance())$dropped)
+  expect_identical(table_of(drop_inflated())$vif, NA_real_)
+  expect_identical(table_of(transform_power())$method, "none")
+  expect_identical(table_of(drop_unrelated(method = "f"))$score, 0)
+  expect_true(is.na(source_correlations(memory_source(data), c("flat", "x"))[1, 2]))
+  rec <- fit_recipe(y ~ ., data, add_components())
+  expect_lt(max(abs(as.matrix(apply_to(rec, data.frame(flat = 0.6, x = 2))))), 10)
+
+  # Small differences are real if the numbers are small too, or the differences show in 14 digits.
+  for (flat in list(1e-20 * (1:100), 1e12 + 1:100 %% 2, 1e-200 * (1:100))) {
+    data$flat <- flat
+    expect_false(table_of(drop_nzv())$dropped)
+  }
+})

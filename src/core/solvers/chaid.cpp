@@ -197,8 +197,12 @@ double log_stirling(std::size_t n, std::size_t k) {
 double log_bonferroni(std::size_t n_levels, std::size_t n_groups, Scale scale, bool exhaustive) {
   const auto i = static_cast<double>(n_levels);
   const auto r = static_cast<double>(n_groups);
-  if (exhaustive) return std::log(i * (scale == Scale::kNominal ? i * i - 1 : i - 1) / 2);
-  if (scale == Scale::kNominal) return log_stirling(n_levels, n_groups);
+  if (scale == Scale::kNominal) {
+    // Biggs's count grows only as a cube, and alone would pass any noise that has many levels.
+    const double log_ways = log_stirling(n_levels, n_groups);
+    return exhaustive ? std::max(log_ways, std::log(i * (i * i - 1) / 2)) : log_ways;
+  }
+  if (exhaustive) return std::max(std::log(i * (i - 1) / 2), log_choose(i - 1, r - 1));
   if (scale == Scale::kOrdinal) return log_choose(i - 1, r - 1);
   return log_sum(log_choose(i - 2, r - 2), std::log(r) + log_choose(i - 2, r - 1));
 }
@@ -225,7 +229,7 @@ ChaidResult merge_chaid(const Sums& levels, Scale scale, const ChaidRules& rules
     const double log_tests = log_bonferroni(levels.rows(), n_groups, scale, rules.exhaustive);
     result.log_p = std::min(0.0, result.log_p + log_tests);
   }
-  if (result.log_p <= std::log(rules.alpha)) result.groups = groups.labels();
+  result.groups = groups.labels();
   return result;
 }
 

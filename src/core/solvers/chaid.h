@@ -25,7 +25,7 @@ struct ChaidRules {
 
 struct ChaidResult {
   std::vector<int> groups;  // for each level, from 1 in order of first appearance
-  Evidence evidence;        // for the best groups, even if they were too alike to keep
+  Evidence evidence;        // for those groups, which the caller may find too alike to keep
   double log_p = 0;
 };
 
