@@ -11,12 +11,29 @@
 #' any other model the fit holds that model's function, so store it with [saveRDS()].
 #' [write_report()] takes both sorts.
 #'
+#' @section A transformed outcome:
+#' Undoing a logarithm, or any curved transform, would give about the median. The fit predicts the
+#' mean, by Duan's smearing: it averages the inverse over the training residuals, which eight
+#' weighted points stand for. That assumes residuals of like spread everywhere, and it corrects too
+#' little for a model that fits its training rows much better than new ones.
+#'
+#' @section Calibration:
+#' With `calibrate`, the plan and the model are also refitted on the default folds of
+#' [cross_validate()], which follow `group` and `time`. A calibrator learns from those out-of-fold
+#' predictions, with their weights, and is then part of `predict()`, JSON and SQL. It is the fit's
+#' `calibrator`; `tidy()` and `coef()` show the model before it.
+#'
 #' @inheritParams cross_validate
-#' @param seed Decides the model's random numbers.
+#' @param seed Decides the model's random numbers, and the folds for `calibrate`.
+#' @param calibrate For classes, a `method` of [fit_calibrator()], such as `"platt"`.
 #' @return A `prepline_model`, whose `recipe` is the fitted recipe. `predict()` gives numbers, the
 #'   event's probabilities, or a matrix with a column for each class. For a lazy table it gives a
 #'   lazy table, with columns named as in [as_sql()].
-#' @inherit cross_validate references
+#' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
+#'   section 1.
+#'
+#'   Duan, N. (1983). Smearing estimate: a nonparametric retransformation method. *Journal of the
+#'   American Statistical Association*, 78.
 #' @family resampling
 #' @examples
 #' model <- fit_model(Ozone ~ ., airquality[1:120, ], impute_missing(), transform_power(Ozone))
@@ -24,42 +41,65 @@
 #' predict(model, airquality[121:125, ])
 #' @export
 fit_model <- function(formula, data, ..., model = model_linear, weights = NULL, event = NULL,
-                      seed = 1) {
+                      seed = 1, group = NULL, time = NULL, calibrate = NULL) {
   steps <- flatten_steps(rlang::list2(...))
   check_seed(seed)
-  task <- new_task(formula, data, rlang::enquo(weights), event, "fit_model")
+  design <- capture_design(rlang::enquo(group), rlang::enquo(time))
+  task <- new_task(formula, data, rlang::enquo(weights), event, "fit_model", design = design)
   check_model(model, !is.null(task$weights))
-  with_own_seed(seed, fit_task(task, seq_along(task$truth), steps, model))
+  check_calibrate(calibrate, task)
+  inform_of_named_keys(task, steps)
+  fit <- with_own_seed(seed, fit_task(task, seq_along(task$truth), steps, model))
+  if (is.null(calibrate)) {
+    return(fit)
+  }
+  calibrated_model(fit, out_of_fold_calibrator(task, steps, model, calibrate, seed))
 }
 
 # Fits the steps and then the model on some rows of a task.
 fit_task <- function(task, rows, steps, model) {
   data <- if (identical(rows, seq_along(task$truth))) task$table else take_rows(task$table, rows)
-  weights <- rlang::quo(!!(task$weights_column %||% task$weights[rows]))
-  plan <- start_fit(task$formula, data, steps, weights, stored_event(task), task$reserved)
+  plan <- start_fit(
+    task$formula, data, steps, task_weights(task, rows), stored_event(task), task$reserved,
+    task$design
+  )
+  plan$source$design$outcome_keys <- task$outcome_keys
+  time <- task$design[["time"]]
+  # The first fold of a forward split may have one period, in which no row is later than another.
+  is_one_period <- !is.null(time) && length(rows) < length(task$truth) &&
+    length(unique(data[[time]])) == 1
+  if (is_one_period) plan$source$design["time"] <- list(NULL)
   recipe <- fit_plan(plan)
   # A date that only orders the folds is of no use to a model.
-  ignored <- intersect(task[["time"]], names(which(output_kinds(recipe$program) == "time")))
+  ignored <- intersect(time, names(which(output_kinds(recipe$program) == "time")))
   prepared <- predict(recipe, data, training = TRUE)
-  fit_on_prepared(recipe, prepared, task$truth[rows], task$weights[rows], model, ignored)
+  fit_on_prepared(recipe, data, prepared, task$truth[rows], task$weights[rows], model, ignored)
 }
 
-# The model on what a recipe gave for some rows, without the `ignored` columns.
-fit_on_prepared <- function(recipe, prepared, truth, weights, model, ignored) {
+# The model on what a recipe gave for `data`, without the `ignored` columns.
+fit_on_prepared <- function(recipe, data, prepared, truth, weights, model, ignored) {
   x <- as_columns(prepared, setdiff(recipe$outputs, ignored))
   y <- if (is.factor(truth)) truth else prepared[[recipe$outcome$column]]
-  new_model(recipe, train_model(model, x, y, weights, which(!is.na(truth) & (weights %||% 1) > 0)))
+  rows <- which(!is.na(truth) & (weights %||% 1) > 0)
+  trained <- train_model(model, x, y, weights, rows)
+  smearing <- if (!is.null(recipe$outcome_ops)) {
+    fitted <- function() predict_trained(trained, take_rows(prepared, rows))
+    fit_smearing(recipe, take_rows(data, range(rows)), y[rows], fitted, weights[rows])
+  }
+  new_model(recipe, trained, smearing)
 }
 
-# A built-in model's program is joined to the recipe's. Any other model stays `trained`, as code.
-new_model <- function(recipe, trained) {
+# A built-in model's program is joined to the recipe's. Any other model stays `trained`, as code,
+# with its `smearing`.
+new_model <- function(recipe, trained, smearing = NULL) {
   built_in <- built_in_of(trained$predictor)
-  restoring <- restoring_ops(recipe)
+  restoring <- restoring_ops(recipe, smearing)
   is_plain <- !is.null(built_in) && !is.null(restoring$inverse) &&
     identical(built_in$classes, trained$classes) &&
     all(names(built_in$program$inputs) %in% trained$columns)
   fit <- list(recipe = recipe, classes = trained$classes, program = recipe$program)
   if (is_plain) fit$program <- model_program(recipe, built_in$program, restoring)
+  trained$smearing <- smearing
   model <- if (is_plain) built_in[c("method", "terms")] else list(trained = trained)
   new_fit("model", c(fit, model))
 }
@@ -106,13 +146,16 @@ predict_model <- function(fit, newdata, keep = NULL, ..., rows = NULL) {
   check_data_frame(newdata)
   lazy_keep(keep, newdata)
   predicted <- predict_trained(fit$trained, pick(predict_program(fit$program, newdata, ...)))
-  is_transformed <- !is.null(fit$recipe$outcome_ops)
-  if (is_transformed) restore_outcome(fit$recipe, predicted, pick(newdata)) else predicted
+  if (!is.null(fit$recipe$outcome_ops)) {
+    return(restored_outcome(fit$recipe, predicted, pick(newdata), fit$trained[["smearing"]]))
+  }
+  if (is.null(fit[["calibrator"]])) predicted else predict(fit$calibrator, predicted)
 }
 
 #' @export
 validate_fit.prepline_model <- function(x) { # nolint: object_name_linter.
   checked_fit(x[["recipe"]], "recipe")
+  if (!is.null(x[["calibrator"]])) checked_fit(x$calibrator, "calibrator")
   if (is.null(x[["trained"]])) {
     require_fields(
       x, "the model",

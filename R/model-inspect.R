@@ -62,6 +62,9 @@ plot.prepline_model <- function(x, step = NULL, ..., columns = NULL, detail = NU
 #' @export
 print.prepline_model <- function(x, ...) {
   fit <- current_fit(x)
-  writeLines(c(recipe_heading(fit$recipe, "model"), format_steps(fit$recipe)))
+  calibration <- if (!is.null(fit[["calibrator"]])) {
+    sprintf("Calibrated by %s, on out-of-fold predictions", fit$calibrator$method)
+  }
+  writeLines(c(recipe_heading(fit$recipe, "model"), format_steps(fit$recipe), calibration))
   invisible(x)
 }

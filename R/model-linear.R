@@ -7,16 +7,18 @@ most_coefficients <- 2000
 #' rows: numbers, the event's probabilities, or a matrix with a column for each class. Text and
 #' classes reach it as factors, and the second of two classes is the event.
 #'
-#' This one is least squares for a numeric outcome, and logistic regression for classes; several are
-#' each set against the rest. Missing and infinite numbers count as the column's mean. Categories
+#' This one is least squares for a numeric outcome, logistic regression for two classes, and
+#' multinomial regression for more, whose coefficients add up to 0 over the classes unless `l1` is
+#' set. Missing and infinite numbers count as the column's mean. Categories
 #' become dummies, with missing as a level, and an unseen level counts as the commonest. A column
-#' that the earlier ones determine is left out. It fits up to 2,000 coefficients.
+#' that the earlier ones determine is left out. It fits up to 2,000 coefficients a class.
 #'
 #' @param x A data frame of numbers and categories.
 #' @param y Numbers, a logical, or a factor.
-#' @param weights Frequency weights, one for each row.
+#' @param weights Frequencies or [sampling_weights()], one for each row.
 #' @param l1,l2 Penalties on the coefficients `b` of the standardised columns:
-#'   `l1 * sum(abs(b)) + l2 * sum(b^2) / 2` is added to half the mean deviance, as in glmnet.
+#'   `l1 * sum(abs(b)) + l2 * sum(b^2) / 2` is added to half the mean deviance, as in glmnet. So a
+#'   penalty means the same for any number of rows, and on any scale of the weights.
 #' @return A function of a data frame with the same columns.
 #' @family resampling
 #' @examples
@@ -40,16 +42,12 @@ model_linear <- function(x, y, weights = NULL, l1 = 0, l2 = 0) {
   design <- linear_design(x, layout)
   spread <- c(0, rep(1, nrow(design$numbers)), sqrt(layout$shares * (1 - layout$shares)))
   penalties <- list(l1 * sum(weights) * spread, l2 * sum(weights) * spread^2)
-  classes <- levels(y)
-  outcomes <- if (is.factor(y)) {
-    lapply(if (nlevels(y) == 2) 2 else seq_along(classes), `==`, as.integer(y))
+  coefficients <- if (nlevels(y) > 2) {
+    solve_softmax(design, y, weights, penalties)
+  } else {
+    list(solve_linear(design, as.double(y) - is.factor(y), weights, is.factor(y), penalties))
   }
-  coefficients <- lapply(outcomes %||% list(y), function(outcome) {
-    fit_linear_cpp(
-      design, as.double(outcome), weights, is.factor(y), penalties[[1]], penalties[[2]]
-    )
-  })
-  linear_predictor(layout, coefficients, classes)
+  linear_predictor(layout, coefficients, levels(y), is_softmax = nlevels(y) > 2)
 }
 
 # What the design needs from training: each number's `center` and `scale`, each category's `levels`
@@ -102,15 +100,16 @@ linear_design <- function(x, layout) {
   list(numbers = numbers, dummies = as_rows(dummies, 0L))
 }
 
-# `coefficients` has a vector for the outcome, or for each of several classes.
-linear_predictor <- function(layout, coefficients, classes) {
+# `coefficients` has a vector for the outcome, or for each of several classes. In format 1 each
+# class was set against the rest, so those fits are no softmax.
+linear_predictor <- function(layout, coefficients, classes, is_softmax = FALSE) {
   as_predictor(list(
     method = "linear", classes = classes, terms = linear_terms(layout, coefficients, classes),
-    program = linear_program(layout, coefficients, classes)
+    program = linear_program(layout, coefficients, classes, is_softmax)
   ))
 }
 
-linear_program <- function(layout, coefficients, classes) {
+linear_program <- function(layout, coefficients, classes, is_softmax) {
   prefix <- unused_prefix("model", names(layout$kinds))
   is_number <- layout$kinds == "number"
   used <- which(is.finite(layout$center) & is.finite(layout$scale))
@@ -129,11 +128,18 @@ linear_program <- function(layout, coefficients, classes) {
     }, names(which(!is_number)), layout$levels, firsts, USE.NAMES = FALSE)
     slopes <- c(b[1 + used], rep(1, length(effects)))
     link <- op_linear(op_outputs(c(standard, effects)), output, slopes, b[[1]])
-    c(effects, list(link), if (!is.null(classes)) list(op_logistic(output)))
+    c(effects, list(link), if (!is.null(classes) && !is_softmax) list(op_logistic(output)))
   }, coefficients, outputs)
   shares <- if (length(outputs) > 1) normalising_ops(outputs, paste0(prefix, "total"))
-  ops <- c(standard, unlist(links, recursive = FALSE), shares)
+  odds <- if (is_softmax) odds_ops(outputs, paste0(prefix, "top"))
+  ops <- c(standard, unlist(links, recursive = FALSE), odds, shares)
   new_program(layout$kinds, ops, rlang::set_names(outputs, prediction_names(classes)))
+}
+
+# Each link becomes its odds against the largest, which cannot overflow.
+odds_ops <- function(links, top) {
+  odds <- lapply(links, function(x) op_formula(x, quote(exp(x - top)), x = x, top = top))
+  c(list(op_expression(top, tree_call("pmax", lapply(links, tree_column)))), odds)
 }
 
 # coalesce((x - center) / scale + 0 * x, 0). Zero times an infinite value is missing, and so counts

@@ -1,17 +1,37 @@
 # A task is a table with an outcome to predict: the `table`, the `formula` and its `predictors`, the
-# `outcome`, and each row's `truth` and `weights`. `reserved` columns are kept out of the dot.
-new_task <- function(formula, data, weights, event, caller, reserved = NULL) {
+# `outcome`, and each row's `truth` and `weights`. `reserved` columns are kept out of the dot. The
+# `design` goes to every fit; see capture_design().
+new_task <- function(formula, data, weights, event, caller, reserved = NULL, design = list()) {
   data <- task_table(formula, data)
-  source <- start_fit(formula, data, list(), weights, event, reserved)$source
+  source <- start_fit(formula, data, list(), weights, event, reserved, design)$source
+  study <- resolve_design(design, source$table$kinds)
   design <- source$design
   check_outcome(design$outcome, caller)
   list(
     formula = formula, table = new_data_frame(as_columns(data), nrow(data)),
     outcome = design$outcome,
     predictors = design$predictors, truth = source_truth(source), weights = design$weights$values,
-    weights_column = design$weights$column,
+    weights_column = design$weights$column, is_sampling = isTRUE(design$weights$is_sampling),
+    design = study, outcome_keys = outcome_keys(source, design$predictors),
     reserved = c(reserved, design$weights$column, design$weights$from)
   )
+}
+
+# The weights of some rows, as code for start_fit(). A part of sampling weights may be whole
+# numbers.
+task_weights <- function(task, rows) {
+  if (!is.null(task$weights_column)) {
+    return(weights_code(task$weights_column, task$is_sampling))
+  }
+  rlang::quo(!!(if (task$is_sampling) sampling_weights(task$weights[rows]) else task$weights[rows]))
+}
+
+# Says once for all the folds that a key is used because it was named.
+inform_of_named_keys <- function(task, steps) {
+  if (length(task$outcome_keys) > 0) {
+    spelled <- spelled_columns(task$formula, steps, names(task$table))
+    inform_of_keys(intersect(task$outcome_keys, spelled))
+  }
 }
 
 task_table <- function(formula, data) {

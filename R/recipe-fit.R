@@ -22,6 +22,11 @@
 #' With both, a row learns from other groups' earlier rows. A step's own `group` or fold column
 #' takes precedence. [update()] remembers both columns.
 #'
+#' A key that is not given as `group` would let a fit learn the outcome by heart. So in a data frame
+#' a predictor is refused if a step or model would learn from it, and 30 or more of its values
+#' repeat, nearly each with a single outcome. Whole numbers count too, unless the outcome follows
+#' their order. To use such a column all the same, name it in the formula or in a step.
+#'
 #' @section Large tables:
 #' Time and memory grow in step with the rows, columns and levels, except as follows.
 #'
@@ -103,6 +108,7 @@ start_fit <- function(formula, data, steps, weights, event, reserved = NULL, des
   source$design[c("predictors", "inputs", "times")] <- list(
     terms$predictors, inputs, intersect(keys, roles$times)
   )
+  source$design$spelled <- spelled_columns(formula, steps, columns)
   source$state[c("kinds", "keys")] <- list(source$table$kinds[inputs], keys)
   list(source = source, steps = steps)
 }

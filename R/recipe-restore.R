@@ -5,7 +5,7 @@
 #' stays so.
 #'
 #' The inverse of a predicted mean is nearer to the outcome's median than to its mean when the
-#' transform is not linear.
+#' transform is not linear. [fit_model()] corrects for that.
 #'
 #' Missing values stay missing.
 #'
@@ -28,8 +28,12 @@ restore_outcome <- function(object, x, newdata = NULL) {
   object <- as_fit(object, "recipe")
   if (!is.numeric(x)) stop_argument("x", "numbers", x)
   if (is.null(object$outcome)) check_outcome(NULL, "restore_outcome")
+  restored_outcome(object, x, newdata)
+}
+
+restored_outcome <- function(object, x, newdata, smearing = NULL) {
   column <- object$outcome$column
-  ops <- restoring_ops(object)
+  ops <- restoring_ops(object, smearing)
   if (is.null(ops$inverse)) {
     stop_prepline("inverse", "The transform of {.var {column}} has no inverse.", column = column)
   }
@@ -48,10 +52,30 @@ restore_outcome <- function(object, x, newdata = NULL) {
 
 # The operations that undo the outcome's: its `inverse`, or NULL if there is none, and those that
 # give the `trend` that it reads.
-restoring_ops <- function(recipe) {
+restoring_ops <- function(recipe, smearing = NULL) {
   ops <- as.list(recipe$outcome_ops)
   is_own <- op_outputs(ops) == recipe$outcome$column
-  list(trend = ops[!is_own], inverse = inverse_ops(ops[is_own], recipe$steps))
+  inverse <- inverse_ops(ops[is_own], recipe$steps)
+  if (!is.null(smearing)) {
+    taken <- c(names(recipe$program$inputs), op_outputs(ops))
+    inverse <- smeared_ops(inverse, recipe$outcome$column, smearing, unused_prefix("smear", taken))
+  }
+  list(trend = ops[!is_own], inverse = inverse)
+}
+
+# The weighted mean of the `inverse` at each of some shifts of a prediction; see fit_smearing().
+smeared_ops <- function(inverse, column, smearing, prefix) {
+  bounds <- smearing[["bounds"]]
+  shifted <- quote(x + shift)
+  if (!is.null(bounds)) shifted <- quote(pmin(pmax(x + shift, pmin(x, low)), pmax(x, high)))
+  prefixes <- paste0(prefix, seq_along(smearing$shifts), " ")
+  outputs <- paste0(prefixes, column)
+  copies <- Map(function(shift, prefix, output) {
+    tree <- as_tree(shifted, x = column, shift = shift, low = bounds[1], high = bounds[2])
+    undoing <- prefixed_ops(inverse, prefix, rlang::set_names(output, column))
+    c(list(op_expression(output, tree)), undoing)
+  }, smearing$shifts, prefixes, outputs)
+  c(unlist(copies, recursive = FALSE), list(op_linear(outputs, column, smearing$weights)))
 }
 
 #' @rdname restore_outcome

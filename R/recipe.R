@@ -15,6 +15,7 @@ finish_recipe <- function(source) {
   read <- c(needed$inputs, unlist(lapply(state$outcome_ops, `[[`, "input")))
   inputs <- source$table$kinds[design$inputs[design$inputs %in% read]]
   check_keeps_zeros(source, needed$ops)
+  check_outcome_keys(source, needed)
   program <- new_program(
     inputs, needed$ops, rlang::set_names(outputs),
     steps = lapply(state$steps, function(step) step[c("type", "name", "folds", "data")]),

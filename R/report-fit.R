@@ -106,7 +106,10 @@ bin_pictures <- function(table, draw, ...) {
 }
 
 model_section <- function(fit) {
-  list(Effects = if (!all(is.na(fit$terms$column))) plot(fit), Coefficients = fit$terms)
+  c(
+    list(Effects = if (!all(is.na(fit$terms$column))) plot(fit), Coefficients = fit$terms),
+    if (!is.null(fit[["calibrator"]])) list(Calibrator = fit$calibrator$table)
+  )
 }
 
 card_section <- function(card) {

@@ -64,7 +64,9 @@ judge_recipe <- function(x, parts, all, model, tables) {
   } else if (!all(is.na(first$truth))) {
     weights <- if (!all(first$weights == 1)) first$weights
     ignored <- setdiff(recipe$outputs, usable)
-    with_own_seed(1, fit_on_prepared(recipe, prepared[[1]], first$truth, weights, model, ignored))
+    with_own_seed(1, {
+      fit_on_prepared(recipe, first$table, prepared[[1]], first$truth, weights, model, ignored)
+    })
   }
   score <- if (!is.null(fit)) {
     join_parts(lapply(parts, function(part) {

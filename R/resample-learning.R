@@ -22,15 +22,18 @@
 #' plot(curve)
 #' @export
 curve_learning <- function(formula, data, ..., sizes = seq(0.1, 1, length.out = 5),
-                           model = model_linear, splits = split_folds(), metric = NULL,
-                           weights = NULL, event = NULL, workers = 1, seed = 1) {
+                           model = model_linear, splits = NULL, metric = NULL,
+                           weights = NULL, event = NULL, workers = 1, seed = 1, group = NULL,
+                           time = NULL) {
   if (!is.numeric(sizes) || length(sizes) == 0 || !isTRUE(all(sizes > 0 & sizes <= 1))) {
     stop_argument("sizes", "shares above 0 and up to 1", sizes)
   }
   steps <- flatten_steps(rlang::list2(...))
   task <- resampled_task(
-    formula, data, splits, metric, rlang::enquo(weights), event, workers, seed, model
+    formula, data, splits, metric, rlang::enquo(weights), event, workers, seed, model,
+    capture_design(rlang::enquo(group), rlang::enquo(time))
   )
+  inform_of_named_keys(task, steps)
   task$metrics <- task$metrics[1]
   table <- new_table(size = rep(sizes, each = length(task$folds)), fold = names(task$folds))
   trials <- Map(function(size, fold) {

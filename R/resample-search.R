@@ -2,9 +2,14 @@ most_searched <- 10000
 
 #' Search for a plan's best options
 #'
-#' Judges candidate options by [cross_validate()], all on the same folds. The winner's own score is
-#' too good, because it was chosen for it; give the split a `test` share for an honest one. For
-#' Bayesian search, use the tune package through [step_prepline()].
+#' Judges candidate options by [cross_validate()], all on the same folds. For Bayesian search,
+#' use the tune package through [step_prepline()].
+#'
+#' The winner's mean on those folds is too good, because it was chosen for it, so the result has a
+#' `score` from rows that took no part in the choice. If the split has a `test` share, it is from
+#' those rows. Otherwise the search is nested: in each of up to five folds it chooses again, on a
+#' quarter of the training rows after fitting on the rest, and that choice is scored on the fold.
+#' This takes less than twice the time, and errs low, since those searches have fewer rows.
 #'
 #' Missing outcomes and unseen levels are treated as in [cross_validate()].
 #'
@@ -23,6 +28,8 @@ most_searched <- 10000
 #' @param seed Decides the candidates and the models' random numbers.
 #' @return A `prepline_search`: a list of the `best` options, their `steps` and `model` for
 #'   [fit_model()], the `trials`, and the winner's score on the `test` rows if there are any.
+#'   `score` is the figure to report, and `score_from` says what it is from: `"test"`, `"nested"`,
+#'   or `"folds"` for a lone candidate. It is `NA` if the folds are too small to search again.
 #'   `trials`, which `tidy()` gives, has each candidate's options, the `size` of the training share,
 #'   and the metric's `mean` and `sd`, the best first; ties go to the earlier candidate. `plot()`
 #'   draws the metric against each option.
@@ -36,19 +43,45 @@ most_searched <- 10000
 #' fit_model(case ~ age + spontaneous + induced, infert, search$steps, model = search$model)
 #' @export
 search_plan <- function(formula, data, plan = NULL, options, method = "grid", n = NULL,
-                        model = model_linear, splits = split_folds(), metric = NULL,
-                        maximize = NULL, weights = NULL, event = NULL, workers = 1, seed = 1) {
+                        model = model_linear, splits = NULL, metric = NULL,
+                        maximize = NULL, weights = NULL, event = NULL, workers = 1, seed = 1,
+                        group = NULL, time = NULL) {
   check_choice(method, c("grid", "random", "halving"))
   if (!is.null(n)) check_number(n, min = 1, max = most_searched, whole = TRUE)
   task <- resampled_task(
-    formula, data, splits, metric, rlang::enquo(weights), event, workers, seed, model
+    formula, data, splits, metric, rlang::enquo(weights), event, workers, seed, model,
+    capture_design(rlang::enquo(group), rlang::enquo(time))
   )
   task$metrics <- task$metrics[1]
   check_options(options, plan, model)
   direction <- if (is_maximised(task, maximize)) -1 else 1
   candidates <- with_own_seed(seed, draw_candidates(options, method, n))
   setups <- lapply(candidates, candidate_setup, plan, model)
-  left <- seq_along(candidates)
+  inform_of_named_keys(task, setups[[1]]$steps)
+  search <- function(task) search_rounds(task, setups, method, direction)
+  trials <- search(task)
+  best <- trials$candidate[[1]]
+  winner <- setups[[best]]
+  test <- if (!is.null(task$final)) {
+    run_trials(task, list(new_trial(task$final, winner$steps, winner$model)), "test")[[1]]$scores
+  }
+  from <- if (!is.null(test)) "test" else if (length(setups) > 1) "nested" else "folds"
+  score <- switch(from,
+    test = unname(test), nested = nested_score(task, setups, search), folds = trials$mean[[1]]
+  )
+  trials <- new_data_frame(c(option_columns(candidates[trials$candidate]), trials[-1]))
+  structure(
+    c(
+      list(best = candidates[[best]]), winner,
+      list(trials = trials, test = test, score = score, score_from = from)
+    ),
+    class = "prepline_search", metric = names(task$metrics)
+  )
+}
+
+# A row for each trial of a `candidate`, the winner first.
+search_rounds <- function(task, setups, method, direction) {
+  left <- seq_along(setups)
   rounds <- list()
   for (size in if (method == "halving") halving_sizes(task, length(left)) else 1) {
     round <- judge_candidates(task, setups, sort(left), size)
@@ -62,16 +95,21 @@ search_plan <- function(formula, data, plan = NULL, options, method = "grid", n 
     rounds <- c(list(round), rounds)
     left <- utils::head(round$candidate, ceiling(nrow(round) / 3))
   }
-  winner <- setups[[left[[1]]]]
-  test <- if (!is.null(task$final)) {
-    run_trials(task, list(new_trial(task$final, winner$steps, winner$model)), "test")[[1]]$scores
-  }
-  trials <- stack_tables(rounds)
-  trials <- new_data_frame(c(option_columns(candidates[trials$candidate]), trials[-1]))
-  structure(
-    c(list(best = candidates[[left[[1]]]]), winner, list(trials = trials, test = test)),
-    class = "prepline_search", metric = names(task$metrics)
-  )
+  stack_tables(rounds)
+}
+
+# Choosing by the other folds' scores would cost nothing, but their models were trained on this
+# fold's rows, so some of the flattery would stay. The whole search has already given any warnings.
+nested_score <- function(task, setups, search) {
+  scores <- vapply(utils::tail(seq_along(task$folds), 5), function(k) {
+    score <- function() {
+      setup <- setups[[search(inner_task(task, task$folds[[k]]))$candidate[[1]]]]
+      trial <- new_trial(task$folds[[k]], setup$steps, setup$model)
+      run_trials(task, list(trial), names(task$folds)[[k]], k)[[1]]$scores
+    }
+    tryCatch(suppressWarnings(suppressMessages(score())), prepline_error = function(error) NA_real_)
+  }, 0)
+  or_else(mean(scores, na.rm = TRUE), NA_real_)
 }
 
 check_options <- function(options, plan, model) {
@@ -189,6 +227,10 @@ search_heading <- function(x) {
     paste("<prepline search>", count_of(nrow(x$trials), "trial"), "by", attr(x, "metric")),
     paste("Best:", toString(format_options(x$best))),
     if (!is.null(x$test)) sprintf("On the test rows: %.4g", x$test),
+    if (identical(x[["score_from"]], "nested")) {
+      sprintf("On rows that took no part in the choice (nested): %.4g", x$score)
+    },
+    if (nrow(x$trials) > 1) "The means are out-of-fold, but the choice flatters the best.",
     if (nrow(x$trials) > most_shown_trials) paste0("The top ", most_shown_trials, ":")
   )
 }

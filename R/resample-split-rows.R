@@ -9,6 +9,12 @@ split_rows <- function(splits, data, predictors, outcome) {
     forward = forward_rows(options, data),
     with_own_seed(options$seed, random_rows(options, data, outcome, copies))
   )
+  check_has_rows(parted)
+  if (!is.null(copies) && splits$type != "forward") report_copies(copies, parted$folds)
+  parted
+}
+
+check_has_rows <- function(parted) {
   is_empty <- vapply(c(parted$folds, parted["final"]), function(fold) any(lengths(fold) == 0), TRUE)
   if (any(is_empty)) {
     stop_prepline("folds", c(
@@ -16,8 +22,6 @@ split_rows <- function(splits, data, predictors, outcome) {
       i = "Use fewer folds, or more rows or groups."
     ))
   }
-  if (!is.null(copies) && splits$type != "forward") report_copies(copies, parted$folds)
-  parted
 }
 
 random_rows <- function(options, data, outcome, copies) {
@@ -98,8 +102,38 @@ deal_units <- function(unit, stratum, shares) {
   firsts <- which(!duplicated(unit))
   number <- match(unit, unit[firsts])
   size <- tabulate(number)
+  if (any(stratum != stratum[firsts][number])) {
+    stratum <- match(stratum, unique(stratum))
+    if (length(size) <= 20000) {
+      return(deal_mixed_units(number, stratum, shares)[number])
+    }
+    # So many units even out if each counts for its rarest stratum.
+    by_rarity <- order(number, tabulate(stratum)[stratum])
+    firsts <- by_rarity[!duplicated(number[by_rarity])]
+  }
   order <- order(stratum[firsts], -size %/% max(sum(size) / 200, 1), stats::runif(length(size)))
   deal_sizes_cpp(size[order], shares)[order(order)][number]
+}
+
+# For units that span strata. Each holds a share of every stratum's rows, and of all the rows, and
+# goes where it adds least to the parts' squared shares. The weightiest go first, in a loose order
+# so that repeats differ.
+deal_mixed_units <- function(number, stratum, shares) {
+  stratum <- c(stratum, rep(max(stratum) + 1L, length(number)))
+  number <- c(number, number)
+  cell <- vctrs::vec_group_id(number + as.double(max(number)) * stratum)
+  firsts <- which(!duplicated(cell))
+  strata <- split(stratum[firsts], number[firsts])
+  loads <- split(tabulate(cell) / tabulate(stratum)[stratum[firsts]], number[firsts])
+  held <- matrix(0, max(stratum), length(shares))
+  part <- integer(length(loads))
+  for (unit in order(-vapply(loads, max, 0) * stats::runif(length(loads), 0.7, 1))) {
+    at <- strata[[unit]]
+    load <- loads[[unit]]
+    part[[unit]] <- which.min(load %*% (held[at, , drop = FALSE] + load / 2) / shares)
+    held[at, part[[unit]]] <- held[at, part[[unit]]] + load
+  }
+  part
 }
 
 forward_rows <- function(options, data) {

@@ -7,6 +7,8 @@
 #'
 #' `split_data()` applies a split to a table, and gives the parts themselves.
 #'
+#' In [cross_validate()] and its kin, a split's `group` or `time` also rules the folds inside steps.
+#'
 #' A missing stratum is a stratum of its own. A missing fold, group or time is an error.
 #'
 #' @section Copies of a row:
@@ -19,7 +21,8 @@
 #' @param share The share of the rows to validate on, of those that `test` leaves.
 #' @param repeats How many times to split afresh.
 #' @param strata `TRUE` to give every part the same mix of the outcome's classes, or of its
-#'   quintiles; a column to use in its place; or `FALSE`.
+#'   quintiles; a column to use in its place; or `FALSE`. Groups are dealt by the mix of all their
+#'   rows.
 #' @param group A column, such as a client's key, whose rows must stay together. It is not a
 #'   predictor unless the formula names it, and neither is a column of folds.
 #' @param test The share of the rows to set aside, or for `split_forward()` the number of periods.

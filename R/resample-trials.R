@@ -12,6 +12,8 @@ run_trials <- function(task, trials, labels, streams = seq_along(trials), run = 
   failed <- Position(function(result) !is.list(result) || !is.null(result$error), results)
   if (!is.na(failed)) {
     cause <- if (is.list(results[[failed]])) results[[failed]]$error
+    # A key is the table's fault, and not one fold's.
+    if (inherits(cause, "prepline_error_key")) stop(cause)
     stop_prepline("fold", "Fold {labels[[failed]]} failed.", parent = cause, column = cause$column)
   }
   warnings <- unlist(lapply(results, `[[`, "warnings"), recursive = FALSE)
@@ -55,6 +57,16 @@ with_conditions <- function(code) {
   c(result, list(warnings = warnings))
 }
 
+gather_predictions <- function(results, names, task) {
+  rows <- lapply(results, `[[`, "rows")
+  table <- new_table(fold = rep(names, lengths(rows)), row = unlist(rows))
+  table$truth <- task$truth[table$row]
+  predicted <- lapply(results, `[[`, "predicted")
+  table$predicted <- do.call(if (is.matrix(predicted[[1]])) rbind else c, predicted)
+  table <- table[order(table$row), ]
+  structure(table, row.names = .set_row_names(nrow(table)))
+}
+
 run_trial <- function(task, trial) {
   started <- proc.time()[["elapsed"]]
   fit <- fit_task(task, trial$train, trial$steps, trial$model)
@@ -62,7 +74,7 @@ run_trial <- function(task, trial) {
   if (task$is_random && any(is_window(fit$program$ops))) {
     stop_prepline("leak", c(
       "The plan looks back along series, so a random split would train on the future.",
-      i = "Use {.code splits = split_forward()}."
+      i = "Give {.arg time}, or use {.code splits = split_forward()}."
     ))
   }
   judge <- function(rows, table, training) {

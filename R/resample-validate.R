@@ -2,20 +2,28 @@
 #'
 #' In each fold, fits the steps and then the model on the training rows alone, and predicts the
 #' others, whose outcome neither of them is shown. The model trains on out-of-fold codes.
-#' Predictions for an outcome that a step transformed are restored to its units. Rows without an
-#' outcome are neither trained on nor scored.
+#' Predictions for an outcome that a step transformed are of its mean, in its own units. Rows
+#' without an outcome are neither trained on nor scored.
 #'
 #' Each fold has its own random stream, so a random model gives the same result on every run and
 #' with any `workers`. Long runs show a progress bar.
 #'
 #' Missing predictors and unseen levels follow the rules of the steps, and then of the model.
 #'
+#' @section Groups and time:
+#' `group` and `time` rule the split and every fold inside a step. A random split that has no group
+#' of its own takes this one, and a split that would part a group or train on later rows is an
+#' error. With both, each forward fold tests a third of the groups at a time, on a fit to other
+#' groups' earlier rows. To judge forecasts for groups that are already known, give only `time`.
+#'
+#' A key that is not given as `group` is refused, as in [fit_recipe()].
+#'
 #' @inheritParams fit_recipe
 #' @param data A data frame.
 #' @param model A function that fits a model; see [model_linear()]. A numeric outcome with two
 #'   values counts as classes.
 #' @param splits How to split the rows: see [split_folds()]. rsample's resamples of the same table
-#'   are taken too.
+#'   are taken too. By default five random folds, or three forward ones if there is a `time`.
 #' @param metrics Names such as `"auc"` or `"rmse"`, for the functions that start with `metric_`; or
 #'   a named list of names and of functions of the truth and the predictions. Any that has an
 #'   argument `weights` or `training` gets the rows' weights or the training outcome. By default
@@ -48,12 +56,15 @@
 #'   cross_validate(Species ~ ., iris, model = tree, metrics = c("auc", "accuracy"))
 #' }
 #' @export
-cross_validate <- function(formula, data, ..., model = model_linear, splits = split_folds(),
-                           metrics = NULL, weights = NULL, event = NULL, workers = 1, seed = 1) {
+cross_validate <- function(formula, data, ..., model = model_linear, splits = NULL,
+                           metrics = NULL, weights = NULL, event = NULL, workers = 1, seed = 1,
+                           group = NULL, time = NULL) {
   steps <- flatten_steps(rlang::list2(...))
   task <- resampled_task(
-    formula, data, splits, metrics, rlang::enquo(weights), event, workers, seed, model
+    formula, data, splits, metrics, rlang::enquo(weights), event, workers, seed, model,
+    capture_design(rlang::enquo(group), rlang::enquo(time))
   )
+  inform_of_named_keys(task, steps)
   folds <- c(task$folds, if (!is.null(task$final)) list(test = task$final))
   results <- run_trials(task, lapply(folds, new_trial, steps, model), names(folds))
   is_final <- seq_along(folds) > length(task$folds)
@@ -71,16 +82,6 @@ cross_validate <- function(formula, data, ..., model = model_linear, splits = sp
     ),
     class = "prepline_cv", outcome = format_outcome(task$outcome)
   )
-}
-
-gather_predictions <- function(results, names, task) {
-  rows <- lapply(results, `[[`, "rows")
-  table <- new_table(fold = rep(names, lengths(rows)), row = unlist(rows))
-  table$truth <- task$truth[table$row]
-  predicted <- lapply(results, `[[`, "predicted")
-  table$predicted <- do.call(if (is.matrix(predicted[[1]])) rbind else c, predicted)
-  table <- table[order(table$row), ]
-  structure(table, row.names = .set_row_names(nrow(table)))
 }
 
 #' @rdname cross_validate

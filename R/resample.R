@@ -1,17 +1,19 @@
 # Resampling a task. The task gains its `folds` and perhaps a `final` one, and the `metrics` to
 # judge them by.
-resampled_task <- function(formula, data, splits, metrics, weights, event, workers, seed, model) {
+resampled_task <- function(formula, data, splits, metrics, weights, event, workers, seed, model,
+                           design = list()) {
   data <- task_table(formula, data)
   check_workers(workers)
   check_seed(seed)
-  splits <- resolve_split(splits, data)
-  task <- new_task(formula, data, weights, event, "cross_validate", split_columns(splits))
+  design <- resolve_design(design, column_kinds(as_columns(data)))
+  splits <- resolve_split(splits %||% default_split(design, data), data)
+  reserved <- split_columns(splits)
+  task <- new_task(
+    formula, data, weights, event, "cross_validate", reserved, joined_design(design, splits, data)
+  )
   check_model(model, !is.null(task$weights))
   metrics <- resolve_metrics(metrics, task$outcome, !is.null(task$weights))
-  c(split_rows(splits, data, task$predictors, task$truth), task, list(
-    time = splits$options$time, metrics = metrics, workers = workers, seed = seed,
-    is_random = splits$type %in% c("folds", "holdout")
-  ))
+  c(with_folds(task, splits), list(metrics = metrics, workers = workers, seed = seed))
 }
 
 check_workers <- function(workers) {
@@ -26,9 +28,9 @@ check_workers <- function(workers) {
 
 shrunk_fold <- function(task, fold, share) {
   size <- max(round(share * length(fold$train)), 2)
-  if (!is.null(task$time)) {
-    time <- xtfrm(task$table[[task$time]][fold$train])
-    return(replace(fold, "train", list(fold$train[time >= utils::tail(time, size)[[1]]])))
+  if (!is.null(task$design[["time"]])) {
+    time <- xtfrm(task$table[[task$design$time]][fold$train])
+    return(replace(fold, "train", list(fold$train[time >= utils::tail(sort(time), size)[[1]]])))
   }
   draws <- with_own_seed(task$seed, stats::runif(length(fold$train)))
   stratum <- stratum_numbers(task$truth[fold$train])

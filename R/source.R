@@ -18,6 +18,8 @@
 #   predictors  the columns that the formula names
 #   inputs      those, and the keys that steps name
 #   times       the keys that are times
+#   spelled, outcome_keys
+#               see R/recipe-keys.R
 #   protected   predictors that no filter may drop
 #   needs_fold_codes
 #               TRUE if training codes must be stored by fold, and cannot differ row by row

@@ -27,7 +27,7 @@ stored_form <- function(fit) {
   without_nulls(c(
     list(format = "prepline", version = format_version, kind = kind),
     Map(stored_section, sections, names(sections)),
-    # A card's calibrator is a fit of its own.
+    # A card's or model's calibrator is a fit of its own.
     list(attached = if (!is.null(fit[["calibrator"]])) stored_form(fit$calibrator))
   ))
 }
@@ -53,7 +53,7 @@ read_stored_form <- function(form) {
     recipe$program <- reprogram(program, rlang::set_names(recipe$outputs), ops)
     fit$recipe <- new_fit("recipe", recipe)
   }
-  if (kind == "scorecard" && !is.null(form[["attached"]])) {
+  if (kind %in% c("scorecard", "model") && !is.null(form[["attached"]])) {
     fit$calibrator <- read_stored_form(replace(form$attached, "kind", "calibrator"))
   }
   new_fit(kind, fit)

@@ -67,3 +67,18 @@ test_that("a model of the user's own predicts, but cannot be shown or exported",
   expect_refusal(as_sql(fit, "t", "sqlite"), "model", "built-in")
   expect_refusal(predict(fit, as_lazy(new, "sqlite")), "argument", "data frame")
 })
+
+test_that("a model knows its training rows, in any order and among others", {
+  withr::local_seed(6)
+  rows <- data.frame(code = paste0("k", sample(200, 900, TRUE)), x = rnorm(900))
+  rows$y <- rbinom(900, 1, 0.5)
+  by_code <- function(x, y) function(x) x$code
+  for (model in c(model_linear, by_code)) {
+    fit <- fit_model(y ~ ., rows[1:800, ], encode_target(smoothing = 1), model = model)
+    folded <- predict(fit, rows[1:800, ], training = TRUE)
+    full <- predict(fit, rows, training = FALSE)
+    expect_equal(suppressMessages(predict(fit, rows[900:1, 1:2])), rev(c(folded, full[801:900])))
+  }
+  expect_lt(metric_auc(rows$y[1:800], folded), 0.58)
+  expect_gt(metric_auc(rows$y[1:800], full[1:800]), 0.7)
+})

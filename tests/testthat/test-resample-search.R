@@ -94,3 +94,31 @@ test_that("the book's end-to-end example runs as one recipe, and is tuned", {
   )
   expect_identical(search$best$l2, 0.002)
 })
+
+test_that("the score to report is not inflated by the choice", {
+  withr::local_seed(4)
+  # Each candidate guesses by one column of noise.
+  by_column <- function(x, y, column) {
+    sign <- sign(cor(x[[column]], as.integer(y)))
+    function(x) plogis(sign * x[[column]])
+  }
+  scores <- replicate(4, {
+    data <- data.frame(y = rep(0:1, 50), matrix(rnorm(2000), 100))
+    search <- search_plan(
+      y ~ ., data, NULL, list(column = 1:20), model = by_column, splits = split_folds(3)
+    )
+    c(search$trials$mean[[1]], search$score)
+  })
+  expect_gt(mean(scores[1, ]), 0.6)
+  expect_lt(mean(scores[2, ]), 0.56)
+})
+
+test_that("a search says where its score is from", {
+  search <- function(l2, ...) search_plan(mag ~ stations, quakes, options = list(l2 = l2), ...)
+  nested <- search(c(10, 0))
+  expect_equal(nested$score, nested$trials$mean[[1]])
+  expect_output(print(nested), "no part in the choice")
+  tested <- search(0:1, splits = split_holdout(test = 0.2))
+  expect_equal(tested[c("score", "score_from")], list(score = tested$test[[1]], score_from = "test"))
+  expect_equal(search(0)$score_from, "folds")
+})

@@ -28,3 +28,15 @@ test_that("oversampled and doubled rows are copies, in however few columns", {
   expect_message(cross_validate(y ~ x, oversampled), class = "prepline_message_copies")
   expect_message(cross_validate(y ~ . - x, rbind(noise, noise)), class = "prepline_message_copies")
 })
+
+test_that("groups are dealt by the outcomes of all their rows", {
+  withr::local_seed(2)
+  data <- data.frame(firm = rep(1:60, sample(3:20, 60, TRUE)))
+  data$y <- duplicated(data$firm) & runif(nrow(data)) < rbeta(60, 0.4, 2)[data$firm]
+  folds <- split_data(data, split_folds(4, repeats = 2, strata = y, group = firm))
+  counts <- vapply(folds, function(fold) c(sum(fold$test$y), nrow(fold$test)), c(0, 0))
+  expect_lt(max(abs(counts / rowMeans(counts) - 1)), 0.1)
+  expect_false(identical(folds[[1]], folds[[5]]))
+  many <- deal_units(rep(1:30000, each = 2), 1 + (1:60000 %% 600 == 0), c(0.5, 0.5))
+  expect_equal(tabulate(many[1:60000 %% 600 == 0]), c(50, 50))
+})

@@ -1,0 +1,121 @@
+# A column whose values repeat, each with one outcome, is the key of a group that nobody declared.
+# Folds part its rows, so whatever learns from it reads the outcome from the group's other rows.
+
+# The predictors that the user spelled out, in the formula or in a step, and so means.
+spelled_columns <- function(formula, steps, columns) {
+  in_steps <- lapply(steps, function(step) {
+    parts <- lapply(step$selection, function(part) {
+      if (is.character(part)) part else c(all.vars(part), literal_names(rlang::quo_squash(part)))
+    })
+    c(parts, Filter(is.character, resolve_options(step$options, columns)))
+  })
+  in_formula <- expand_terms(rlang::f_rhs(formula), character(), columns)
+  c(in_formula, unlist(in_steps, use.names = FALSE))
+}
+
+# `needed` has the `ops` and `inputs` of the recipe's outputs. A model learns from all of them, and
+# its task has found the `outcome_keys` once for all its folds.
+check_outcome_keys <- function(source, needed) {
+  design <- source$design
+  keys <- design[["outcome_keys"]]
+  if (is.null(keys)) {
+    derived <- intersect(source$state$derived, op_outputs(needed$ops))
+    read <- if (length(derived) > 0) prune_ops(needed$ops, derived)$inputs
+    keys <- outcome_keys(source, intersect(design$predictors, read))
+    inform_of_keys(intersect(keys, design$spelled))
+  }
+  column <- setdiff(intersect(keys, needed$inputs), design$spelled)
+  if (length(column) > 0) {
+    column <- column[[1]]
+    stop_prepline("key", column = column, c(
+      "{.var {column}} looks like a key: its values repeat, each with one outcome, so a fit would
+       learn the outcome by heart.",
+      i = "Give the column that says which rows belong together as {.arg group}, or take
+           {.var {column}} out of the formula.",
+      i = "If new rows will have the same values and it is meant, name it in the formula."
+    ))
+  }
+}
+
+inform_of_keys <- function(column) {
+  if (length(column) > 0) {
+    inform_prepline("key", column = column, c(
+      "Each value of {.var {column}} has one outcome, so the fit holds only for known values.",
+      i = "If new rows will have other values, give the key as {.arg group}."
+    ))
+  }
+}
+
+# Which of some columns of a data frame are such keys. A sample of the rows clears nearly all.
+outcome_keys <- function(source, columns) {
+  design <- source$design
+  table <- source$table
+  columns <- setdiff(columns[table$kinds[columns] %in% c("number", category_kinds)], design$group)
+  if (!in_memory(source) || is.null(design$outcome$type) || length(columns) == 0) {
+    return(character())
+  }
+  y <- table$columns[[design$outcome$column]]
+  counted <- function(rows) rows[!is.na(y[rows]) & (design$weights$values[rows] %||% 1) > 0]
+  # Pairs of a group's rows grow with the square of the sample.
+  size <- max(20000, ceiling(100 * sqrt(table$n_rows)))
+  all <- seq_len(table$n_rows)
+  some <- counted(
+    if (size < length(all)) unique(ceiling(seeded_uniform_cpp(size, 1) * length(all))) else all
+  )
+  is_suspect <- function(x) may_be_key(x) && tells_outcome(x[some], y[some])
+  suspects <- Filter(is_suspect, table$columns[columns])
+  if (length(suspects) == 0) {
+    return(character())
+  }
+  # Rows that share a fold in any case count as one.
+  unit <- if (is.null(design$group)) source_copies(source) else table$columns[[design$group]]
+  rows <- counted(all)
+  as.character(names(Filter(function(x) {
+    rows <- rows[vctrs::vec_unique_loc(new_data_frame(list(x = x[rows], unit = unit[rows])))]
+    mean(duplicated(x[rows], incomparables = NA)) >= 0.1 && tells_outcome(x[rows], y[rows])
+  }, suspects)))
+}
+
+fewest_key_values <- 30
+
+may_be_key <- function(x) {
+  if (is.numeric(x)) {
+    first <- as.double(x[seq_len(min(length(x), 100))])
+    all(first == round(first), na.rm = TRUE)
+  } else {
+    is.character(x) || nlevels(x) >= fewest_key_values
+  }
+}
+
+# Whether many values repeat, and two rows of a value differ in their outcome under a tenth as often
+# as two rows of different values do. Each value counts once, so that no large one decides.
+tells_outcome <- function(x, y) {
+  rows <- which(vctrs::vec_duplicate_detect(x) & !is.na(x))
+  value <- vctrs::vec_group_id(x[rows])
+  if (attr(value, "n") < fewest_key_values) {
+    return(FALSE)
+  }
+  class <- vctrs::vec_group_id(y[rows])
+  cell <- vctrs::vec_group_id(value + as.double(attr(value, "n")) * class)
+  size <- tabulate(value)[value]
+  within <- sum((size - tabulate(cell)[cell]) / (size - 1) / size) / attr(value, "n")
+  shares <- rowsum(1 / size, as.integer(class)) / attr(value, "n")
+  # With rare events, a value or two can hold them all by chance.
+  is_varied <- (1 - max(shares)) * attr(value, "n") >= 5
+  firsts <- rows[!duplicated(value)]
+  is_varied && within < 0.1 * (1 - sum(shares^2)) && !follows_order(x[firsts], y[firsts])
+}
+
+# A measure may decide the outcome too, but then neighbouring values have like outcomes.
+follows_order <- function(x, y) {
+  if (!is.numeric(x) && !is.ordered(x)) x <- suppressWarnings(as.double(as.character(x)))
+  if (anyNA(x)) {
+    return(FALSE)
+  }
+  y <- y[order(x)]
+  if (is.numeric(y)) {
+    return(mean(diff(rank(y))^2) < stats::var(rank(y)))
+  }
+  class <- as.integer(vctrs::vec_group_id(y))
+  mean(diff(class) != 0) < (1 - sum(proportions(tabulate(class))^2)) / 2
+}
