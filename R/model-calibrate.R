@@ -12,6 +12,8 @@ out_of_fold_calibrator <- function(task, steps, model, method, seed) {
   # Only the predictions are wanted, so a fold need not have both classes.
   unscored <- list(none = function(truth, predicted, weights) 0)
   task[c("metrics", "workers", "seed")] <- list(unscored, 1, seed)
+  # The full fit has dealt with any keys.
+  task$outcome_keys <- character()
   results <- run_trials(task, lapply(task$folds, new_trial, steps, model), names(task$folds))
   rows <- gather_predictions(results, names(task$folds), task)
   weights <- rlang::eval_tidy(task_weights(task[c("weights", "is_sampling")], rows$row))
@@ -26,5 +28,5 @@ calibrated_model <- function(fit, calibrator) {
     own <- calibrator_on(calibrator, unname(program$outputs), program_prefix(program, "calibrated"))
     fit$program <- reprogram(program, own$outputs, c(program$ops, own$ops))
   }
-  fit
+  new_fit("model", fit)
 }

@@ -48,7 +48,6 @@ fit_model <- function(formula, data, ..., model = model_linear, weights = NULL, 
   task <- new_task(formula, data, rlang::enquo(weights), event, "fit_model", design = design)
   check_model(model, !is.null(task$weights))
   check_calibrate(calibrate, task)
-  inform_of_named_keys(task, steps)
   fit <- with_own_seed(seed, fit_task(task, seq_along(task$truth), steps, model))
   if (is.null(calibrate)) {
     return(fit)

@@ -26,14 +26,6 @@ task_weights <- function(task, rows) {
   rlang::quo(!!(if (task$is_sampling) sampling_weights(task$weights[rows]) else task$weights[rows]))
 }
 
-# Says once for all the folds that a key is used because it was named.
-inform_of_named_keys <- function(task, steps) {
-  if (length(task$outcome_keys) > 0) {
-    spelled <- spelled_columns(task$formula, steps, names(task$table))
-    inform_of_keys(intersect(task$outcome_keys, spelled))
-  }
-}
-
 task_table <- function(formula, data) {
   if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
   if (is.matrix(data)) data <- matrix_table(data)

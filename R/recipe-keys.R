@@ -22,9 +22,9 @@ check_outcome_keys <- function(source, needed) {
     derived <- intersect(source$state$derived, op_outputs(needed$ops))
     read <- if (length(derived) > 0) prune_ops(needed$ops, derived)$inputs
     keys <- outcome_keys(source, intersect(design$predictors, read))
-    inform_of_keys(intersect(keys, design$spelled))
   }
-  column <- setdiff(intersect(keys, needed$inputs), design$spelled)
+  keys <- intersect(keys, needed$inputs)
+  column <- setdiff(keys, design$spelled)
   if (length(column) > 0) {
     column <- column[[1]]
     stop_prepline("key", column = column, c(
@@ -35,6 +35,7 @@ check_outcome_keys <- function(source, needed) {
       i = "If new rows will have the same values and it is meant, name it in the formula."
     ))
   }
+  inform_of_keys(keys)
 }
 
 inform_of_keys <- function(column) {

@@ -33,7 +33,6 @@ curve_learning <- function(formula, data, ..., sizes = seq(0.1, 1, length.out = 
     formula, data, splits, metric, rlang::enquo(weights), event, workers, seed, model,
     capture_design(rlang::enquo(group), rlang::enquo(time))
   )
-  inform_of_named_keys(task, steps)
   task$metrics <- task$metrics[1]
   table <- new_table(size = rep(sizes, each = length(task$folds)), fold = names(task$folds))
   trials <- Map(function(size, fold) {

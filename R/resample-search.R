@@ -57,7 +57,6 @@ search_plan <- function(formula, data, plan = NULL, options, method = "grid", n 
   direction <- if (is_maximised(task, maximize)) -1 else 1
   candidates <- with_own_seed(seed, draw_candidates(options, method, n))
   setups <- lapply(candidates, candidate_setup, plan, model)
-  inform_of_named_keys(task, setups[[1]]$steps)
   search <- function(task) search_rounds(task, setups, method, direction)
   trials <- search(task)
   best <- trials$candidate[[1]]
@@ -186,7 +185,8 @@ judge_candidates <- function(task, setups, chosen, size) {
   }))
   labels <- paste(names(folds), "of candidate", rep(chosen, each = length(folds)))
   streams <- rep(seq_along(folds), length(chosen))
-  scores <- run_trials(task, trials, labels, streams, function(...) run_trial(...)$scores)
+  run <- function(...) run_trial(...)[c("scores", "keys")]
+  scores <- lapply(run_trials(task, trials, labels, streams, run), `[[`, "scores")
   summary <- summarise_scores(matrix(unlist(scores), length(folds), dimnames = list(NULL, chosen)))
   new_table(candidate = chosen, size = size, mean = summary$mean, sd = summary$sd)
 }

@@ -18,7 +18,9 @@ run_trials <- function(task, trials, labels, streams = seq_along(trials), run = 
   }
   warnings <- unlist(lapply(results, `[[`, "warnings"), recursive = FALSE)
   for (warning in warnings[!duplicated(lapply(warnings, conditionMessage))]) warning(warning)
-  lapply(results, `[[`, "value")
+  values <- lapply(results, `[[`, "value")
+  inform_of_keys(unique(unlist(lapply(values, function(x) if (is.list(x)) x[["keys"]]))))
+  values
 }
 
 # Jobs go in batches, so that progress shows, and the first error ends the run.
@@ -87,6 +89,7 @@ run_trial <- function(task, trial) {
   # The test rows come without their outcome, so that no lag can read it.
   result <- judge(trial$test, task$table[names(task$table) != task$outcome$column], FALSE)
   result <- c(result, list(fit = fitted - started, score = proc.time()[["elapsed"]] - fitted))
+  result$keys <- intersect(task$outcome_keys, names(fit$program$inputs))
   if (trial$scores_training) result$training <- judge(trial$train, task$table, TRUE)$scores
   result
 }

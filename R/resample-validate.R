@@ -64,7 +64,6 @@ cross_validate <- function(formula, data, ..., model = model_linear, splits = NU
     formula, data, splits, metrics, rlang::enquo(weights), event, workers, seed, model,
     capture_design(rlang::enquo(group), rlang::enquo(time))
   )
-  inform_of_named_keys(task, steps)
   folds <- c(task$folds, if (!is.null(task$final)) list(test = task$final))
   results <- run_trials(task, lapply(folds, new_trial, steps, model), names(folds))
   is_final <- seq_along(folds) > length(task$folds)

@@ -20,7 +20,8 @@ test_that("predictions equal lm()'s, in the outcome's own units", {
   from_lm <- function(formula) unname(predict(lm(formula, data), rows))
   expect_equal(predict(fit_model(sales ~ age + job, data), rows), from_lm(sales ~ age + job))
   logged <- fit_model(sales ~ age, data, transform_power(sales, method = "box_cox", lambda = 0))
-  expect_equal(predict(logged, rows), exp(from_lm(log(sales) ~ age)))
+  smearing <- mean(exp(residuals(lm(log(sales) ~ age, data))))
+  expect_equal(predict(logged, rows), exp(from_lm(log(sales) ~ age)) * smearing)
 
   data$rest <- residuals(lm(sales ~ id, data))
   data$sales_trend <- data$sales - data$rest
@@ -47,7 +48,8 @@ for (name in names(fits)) {
       "prediction"
     )
     expect_same_rows(run_sql(as_sql(fit, upload(new, dialect), dialect, "id"), dialect), expected)
-    expect_same_rows(dplyr::collect(predict(fit, as_lazy(new, dialect), keep = "id")), expected)
+    lazy <- predict(fit, as_lazy(new, dialect), keep = "id", training = FALSE)
+    expect_same_rows(dplyr::collect(lazy), expected)
   })
 }
 
@@ -61,7 +63,7 @@ test_that("a model of the user's own predicts, but cannot be shown or exported",
   average <- function(x, y) function(x) rep(mean(y), nrow(x))
   logged <- transform_power(sales, method = "box_cox", lambda = 0)
   fit <- fit_model(sales ~ age, data, logged, model = average)
-  expect_equal(predict(fit, new), rep(exp(mean(log(data$sales))), 40))
+  expect_equal(predict(fit, new), rep(mean(data$sales), 40))
   for (use in c(tidy, coef, plot)) expect_refusal(use(fit), "model", "built-in")
   expect_refusal(write_recipe(fit, tempfile()), "model", "saveRDS")
   expect_refusal(as_sql(fit, "t", "sqlite"), "model", "built-in")

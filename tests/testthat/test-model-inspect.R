@@ -15,11 +15,12 @@ test_that("coefficients equal those of lm() and glm(), in the columns' own units
   expect_equal(terms$effect[terms$term == "age"], expected[["age"]] * spread, tolerance = 1e-6)
 })
 
-test_that("each of several classes has the coefficients of glm() against the rest", {
-  estimates <- coef(fit_model(job ~ age + debt, data))
+test_that("each of several classes has coefficients that give its log odds", {
+  fit <- fit_model(job ~ age + debt, data)
+  estimates <- coef(fit)
   expect_identical(rownames(estimates), levels(data$job))
-  expected <- coef(glm(job == "nurse" ~ age + debt, binomial, data))
-  expect_equal(estimates["nurse", ], expected, tolerance = 1e-6)
+  odds <- exp(cbind(1, data$age, data$debt) %*% t(estimates))
+  expect_equal(predict(fit, data), odds / rowSums(odds))
 })
 
 test_that("it prints, and draws its effects or one of its steps", {

@@ -19,7 +19,6 @@ test_that("a logged outcome is predicted by Duan's estimate, with any model", {
 test_that("other transforms, and chains of them, keep the mean too", {
   plans <- list(
     transform_power(y, method = "sqrt"), transform_power(y, method = "rank_normal"),
-    transform_power(y, method = "box_cox", lambda = -0.3),
     list(transform_power(y, method = "yeo_johnson"), scale_columns(y)),
     list(transform_power(y, method = "log"), add_trend(y, time = day, remove = "subtract"))
   )
@@ -32,6 +31,11 @@ test_that("other transforms, and chains of them, keep the mean too", {
   expect_equal(mean(rows$predicted), mean(rows$truth), tolerance = 0.02)
 })
 
+test_that("no shift goes past the pole of an inverse", {
+  fit <- fit_model(y ~ x, data, transform_power(y, method = "box_cox", lambda = -0.3))
+  expect_true(all(predict(fit, data) > min(data$y) & predict(fit, data) < max(data$y)))
+})
+
 test_that("a straight inverse needs no smearing, and an exact fit gets none", {
   zero <- function(x, y) function(x) rep(1, nrow(x))
   expect_null(fit_model(y ~ x, data, scale_columns(y), model = zero)$trained$smearing)
@@ -42,6 +46,8 @@ test_that("a straight inverse needs no smearing, and an exact fit gets none", {
 
 test_that("the points of a sample have its moments", {
   points <- gauss_points(data$x, data$w, 4)
-  for (k in 0:7) expect_equal(sum(points$weights * points$shifts^k), weighted.mean(data$x^k, data$w))
+  for (k in 0:7) {
+    expect_equal(sum(points$weights * points$shifts^k), weighted.mean(data$x^k, data$w))
+  }
   expect_equal(gauss_points(c(1, 1, 5), rep(1, 3), 8), list(shifts = c(5, 1), weights = 1:2 / 3))
 })

@@ -8,7 +8,8 @@ weights <- runif(400, 0.5, 3)
 test_that("several classes get the multinomial model of nnet", {
   skip_if_not_installed("nnet")
   reference <- nnet::multinom(y ~ ., x, weights, trace = FALSE, reltol = 1e-14, maxit = 1000)
-  expect_equal(model_linear(x, y, weights)(x), fitted(reference), tolerance = 1e-5, ignore_attr = TRUE)
+  ours <- model_linear(x, y, weights)(x)
+  expect_equal(ours, fitted(reference), tolerance = 1e-5, ignore_attr = TRUE)
   expect_equal(unname(colSums(coef(fit_model(y ~ ., cbind(x, y))))), double(5))
 })
 

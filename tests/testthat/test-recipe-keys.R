@@ -26,6 +26,11 @@ test_that("a key passes if it is declared, left out, not learned from, or named"
   expect_no_error(fit_model(y ~ ., data, drop_columns(patient)))
   expect_no_error(fit_recipe(y ~ ., data, encode_ordinal(), bin_woe(x)))
   withr::local_options(prepline.quiet = FALSE)
+  expect_no_message(fit_model(y ~ ., data, drop_columns(patient)))
+  expect_message(
+    cross_validate(y ~ x + patient, data, encode_target(), splits = split_holdout()),
+    class = "prepline_message_key"
+  )
   expect_message(fit_recipe(y ~ ., data, encode_target(patient)), class = "prepline_message_key")
   expect_message(fit_model(y ~ x + patient, data, encode_target()), class = "prepline_message_key")
 })

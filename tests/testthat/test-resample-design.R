@@ -8,7 +8,8 @@ task_of <- function(splits = NULL, ...) {
   resampled_task(y ~ ., data, splits, NULL, rlang::quo(NULL), NULL, 1, 1, model_linear, list(...))
 }
 inner_folds <- function(task) {
-  fit_task(task, task$folds[[1]]$train, list(encode_target(code)), model_linear)$program$steps[[1]]$folds
+  fit <- fit_task(task, task$folds[[1]]$train, list(encode_target(code)), model_linear)
+  fit$program$steps[[1]]$folds
 }
 parts_shops <- function(fold) any(data$shop[fold$test] %in% data$shop[fold$train])
 is_forward <- function(fold) max(data$month[fold$train]) < min(data$month[fold$test])
@@ -44,7 +45,8 @@ test_that("a split that contradicts them is refused", {
 })
 
 test_that("validation, curves and searches take both", {
-  for (design in list(list(group = "shop"), list(time = "month"), list(group = "shop", time = "month"))) {
+  both <- list(group = "shop", time = "month")
+  for (design in list(both[1], both[2], both)) {
     given <- c(list(y ~ x, data), design)
     expect_false(anyNA(do.call(cross_validate, given)$summary))
     expect_false(anyNA(do.call(curve_learning, c(given, sizes = 0.7))$test))

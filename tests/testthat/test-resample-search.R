@@ -119,6 +119,7 @@ test_that("a search says where its score is from", {
   expect_equal(nested$score, nested$trials$mean[[1]])
   expect_output(print(nested), "no part in the choice")
   tested <- search(0:1, splits = split_holdout(test = 0.2))
-  expect_equal(tested[c("score", "score_from")], list(score = tested$test[[1]], score_from = "test"))
+  expect_equal(tested$score, tested$test[[1]])
+  expect_equal(tested$score_from, "test")
   expect_equal(search(0)$score_from, "folds")
 })
