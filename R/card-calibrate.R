@@ -2,7 +2,7 @@
 #'
 #' The card's probabilities then pass through the calibrator, in `predict()`, in SQL, in JSON and in
 #' [monitor()]. Its points stay as they are. [update()] and [edit_bins()] change the model, so they
-#' remove the calibrator, and say so.
+#' remove the calibrator, and say so. Without a spare sample, use `calibrate` in [fit_scorecard()].
 #'
 #' @param card A fitted scorecard.
 #' @param calibrator A calibrator fitted on this card's uncalibrated probabilities, for rows that
@@ -21,6 +21,7 @@ attach_calibrator <- function(card, calibrator) {
     calibrator <- checked_fit(calibrator, "calibrator")
     check_suits_card(calibrator, card)
   }
+  card$options$calibrate <- NULL
   with_calibrator(card, calibrator)
 }
 
@@ -43,8 +44,74 @@ check_suits_card <- function(calibrator, card) {
 
 without_calibrator <- function(card) {
   if (!is.null(card[["calibrator"]])) {
-    inform_prepline("calibrator", "The calibrator belongs to the old model, so it was removed.")
+    fate <- if (is.null(card$options[["calibrate"]])) "was removed" else "is fitted again"
+    message <- paste0("The calibrator belongs to the old model, so it ", fate, ".")
+    inform_prepline("calibrator", message)
   }
   card$calibrator <- NULL
   card
+}
+
+# The card with the calibrator that its options ask for, if any, fitted to out-of-fold predictions
+# for the `source` that it was fitted on. `fit` makes the same card from the plan for some rows,
+# which has these `steps` and the predictors of this `recipe`.
+with_own_calibrator <- function(card, source, steps, fit, recipe = card$recipe, tables = NULL) {
+  method <- card$options[["calibrate"]]
+  if (is.null(method)) {
+    return(card)
+  }
+  data <- new_data_frame(source$table$columns, source$table$n_rows)
+  weights <- source$design$weights
+  is_event <- sample_classes(recipe, data)
+  is_known <- !is.na(is_event) & (weights$values %||% 1) > 0
+  weights_at <- function(rows) {
+    if (weights$is_sampling) sampling_weights(weights$values[rows]) else weights$values[rows]
+  }
+  folds <- plan_folds(source, list(folds = 5, seed = 1), "fit_scorecard", is_kept = FALSE)
+  fold <- as.integer(unclass(memory_folds(source, folds)))
+  risk <- rep(NA_real_, nrow(data))
+  for (k in intersect(tested_folds(folds), fold[is_known])) {
+    is_learned <- other_folds(folds, k)[fold]
+    if (length(unique(is_event[is_learned & is_known])) < 2) next
+    plan <- fold_plan(recipe, take_rows(data, which(is_learned)), steps, weights_at(is_learned))
+    # What a fold's card lacks is no news about the card itself.
+    fold_card <- suppressWarnings(fit(plan), classes = "prepline_warning")
+    held_out <- take_rows(data, which(fold == k))
+    risk[fold == k] <- predict(fold_card, held_out, training = FALSE, tables = tables)
+  }
+  rows <- which(is_known & !is.na(risk))
+  truth <- factor(is_event[rows], 0:1, class_labels(recipe$outcome$classes))
+  with_calibrator(card, rising_calibrator(truth, risk[rows], method, weights_at(rows)))
+}
+
+fold_plan <- function(recipe, data, steps, weights) {
+  # The rows of a single period have no order to keep.
+  time <- recipe$design[["time"]]
+  if (!is.null(time) && vctrs::vec_unique_count(data[[time]]) < 2) recipe$design$time <- NULL
+  start_refit(recipe, data, steps, rlang::quo(!!weights))
+}
+
+# NULL, with a warning, if the calibrator would flatten or reverse the card.
+rising_calibrator <- function(truth, risk, method, weights) {
+  if (all(table(truth) > 0) && metric_auc(truth, risk, weights) > 0.5) {
+    calibrator <- fit_calibrator(truth, risk, method, weights)
+    if (diff(predict(calibrator, range(risk))) > 0) {
+      return(calibrator)
+    }
+  }
+  warn_prepline("calibrator", c(
+    "Out of fold the card ranks no better than chance, so it was left uncalibrated.",
+    i = "Use more rows, or stronger predictors."
+  ))
+  NULL
+}
+
+check_can_calibrate <- function(options, source) {
+  if (!is.null(options[["calibrate"]]) && !in_memory(source)) {
+    stop_prepline("dialect", c(
+      "{.arg calibrate} refits the card on folds of its rows, so it needs a data frame.",
+      i = "Read the table into one, or calibrate on other rows with {.fn attach_calibrator}.",
+      i = "To refit a calibrated card here, first use {.code attach_calibrator(card, NULL)}."
+    ))
+  }
 }

@@ -8,6 +8,10 @@
 #' add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
 #' same way any columns that they left unbinned.
 #'
+#' Among many columns some fit by chance. So unless `penalty` is 0, each column whose bins were
+#' searched for is also tested against the outcome, before any binning, and must pass the
+#' Benjamini-Hochberg rule at a false discovery rate of 10% over all the columns that were tried.
+#'
 #' A row's score is the card's base points plus its points for each column. Unrounded, it is
 #' `base_score + pdo * log2(odds / base_odds)`, for the odds against the event. Probabilities come
 #' from the model, before any rounding. Missing values, special codes and unseen levels all have
@@ -31,6 +35,10 @@
 #' @param base_score,base_odds The score at which the odds against the event are `base_odds` to 1.
 #' @param pdo The points that double those odds.
 #' @param whole_points Whether to round each bin's points to a whole number.
+#' @param calibrate A `method` of [fit_calibrator()], to calibrate the probabilities without a spare
+#'   sample. The whole card is refitted on each of five folds, which respect `group` and `time`, and
+#'   the calibrator learns from the predictions for the rows left out. The points do not change.
+#'   `update()` and [edit_bins()] calibrate again. It needs a data frame.
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]
@@ -46,7 +54,7 @@
 fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, force = NULL,
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
-                          whole_points = TRUE) {
+                          whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL) {
   force <- capture_columns(rlang::enquo(force), "force", is_optional = TRUE)
   check_number(max_columns, min = 1, whole = TRUE, infinite = TRUE)
   check_number(max_correlation, min = 0, max = 1)
@@ -58,17 +66,20 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
   check_number(base_odds, min = 1e-6)
   check_number(pdo, min = 1e-6)
   check_flag(whole_points)
+  if (!is.null(calibrate)) check_choice(calibrate, names(calibration_maps))
+  design <- capture_design(rlang::enquo(group), rlang::enquo(time))
   options <- list(
     force = force, max_columns = max_columns, max_correlation = max_correlation,
     stepwise = stepwise, penalty = penalty, signs = signs, base_score = base_score,
     base_odds = base_odds, pdo = pdo, whole_points = whole_points
   )
+  options$calibrate <- calibrate
   steps <- flatten_steps(rlang::list2(...))
   if (length(steps) == 0) {
     steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
   }
   data <- local_data(data)
-  plan <- start_fit(formula, data, steps, rlang::enquo(weights), event)
+  plan <- start_fit(formula, data, steps, rlang::enquo(weights), event, design = design)
   check_card_outcome(source_outcome(plan$source), event)
   build_scorecard(plan, options)
 }
@@ -89,8 +100,14 @@ check_card_outcome <- function(outcome, event) {
 }
 
 build_scorecard <- function(plan, options) {
+  check_can_calibrate(options, plan$source)
+  fit <- function(plan) uncalibrated_card(plan, options)
+  with_own_calibrator(fit(plan), plan$source, plan$steps, fit)
+}
+
+uncalibrated_card <- function(plan, options) {
   source <- plan$source
-  source$design$needs_fold_codes <- TRUE
+  source$design[c("needs_fold_codes", "tests_columns")] <- list(TRUE, TRUE)
   edited <- unlist(lapply(plan$steps, function(step) step$edits$column))
   # A step may yet make a column of a name that now means a variable.
   at_hand <- names(source_kinds(source))
@@ -132,12 +149,16 @@ warn_off_card <- function(column) {
   }
 }
 
-# Bins learned from the rows flatter them by this many degrees of freedom, for each column.
+# What the steps' searches mean for the model. Each column's bins flatter the rows by `optimism`
+# degrees of freedom. Beside the columns with `p_values`, `n_screened` were tried and dropped.
 with_optimism <- function(options, steps) {
   binnings <- Filter(function(step) step$type == "bin_woe", steps)
   states <- unlist(lapply(binnings, `[[`, "state"), recursive = FALSE)
   latest <- states[!duplicated(names(states), fromLast = TRUE)]
   options$optimism <- unlist(lapply(latest, `[[`, "optimism"))
+  options$p_values <- unlist(lapply(latest, `[[`, "p_value"))
+  screens <- Filter(function(step) step_traits(step, "needs_outcome")$needs_outcome, steps)
+  options$n_screened <- length(setdiff(dropped_by_steps(screens)$column, names(options$p_values)))
   options
 }
 

@@ -8,8 +8,9 @@
 #'   exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2% of the rows.
 #' @param bands The number of bands of about equal size. Equal scores stay together.
 #' @param cutoffs Scores to use as the cut-offs instead.
-#' @param weights Frequency weights for `data`, as a vector or a column's name. By default, the
-#'   column that the card was fitted with, if `data` has it.
+#' @param weights Weights for `data`, as in [fit_recipe()]. By default, the column that the card was
+#'   fitted with, if `data` has it. A card that was fitted with a vector asks for them, or for
+#'   `NULL`, if `data` has as many rows as its training table or a clearly different event rate.
 #' @param tables Fresh outside tables for `data`, as for [predict.prepline_recipe()].
 #' @return A data frame with a row for each `cutoff`, from the highest. `n`, `events` and
 #'   `band_rate` describe the band from that cut-off up to the next; `lift` is that rate over the
@@ -32,7 +33,7 @@ gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights =
     check_data_frame(data)
     score <- predict(card, data, type = "points", training = if_recognised, tables = tables)
     check_has_columns(names(data), card$recipe$outcome$column, "data")
-    weights <- sample_weights(card$recipe, data, rlang::enquo(weights))
+    weights <- sample_weights(card$recipe, data, if (!missing(weights)) rlang::enquo(weights))
     is_event <- sample_classes(card$recipe, data)
     known <- which(!is.na(is_event) & weights > 0)
     if (length(known) == 0) stop_prepline("empty", "{.arg data} has no rows with an outcome.")

@@ -3,8 +3,11 @@
 #' `tidy()` gives the card, `summary()` the model behind it, and `plot()` a picture of either.
 #'
 #' Standard errors treat the bins as given, so they are somewhat too small. Under a penalty they are
-#' those of the penalised fit, and are labelled so. The variance inflation factor (VIF) is taken
-#' from the unpenalised information matrix. AUC, Gini and KS describe the training rows' scores.
+#' those of the penalised fit, and are labelled so. There are no p-values, since the bins and the
+#' columns were chosen for fitting the same rows. Under [sampling_weights()] the errors are sandwich
+#' estimates, and deviances are scaled to the information that the sample has. The variance
+#' inflation factor (VIF) is taken from the unpenalised information matrix. AUC, Gini and KS
+#' describe the training rows' scores.
 #'
 #' @param object,x A fitted scorecard.
 #' @param ... Not used.

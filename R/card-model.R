@@ -1,7 +1,7 @@
 # The scorecard's logistic regression, and the choice of its columns.
 
 # A model has its `columns`, and for the intercept and each of them the `coefficients`, whether it
-# is `aliased`, and the unpenalised `sums`.
+# is `aliased`, the unpenalised `sums`, and under sampling weights the `spread` of their gradient.
 fit_card_model <- function(source, columns, options, start = NULL) {
   # Bins learned from these rows flatter them: a slope's gradient is too high by its column's
   # degrees of freedom. That matters only where those are many, and is taken off, as in a garrote.
@@ -9,7 +9,7 @@ fit_card_model <- function(source, columns, options, start = NULL) {
   charges <- unname(charges) * (options$penalty > 0)
   fit_from <- function(start, thinning) {
     fit <- fit_logistic_cpp(function(coefficients) {
-      sums <- source_logistic(source, columns, coefficients, thinning)
+      sums <- card_sums(source, columns, coefficients, thinning)
       sums$deviance <- sums$deviance + 2 * sum(charges * coefficients) / thinning
       sums$gradient <- sums$gradient - charges / thinning
       sums
@@ -27,7 +27,9 @@ fit_card_model <- function(source, columns, options, start = NULL) {
       start <- rough$coefficients
     }
   }
-  c(fit_from(start, 1), list(columns = columns, penalty = options$penalty))
+  fit <- fit_from(start, 1)
+  spread <- gradient_variance(source, columns, fit$coefficients)
+  c(fit, list(columns = columns, penalty = options$penalty, spread = spread))
 }
 
 fit_intercept <- function(source, coefficients) {
@@ -36,11 +38,12 @@ fit_intercept <- function(source, coefficients) {
   offset <- unused_label("offset", columns)
   source <- source_with_ops(source, list(op_linear(columns, offset, slopes)))
   fit <- fit_logistic_cpp(function(intercept) {
-    sums <- source_logistic(source, offset, c(intercept, 1))
+    sums <- card_sums(source, offset, c(intercept, 1))
     sums$gradient <- sums$gradient[[1]]
     sums$information <- sums$information[1, 1, drop = FALSE]
     sums
   }, coefficients$estimate[[1]], 0, FALSE)
+  fit$spread <- gradient_variance(source, offset, c(fit$coefficients, 1))[1, 1, drop = FALSE]
   fit$coefficients <- c(fit$coefficients, slopes)
   c(fit, list(columns = columns, penalty = 0, kept = coefficients))
 }
@@ -49,12 +52,13 @@ fit_intercept <- function(source, coefficients) {
 select_model <- function(source, iv, options) {
   reasons <- rlang::set_names(rep(NA_character_, length(iv)), names(iv))
   reasons[iv == 0 & !names(iv) %in% options$force] <- "its bins do not differ"
+  reasons[is.na(reasons)] <- chance_reasons(names(iv)[is.na(reasons)], options)
   reasons[is.na(reasons)] <- correlation_reasons(source, iv[is.na(reasons)], options)
   candidates <- names(iv)[is.na(reasons)]
   price <- switch(options$stepwise,
     none = 0,
     aic = 2,
-    bic = log(sum(source_outcome(source)$weights))
+    bic = log(outcome_rows(source_outcome(source)))
   )
   model <- fit_card_model(source, candidates, options)
   returned <- character()
@@ -75,6 +79,23 @@ select_model <- function(source, iv, options) {
   }
   gone <- setdiff(names(iv), model$columns)
   c(model, list(excluded = new_table(column = gone, stage = "model", reason = reasons[gone])))
+}
+
+outcome_rows <- function(outcome) sum(outcome$weights * (outcome$information %||% 1))
+
+most_false_discoveries <- 0.1
+
+# Among many columns, some fit by chance, and would be on the card if each were judged alone. The
+# Benjamini-Hochberg bar is low where most columns are real, and high where few are.
+chance_reasons <- function(columns, options) {
+  p <- options$p_values
+  if (length(p) == 0 || options$penalty == 0) {
+    return(rep(NA_character_, length(columns)))
+  }
+  n_tried <- length(p) + options$n_screened
+  is_chance <- stats::p.adjust(p, "BH", n_tried) > most_false_discoveries
+  reason <- paste("could be chance, among", count_of(n_tried, "column"))
+  ifelse(columns %in% setdiff(names(p)[is_chance], options$force), reason, NA_character_)
 }
 
 correlation_reasons <- function(source, iv, options) {
@@ -110,32 +131,28 @@ without_columns <- function(model, columns) {
   model$coefficients <- model$coefficients[kept]
   model$aliased <- model$aliased[kept]
   model$sums$information <- model$sums$information[kept, kept, drop = FALSE]
+  model$spread <- model$spread[kept, kept, drop = FALSE]
   model
-}
-
-# The covariance of the coefficients under a ridge; NA for those that it does not determine.
-coefficient_covariance <- function(information, penalty) {
-  diag(information)[-1] <- diag(information)[-1] + penalty
-  qr.coef(qr(information, tol = 1e-11), diag(nrow(information)))
 }
 
 # Removes the least significant column again and again, on the quadratic approximation to the
 # likelihood, and says why each went.
 weak_columns <- function(model, price, options) {
-  covariance <- coefficient_covariance(model$sums$information, model$penalty)[-1, -1, drop = FALSE]
+  covariance <- coefficient_covariance(model$sums$information, model$penalty)
   slopes <- model$coefficients[-1]
   left <- which(!model$columns %in% options$force)
   reasons <- character()
   while (length(left) > 0) {
-    wald <- slopes[left]^2 / diag(covariance)[left]
+    wald <- slopes[left]^2 / coefficient_variances(covariance, model)[left + 1]
     wald[is.na(wald) | (options$signs & slopes[left] < 0)] <- 0
     is_over <- length(slopes) - length(reasons) > options$max_columns
     if (!is_over && min(wald) >= price) break
     j <- left[[which.min(wald)]]
     why <- if (min(wald) < max(price, 1)) "not worth its place" else "over max_columns"
     reasons[[model$columns[[j]]]] <- sprintf("%s (chi-square %.1f)", why, min(wald))
-    slopes <- slopes - covariance[, j] * slopes[[j]] / covariance[j, j]
-    covariance <- covariance - tcrossprod(covariance[, j]) / covariance[j, j]
+    shared <- covariance[, j + 1]
+    slopes <- slopes - shared[-1] * slopes[[j]] / shared[[j + 1]]
+    covariance <- covariance - tcrossprod(shared) / shared[[j + 1]]
     left <- setdiff(left, j)
   }
   reasons
@@ -148,7 +165,7 @@ best_entrant <- function(source, model, waiting, price, options) {
   }
   inside <- seq_along(model$coefficients)
   coefficients <- c(model$coefficients, double(length(waiting)))
-  sums <- source_logistic(source, c(model$columns, waiting), coefficients)
+  sums <- card_sums(source, c(model$columns, waiting), coefficients)
   information <- sums$information[inside, inside, drop = FALSE]
   covariance <- coefficient_covariance(information, model$penalty)
   covariance[is.na(covariance)] <- 0
@@ -157,29 +174,11 @@ best_entrant <- function(source, model, waiting, price, options) {
   variance <- own - colSums(cross * (covariance %*% cross))
   gradient <- sums$gradient[-inside]
   score <- gradient^2 / variance
+  spread <- gradient_variance(source, c(model$columns, waiting), coefficients)
+  if (!is.null(spread)) {
+    contrasts <- rbind(-covariance %*% cross, diag(length(waiting)))
+    score <- gradient^2 / colSums(contrasts * (with_ridge(spread, model$penalty) %*% contrasts))
+  }
   score[variance <= 1e-9 * own | (options$signs & gradient <= 0)] <- 0
   if (max(score) > price) waiting[[which.max(score)]]
-}
-
-coefficient_table <- function(model) {
-  information <- model$sums$information
-  error <- sqrt(diag(coefficient_covariance(information, model$penalty)))
-  if (!model$converged || any(error > 100, na.rm = TRUE)) {
-    warn_prepline("separation", c(
-      "The logistic fit has no stable solution: the columns separate the classes almost perfectly.",
-      i = "Look for a column that leaks the outcome, or set {.arg penalty} above 0."
-    ))
-  }
-  if (is.null(model$kept)) {
-    centred <- diag(information) - information[1, ]^2 / information[[1]]
-    vif <- c(NA, (diag(coefficient_covariance(information, 0)) * centred)[-1])
-  } else {
-    error <- c(error, model$kept$std_error[-1])
-    vif <- model$kept$vif
-  }
-  statistic <- model$coefficients / error
-  new_table(
-    term = c("(Intercept)", model$columns), estimate = model$coefficients, std_error = error,
-    statistic = statistic, p_value = 2 * stats::pnorm(-abs(statistic)), vif = as.double(vif)
-  )
 }

@@ -43,7 +43,7 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tab
   check_data_frame(data)
   check_choice(by, period_units)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")
-  weights <- sample_weights(card$recipe, data, rlang::enquo(weights))
+  weights <- sample_weights(card$recipe, data, if (!missing(weights)) rlang::enquo(weights))
   is_event <- sample_classes(card$recipe, data)
   program <- row_program(card, card$program)
   table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")

@@ -52,7 +52,7 @@ with_model <- function(card, source, model) {
   )]
   card <- compile_card(card)
   card$scores <- score_distribution(source, card)
-  card$statistics <- fit_statistics(model, card$scores)
+  card$statistics <- fit_statistics(model, card$scores, outcome)
   new_fit("scorecard", card)
 }
 
@@ -82,7 +82,7 @@ score_distribution <- function(source, card) {
   )
 }
 
-fit_statistics <- function(model, scores) {
+fit_statistics <- function(model, scores, outcome) {
   classes <- c(sum(scores$n - scores$events), sum(scores$events))
   n <- sum(classes)
   deviance <- model$sums$deviance
@@ -91,7 +91,8 @@ fit_statistics <- function(model, scores) {
   gap <- cumsum(scores$events) / classes[[2]] - cumsum(scores$n - scores$events) / classes[[1]]
   new_table(
     n = n, events = classes[[2]], deviance = deviance,
-    null_deviance = -2 * sum(classes * log(classes / n)), aic = deviance + 2 * size,
-    bic = deviance + log(n) * size, auc = (1 + gini) / 2, gini = gini, ks = max(abs(gap))
+    null_deviance = -2 * sum(classes * log(classes / n)) * likelihood_scale(outcome),
+    aic = deviance + 2 * size, bic = deviance + log(outcome_rows(outcome)) * size,
+    auc = (1 + gini) / 2, gini = gini, ks = max(abs(gap))
   )
 }

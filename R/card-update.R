@@ -27,8 +27,18 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
     ))
   }
   recipe$predictors <- names(recipe$program$inputs)
-  source <- start_refit(recipe, data, list(), weights)$source
-  check_outcome(source_outcome(source), "update")
+  # Only a calibrator's folds need the groups and times.
+  if (is.null(card$options[["calibrate"]])) recipe$design[c("group", "time")] <- NULL
+  plan <- start_refit(recipe, data, list(), weights)
+  check_outcome(source_outcome(plan$source), "update")
+  check_can_calibrate(card$options, plan$source)
+  fit <- function(plan) refit_model(card, plan$source, refit, tables)
+  with_own_calibrator(fit(plan), plan$source, list(), fit, recipe, tables)
+}
+
+# The card with its `"coefficients"` or its `"intercept"` learned from the source.
+refit_model <- function(card, source, refit, tables) {
+  recipe <- card$recipe
   source <- source_with_program(source, recipe$program, tables)
   model <- if (refit == "intercept") {
     fit_intercept(source, card$coefficients)
@@ -51,7 +61,8 @@ source_with_program <- function(source, program, tables) {
     if (!in_memory(source)) stop_dense_only("A scorecard")
     data <- new_data_frame(table$columns, table$n_rows)
     bound <- bind_program(program, data, FALSE, tables = tables, arg = "data", cache = table$cache)
-    source$table$columns <- bound$columns
+    outcome <- setdiff(source_outcome(source)$column, names(bound$columns))
+    source$table$columns <- c(bound$columns, table$columns[outcome])
   }
   source_with_ops(source, program$ops)
 }

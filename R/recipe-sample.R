@@ -1,12 +1,31 @@
 # The outcome and weights of a table on which a fit is judged.
 
-# The weights that are given, or else the fit's own column if the table has it.
-sample_weights <- function(recipe, data, quosure = rlang::quo(NULL)) {
+# The weights that are given, or else the fit's own column if the table has it. `quosure` is NULL if
+# the user did not say.
+sample_weights <- function(recipe, data, quosure = NULL) {
   column <- recipe$weights
+  if (is.null(quosure) && isTRUE(column)) check_needs_no_weights(recipe, data)
+  quosure <- quosure %||% rlang::quo(NULL)
   if (rlang::quo_is_null(quosure) && is.character(column) && column %in% names(data)) {
     quosure <- weights_code(column, recipe$design$is_sampling)
   }
   read_weights(quosure, data)$values %||% rep(1, nrow(data))
+}
+
+# A fit keeps no vector of weights. A table may go without them only if it could be a plain sample
+# of the population: not the training table, and not far from the weighted shares of the classes.
+check_needs_no_weights <- function(recipe, data) {
+  expected <- proportions(as.double(recipe$outcome$weights))
+  counts <- if (length(expected) > 0) tabulate(sample_classes(recipe, data) + 1L, length(expected))
+  expected <- expected * sum(counts)
+  is_far <- abs(counts - expected) > pmax(3 * sqrt(expected), 0.2 * expected)
+  if (nrow(data) == recipe$n_rows || any(is_far)) {
+    stop_prepline("weights", c(
+      "The fit used a vector of weights, which it did not keep, and these rows seem to need some.",
+      i = "Give {.arg weights} for these rows, or {.code weights = NULL} for none.",
+      i = "Or fit with the weights as a column, which is then found in every table that has it."
+    ))
+  }
 }
 
 # Each row's class, counted from 0, so that of two the event is 1. It is NA where it is not known.

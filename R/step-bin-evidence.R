@@ -8,11 +8,13 @@ fewest_rows_apart <- 20
 weigh_bins <- function(sums, is_apart, outcome, smoothing, owner = rep(1L, nrow(sums))) {
   total <- function(x) sum_by_group(x, owner)[owner, , drop = FALSE]
   n <- sums_weight(sums, outcome)
+  counts <- evidence_sums(sums, outcome)
+  n_rows <- sums_weight(counts, outcome)
   flag <- rep(NA_character_, length(n))
   if (outcome$type == "numeric") {
     totals <- total(sums)
     excess <- sums[, 2] - n * totals[, 2] / totals[, 1]
-    woe <- cbind(excess / (n + smoothing))
+    woe <- cbind(excess / (n + smoothing / (outcome$information %||% 1)))
     gap <- 4 * excess / (totals[, 3] - totals[, 2]^2 / totals[, 1])
     events <- woe * NA
   } else {
@@ -21,12 +23,18 @@ weigh_bins <- function(sums, is_apart, outcome, smoothing, owner = rep(1L, nrow(
     n_events <- total(events)
     n_others <- total(others)
     is_pure <- smoothing == 0 & (events == 0 | others <= 0)
-    added <- (smoothing + 0.5 * is_pure) / pmin.int(n_events, n_others)
+    fewest <- if (is.null(outcome$information)) {
+      pmin.int(n_events, n_others)
+    } else {
+      own <- total(counts)
+      pmin(own, rowSums(own) - own)[, if (outcome$type == "binary") 2 else TRUE]
+    }
+    added <- (smoothing + 0.5 * is_pure) / fewest
     woe <- log((events / n_events + added) / (others / n_others + added))
     gap <- events / n_events - others / n_others
     if (smoothing == 0) flag[rowSums(is_pure) > 0] <- "one class"
   }
-  is_neutral <- n == 0 | (is_apart & n < fewest_rows_apart * (1 - 1e-12))
+  is_neutral <- n == 0 | (is_apart & n_rows < fewest_rows_apart * (1 - 1e-12))
   flag[is_neutral] <- c("too few rows", "empty")[1 + (n[is_neutral] == 0)]
   woe[is_neutral, ] <- 0
   list(n = n, events = events, woe = woe, gap = gap, flag = flag)
@@ -74,7 +82,10 @@ woe_results <- function(columns, binnings, outcome, options) {
     own <- list(woe = weighed$woe[at, , drop = FALSE], n = weighed$n[at], labels = labels[at])
     list(
       ops = bin_ops(column, binning, bin_rows, own, classes, options),
-      state = list(bin_rows = bin_rows, optimism = if (binning$n_bins > 1) binning$optimism),
+      state = c(
+        list(bin_rows = bin_rows, optimism = if (binning$n_bins > 1) binning$optimism),
+        p_value = binning$p_value
+      ),
       numbers = match(binning$rows, row[at])
     )
   }, columns, binnings, listed)

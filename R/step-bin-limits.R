@@ -2,6 +2,7 @@
 broken_limits <- function(binning, woe, outcome, options) {
   sums <- binning$sums[seq_len(binning$n_bins), , drop = FALSE]
   n <- sums_weight(sums, outcome)
+  counts <- evidence_sums(sums, outcome)
   slack <- 1 - 1e-10
   rate <- sums_rate(sums, outcome)[n > 0]
   # Levels have no order of their own, so their neighbours are those in rate.
@@ -10,7 +11,7 @@ broken_limits <- function(binning, woe, outcome, options) {
   is_broken <- c(
     max_bins = binning$n_bins > options$max_bins,
     min_share = any(n < options$min_share * sum(sums_weight(binning$sums, outcome)) * slack),
-    min_events = outcome$type != "numeric" && any(sums < options$min_events * slack),
+    min_events = outcome$type != "numeric" && any(counts < options$min_events * slack),
     min_gap = any(abs(diff(rate)) < options$min_gap * slack, na.rm = TRUE),
     shape = binning$ordered && outcome$type != "multiclass" && !fits_shape(woe, binning$asked)
   )

@@ -2,6 +2,8 @@
 # `special` values, then of missing. A number's has `cuts`. A category's has `keys`, its levels in
 # their own order, and the row of sums that each belongs to, in `rows`.
 
+many_levels <- 50
+
 find_binnings <- function(source, columns, options) {
   special <- values_by_column(options$special, source, columns, "special")
   cuts <- values_by_column(options$cuts, source, columns, "cuts")
@@ -29,6 +31,9 @@ find_binnings <- function(source, columns, options) {
   shapes <- option_by_column(options$shape, source, columns, "shape")
   found <- search_bins(prebins[free], shapes[free], source_outcome(source), options)
   binnings[free] <- Map(as_binning, prebins[free], found)
+  for (i in if (isTRUE(source$design$tests_columns)) which(free)) {
+    binnings[[i]]$p_value <- prebins_p_value(prebins[[i]], source_outcome(source))
+  }
   missing_as <- values_by_column(options$missing_as, source, columns, "missing_as")
   Map(function(binning, shape, value, column) {
     c(place_missing(binning, value, column), asked = shape %||% "auto")
@@ -126,30 +131,41 @@ level_prebins <- function(summary, special, declared, ordered) {
 
 # Sorting many small levels by their raw rates would find a pattern in pure noise, so they are
 # `judged` as if each had its shrunk rate. `optimism` is the degrees of freedom that remain.
+# Shrinking leaves their order as it was, so very many levels must also be seen to differ at all.
 shrink_levels <- function(prebins, outcome, options) {
   if (prebins$ordered || options$smoothing == 0 || nrow(prebins$sums) <= 10) {
     return(prebins)
   }
-  n <- sums_weight(prebins$sums, outcome)
-  trust <- n / (n + prior_strength(prebins$sums, outcome))
+  counts <- evidence_sums(prebins$sums, outcome)
+  n <- sums_weight(counts, outcome)
+  trust <- n / (n + prior_strength(prebins$sums, outcome) / weight_per_row(prebins$sums, outcome))
   trust[n == 0] <- 0
   prebins$judged <- trust * prebins$sums +
     outer((1 - trust) * n, colSums(prebins$sums) / max(sum(n), 1e-300))
   prebins$optimism <- sum(trust * (1 - n / sum(n)))
+  prebins$is_flat <- sum(n > 0) > many_levels && levels_p_value(counts, outcome) > 0.001
   prebins
 }
 
 # For each set of pre-bins: the `bins` of the pre-bins, the `shape`, and whether it `kept_rare`
-# rows.
+# rows. The search sees the counts that the sample is worth, and weights only shares and rates.
 search_bins <- function(prebins, shapes, outcome, options) {
   problems <- Map(function(prebins, shape) {
     totals <- column_sums(prebins$sums) + column_sums(prebins$apart)
     list(
-      sums = prebins$sums, judged = prebins$judged %||% prebins$sums, totals = totals,
+      sums = evidence_sums(prebins$sums, outcome),
+      judged = evidence_sums(prebins$judged %||% prebins$sums, outcome),
+      totals = totals * (outcome$information %||% 1),
       ordered = prebins$ordered, shape = shape %||% "auto"
     )
   }, prebins, shapes)
-  find_bins_cpp(problems, c(options, measure = outcome_measure(outcome)), thread_count())
+  options$measure <- outcome_measure(outcome)
+  options$class_weights <- 1 / as.double(if (outcome$type != "numeric") outcome$information)
+  found <- find_bins_cpp(problems, options, thread_count())
+  for (i in which(vapply(prebins, function(x) isTRUE(x$is_flat), TRUE))) {
+    found[[i]][c("bins", "kept_rare")] <- list(pmin(found[[i]]$bins, 1L), FALSE)
+  }
+  found
 }
 
 as_binning <- function(prebins, found) {

@@ -25,9 +25,18 @@ most_candidates <- 10000
 #' Levels are first put in order of their event rate, except that an ordered factor keeps its own
 #' order. With over 10 levels, and unless `smoothing` is 0, each level's counts are first shrunk
 #' towards the overall rate as in [encode_target()], and both the groups and their weights of
-#' evidence come from the shrunk counts, so that noise does not look like a pattern. A model that is
-#' trained on the same rows will still trust a column of many small levels too much:
-#' [fit_scorecard()] allows for that, and for other models [encode_target()] is the safe choice.
+#' evidence come from the shrunk counts, so that noise does not look like a pattern. A column with
+#' over 50 levels is split only if a test finds that they differ (p below 0.001).
+#'
+#' If those levels are so small that grouping them adds over 0.02 to the column's IV, training rows
+#' get their weights of evidence from bins found on the other folds, as in [encode_target()]. In a
+#' database that needs `group` or `time` in [fit_recipe()]. Labels and numbers always come from all
+#' the rows, and [fit_scorecard()] allows for the grouping in its model instead.
+#'
+#' @section Sampling weights:
+#' Under [sampling_weights()], shares, rates and weights of evidence are weighted. Chi-squares,
+#' `smoothing`, `min_events` and other numbers of rows count what the sample is worth: after
+#' undersampling, its own rows.
 #'
 #' @section Missing, special and unseen values:
 #' Missing values and each `special` value get a bin of their own, outside `max_bins`. Such a bin
@@ -149,6 +158,8 @@ define_step("bin_woe",
     if (options$unseen == "riskiest") check_has_rate(outcome, "unseen", "riskiest")
     binnings <- find_binnings(source, columns, options)
     result <- woe_results(columns, binnings, outcome, options)
+    crossed <- cross_fit_bins(source, columns, binnings, result$ops, options)
+    result[names(crossed)] <- crossed
     best <- take_rows(result$details$columns, order(-result$details$columns$iv))
     notes <- sprintf("%s, IV %.3f", count_of(best$bins, "bin"), best$iv)
     c(result, list(

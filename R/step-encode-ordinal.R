@@ -13,7 +13,8 @@
 #' @param levels The order itself: levels for every column, or a list of them named by column. A
 #'   training level that it leaves out is an error.
 #' @param start The first number.
-#' @param min_count Levels with fewer rows are rare, and are not numbered.
+#' @param min_count Levels with fewer rows are rare, and are not numbered. Under
+#'   [sampling_weights()] it is the effective size that counts.
 #' @param combine Whether to number the combinations of the columns, in one column named after them
 #'   all.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
@@ -55,16 +56,18 @@ define_step("encode_ordinal",
     summaries <- source_levels(chosen$source, chosen$columns)
     orders <- level_orders(chosen$source, chosen$columns, summaries, options$order)
     given <- option_by_column(options$levels, source, chosen$columns, "levels")
-    fits <- Map(function(column, summary, rows, given) {
+    sizes <- if (options$min_count > 0) level_sizes(chosen$source, chosen$columns, summaries) else 0
+    fits <- Map(function(column, summary, rows, given, size) {
+      summary$sums <- cbind(summary$sums, size, deparse.level = 0)
       if (!is.null(given)) {
         summary <- with_given_levels(summary, enc2utf8(given), column)
         last <- nrow(summary$sums)
-        rows <- c(match(given, summary$levels), if (summary$sums[[last]] > 0) last)
+        rows <- c(match(given, summary$levels), if (summary$sums[[last, 1]] > 0) last)
       }
-      rows <- rows[summary$sums[rows] >= options$min_count]
+      rows <- rows[summary$sums[rows, 2] >= options$min_count]
       places <- match(seq_len(nrow(summary$sums) + 1), rows, nomatch = 0)
       coded_result(column, summary, places + options$start - 1)
-    }, chosen$columns, summaries, orders, given)
+    }, chosen$columns, summaries, orders, given, sizes)
     gather_codes(fits, chosen, "numbered")
   },
   plot = plot_codes
@@ -92,7 +95,8 @@ outcome_places <- function(chosen, options) {
   check_fold_sums(summaries[[1]]$sums, outcome, folds)
   places <- function(sums) {
     n <- sums_weight(sums, outcome)
-    rate <- signif(replace(sums[, 2] / n, n < options$min_count, NA), 13)
+    size <- sums_weight(evidence_sums(sums, outcome), outcome)
+    rate <- signif(replace(sums[, 2] / n, size < options$min_count * (1 - 1e-10), NA), 13)
     overall <- sum(rate < sum(sums[, 2]) / sum(n), na.rm = TRUE) + 0.5
     or_else(c(rank(rate, na.last = "keep", ties.method = "first"), NA), overall) + options$start - 1
   }

@@ -13,6 +13,9 @@
 #' overall mean. Columns that an earlier step made from the outcome are refused, or passed over if
 #' the step was given no columns and has others to take.
 #'
+#' Under [sampling_weights()] the means are weighted, and `m` and `sigmoid` count the rows that the
+#' sample is worth: after undersampling, its own.
+#'
 #' @section Other schemes:
 #' These are offered for comparison. `"ordered"` gives a training row the code from the rows before
 #' it in a random order, as CatBoost does. `"leave_one_out"` gives it the code from all the other
@@ -109,17 +112,21 @@ define_step("encode_target",
 )
 
 # From sums by level: `codes` with a row for each and one for unseen levels, and a column for each
-# result; and the `strength` used.
+# result; and the `strength` and `sigmoid` used, in units of weight, of which a row has `per_row`.
 level_codes <- function(sums, outcome, options) {
   n <- c(sums_weight(sums, outcome), 0)
   center <- outcome$center %||% 0
-  strength <- options$smoothing %||% prior_strength(sums, outcome)
+  per_row <- weight_per_row(sums, outcome)
+  smoothing <- options$smoothing
+  strength <- if (is.null(smoothing)) prior_strength(sums, outcome) else smoothing * per_row
+  sigmoid <- if (!is.null(options$sigmoid)) options$sigmoid * per_row
   results <- if (outcome$type == "multiclass") seq_len(ncol(sums)) else 2
   codes <- vapply(results, function(k) {
     prior <- if (is.null(options$prior)) sum(sums[, k]) / sum(n) else options$prior - center
-    shrunk_mean(n, c(sums[, k], 0), prior, strength, options$sigmoid) + center
+    shrunk_mean(n, c(sums[, k], 0), prior, strength, sigmoid) + center
   }, n)
-  list(codes = codes, strength = if (is.null(options$sigmoid)) as.double(strength) else NA_real_)
+  strength <- if (is.null(sigmoid)) as.double(strength) else NA_real_
+  list(codes = codes, strength = strength, sigmoid = sigmoid, per_row = per_row)
 }
 
 target_codes <- function(column, summary, outcome, options, by_row, folds) {
@@ -132,13 +139,14 @@ target_codes <- function(column, summary, outcome, options, by_row, folds) {
   by_fold <- lapply(seq_len(folds$count %||% 0), function(fold) {
     level_codes(learnable_sums(summary$sums, fold, outcome, folds), outcome, options)$codes
   })
+  if (!is.null(by_row$sigmoid)) by_row$sigmoid <- full$sigmoid
   classes <- if (outcome$type == "multiclass") outcome$classes
   fits <- lapply(seq_len(ncol(new)), function(k) {
     prior <- new[[nrow(new), k]]
     table <- new_table(
       column = column, level = c(summary$levels, NA), class = classes[k], n = n,
       rate = raw[seq_along(n), k], code = new[seq_along(n), k], prior = prior,
-      smoothing = full$strength
+      smoothing = full$strength / full$per_row
     )
     op <- op_lookup(
       column, summary$levels, new[, k],

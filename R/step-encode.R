@@ -16,9 +16,35 @@ map_levels <- function(source, columns, f) {
   Map(f, columns, summaries, levels_of(source, columns), source_kinds(source, columns))
 }
 
-# How many rows at the overall rate to add to each level, by empirical Bayes.
+# How much weight at the overall rate to add to each level, by empirical Bayes.
 prior_strength <- function(sums, outcome) {
-  prior_strength_cpp(sums, list(measure = outcome_measure(outcome)))
+  rows <- prior_strength_cpp(evidence_sums(sums, outcome), list(measure = outcome_measure(outcome)))
+  rows * weight_per_row(sums, outcome)
+}
+
+# The weight that one row of information has in these sums, on average. Adding m times this at the
+# weighted rate is the same as adding m rows to the sample at its own rate, and then weighting.
+weight_per_row <- function(sums, outcome) {
+  if (is.null(outcome$information) || !any(sums != 0)) {
+    return(1)
+  }
+  sum(sums_weight(sums, outcome)) / sum(sums_weight(evidence_sums(sums, outcome), outcome))
+}
+
+# For each column, the rows that each level and then missing are worth. Under sampling weights that
+# is the level's own effective size, taken within each class if every row has one.
+level_sizes <- function(source, columns, summaries) {
+  if (!isTRUE(source$design$weights$is_sampling)) {
+    return(lapply(summaries, function(summary) summary$sums[, 1]))
+  }
+  outcome <- source_outcome(source)
+  by_class <- isTRUE(outcome$type %in% c("binary", "multiclass")) && outcome$n_missing == 0
+  if (by_class) summaries <- source_levels(source, columns, by_outcome = TRUE)
+  squares <- source_levels(source_squared_weights(source), columns, by_outcome = by_class)
+  Map(function(summary, squared) {
+    # The margin keeps a whole number of rows from falling short by rounding.
+    rowSums(or_else(summary$sums^2 / squared$sums, 0)) * (1 + 1e-10)
+  }, summaries, squares)
 }
 
 code_fields <- list(column = character(), level = character(), n = double(), code = double())

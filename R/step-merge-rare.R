@@ -9,7 +9,8 @@
 #' @inheritParams drop_nzv
 #' @param threshold The least share of the rows that a level needs: by default 0.01, or 0 if
 #'   `min_count` is given.
-#' @param min_count The least number of rows that a level needs.
+#' @param min_count The least number of rows that a level needs. Under [sampling_weights()] it is
+#'   the level's effective size that counts, while its share is weighted.
 #' @param other The pool's name. If a kept level has that name, `_` is added to the pool's.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   `n`, `share`, whether it was `merged`, and its `group`.
@@ -39,11 +40,13 @@ define_step("merge_rare",
     merged = logical(), group = character()
   ),
   fit = function(source, columns, options) {
-    least <- max(options$threshold * source_weight(source), options$min_count) * (1 - 1e-12)
-    fits <- map_levels(source, columns, function(column, summary, declared, kind) {
+    least <- options$threshold * source_weight(source) * (1 - 1e-12)
+    summaries <- source_levels(source, columns)
+    sizes <- if (options$min_count > 0) level_sizes(source, columns, summaries) else 0
+    fits <- Map(function(column, summary, declared, size) {
       n <- summary$sums[, 1]
       level <- c(summary$levels, NA)
-      merged <- n < least | n == 0
+      merged <- n < least | size < options$min_count * (1 - 1e-12) | n == 0
       kept <- level[!merged & !is.na(level)]
       other <- unused_label(options$other, kept)
       levels <- c(kept[level_order(kept, declared)], other)
@@ -58,7 +61,7 @@ define_step("merge_rare",
         table = take_rows(table, n > 0),
         pooled = sum(merged & n > 0)
       )
-    })
+    }, columns, summaries, levels_of(source, columns), sizes)
     pooled <- pluck_all(fits, "pooled", 0L)
     gather_fits(fits, noted("pooled", columns[pooled > 0], count_of(pooled[pooled > 0], "level")))
   },

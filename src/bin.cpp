@@ -29,7 +29,8 @@ BinRules to_rules(const Fields& options, const Fields& column) {
           options.optional_number("min_gain"),
           options.amount("smoothing"),
           options.number("candidates"),
-          options.flag("keep_rare")};
+          options.flag("keep_rare"),
+          options.numbers("class_weights").copy()};
 }
 
 struct Problem {
@@ -52,6 +53,9 @@ Rcpp::List find_bins_cpp(Rcpp::List columns, Rcpp::List options, int threads) {
     const BinProblem sums{to_sums(parts.get("judged")), to_sums(parts.get("sums")),
                           parts.numbers("totals").copy(), measure};
     problems.push_back({sums, parts.flag("ordered"), to_rules(shared, parts)});
+    const std::size_t n_weights = problems.back().rules.class_weights.size();
+    require(n_weights == 0 || (n_weights == sums.totals.size() && n_weights == sums.actual.width()),
+            "each class needs a weight");
     runs += std::pow(static_cast<double>(sums.actual.rows()), 2);
   }
   const auto solve = [&](std::size_t i) {

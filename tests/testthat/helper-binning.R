@@ -48,3 +48,15 @@ binned <- function(x, ..., y = NULL) {
 editable_recipe <- function(data) {
   fit_recipe(y ~ age + income + job, data, bin_woe(), scale_columns())
 }
+
+# A sample that kept every event and one in 40 of the other rows, with the weights `w`.
+undersampled <- function(n = 600, seed = 1) {
+  withr::with_seed(seed, {
+    y <- rep(0:1, length.out = n)
+    shop <- ifelse(runif(n) < 0.4 + 0.2 * y, sample(15, n, TRUE), sample(16:30, n, TRUE))
+    data.frame(
+      y = y, x = rnorm(n, y), z = rnorm(n, y / 2), noise = rnorm(n), shop = paste(shop),
+      w = sampling_weights(ifelse(y == 1, 1, 40))
+    )
+  })
+}

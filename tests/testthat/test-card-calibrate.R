@@ -28,3 +28,45 @@ for_each_dialect("a calibrated card gives in SQL what it gives in R", function(d
   result <- run_sql(as_sql(x$card, upload(x$rows, dialect), dialect, keep = "id"), dialect)
   expect_equal(result$probability[order(result$id)], predict(x$card, x$rows))
 })
+
+test_that("calibrate fits the calibrator to out-of-fold predictions, with weights and groups", {
+  data <- transform(undersampled(), client = rep(1:200, 3))
+  fit <- function(data, ...) fit_scorecard(y ~ ., data, weights = w, group = client, ...)
+  folds <- list(count = 5, seed = 1, group = "client", is_key = TRUE)
+  fold <- prepline:::assign_folds(folds, data, 600)
+  risk <- unsplit(lapply(1:5, function(k) predict(fit(data[fold != k, ]), data[fold == k, ])), fold)
+  calibrator <- fit_calibrator(data$y, risk, "beta", data$w)
+  card <- fit(data, calibrate = "beta")
+  expect_equal(predict(card, data), predict(calibrator, predict(fit(data), data)))
+  expect_identical(tidy(card), tidy(fit(data)))
+  expect_refusal(fit(data, calibrate = "magic"), "argument")
+})
+
+test_that("a card's own calibrator is fitted again by every refit, until it is removed", {
+  withr::local_options(prepline.quiet = TRUE)
+  data <- transform(undersampled(1200), month = rep(1:4, each = 300))
+  later <- transform(undersampled(1200, seed = 2), month = rep(5:8, each = 300))
+  fit <- function(data) fit_scorecard(y ~ x + z, data, time = month, calibrate = "platt")
+  card <- fit(data)
+  path <- withr::local_tempfile(fileext = ".json")
+  write_recipe(card, path)
+  expect_equal(predict(update(read_recipe(path), later), data), predict(fit(later), data))
+  refits <- list(
+    update(card, later, refit = "coefficients"), update(card, later, refit = "intercept"),
+    edit_bins(card, data, x, cuts = 0:1)
+  )
+  for (refit in refits) {
+    expect_s3_class(refit$calibrator, "prepline_calibrator")
+    expect_false(identical(refit$calibrator, card$calibrator))
+  }
+  expect_null(update(attach_calibrator(card, NULL), later)$calibrator)
+})
+
+test_that("a card that ranks no better than chance is left uncalibrated", {
+  data <- data.frame(y = rep(0:1, 100), x = rep(1:100, each = 2))
+  expect_warning(
+    card <- fit_scorecard(y ~ x, data, force = x, calibrate = "isotonic"),
+    class = "prepline_warning_calibrator"
+  )
+  expect_null(card$calibrator)
+})

@@ -86,3 +86,18 @@ test_that("a card with target codes judges its training rows out of fold", {
   expect_identical(gains_table(coded, train), gains_table(coded))
   expect_refusal(update(coded, train, refit = "coefficients"), "leak")
 })
+
+test_that("group and time reach the screen, and outlive a refit and an edit", {
+  withr::local_seed(6)
+  clients <- data.frame(client = 1:300, zip = paste(sample(200, 300, TRUE)), x = rnorm(300))
+  clients$y <- rbinom(300, 1, plogis(clients$x))
+  data <- transform(clients[rep(1:300, 6), ], month = rep(1:6, each = 300), z = rnorm(1800))
+  expect_true("zip" %in% names(coef(fit_scorecard(y ~ zip + x + z, data))))
+  card <- fit_scorecard(y ~ ., data, group = client, time = month)
+  for (card in list(card, update(card, data), edit_bins(card, data, x, cuts = 0))) {
+    expect_identical(card$recipe$design[c("group", "time")], list(group = "client", time = "month"))
+    expect_identical(tidy(card, "drop_weak")$column, c("zip", "x", "z"))
+    expect_lt(tidy(card, "drop_weak")$iv_cv[[1]], 0.02)
+  }
+  expect_no_error(update(card, data[c("x", "y", "z", "zip")], refit = "intercept"))
+})

@@ -14,3 +14,14 @@ test_that("the gains table agrees with direct counts", {
   expect_equal(c(max(every$ks), card$statistics$ks), c(ks, ks))
   expect_equal(weighted.mean(gains$lift, gains$n), 1)
 })
+
+test_that("a card that was fitted with a vector of weights asks for them where they matter", {
+  data <- undersampled()
+  card <- fit_scorecard(y ~ x, data[c("x", "y")], weights = data$w)
+  expect_refusal(gains_table(card, data), "weights", "weights = NULL")
+  expect_refusal(monitor(card, data[1:200, ]), "weights")
+  expect_equal(gains_table(card, data, weights = w), gains_table(card))
+  expect_equal(sum(gains_table(card, data, weights = NULL)$events), 300)
+  population <- data[data$y == 0 | seq_len(600) < 16, ]
+  expect_equal(sum(gains_table(card, population)$n), nrow(population))
+})

@@ -48,3 +48,15 @@ test_that("a large table, started from a sample of its rows, still gives glm()'s
   counts <- stats::aggregate(list(n = rep(1, nrow(data))), woe_table(plain, data), sum)
   expect_equal(coef(plain), coef(glm(y ~ age + job, binomial, counts, n)), tolerance = 1e-7)
 })
+
+test_that("among many columns of noise, only the real and the forced ones stay", {
+  withr::local_seed(5)
+  data <- data.frame(matrix(rnorm(800 * 60), 800), real = rnorm(800), bowl = rnorm(800))
+  data$y <- rbinom(800, 1, plogis(data$real / 2 + data$bowl^2 / 2 - 1.5))
+  for (steps in list(list(), impute_missing())) {
+    card <- fit_scorecard(y ~ ., data, steps, force = X1)
+    expect_true(all(c("real", "bowl", "X1") %in% names(coef(card))))
+    expect_lte(length(coef(card)), 5)
+    expect_match(card$excluded$reason, "could be chance, among 62 columns", all = FALSE)
+  }
+})

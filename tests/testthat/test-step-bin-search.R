@@ -78,3 +78,34 @@ test_that("a rare flag survives only if it clearly differs, and only under the d
   expect_identical(sizes(14), 5000)
   expect_identical(sizes(40, min_share = 0.05), 5000)
 })
+
+test_that("after undersampling, bins and their evidence are the sample's own", {
+  data <- undersampled()
+  data$x[1:30] <- NA
+  step <- bin_woe(min_share = 0, min_events = 15, candidates = Inf)
+  table <- function(...) tidy(fit_recipe(y ~ ., data, step, ...), 1)
+  fields <- c("column", "bin", "woe", "iv", "flag")
+  expect_equal(table(weights = w)[fields], table()[fields])
+  expect_equal(table(weights = w * 1000), table(weights = w))
+})
+
+test_that("under sampling weights, shares and gaps between rates are the population's", {
+  step <- bin_woe(min_share = 0.1, min_gap = 0.01)
+  bins <- tidy(fit_recipe(y ~ x, undersampled(2000), step, weights = w), 1)
+  expect_gt(nrow(bins), 2)
+  expect_gte(min(bins$share), 0.1)
+  expect_gt(min(diff(bins$rate)), 0.0095)
+  expect_equal(weighted.mean(bins$rate, bins$n), 1 / 41)
+})
+
+test_that("uneven sampling weights do not make noise look real", {
+  withr::local_seed(4)
+  data <- data.frame(matrix(rnorm(1e5), 1000), w = exp(rnorm(1000)))
+  for (y in list(rbinom(1000, 1, 0.3), rnorm(1000), factor(sample(3, 1000, TRUE)))) {
+    data$y <- y
+    n_split <- function(...) {
+      sum(tidy(fit_recipe(y ~ . - w, data, bin_woe(), ...), 1, detail = "columns")$bins > 1)
+    }
+    expect_lte(n_split(weights = w), n_split() + 8)
+  }
+})

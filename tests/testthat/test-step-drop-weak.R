@@ -23,3 +23,10 @@ test_that("a leak is flagged, an identifier dropped, and derived columns refused
   expect_match(tidy(rec)$summary, "leak: late")
   expect_refusal(fit_recipe(y ~ job, data, bin_woe(), drop_weak()), "leak", "before")
 })
+
+test_that("after undersampling, a category's IV is the sample's own", {
+  data <- transform(undersampled(), fold = rep(1:5, each = 2))
+  step <- drop_weak(binning = bin_woe(min_share = 0), folds = fold)
+  iv <- function(...) tidy(fit_recipe(y ~ shop, data, step, ...), 1)[c("iv", "iv_cv")]
+  expect_equal(iv(weights = w), iv())
+})

@@ -15,3 +15,13 @@ test_that("places by outcome do not leak", {
   data <- withr::with_seed(1, data.frame(x = paste(sample(800, 4000, TRUE)), y = runif(4000) < 0.4))
   expect_lt(abs(metric_auc(data$y, trained(encode_ordinal(order = "outcome"), data)) - 0.5), 0.04)
 })
+
+test_that("under sampling weights, min_count counts a level's own rows", {
+  data <- undersampled()
+  for (order in c("sorted", "outcome")) {
+    step <- encode_ordinal(order = order, min_count = 20)
+    codes <- tidy(fit_recipe(y ~ shop, data, step, weights = w), 1)
+    is_rare <- codes$code == 0 | codes$code != round(codes$code)
+    expect_setequal(codes$level[is_rare], names(which(table(data$shop) < 20)))
+  }
+})

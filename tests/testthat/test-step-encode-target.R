@@ -144,3 +144,13 @@ test_that("row-by-row codes reach later steps, and survive a file", {
   expect_identical(read_recipe(path), rec)
   expect_refusal(suppressMessages(predict(rec, data["job"])), "absent", "score")
 })
+
+test_that("after undersampling, codes are the sample's own with their odds corrected", {
+  data <- undersampled()
+  for (step in list(encode_target(), encode_target(smoothing = 12))) {
+    own <- tidy(fit_recipe(y ~ shop, data, step), 1)
+    weighted <- tidy(fit_recipe(y ~ shop, data, step, weights = w), 1)
+    expect_equal(qlogis(weighted$code), qlogis(own$code) - log(40))
+    expect_equal(weighted$smoothing, own$smoothing)
+  }
+})

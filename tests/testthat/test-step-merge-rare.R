@@ -16,3 +16,13 @@ test_that("unseen levels and rare gaps are pooled, and frequent gaps stay", {
   expect_identical(merged(c("a", "a", NA, NA)), c("a", "Other", NA, "Other"))
   expect_identical(merged(c("a", "a", "Other", "Other")), c("a", "Other_", "Other_", "Other"))
 })
+
+test_that("under sampling weights, min_count is an effective size and threshold a weighted share", {
+  data <- data.frame(x = rep(c("heavy", "light"), c(3, 30)), w = rep(c(500.5, 1), c(3, 30)))
+  merged <- function(...) tidy(fit_recipe(~x, data, merge_rare(...), weights = w), 1)$merged
+  expect_identical(merged(min_count = 10), c(TRUE, FALSE))
+  expect_identical(merged(threshold = 0.1), c(FALSE, TRUE))
+  data <- undersampled()
+  levels <- tidy(fit_recipe(y ~ shop, data, merge_rare(min_count = 20), weights = w), 1)
+  expect_setequal(levels$level[levels$merged], names(which(table(data$shop) < 20)))
+})

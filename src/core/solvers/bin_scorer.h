@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "../sums.h"
@@ -23,7 +24,19 @@ struct BinRules {
   double smoothing;
   double candidates;
   bool keep_rare;
+  // What a row of each class stands for, or nothing if they are alike. Shares and rates are
+  // weighted by it, while gains and counts are the sample's own.
+  std::vector<double> class_weights;
+  double min_rows = 0;
 };
+
+// The weight that a row of sums stands for.
+inline double represented(Measure measure, const double* sums, std::size_t width,
+                          const BinRules& rules) {
+  const std::vector<double>& weights = rules.class_weights;
+  return weights.empty() ? weight_of(measure, sums, width)
+                         : std::inner_product(weights.begin(), weights.end(), sums, 0.0);
+}
 
 struct BinScore {
   double rate;
@@ -41,7 +54,8 @@ class BinScorer {
         totals_(totals),
         measure_(measure),
         rules_(rules),
-        n_(weight_of(measure, totals.data(), totals.size())) {
+        n_(weight_of(measure, totals.data(), totals.size())),
+        represented_(represented(measure, totals.data(), totals.size(), rules)) {
     for (const double total : totals)
       added_.push_back(rules.smoothing / std::min(total, n_ - total));
   }
@@ -56,13 +70,19 @@ class BinScorer {
     const Span actual{actual_before_[begin], actual_before_[end]};
     const double n =
         weight_of(measure_, actual.high, width) - weight_of(measure_, actual.low, width);
-    if (n <= 0 || n < rules_.min_share * n_ * (1 - kSlack)) return std::nullopt;
+    if (n <= 0 || n < rules_.min_rows * (1 - kSlack)) return std::nullopt;
+    const bool is_weighted = !rules_.class_weights.empty();
+    const double size = is_weighted ? weighted(actual) : n;
+    if (size < rules_.min_share * represented_ * (1 - kSlack)) return std::nullopt;
     if (measure_ == Measure::kMoments) return score_mean(n, bin[1]);
     for (std::size_t k = 0; k < width; ++k) {
       const bool pure = rules_.smoothing == 0 && actual[k] <= 0;
       if (pure || actual[k] < rules_.min_events * (1 - kSlack)) return std::nullopt;
     }
-    const double rate = (bin[1] + added_[1] * totals_[1]) / (n + added_[1] * n_);
+    const double events = bin[1] + added_[1] * totals_[1];
+    const double rate =
+        is_weighted ? events * rules_.class_weights[1] / (weighted(bin) + added_[1] * represented_)
+                    : events / (n + added_[1] * n_);
     const bool by_iv = rules_.objective == Objective::kInformationValue;
     return BinScore{rate, by_iv ? information_value(n, bin) : deviance(n, bin)};
   }
@@ -83,6 +103,12 @@ class BinScorer {
       before.add(i + 1, prebins[i]);
     }
     return before;
+  }
+
+  double weighted(const Span& bin) const {
+    double sum = 0;
+    for (std::size_t k = 0; k < totals_.size(); ++k) sum += bin[k] * rules_.class_weights[k];
+    return sum;
   }
 
   BinScore score_mean(double n, double sum) const {
@@ -120,6 +146,7 @@ class BinScorer {
   Measure measure_;
   BinRules rules_;
   double n_;
+  double represented_;
   std::vector<double> added_;  // by smoothing, to a bin's share of each class and of the rest
 };
 

@@ -80,21 +80,22 @@ bool beats_chance(const Partition& partition, const BinScorer& scorer, const Bin
 
 // One value is so common that min_share leaves no room for a second bin.
 bool is_flag(const Sums& prebins, const std::vector<double>& totals, Measure measure,
-             double min_share) {
+             const BinRules& rules) {
   double present = 0;
   double commonest = 0;
   for (std::size_t i = 0; i < prebins.rows(); ++i) {
-    const double weight = weight_of(measure, prebins[i], prebins.width());
+    const double weight = represented(measure, prebins[i], prebins.width(), rules);
     present += weight;
     commonest = std::max(commonest, weight);
   }
-  return present - commonest < min_share * weight_of(measure, totals.data(), totals.size());
+  const double total = represented(measure, totals.data(), totals.size(), rules);
+  return present - commonest < rules.min_share * total;
 }
 
-BinRules rules_for_flag(BinRules rules, const std::vector<double>& totals, Measure measure) {
-  const double n = weight_of(measure, totals.data(), totals.size());
+BinRules rules_for_flag(BinRules rules, Measure measure) {
   rules.max_bins = std::min<std::size_t>(rules.max_bins, 2);
-  rules.min_share = (measure == Measure::kMoments ? 3 : 1) * kFewestRareEvents / n;
+  rules.min_share = 0;
+  rules.min_rows = (measure == Measure::kMoments ? 3 : 1) * kFewestRareEvents;
   rules.penalty = std::max(rules.penalty, kRarePrice);
   return rules;
 }
@@ -147,8 +148,8 @@ Binning bin_ordered(const BinProblem& problem, const BinRules& rules) {
   const auto& [prebins, actual, totals, measure] = problem;
   if (prebins.rows() == 0) return {};
   const std::vector<std::size_t> groups = candidate_groups(prebins, measure, rules.candidates);
-  const bool flag = rules.keep_rare && is_flag(prebins, totals, measure, rules.min_share);
-  const BinRules used = flag ? rules_for_flag(rules, totals, measure) : rules;
+  const bool flag = rules.keep_rare && is_flag(prebins, totals, measure, rules);
+  const BinRules used = flag ? rules_for_flag(rules, measure) : rules;
   const BinScorer scorer(sum_by(prebins, groups), sum_by(actual, groups), totals, measure, used);
   BinLists lists(scorer);
   const Shaped best = best_shaped(lists, used.shape, used);
