@@ -89,5 +89,7 @@ migrate_model <- function(old) {
   trained <- list(
     predictor = predictor, columns = old$predictors, levels = old$levels, classes = old$classes
   )
-  new_model(migrate_fit(old$recipe), trained)
+  recipe <- migrate_fit(old$recipe)
+  # These models gave every row the full fit, their own training rows too.
+  new_model(forget_training(recipe), trained)
 }
