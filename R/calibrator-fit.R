@@ -15,6 +15,9 @@
 #' temperature lies from 0.01 to 100. If the scores separate the classes, `"beta"` too takes Platt's
 #' targets, and so stays finite.
 #'
+#' With sampling weights the map gives the population's probabilities. Platt's targets and the row
+#' that Venn-Abers adds count in the sample's own rows.
+#'
 #' With several classes, `"temperature"` divides all the logits by one number. The other methods
 #' calibrate each class against the rest, and then scale each row to add up to 1.
 #'
@@ -94,7 +97,7 @@ check_direction <- function(rows) {
   at <- seq(1, length(rows$score), length.out = min(length(rows$score), 5000))
   sampled <- take_rows(without_nulls(rows[c("is_event", "score", "weights")]), floor(at))
   ranking <- summarise_ranking_cpp(sampled, 1L)
-  error <- sqrt((1 / ranking$events + 1 / ranking$others) / 12)
+  error <- sqrt(sum(1 / class_sizes(sampled)) / 12)
   if (isTRUE(ranking$auc < 0.5 - 4 * error)) {
     stop_prepline("direction", c(
       "{.arg score} is lower for events than for other rows.",

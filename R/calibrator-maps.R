@@ -5,7 +5,8 @@ platt_map <- function(rows, scale, input, output) {
   link <- score_link(tally, scale, input)
   center <- mean(link$values)
   spread <- max(abs(link$values - center), 1e-300)
-  fit <- fit_tally(smoothed_tally(tally), cbind(1, (link$values - center) / spread))$coefficients
+  smoothed <- smoothed_tally(tally, unit_weights(rows))
+  fit <- fit_tally(smoothed, cbind(1, (link$values - center) / spread))$coefficients
   slope <- fit[[2]] / spread
   tree <- as_tree(quote(a + b * (x - m)), a = fit[[1]], b = slope, x = link$tree, m = center)
   logistic_map(tree, output, intercept = fit[[1]] - slope * center, slope = slope)
@@ -14,7 +15,7 @@ platt_map <- function(rows, scale, input, output) {
 beta_map <- function(rows, scale, input, output) {
   tally <- tally_rows(rows)
   kept <- kept_probability(tally, input)
-  if (is_separated(tally)) tally <- smoothed_tally(tally)
+  if (is_separated(tally)) tally <- smoothed_tally(tally, unit_weights(rows))
   x <- cbind(1, log(kept$values), -log(1 - kept$values))
   fit <- fit_tally(tally, x, non_negative = TRUE)$coefficients
   formula <- quote(a * log(s) - b * log(1 - s) + c)
@@ -48,8 +49,12 @@ isotonic_map <- function(rows, scale, input, output) {
 venn_abers_map <- function(rows, scale, input, output) {
   tally <- tally_rows(rows)
   score <- rev(tally$score)
-  high <- c(rates_with_added_event_cpp(rev(tally$events), rev(tally$others)), 1)
-  low <- c(0, rev(1 - rates_with_added_event_cpp(tally$others, tally$events)))
+  # The added row is one of the sample's, so the rates are found there and their odds put back.
+  units <- unit_weights(rows)
+  events <- tally$events / units[[1]]
+  others <- tally$others / units[[2]]
+  high <- c(rates_with_added_event_cpp(rev(events), rev(others)), 1)
+  low <- c(0, rev(1 - rates_with_added_event_cpp(others, events)))
   changes <- which(diff(high) != 0 | diff(low) != 0)
   cuts <- score[changes]
   between <- c(changes, length(high))
@@ -59,6 +64,8 @@ venn_abers_map <- function(rows, scale, input, output) {
     low = c(low[between], low[changes + 1][is_point]), high = high[c(between, changes[is_point])]
   )
   stretches$probability <- stretches$high / (1 - stretches$low + stretches$high)
+  rates <- c("low", "high", "probability")
+  stretches[rates] <- lapply(stretches[rates], tilted, units[[1]] / units[[2]])
   op <- op_cut(input, cuts, c(stretches$probability, NA), special = cuts[is_point], output = output)
   list(table = take_rows(stretches, order(stretches$lower, stretches$upper)), ops = list(op))
 }

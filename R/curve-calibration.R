@@ -7,7 +7,11 @@
 #' predictions. Its band is where the curve of a calibrated model would lie, from 200 simulations
 #' that neither use nor disturb R's random numbers.
 #'
+#' With sampling weights or a `group`, the intervals and the band are as wide as the counts that the
+#' sample is worth make them.
+#'
 #' @inheritParams metric_auc
+#' @inheritParams test_auc
 #' @param prob Predicted probabilities of the event, or a named list or data frame of them, one for
 #'   each model.
 #' @param bins The number of bins.
@@ -29,17 +33,17 @@
 #' plot(curve_calibration(infert$case, list(fitted = risk, squared = risk^2), method = "corp"))
 #' @export
 curve_calibration <- function(truth, prob, bins = 10, method = "width", level = 0.95,
-                              weights = NULL, event = NULL, na_rm = FALSE, closed = "right") {
+                              weights = NULL, event = NULL, na_rm = FALSE, closed = "right",
+                              group = NULL) {
   check_choice(method, c("width", "quantile", "corp"))
   check_number(level, min = 0, max = 0.999999)
   models <- lapply(model_scores(prob), function(prob) {
-    probability_rows(truth, prob, weights, event, na_rm)
+    probability_rows(truth, prob, weights, event, na_rm, group = group)
   })
   is_corp <- method == "corp"
   curves <- lapply(models, function(rows) {
     table <- if (is_corp) corp_bins(rows) else bin_probabilities(rows, bins, method, closed)
-    interval <- wilson_interval(table$observed, table$n, level)
-    new_data_frame(c(table, list(conf_low = interval$low, conf_high = interval$high)))
+    new_data_frame(c(table, rate_limits(rows, table, is_corp || closed == "left", level)))
   })
   width <- min(diff(pretty(c(0, vapply(models, function(rows) max(rows$score), 0)), 40)), 0.025)
   as_result(
@@ -83,14 +87,38 @@ corp_bins <- function(rows) {
   new_data_frame(c(table[1], pools[c("lower", "upper")], table[-1]))
 }
 
+# The rows' bins in a `table` of them.
+bins_of <- function(rows, table, is_left_closed = FALSE) {
+  table$bin[pmax(findInterval(rows$score, table$lower, left.open = !is_left_closed), 1L)]
+}
+
+rate_limits <- function(rows, table, is_left_closed, level) {
+  x <- list(events = table$events, n = table$n, tilt = 1)
+  if (!are_independent(rows)) {
+    x <- bin_evidence(rows, bins_of(rows, table, is_left_closed), table)
+  }
+  limits <- lapply(wilson_interval(x$events / x$n, x$n, level), tilted, 1 / x$tilt)
+  list(conf_low = limits$low, conf_high = limits$high)
+}
+
 # Narrow bins stand for the rows, so that the cost does not grow with them.
 consistency_band <- function(rows, level) {
+  units <- unit_weights(rows)
+  tilt <- units[[2]] / units[[1]]
+  # The band is drawn for the sample as it was taken, and its odds are then put back.
+  if (!are_independent(rows)) {
+    effect <- group_effect(rows, rows$is_event - rows$score)
+    rows$weights <- row_weights(rows) / units[2L - rows$is_event] / effect
+  }
   bins <- bin_probabilities(rows, 1000, "quantile")
-  n <- pmax(round(bins$n), 1)
+  # Rounding the running total keeps the sum right when a bin is worth less than one row.
+  n <- diff(c(0, pmax(round(cumsum(bins$n)), 1)))
+  bins <- take_rows(bins, n > 0)
+  n <- n[n > 0]
   curves <- with_own_seed(1, replicate(200, simplify = FALSE, {
-    events <- as.double(stats::rbinom(length(n), n, pmin(bins$predicted, 1)))
+    events <- as.double(stats::rbinom(length(n), n, tilted(pmin(bins$predicted, 1), tilt)))
     pools <- pool_violators_cpp(events, n - events)
-    rep(pools$events / pools$n, diff(c(0, pools$last)))
+    rep(tilted(pools$events / pools$n, 1 / tilt), diff(c(0, pools$last)))
   }))
   limits <- apply(do.call(cbind, curves), 1, stats::quantile, (1 + c(-1, 1) * level) / 2)
   new_table(predicted = bins$predicted, low = limits[1, ], high = limits[2, ])
@@ -99,13 +127,6 @@ consistency_band <- function(rows, level) {
 probability_histogram <- function(rows, width) {
   table <- rates_by_bin(rows, as.integer(pmax(ceiling(rows$score / width), 1)))
   new_table(lower = (table$bin - 1) * width, upper = table$bin * width, share = prop.table(table$n))
-}
-
-wilson_interval <- function(rate, n, level) {
-  z <- stats::qnorm((1 + level) / 2)
-  middle <- (rate + z^2 / (2 * n)) / (1 + z^2 / n)
-  half <- z * sqrt(rate * (1 - rate) / n + z^2 / (4 * n^2)) / (1 + z^2 / n)
-  list(low = pmax(middle - half, 0), high = pmin(middle + half, 1))
 }
 
 #' @export

@@ -16,7 +16,8 @@
 #' @param population The number of rows to sample from.
 #' @param truth The outcome. Missing values are left out.
 #' @param n_predictors The number of predictors or coefficients.
-#' @param weights Frequency weights, one for each row.
+#' @param weights A weight for each row. With [sampling_weights()], a class counts for its
+#'   effective size.
 #' @return `sample_minimum()` returns a number. `events_per_variable()` returns a data frame with a
 #'   row for each kind of `model`: the events `per_variable`, those `needed`, whether that is
 #'   `enough`, and the `most_predictors` that the rows allow.
@@ -44,10 +45,16 @@ sample_minimum <- function(rate = 0.5, margin = 0.05, relative = FALSE, level = 
 events_per_variable <- function(truth, n_predictors, weights = NULL) {
   check_number(n_predictors, min = 1, whole = TRUE)
   if (!is.atomic(truth)) stop_argument("truth", "the outcome, as a vector", truth)
-  source <- memory_source(list2DF(list(truth = truth)), metric_weights(weights, truth))
+  weights <- metric_weights(weights, truth)
+  source <- memory_source(list2DF(list(truth = truth)), weights)
   outcome <- describe_outcome(source, "truth", NULL)
   if (!identical(outcome$problem, "event")) check_outcome(outcome, "events_per_variable")
-  events <- if (identical(outcome$type, "numeric")) {
+  is_numeric <- identical(outcome$type, "numeric")
+  events <- if (are_sampling(weights)) {
+    is_counted <- !is.na(as.vector(truth)) & weights > 0
+    class <- if (is_numeric) 1 else as.vector(truth)[is_counted]
+    round(min(vapply(split(weights[is_counted], class), effective_size, 0, TRUE)), 6)
+  } else if (is_numeric) {
     source_weight(source) - outcome$n_missing
   } else {
     min(source_values(source, "truth", outcome$kind, NULL, 2)$weights)

@@ -12,7 +12,8 @@
 #' @param by The columns that give the strata or the clusters. Missing is a value like any other.
 #' @param weight The name of the new column of weights.
 #' @param seed Decides the sample.
-#' @return The sampled rows, in a table of the same class, with their weights.
+#' @return The sampled rows, in a table of the same class, with their weights. Those are marked as
+#'   [sampling_weights()], so they never become a predictor; give them to a fit as `weights`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
 #'   section 2.
 #' @family ways to design a sample
@@ -42,7 +43,7 @@ sample_rows <- function(data, size, method = NULL, by = NULL, weight = "weight",
     stratified_weights(group, stratum_sizes(size, group, as_columns(data, as.character(by))))
   ))
   sample <- data[which(weights > 0), , drop = FALSE]
-  sample[[weight]] <- weights[weights > 0]
+  sample[[weight]] <- sampling_weights(weights[weights > 0])
   sample
 }
 

@@ -2,8 +2,8 @@
 #'
 #' Fits a prepline plan when the recipe is prepared, so that it works in workflows, resampling and
 #' tuning. The model is trained on out-of-fold codes: those are what `prep()` keeps, and what
-#' `bake(new_data = NULL)` returns. Any `new_data` gets the full fit. Case weights act as frequency
-#' weights.
+#' `bake(new_data = NULL)` returns. Any `new_data` gets the full fit. Frequency weights act as
+#' repeated rows, and importance weights as [sampling_weights()], in every step of the plan.
 #'
 #' @section Tuning:
 #' Give `plan` as a function, and its arguments by name in `...`, where any can be `tune()`. Those
@@ -65,8 +65,7 @@ prep.step_prepline <- function(x, training, info = NULL, ...) {
   weights <- recipes::get_case_weights(info, training)
   x$case_weights <- if (!is.null(weights)) TRUE
   formula <- formula_of(if (length(outcome) == 1) outcome, predictors)
-  weights <- rlang::quo(!!(if (!is.null(weights)) as.double(unclass(weights))))
-  plan <- start_fit(formula, training, steps, weights, x$event)
+  plan <- start_fit(formula, training, steps, rlang::quo(!!weights), x$event)
   x$fit <- fit_plan(plan)
   x$trained <- TRUE
   # recipes has no hook for training rows, but prep() bakes them right after this.

@@ -1,10 +1,10 @@
 #' All the usual metrics in one call
 #'
-#' For two classes this gives the ranking metrics, from a single sort, with DeLong's interval for
-#' the AUC and Gini; then, if the scores are probabilities, log loss and the Brier score; and the
-#' metrics of the confusion matrix, if they are probabilities or there is a `threshold`. Several
-#' classes get macro averages, and a numeric outcome gets the errors of [metric_rmse()] that are
-#' defined for it. A 0/0 in the confusion matrix is `NA`.
+#' For two classes this gives the ranking metrics, from a single sort, with the interval of
+#' [test_auc()] for the AUC and Gini; then, if the scores are probabilities, log loss and the Brier
+#' score; and the metrics of the confusion matrix, if they are probabilities or there is a
+#' `threshold`. Several classes get macro averages, and a numeric outcome gets the errors of
+#' [metric_rmse()] that are defined for it. A 0/0 in the confusion matrix is `NA`.
 #'
 #' @inheritParams metric_auc
 #' @param predicted Scores or probabilities of the event; a matrix of them with a column for each
@@ -59,7 +59,7 @@ all_score_metrics <- function(rows, threshold, level) {
     if (is_probability) unlist(losses[c("log_loss", "brier")]),
     if (is_probability || !is.null(threshold)) all_confusion_metrics(losses$counts)
   ))
-  interval <- auc_interval(ranking, level)
+  interval <- unlist(auc_test(rows, ranking, level)[c("conf_low", "conf_high")])
   table[1:2, c("conf_low", "conf_high")] <- rbind(interval, 2 * interval - 1)
   table
 }

@@ -11,7 +11,9 @@
 #'   a factor, unless `event` names it.
 #' @param score Numbers that are higher for events. For the AUC and Gini of several classes, a
 #'   matrix or data frame with a column for each, matched by name if they have names.
-#' @param weights Frequency weights, one for each row.
+#' @param weights A weight for each row: frequencies, or [sampling_weights()]. Sampling weights are
+#'   rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+#'   rows, in the population's proportions. Multiply it by the mean weight for the population's.
 #' @param event The value of `truth` that counts as the event. Text, and numbers other than 0 and 1,
 #'   need it.
 #' @param na_rm Whether to leave out rows with a missing truth or prediction. Otherwise they are an

@@ -1,20 +1,35 @@
 # The rule for the event, for missing values and for weights that all metrics share.
 
 # Two-class rows that count: `is_event` (0 or 1), `score` and `weights`. Also the `event` as text,
-# and the `classes` with the event last.
-scored_rows <- function(truth, score, weights, event, na_rm, arg = rlang::caller_arg(score)) {
+# the `classes` with the event last, and each row's `group` as a number, if groups are given.
+scored_rows <- function(truth, score, weights, event, na_rm, arg = rlang::caller_arg(score),
+                        group = NULL) {
   force(arg)
   check_numbers_for(score, truth, arg)
   weights <- metric_weights(weights, truth)
   events <- mark_events(truth, event)
   rows <- list(is_event = events$is_event, score = as.double(score), weights = weights)
+  rows$group <- group_numbers(group, truth)
   c(known_rows(rows, c("truth", arg), na_rm), events[c("event", "classes")])
 }
 
-probability_rows <- function(truth, prob, weights, event, na_rm, arg = rlang::caller_arg(prob)) {
-  rows <- scored_rows(truth, prob, weights, event, na_rm, arg)
+probability_rows <- function(truth, prob, weights, event, na_rm, arg = rlang::caller_arg(prob),
+                             group = NULL) {
+  rows <- scored_rows(truth, prob, weights, event, na_rm, arg, group)
   check_probabilities(rows$score, arg)
   rows
+}
+
+group_numbers <- function(group, truth) {
+  if (is.null(group)) {
+    return(NULL)
+  }
+  if (!(is.atomic(group) || is.data.frame(group)) || NROW(group) != length(truth)) {
+    stop_argument("group", paste("a value for each of the", length(truth), "in `truth`"), group)
+  }
+  numbers <- as.integer(vctrs::vec_group_id(group))
+  if (max(numbers) < 2) stop_argument("group", "at least two groups", group)
+  numbers
 }
 
 check_numbers_for <- function(x, truth, arg = rlang::caller_arg(x)) {

@@ -51,7 +51,7 @@ metric_rmsle <- plain_metric("rmsle")
 #' @export
 metric_r_squared <- function(truth, predicted, weights = NULL, na_rm = FALSE, parameters = 1) {
   rows <- error_rows(truth, predicted, weights, na_rm)
-  n <- sum(rows$weights %||% length(rows$error))
+  n <- effective_size(rows$weights %||% length(rows$error))
   check_number(parameters, min = 0, max = max(ceiling(n) - 1, 1))
   value <- error_metrics$r_squared(rows)
   if (!is.finite(value)) warn_prepline("undefined", "{.arg truth} is constant; R squared is -Inf.")

@@ -30,7 +30,7 @@ performance_section <- function(samples) {
   pictured <- function(curves) plot(joined_curves(utils::tail(curves, 8)))
   list(
     c(
-      notes, "The intervals are DeLong's, at 95%.",
+      notes, "The intervals are at 95%.",
       if (length(rows) > 8) "The curves show the last eight samples."
     ),
     table, Gini = plot_ginis(table), ROC = pictured(by_sample(curve_roc)),

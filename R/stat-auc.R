@@ -1,82 +1,172 @@
 #' An interval for the AUC, and a test of two models
 #'
-#' Uses the variance of DeLong, DeLong and Clarke-Pearson. Two models scored on the same rows are
-#' compared in a paired, two-sided test. Each class needs at least two rows; otherwise the error is
-#' `NA`.
+#' The standard error is that of DeLong, DeLong and Clarke-Pearson. Two models scored on the same
+#' rows are compared in a paired, two-sided test. Each class needs at least two rows, in at least
+#' two groups; otherwise the error is `NA`.
+#'
+#' With few events that error is least just when the AUC is too high by chance, so the estimate plus
+#' or minus 1.96 errors covers far too seldom. The `"score"` interval instead holds every AUC from
+#' which the estimate is not too far, by the variance at that AUC. That is Newcombe's variance,
+#' scaled towards DeLong's as the rarer class grows, so the two methods agree in large samples. A
+#' difference gets Student's t, and an allowance for rows on which the models might have disagreed.
+#'
+#' With sampling weights or a `group` the variance is the linearised one of survey sampling, which
+#' for groups is Obuchowski's.
 #'
 #' @inheritParams metric_all
 #' @param score Numbers that are higher for events, or a list of two models' scores with their
 #'   names.
 #' @param other A second model's scores for the same rows. With `na_rm`, a row that either model
 #'   lacks is left out for both.
+#' @param group Each row's group, such as its client, if the rows of a group are not independent.
+#'   Missing is a group like any other.
+#' @param method `"score"`, or `"delong"` for the classical normal interval and test.
 #' @return A data frame with a row for each model, and for two a row for their `difference`: the
 #'   `estimate`, `std_error`, `conf_low` and `conf_high`, and the `statistic` and `p_value` against
 #'   an AUC of 0.5 or no difference.
 #' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
 #'   under two or more correlated receiver operating characteristic curves. *Biometrics*, 44,
 #'   837-845.
+#'
+#'   Newcombe, R. G. (2006). Confidence intervals for an effect size measure based on the
+#'   Mann-Whitney statistic. Part 2. *Statistics in Medicine*, 25, 559-573.
+#'
+#'   Obuchowski, N. A. (1997). Nonparametric analysis of clustered ROC curve data. *Biometrics*, 53,
+#'   567-578.
 #' @family tests
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
 #' test_auc(infert$case, list(both = risk, one = infert$spontaneous))
+#' test_auc(infert$case, risk, group = infert$stratum)
 #' @export
 test_auc <- function(truth, score, other = NULL, weights = NULL, event = NULL, na_rm = FALSE,
-                     level = 0.95) {
+                     level = 0.95, group = NULL, method = "score") {
+  check_choice(method, c("score", "delong"))
   check_number(level, min = 0, max = 0.999999)
   scores <- if (is.list(score)) model_scores(score) else list(score = score)
   scores <- c(scores, if (!is.null(other)) list(other = other))
   if (length(scores) > 2) stop_argument("score", "the scores of two models at most", score)
-  models <- paired_rows(truth, scores, weights, event, na_rm)
-  rankings <- lapply(models, rank_rows)
-  estimate <- pluck_all(rankings, "auc", 0)
-  variance <- vapply(rankings, auc_variance, 0, USE.NAMES = FALSE)
-  limits <- vapply(rankings, auc_interval, c(0, 0), level, USE.NAMES = FALSE)
+  models <- paired_rows(truth, scores, weights, event, na_rm, group)
+  tests <- lapply(unname(models), function(rows) auc_test(rows, rank_rows(rows), level, method))
   if (length(scores) == 2) {
-    estimate[[3]] <- estimate[[1]] - estimate[[2]]
-    differences <- placements(models[[1]]) - placements(models[[2]])
-    variance[[3]] <- placement_variance(differences, models[[1]])
-    limits <- cbind(limits, normal_interval(estimate[[3]], sqrt(variance[[3]]), level))
+    tests[[3]] <- auc_difference(models, tests[[1]]$estimate - tests[[2]]$estimate, level, method)
   }
-  gap <- estimate - c(0.5, 0.5, 0)[seq_along(estimate)]
-  statistic <- ifelse(gap == 0 & variance == 0, 0, gap / sqrt(variance))
-  new_table(
-    term = c(names(scores), "difference")[seq_along(estimate)], estimate = estimate,
-    std_error = sqrt(variance), conf_low = limits[1, ], conf_high = limits[2, ],
-    statistic = statistic, p_value = 2 * stats::pnorm(-abs(statistic))
-  )
+  terms <- c(names(scores), "difference")[seq_along(tests)]
+  new_data_frame(c(list(term = terms), stack_tables(tests)))
 }
 
 # scored_rows() for each of the named `scores`, on the rows that all of them have.
-paired_rows <- function(truth, scores, weights, event, na_rm) {
+paired_rows <- function(truth, scores, weights, event, na_rm, group = NULL) {
   Map(check_numbers_for, scores, list(truth), names(scores))
   if (isTRUE(na_rm)) truth[Reduce(`|`, lapply(scores, is.na))] <- NA
-  Map(function(x, arg) scored_rows(truth, x, weights, event, na_rm, arg), scores, names(scores))
+  read <- function(x, arg) scored_rows(truth, x, weights, event, na_rm, arg, group)
+  Map(read, scores, names(scores))
 }
 
-normal_interval <- function(estimate, error, level) {
-  estimate + c(-1, 1) * stats::qnorm((1 + level) / 2) * error
+auc_test <- function(rows, ranking, level, method = "score") {
+  auc <- ranking$auc
+  spread <- if (are_independent(rows)) {
+    sizes <- c(ranking$events, ranking$others)
+    variance <- if (min(sizes) > 1) ranking$variance else NA_real_
+    list(sizes = sizes, apart = variance, variance = variance, df = Inf)
+  } else {
+    placement_spread(placements(rows), rows)
+  }
+  if (method == "score" && !is.na(spread$variance)) {
+    return(auc_score_test(auc, spread, rows, level))
+  }
+  test <- wald_test(auc, 0.5, spread$variance, Inf, level)
+  replace(test, c("conf_low", "conf_high"), list(max(test$conf_low, 0), min(test$conf_high, 1)))
 }
 
-auc_variance <- function(ranking) {
-  if (min(ranking$events, ranking$others) > 1) ranking$variance else NA_real_
+wald_test <- function(estimate, null, variance, df, level, allowance = 0) {
+  error <- sqrt(variance + allowance)
+  if (is.na(error)) df <- Inf
+  half <- stats::qt((1 + level) / 2, df) * error
+  statistic <- if (estimate == null && isTRUE(error == 0)) 0 else (estimate - null) / error
+  new_table(
+    estimate = estimate, std_error = sqrt(variance), conf_low = estimate - half,
+    conf_high = estimate + half, statistic = statistic, p_value = 2 * stats::pt(-abs(statistic), df)
+  )
 }
 
-auc_interval <- function(ranking, level) {
-  pmin(pmax(normal_interval(ranking$auc, sqrt(auc_variance(ranking)), level), 0), 1)
+# Newcombe's variance over auc * (1 - auc).
+auc_shape <- function(auc, sizes) {
+  (1 + (mean(sizes) - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / prod(sizes)
+}
+
+auc_score_test <- function(auc, spread, rows, level) {
+  model <- function(x) x * (1 - x) * auc_shape(x, spread$sizes)
+  # Newcombe's variance counts for as much as DeLong's would from this many rows of the rarer class.
+  # It takes more rows to show that the variance is less than that than to show that it is more.
+  prior <- if (spread$apart < model(auc)) 20 else 6
+  seen <- min(spread$sizes) - 1
+  is_flat <- spread$apart < 1e-12 * model(auc) || model(auc) <= 0
+  scale <- if (is_flat) 1 else (seen * spread$apart / model(auc) + prior) / (seen + prior)
+  # Without any spread, nothing shows that a group is worth more than one row.
+  effect <- if (!is_flat) {
+    spread$variance / spread$apart
+  } else if (!is.null(rows$group)) {
+    max(spread$sizes / class_groups(rows))
+  }
+  scale <- scale * max(effect, 1)
+  df <- min(seen + 12, spread$df)
+  reach <- stats::qt((1 + level) / 2, df)^2 * scale
+  # The variance is the same at x and at 1 - x, so one search serves both ends.
+  lower <- function(auc) {
+    excess <- function(x) (auc - x)^2 - reach * model(x)
+    top <- auc - 1e-12
+    if (top <= 0 || excess(top) >= 0) auc else stats::uniroot(excess, c(0, top), tol = 1e-13)$root
+  }
+  statistic <- (auc - 0.5) / sqrt(scale * model(0.5))
+  new_table(
+    estimate = auc, std_error = sqrt(spread$variance), conf_low = lower(auc),
+    conf_high = 1 - lower(1 - auc), statistic = statistic,
+    p_value = 2 * stats::pt(-abs(statistic), df)
+  )
+}
+
+auc_difference <- function(models, estimate, level, method) {
+  rows <- models[[1]]
+  tallies <- lapply(models, tally_rows)
+  gap <- function(f) f(rows, tallies[[1]]) - f(models[[2]], tallies[[2]])
+  spread <- placement_spread(gap(placements), rows)
+  if (method == "delong") {
+    return(wald_test(estimate, 0, spread$variance, Inf, level))
+  }
+  # A few events may all happen to be ones that both models rank well. So each class is given a
+  # quarter of a row on which the models disagree as they do on rows at large.
+  overall <- function(rows, tally) share_above(rows, tally, tally$events + tally$others)
+  units <- if (is.null(rows$group)) spread$sizes else class_groups(rows)
+  allowance <- row_mean(gap(overall)^2, rows$weights) * sum(1 / units^2) / 4
+  wald_test(estimate, 0, spread$variance, min(units) - 1, level, allowance)
+}
+
+# For each row, the share of `n` that has a higher score, where a tie counts half.
+share_above <- function(rows, tally, n) {
+  ((cumsum(n) - n / 2) / sum(n))[pmax(findInterval(-rows$score, -tally$score), 1)]
 }
 
 # For each row, the share of the other class that it is ranked rightly against.
-placements <- function(rows) {
-  tally <- tally_rows(rows)
-  at <- pmax(findInterval(-rows$score, -tally$score), 1)
-  above <- function(n) ((cumsum(n) - n / 2) / sum(n))[at]
+placements <- function(rows, tally = tally_rows(rows)) {
+  above <- function(n) share_above(rows, tally, n)
   ifelse(rows$is_event == 1, 1 - above(tally$others), above(tally$events))
 }
 
-placement_variance <- function(x, rows) {
-  weights <- rows$weights %||% rep(1, length(x))
-  sum(vapply(0:1, function(class) {
-    w <- weights * (rows$is_event == class)
-    if (sum(w) > 1) row_mean((x - row_mean(x, w))^2, w) / (sum(w) - 1) else NA
-  }, 0))
+# The `variance` of the two classes' means of `x` added up, what it would be with the rows `apart`
+# from their groups, the classes' effective `sizes`, and the groups' degrees of freedom.
+placement_spread <- function(x, rows) {
+  weights <- row_weights(rows)
+  class <- 2L - rows$is_event
+  sums <- sum_by_group(cbind(weights, weights * x), class, 2)
+  pull <- (x - (sums[, 2] / sums[, 1])[class]) / sums[class, 1]
+  corrected <- function(n) pull * sqrt(ifelse(n > 1 + 1e-9, n / (n - 1), NA_real_))[class]
+  sizes <- class_sizes(rows)
+  apart <- sum(corrected(sizes)^2 * if (are_sampling(weights)) weights^2 else weights)
+  variance <- if (is.null(rows$group)) {
+    apart
+  } else {
+    sum(sum_by_group(cbind(weights * corrected(class_groups(rows))), rows$group)^2)
+  }
+  list(sizes = sizes, apart = apart, variance = variance, df = group_df(rows))
 }

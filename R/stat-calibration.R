@@ -14,12 +14,18 @@
 #' What cannot be estimated, such as the slope of constant or perfectly separating predictions, is
 #' `NA`. In large samples even trivial faults are significant, so read the estimates.
 #'
+#' A sample with no event can be tested: read `ratio`, whose interval is Wilson's. Where fewer than
+#' five events are expected, it and `spiegelhalter` take their p-values from Poisson's distribution.
+#' Where the groups of `hosmer_lemeshow` expect very few, its statistic and `df` are scaled to the
+#' variance that it then has. With sampling weights or a `group`, each variance is multiplied by its
+#' own design effect, as in a sandwich estimate.
+#'
 #' `decompose_score()` splits a score into `miscalibration - discrimination + uncertainty`, by the
 #' CORP curve of [curve_calibration()]. Miscalibration is what the best monotone repair would save
 #' on these rows.
 #'
 #' @inheritParams curve_calibration
-#' @param bins The number of groups for Hosmer and Lemeshow's test.
+#' @param bins The number of groups for Hosmer and Lemeshow's test; with a `group`, up to 100.
 #' @param level The confidence level.
 #' @param in_sample Whether a logistic model was fitted on these same rows, which takes two degrees
 #'   of freedom from that test.
@@ -35,74 +41,144 @@
 #' decompose_score(infert$case, list(fitted = risk, squared = risk^2))
 #' @export
 test_calibration <- function(truth, prob, weights = NULL, event = NULL, na_rm = FALSE, bins = 10,
-                             level = 0.95, in_sample = FALSE) {
+                             level = 0.95, in_sample = FALSE, group = NULL) {
   check_number(level, min = 0, max = 0.999999)
   check_flag(in_sample)
+  if (!is.null(group)) check_number(bins, min = 1, max = 100, whole = TRUE)
   stack_models(lapply(model_scores(prob), function(prob) {
-    rows <- probability_rows(truth, prob, weights, event, na_rm)
-    table <- stack_tables(list(
-      recalibration_tests(rows), ratio_test(rows), hosmer_lemeshow(rows, bins, in_sample),
-      spiegelhalter(rows)
+    rows <- probability_rows(truth, prob, weights, event, na_rm, group = group)
+    stack_tables(list(
+      recalibration_tests(rows, level), ratio_test(rows, level),
+      hosmer_lemeshow(rows, bins, in_sample), spiegelhalter(rows)
     ))
-    half <- stats::qnorm((1 + level) / 2) * table$std_error
-    table[c("conf_low", "conf_high")] <- list(table$estimate - half, table$estimate + half)
-    table
   }))
 }
 
-# The statistic is normal unless it has degrees of freedom.
-test_row <- function(test, statistic, df = NA, estimate = NA, std_error = NA) {
-  if (is.nan(statistic)) statistic <- NA
-  p_value <- if (is.na(df)) {
+# The statistic is normal unless it has degrees of freedom, or a p-value of its own.
+test_row <- function(test, statistic, df = NA, estimate = NA, std_error = NA, limits = c(NA, NA),
+                     p_value = NULL) {
+  p_value <- p_value %||% if (is.na(df)) {
     2 * stats::pnorm(-abs(statistic))
   } else if (df > 0) {
     stats::pchisq(statistic, df, lower.tail = FALSE)
   }
   numbers <- list(
-    estimate = estimate, std_error = std_error, conf_low = NA, conf_high = NA,
+    estimate = estimate, std_error = std_error, conf_low = limits[[1]], conf_high = limits[[2]],
     statistic = statistic, df = df, p_value = p_value %||% NA
   )
-  new_data_frame(c(list(test = test), lapply(numbers, as.double)))
+  new_data_frame(c(list(test = test), lapply(numbers, function(x) as.double(or_else(x, NA)))))
 }
 
-recalibration_tests <- function(rows) {
-  tally <- tally_rows(rows)
-  logit <- stats::qlogis(pmin(pmax(tally$score, 1e-15), 1 - 1e-15))
+bounded_logit <- function(p) stats::qlogis(pmin(pmax(p, 1e-15), 1 - 1e-15))
+
+recalibration_tests <- function(rows, level) {
+  tally <- tally_scores_cpp(rows, thread_count())
+  logit <- bounded_logit(tally$score)
+  if (sum(tally$events) == 0 || sum(tally$others) == 0) {
+    # The best line then fits perfectly, with an infinite intercept.
+    gain <- max(tally_deviance(tally, logit), 0) / design_effect(rows, 1)
+    return(stack_tables(list(
+      test_row("intercept", NA), test_row("slope", NA), test_row("joint", gain, 2)
+    )))
+  }
   shift <- fit_tally(tally, cbind(rep(1, length(logit))), offset = logit)
-  error <- sqrt(1 / drop(shift$sums$information))
-  intercept <- test_row("intercept", shift$coefficients / error, NA, shift$coefficients, error)
+  intercept <- coefficient_test("intercept", shift, 1, 0, rows, level)
   if (is_separated(tally)) {
     return(stack_tables(list(intercept, test_row("slope", NA), test_row("joint", NA, 2))))
   }
   line <- fit_tally(tally, cbind(1, logit))
-  errors <- sqrt(diag(solve(line$sums$information, tol = 0)))
-  gain <- tally_deviance(tally, logit) - line$sums$deviance
-  slope <- line$coefficients[[2]]
-  stack_tables(list(
-    intercept, test_row("slope", (slope - 1) / errors[[2]], NA, slope, errors[[2]]),
-    test_row("joint", max(gain, 0), 2, line$coefficients[[1]], errors[[1]])
-  ))
+  # The design effect that matters is the one in the direction in which the line departs.
+  departure <- line$coefficients - 0:1
+  effect <- design_effect(rows, departure[[1]] + departure[[2]] * bounded_logit(rows$score))
+  gain <- max(tally_deviance(tally, logit) - line$sums$deviance, 0) / effect
+  joint <- coefficient_test("joint", line, 1, 0, rows, level)
+  tested <- c("statistic", "df", "p_value")
+  joint[tested] <- test_row("joint", gain, 2)[tested]
+  stack_tables(list(intercept, coefficient_test("slope", line, 2, 1, rows, level), joint))
 }
 
-ratio_test <- function(rows) {
+# Wald's test that coefficient `k` is `ideal`. A fit of one coefficient has the slope 1.
+coefficient_test <- function(test, fit, k, ideal, rows, level) {
+  inverse <- solve(fit$sums$information, tol = 0)[, k]
+  variance <- inverse[[k]]
+  df <- group_df(rows)
+  if (!are_independent(rows)) {
+    logit <- bounded_logit(rows$score)
+    fitted <- stats::plogis(fit$coefficients[[1]] + c(fit$coefficients, 1)[[2]] * logit)
+    effect <- design_effect(rows, inverse[[1]] + c(inverse, 0)[[2]] * logit, fitted)
+    variance <- if (df > 1e-9) variance * effect * (1 + 1 / df) else NA_real_
+  }
+  x <- wald_test(fit$coefficients[[k]], ideal, variance, df, level)
+  test_row(test, x$statistic, NA, x$estimate, x$std_error, c(x$conf_low, x$conf_high), x$p_value)
+}
+
+ratio_test <- function(rows, level) {
   w <- rows$weights %||% 1
-  expected <- sum(w * rows$score)
+  p <- rows$score
+  expected <- sum(w * p)
   ratio <- sum(w * rows$is_event) / expected
-  error <- sqrt(sum(w * rows$score * (1 - rows$score))) / expected
-  test_row("ratio", (ratio - 1) / error, NA, ratio, error)
+  variance <- sum(w * p * (1 - p)) / expected^2
+  effect <- design_effect(rows, 1)
+  z <- (ratio - 1) / sqrt(variance * effect)
+  rate <- row_mean(p, rows$weights)
+  limits <- c(NA, NA)
+  if (isTRUE(variance > 0)) {
+    # The interval must hold at the estimate too, where sampled non-events may matter more.
+    widest <- max(effect, design_effect(rows, 1, pmin(p * ratio, 1)))
+    trials <- (1 - rate) / (rate * variance * widest)
+    limits <- unlist(wilson_interval(ratio * rate, trials, level)) / rate
+  }
+  p_value <- rare_p_value(if (rate > 0.5) -z else z, rows)
+  test_row("ratio", z, NA, ratio, sqrt(variance * effect), limits, p_value)
+}
+
+# The two-sided p-value of a `z` that rises with the count of the rarer class, if so few of that are
+# expected that it is far from normal. The gamma function gives Poisson's tails at any count.
+rare_p_value <- function(z, rows) {
+  rate <- row_mean(rows$score, rows$weights)
+  total <- sum(rows$weights %||% length(rows$score))
+  expected <- min(rate, 1 - rate) * total / design_effect(rows, 1)
+  if (expected >= 5 || !is.finite(z)) {
+    return(NULL)
+  }
+  count <- max(expected + z * sqrt(expected), 0)
+  tails <- c(stats::pgamma(expected, count), stats::pgamma(expected, count + 1, lower.tail = FALSE))
+  min(2 * tails, 1)
 }
 
 hosmer_lemeshow <- function(rows, bins, in_sample) {
-  x <- bin_probabilities(rows, bins, "quantile")
-  terms <- x$n * (x$observed - x$predicted)^2 / (x$predicted * (1 - x$predicted))
-  test_row("hosmer_lemeshow", sum(terms, na.rm = TRUE), max(nrow(x) - 2 * in_sample, 0))
+  bin <- findInterval(rows$score, probability_cuts(rows, bins, "quantile"), left.open = TRUE) + 1L
+  table <- rates_by_bin(rows, bin)
+  x <- bin_evidence(rows, bin, table)
+  p <- tilted(table$predicted, x$tilt)
+  spread <- x$n * p * (1 - p)
+  statistic <- sum((x$events - x$n * p)^2 / spread, na.rm = TRUE)
+  # Satterthwaite's scaling, for the variance that rare events and shared groups add to the sum.
+  sparse <- mean(((1 - 6 * p * (1 - p)) / spread)[spread > 0])
+  is_sparse <- isTRUE(sparse > if (are_independent(rows)) 0.5 else 0)
+  scale <- 1 + (if (is_sparse) sparse / 2 else 0) + bin_overlap(rows, bin) / nrow(table)
+  test_row("hosmer_lemeshow", statistic / scale, max(nrow(table) - 2 * in_sample, 0) / scale)
+}
+
+# The sum of the squared correlations between different bins' residuals, which groups bring about.
+bin_overlap <- function(rows, bin) {
+  if (is.null(rows$group)) {
+    return(0)
+  }
+  residual <- cbind(row_weights(rows) * (rows$is_event - rows$score))
+  n_groups <- max(rows$group)
+  totals <- sum_by_group(residual, (bin - 1L) * n_groups + rows$group, max(bin) * n_groups)
+  products <- crossprod(matrix(totals, n_groups))
+  squared <- products^2 / tcrossprod(diag(products))
+  2 * sum(squared[upper.tri(squared)], na.rm = TRUE)
 }
 
 spiegelhalter <- function(rows) {
   w <- rows$weights %||% 1
   p <- rows$score
-  spread <- sqrt(sum(w * (1 - 2 * p)^2 * p * (1 - p)))
-  test_row("spiegelhalter", sum(w * (rows$is_event - p) * (1 - 2 * p)) / spread)
+  spread <- sqrt(sum(w * (1 - 2 * p)^2 * p * (1 - p)) * design_effect(rows, 1 - 2 * p))
+  z <- sum(w * (rows$is_event - p) * (1 - 2 * p)) / spread
+  test_row("spiegelhalter", z, p_value = rare_p_value(z, rows))
 }
 
 #' @rdname test_calibration

@@ -5,17 +5,28 @@
 # as a number, or NA if that is not known.
 drift_rows <- function(sample, labels, weights, outcome) {
   counts <- cbind(1, !is.na(outcome), or_else(as.double(outcome), 0)) * weights
-  list(sample = sample, labels = labels, counts = counts)
+  list(sample = sample, labels = labels, counts = counts, is_sampling = are_sampling(weights))
 }
 
 # `bin` numbers each row's bin, and `baseline` has each bin's weight. Gives two tables, in order of
-# the samples' numbers, which they hold as `period`: `samples` with each one's PSI, and `bins`.
-measure_drift <- function(rows, bin, baseline) {
+# the samples' numbers, which they hold as `period`: `samples` with each one's PSI, and `bins`,
+# whose `known` and `events` are the counts that the rows are worth as evidence.
+#
+# `baseline_unit` is the baseline's weight over its effective size. A baseline that was plainly
+# weighted is otherwise taken to have been sampled as the rows were.
+measure_drift <- function(rows, bin, baseline, baseline_unit = NULL) {
   n_bins <- length(baseline)
   period <- seq_along(rows$labels)
-  sums <- sum_by_group(rows$counts, (rows$sample - 1) * n_bins + bin, length(period) * n_bins)
+  cell <- (rows$sample - 1) * n_bins + bin
+  sums <- sum_by_group(rows$counts, cell, length(period) * n_bins)
   n <- matrix(sums[, 1], n_bins)
-  tests <- lapply(period, function(k) stability(n[, k], baseline))
+  units <- drift_units(rows, cell, sums, n_bins)
+  if (is.null(baseline_unit) && are_sampling(baseline)) baseline_unit <- max(units[, 1])
+  tests <- lapply(period, function(k) {
+    stability(n[, k] / units[k, 1], baseline / (baseline_unit %||% 1))
+  })
+  events <- sums[, 3] / rep(units[, 2], each = n_bins)
+  others <- (sums[, 2] - sums[, 3]) / rep(units[, 3], each = n_bins)
   list(
     samples = new_table(
       period = period, n = colSums(n), psi = pluck_all(tests, "psi", 0),
@@ -23,10 +34,26 @@ measure_drift <- function(rows, bin, baseline) {
     ),
     bins = new_table(
       period = rep(period, each = n_bins), bin = seq_len(n_bins), n = sums[, 1],
-      share = c(prop.table(n, 2)), known = sums[, 2], events = sums[, 3],
+      share = c(prop.table(n, 2)), known = events + others, events = events,
       rate = sums[, 3] / sums[, 2]
     )
   )
+}
+
+# The weight of one row of information in each sample: among all rows, events and non-events.
+drift_units <- function(rows, cell, sums, n_bins) {
+  if (!isTRUE(rows$is_sampling)) {
+    return(matrix(1, length(rows$labels), 3))
+  }
+  squares <- sum_by_group(rows$counts * rows$counts[, 1], cell, nrow(sums))
+  by_sample <- function(x) {
+    apply(cbind(x[, 1], x[, 3], x[, 2] - x[, 3]), 2, function(x) colSums(matrix(x, n_bins)))
+  }
+  units <- matrix(by_sample(squares) / by_sample(sums), ncol = 3)
+  # Every bin adds alike to the PSI of chance, so a small bin of heavy rows counts in full.
+  of_bins <- colMeans(matrix(squares[, 1] / sums[, 1], n_bins), na.rm = TRUE)
+  units[, 1] <- pmax(units[, 1], of_bins)
+  replace(units, !is.finite(units) | units <= 0, 1)
 }
 
 # Without drift, PSI over (1 / n + 1 / m) is about chi-square.

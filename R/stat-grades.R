@@ -1,17 +1,24 @@
 #' Test each rating grade's probability
 #'
-#' A binomial test for each grade of whether its probability of the event is too low, if events are
-#' independent. Weighted counts are rounded for the test.
+#' A binomial test for each grade of whether its probability of the event is too low. Of twenty
+#' sound grades one would often fail by chance, so a grade is `rejected` by its p-value after Holm's
+#' adjustment: the chance of rejecting any sound grade is then at most `alpha`.
+#'
+#' With sampling weights, the test is of the counts that the sample is worth, against the
+#' probability that the sampling implies; after undersampling it is exact. With a `group`, the
+#' counts are divided by each grade's design effect. Otherwise events must be independent.
 #'
 #' @inheritParams metric_auc
+#' @inheritParams test_auc
 #' @param prob The probability given to each row. A grade's is the mean over its rows.
 #' @param grade Each row's grade, or up to 1,000 ascending cuts in [I()] that divide `prob` into
 #'   grades (a, b]. By default, ten grades of about equal size.
 #' @param alternative `"greater"` asks whether events are more frequent than the probability says;
 #'   or `"less"`, or `"two.sided"`, as in [binom.test()].
 #' @param alpha The level at which a grade is `rejected`.
+#' @param adjust A method of [p.adjust()]; `"none"` judges each grade alone.
 #' @return A data frame with a row for each `grade` that has rows: `n`, `events`, the `predicted`
-#'   and `observed` rates, the `p_value`, and whether it is `rejected`.
+#'   and `observed` rates, its own `p_value`, `p_adjusted`, and whether it is `rejected`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
 #'   section 1.19.
 #' @family tests
@@ -20,7 +27,8 @@
 #' test_grades(infert$case, risk, grade = I(c(0.2, 0.4, 0.6)))
 #' @export
 test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL, na_rm = FALSE,
-                        alternative = "greater", alpha = 0.05) {
+                        alternative = "greater", alpha = 0.05, group = NULL, adjust = "holm") {
+  check_choice(adjust, stats::p.adjust.methods)
   check_choice(alternative, c("greater", "less", "two.sided"))
   check_number(alpha, min = 0, max = 1)
   is_cut <- is.null(grade) || inherits(grade, "AsIs")
@@ -33,22 +41,37 @@ test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL,
   } else if (!is.null(grade)) {
     check_cuts(unclass(grade), "grade")
   }
-  rows <- probability_rows(truth, prob, weights, event, na_rm)
+  rows <- probability_rows(truth, prob, weights, event, na_rm, group = group)
   if (is_cut) {
     cuts <- sort(unique(as.double(grade %||% probability_cuts(rows, 10, "quantile"))))
     labels <- interval_labels(signif(cuts, if (anyDuplicated(signif(cuts, 3))) 15 else 3))
     position <- findInterval(rows$score, cuts, left.open = TRUE) + 1L
   } else {
-    grade <- grade[!is.na(as.vector(truth)) & !is.na(prob) & (weights %||% 1) > 0]
+    grade <- grade[!is.na(as.vector(truth)) & !is.na(prob) & plain_weights(weights %||% 1) > 0]
     labels <- sort(unique(grade), method = "radix")
     position <- match(grade, labels)
   }
   stop_past_limit("grade", length(labels), 1001, "grades", "Give cuts of `prob` in `I()`.")
   table <- rates_by_bin(rows, position)
-  p_value <- mapply(function(events, n, p) {
-    as.double(stats::binom.test(round(events), max(round(n), 1), p, alternative)$p.value)
-  }, table$events, table$n, pmin(table$predicted, 1))
+  x <- bin_evidence(rows, position, table)
+  p_value <- mapply(
+    binomial_p, x$events, x$n, tilted(pmin(table$predicted, 1), x$tilt), alternative
+  )
+  adjusted <- stats::p.adjust(p_value, adjust)
   rlang::inject(new_table(
-    grade = labels[table$bin], !!!table[-1], p_value = p_value, rejected = p_value < alpha
+    grade = labels[table$bin], !!!table[-1], p_value = p_value, p_adjusted = adjusted,
+    rejected = adjusted < alpha
   ))
+}
+
+# Effective counts need not be whole. The beta function gives the binomial's tails at any count.
+binomial_p <- function(events, n, p, alternative) {
+  if (n > 0.5 && all(abs(c(events, n) - round(c(events, n))) < 1e-6)) {
+    return(as.double(stats::binom.test(round(events), round(n), p, alternative)$p.value))
+  }
+  tails <- c(
+    greater = if (events > 0) stats::pbeta(p, events, n - events + 1) else 1,
+    less = if (events < n) stats::pbeta(p, events + 1, n - events, lower.tail = FALSE) else 1
+  )
+  if (alternative == "two.sided") min(2 * tails, 1) else tails[[alternative]]
 }

@@ -10,10 +10,16 @@ is_separated <- function(tally) {
   events[[2]] <= others[[1]] || others[[2]] <= events[[1]]
 }
 
-# Each row's class is doubted by Laplace's rule of succession, as Platt did.
-smoothed_tally <- function(tally) {
-  moved <- tally$others / (sum(tally$others) + 2) - tally$events / (sum(tally$events) + 2)
-  list(score = tally$score, events = tally$events + moved, others = tally$others - moved)
+# Each row's class is doubted by Laplace's rule of succession, as Platt did. The doubt is counted in
+# rows of information, whose weights in the two classes are `units`.
+smoothed_tally <- function(tally, units = c(1, 1)) {
+  events <- tally$events / units[[1]]
+  others <- tally$others / units[[2]]
+  moved <- others / (sum(others) + 2) - events / (sum(events) + 2)
+  list(
+    score = tally$score, events = (events + moved) * units[[1]],
+    others = (others - moved) * units[[2]]
+  )
 }
 
 tally_deviance <- function(tally, link) {

@@ -63,11 +63,22 @@ c.prepline_sampling_weights <- function(...) sampling_weights(unlist(lapply(list
 #' @export
 Ops.prepline_sampling_weights <- function(e1, e2) {
   result <- as.vector(NextMethod())
-  is_rescaled <- .Generic %in% c("*", "/") && (
-    length(e2) == 1 || (.Generic == "*" && length(e1) == 1)
-  )
-  if (is_rescaled && length(result) > 1) sampling_weights(result) else result
+  is_scalar <- function(x) length(x) == 1 && !is_marked_sampling(x)
+  # One weight times one number may as well be a weighted value, but losing the mark is worse.
+  is_rescaled <- switch(.Generic, `*` = is_scalar(e1) || is_scalar(e2), `/` = is_scalar(e2), FALSE)
+  if (is_rescaled) sampling_weights(result) else result
 }
+
+# A logarithm or a running total of weights is no weight, but a rounded weight is.
+#' @export
+Math.prepline_sampling_weights <- function(x, ...) {
+  result <- as.vector(NextMethod())
+  is_rounded <- .Generic %in% c("round", "signif", "floor", "ceiling", "trunc")
+  if (is_rounded) sampling_weights(result) else result
+}
+
+#' @export
+summary.prepline_sampling_weights <- function(object, ...) summary(as.double(object), ...)
 
 #' @export
 print.prepline_sampling_weights <- function(x, ...) {
@@ -76,12 +87,27 @@ print.prepline_sampling_weights <- function(x, ...) {
   invisible(x)
 }
 
-# With plain numbers, as in dplyr::bind_rows() or if_else(), the result is plain numbers.
+# Rows with plain weights may be added, as by dplyr::bind_rows(), and the column is still weights.
 #' @exportS3Method vctrs::vec_ptype2
-vec_ptype2.prepline_sampling_weights.double <- function(x, y, ...) double()
+vec_ptype2.prepline_sampling_weights.double <- function(x, y, ...) sampling_weights(double())
 
 #' @exportS3Method vctrs::vec_ptype2
-vec_ptype2.double.prepline_sampling_weights <- function(x, y, ...) double()
+vec_ptype2.double.prepline_sampling_weights <- function(x, y, ...) sampling_weights(double())
 
 #' @exportS3Method vctrs::vec_cast
 vec_cast.double.prepline_sampling_weights <- function(x, to, ...) as.double(x)
+
+#' @exportS3Method vctrs::vec_ptype2
+vec_ptype2.prepline_sampling_weights.integer <- function(x, y, ...) sampling_weights(double())
+
+#' @exportS3Method vctrs::vec_ptype2
+vec_ptype2.integer.prepline_sampling_weights <- function(x, y, ...) sampling_weights(double())
+
+#' @exportS3Method vctrs::vec_cast
+vec_cast.prepline_sampling_weights.double <- function(x, to, ...) sampling_weights(x)
+
+#' @exportS3Method vctrs::vec_cast
+vec_cast.prepline_sampling_weights.integer <- function(x, to, ...) sampling_weights(x)
+
+#' @exportS3Method vctrs::vec_ptype_abbr
+vec_ptype_abbr.prepline_sampling_weights <- function(x, ...) "smp_wts"

@@ -66,3 +66,12 @@ test_that("the two-class QPSK experiment falls within its spreads", {
     metric_all(b$y, true(b))$value[c(1, 3, 5:7)], c(.97725, .8427, .19308, .05776, .92135), .01
   )
 })
+
+test_that("smoothing counts the sample's rows, so undersampling only shifts the odds", {
+  y <- rep(c(0, 1, 0, 1), c(40, 5, 10, 30))
+  score <- rep(c(0.2, 0.7), c(45, 40))
+  for (method in c("platt", "venn_abers")) {
+    odds <- function(w) qlogis(predict(fit_calibrator(y, score, method, w), c(0.2, 0.7)))
+    expect_equal(odds(sampling_weights(50 - 49 * y)), odds(NULL) - log(50), tolerance = 1e-6)
+  }
+})

@@ -46,3 +46,18 @@ test_that("the CORP band holds a calibrated model, and not a distorted one", {
     expect_draws(plot(curve_calibration(truth, list(a = prob, b = prob^2), method = method)))
   }
 })
+
+test_that("intervals are as wide as the sample's own counts make them", {
+  y <- rep(1:0, c(30, 50))
+  curve <- curve_calibration(y, rep(0.06, 80), weights = sampling_weights(10 - 9 * y))
+  sampled <- prop.test(30, 80, correct = FALSE)$conf.int
+  expect_equal(c(curve$conf_low, curve$conf_high), plogis(qlogis(c(sampled)) - log(10)))
+  x <- random_scores(1)
+  at <- rep(1:300, 4)
+  for (method in c("width", "quantile", "corp")) {
+    copied <- curve_calibration(x$truth[at], x$prob[at], method = method, group = at)
+    plain <- curve_calibration(x$truth, x$prob, method = method)
+    expect_equal(copied$conf_low, plain$conf_low)
+    expect_equal(attr(copied, "band"), attr(plain, "band"))
+  }
+})

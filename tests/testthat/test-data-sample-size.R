@@ -10,3 +10,8 @@ test_that("sample sizes and events per variable follow the worked examples", {
   expect_near(events_per_variable(0:1, 9, c(746, 598))$per_variable[[1]], 66.4, 0.05)
   expect_identical(events_per_variable(cars$dist, 2)$per_variable[[1]], 25)
 })
+
+test_that("undersampling leaves the number of events as it is", {
+  y <- rep(1:0, c(60, 90))
+  expect_equal(events_per_variable(y, 3, sampling_weights(30 - 29 * y)), events_per_variable(y, 3))
+})

@@ -15,3 +15,15 @@ test_that("an empty bin counts as half a row", {
   shares <- c(100, 0.5) / 100
   expect_equal(drift_of(c(100, 0))$psi, sum((shares - 0.5) * log(shares / 0.5)))
 })
+
+test_that("chance is judged by what weighted rows are worth", {
+  weights <- as_weights(sampling_weights(rep(c(200, 1, 200, 1), c(9, 500, 3, 500))), 1012)
+  bin <- rep(1:2, c(509, 503))
+  drift <- function(w) measure_drift(drift_rows(rep(1L, 1012), "a", w, NA), bin, c(5000, 5000))
+  expect_gt(drift(weights)$samples$psi, 0.1)
+  expect_false(drift(weights)$samples$drift)
+  expect_true(drift(round(weights / min(weights)))$samples$drift)
+  outcome <- rep(c(0, 1, 0, 1), c(9, 500, 3, 500))
+  bins <- measure_drift(drift_rows(rep(1L, 1012), "a", weights, outcome), bin, c(1, 1))$bins
+  expect_equal(c(bins$known, bins$events), c(509, 503, 500, 500))
+})

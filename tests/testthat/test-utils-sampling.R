@@ -1,0 +1,51 @@
+marked <- data.frame(id = 1:3, w = sampling_weights(c(1, 20, 20)))
+
+expect_marked <- function(table) expect_s3_class(table$w, "prepline_sampling_weights")
+
+test_that("the mark survives base R's verbs", {
+  expect_marked(marked[c(3, 1), ])
+  expect_marked(marked[1, ])
+  expect_marked(rbind(marked, marked))
+  expect_marked(merge(marked, data.frame(id = 2:4, x = 1), all = TRUE))
+  expect_marked(transform(marked, w = w * 1000))
+  expect_marked(transform(marked, w = w / sum(w)))
+  expect_marked(transform(marked[1, ], w = w * 2))
+  expect_marked(data.frame(w = rep(marked$w, 2)))
+  expect_marked(split(marked, c(1, 1, 2))[[1]])
+  expect_marked(stats::na.omit(marked))
+})
+
+test_that("what is computed from weights is plain", {
+  expect_identical(marked$w * c(1, 2, 3), c(1, 40, 60))
+  expect_identical(marked$w > 1, c(FALSE, TRUE, TRUE))
+  expect_identical(log(marked$w), log(c(1, 20, 20)))
+  expect_identical(stats::weighted.mean(1:3, marked$w), 101 / 41)
+  expect_equal(summary(marked$w), summary(c(1, 20, 20)))
+  expect_equal(coef(lm(id ~ 1, marked, weights = w))[[1]], 101 / 41)
+  expect_refusal(sampling_weights("a"), "argument", "numbers")
+})
+
+test_that("the mark survives dplyr's verbs, and a tibble prints", {
+  skip_if_not_installed("dplyr")
+  table <- dplyr::as_tibble(marked)
+  expect_marked(dplyr::arrange(dplyr::filter(table, w > 1), -w))
+  expect_marked(dplyr::bind_rows(table, table, data.frame(id = 4)))
+  expect_marked(dplyr::full_join(table, data.frame(id = 3:4), by = "id"))
+  expect_marked(dplyr::mutate(dplyr::group_by(table, id), w = w * 2))
+  expect_marked(dplyr::bind_rows(table, data.frame(w = 1)))
+  expect_marked(dplyr::bind_rows(data.frame(w = 1L), table))
+  expect_identical(dplyr::summarise(table, n = sum(w))$n, 41)
+  expect_output(print(table), "smp_wts")
+})
+
+test_that("the mark survives data.table, and files get plain numbers", {
+  table <- data.table::as.data.table(marked)
+  expect_marked(table[2:3, ])
+  expect_marked(data.table::rbindlist(list(table, table)))
+  expect_marked(merge(table, data.table::data.table(id = 2:3), by = "id"))
+  path <- withr::local_tempfile()
+  utils::write.csv(marked, path, row.names = FALSE)
+  expect_equal(utils::read.csv(path)$w, c(1, 20, 20))
+  data.table::fwrite(table, path)
+  expect_equal(utils::read.csv(path)$w, c(1, 20, 20))
+})
