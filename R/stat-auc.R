@@ -75,8 +75,12 @@ auc_test <- function(rows, ranking, level, method = "score") {
   if (method == "score" && !is.na(spread$variance)) {
     return(auc_score_test(auc, spread, rows, level))
   }
-  test <- wald_test(auc, 0.5, spread$variance, Inf, level)
-  replace(test, c("conf_low", "conf_high"), list(max(test$conf_low, 0), min(test$conf_high, 1)))
+  limits_within(wald_test(auc, 0.5, spread$variance, Inf, level), 0, 1)
+}
+
+limits_within <- function(test, least, most) {
+  test[c("conf_low", "conf_high")] <- list(max(test$conf_low, least), min(test$conf_high, most))
+  test
 }
 
 wald_test <- function(estimate, null, variance, df, level, allowance = 0) {
@@ -139,7 +143,7 @@ auc_difference <- function(models, estimate, level, method) {
   overall <- function(rows, tally) share_above(rows, tally, tally$events + tally$others)
   units <- if (is.null(rows$group)) spread$sizes else class_groups(rows)
   allowance <- row_mean(gap(overall)^2, rows$weights) * sum(1 / units^2) / 4
-  wald_test(estimate, 0, spread$variance, min(units) - 1, level, allowance)
+  limits_within(wald_test(estimate, 0, spread$variance, min(units) - 1, level, allowance), -1, 1)
 }
 
 # For each row, the share of `n` that has a higher score, where a tie counts half.

@@ -15,7 +15,7 @@
 #'
 #' @param x Numbers.
 #' @return `x` as doubles, with the class `prepline_sampling_weights`. The mark survives taking and
-#'   combining rows, and multiplying or dividing by one number.
+#'   combining rows, rounding, and multiplying or dividing by one number.
 #' @references Kish, L. (1965). *Survey Sampling*. Wiley.
 #' @family ways to design a sample
 #' @examples
@@ -59,6 +59,9 @@ weights_code <- function(column, is_sampling) {
 
 #' @export
 c.prepline_sampling_weights <- function(...) sampling_weights(unlist(lapply(list(...), as.double)))
+
+#' @export
+rep.prepline_sampling_weights <- function(x, ...) sampling_weights(rep(unclass(x), ...))
 
 #' @export
 Ops.prepline_sampling_weights <- function(e1, e2) {

@@ -65,6 +65,6 @@ test_that("a workflow trains on out-of-fold codes, resamples and tunes", {
 test_that("importance weights reach the fit as sampling weights", {
   recipe <- base_recipe(transform(data, w = recipes::importance_weights(rep(1:3, 200) * 100)))
   fit <- recipes::prep(step_prepline(recipe, score, plan = scale_columns()))$steps[[1]]$fit
-  expect_true(fit$design$weights$is_sampling)
+  expect_true(fit$design$is_sampling)
   expect_equal(tidy(fit, 1)$center, weighted.mean(data$score, rep(1:3, 200)))
 })

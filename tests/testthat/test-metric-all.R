@@ -10,5 +10,5 @@ test_that("one call gives what the single metrics give", {
   expect_identical(
     metric_all(worked$truth, 1:20)$metric, c("auc", "gini", "ks", "average_precision")
   )
-  expect_near(on_worked(metric_all)[1, 3:4], c(.693199, 1))
+  expect_equal(on_worked(metric_all)[1, 3:4], on_worked(test_auc)[4:5])
 })

@@ -19,7 +19,9 @@ test_that("an empty bin counts as half a row", {
 test_that("chance is judged by what weighted rows are worth", {
   weights <- as_weights(sampling_weights(rep(c(200, 1, 200, 1), c(9, 500, 3, 500))), 1012)
   bin <- rep(1:2, c(509, 503))
-  drift <- function(w) measure_drift(drift_rows(rep(1L, 1012), "a", w, NA), bin, c(5000, 5000))
+  drift <- function(w) {
+    measure_drift(drift_rows(rep(1L, 1012), "a", w, bin * NA), bin, c(5000, 5000))
+  }
   expect_gt(drift(weights)$samples$psi, 0.1)
   expect_false(drift(weights)$samples$drift)
   expect_true(drift(round(weights / min(weights)))$samples$drift)
