@@ -88,12 +88,12 @@ recalibration_tests <- function(rows, level) {
   }
   line <- fit_tally(tally, cbind(1, logit))
   # The design effect that matters is the one in the direction in which the line departs.
-  departure <- line$coefficients - 0:1
-  effect <- design_effect(rows, departure[[1]] + departure[[2]] * bounded_logit(rows$score))
+  departure <- line$coefficients[[1]] + (line$coefficients[[2]] - 1) * bounded_logit(rows$score)
+  effect <- design_effect(rows, departure)
   gain <- max(tally_deviance(tally, logit) - line$sums$deviance, 0) / effect
   joint <- coefficient_test("joint", line, 1, 0, rows, level)
-  tested <- c("statistic", "df", "p_value")
-  joint[tested] <- test_row("joint", gain, 2)[tested]
+  p_value <- stats::pf(gain / 2, 2, sampling_df(rows, departure), lower.tail = FALSE)
+  joint[c("statistic", "df", "p_value")] <- list(gain, 2, p_value)
   stack_tables(list(intercept, coefficient_test("slope", line, 2, 1, rows, level), joint))
 }
 
@@ -105,8 +105,10 @@ coefficient_test <- function(test, fit, k, ideal, rows, level) {
   if (!are_independent(rows)) {
     logit <- bounded_logit(rows$score)
     fitted <- stats::plogis(fit$coefficients[[1]] + c(fit$coefficients, 1)[[2]] * logit)
-    effect <- design_effect(rows, inverse[[1]] + c(inverse, 0)[[2]] * logit, fitted)
+    pull <- inverse[[1]] + c(inverse, 0)[[2]] * logit
+    effect <- design_effect(rows, pull, fitted)
     variance <- if (df > 1e-9) variance * effect * (1 + 1 / df) else NA_real_
+    df <- min(df, sampling_df(rows, pull, fitted))
   }
   x <- wald_test(fit$coefficients[[k]], ideal, variance, df, level)
   test_row(test, x$statistic, NA, x$estimate, x$std_error, c(x$conf_low, x$conf_high), x$p_value)

@@ -74,6 +74,16 @@ design_effect <- function(rows, x, p = rows$score) {
   or_else(weighting, 1) * group_effect(rows, residual)
 }
 
+# Satterthwaite's degrees of freedom for that variance: under sampling weights a few heavy rows may
+# decide it.
+sampling_df <- function(rows, x, p = rows$score) {
+  if (!are_sampling(rows$weights)) {
+    return(Inf)
+  }
+  squares <- (rows$weights * x * (rows$is_event - p))^2
+  or_else(2 * sum(squares)^2 / sum(squares^2), Inf)
+}
+
 # Each bin of a `table` from rates_by_bin() as a binomial sample: its `events` among `n` trials, and
 # the `tilt` by which sampling multiplied the odds. After undersampling these are the sample's own
 # counts. Groups are judged by the rows' departures from `p`.

@@ -90,6 +90,9 @@ print.prepline_sampling_weights <- function(x, ...) {
   invisible(x)
 }
 
+# lintr cannot see the generics of vctrs.
+# nolint start: object_name_linter.
+
 # Rows with plain weights may be added, as by dplyr::bind_rows(), and the column is still weights.
 #' @exportS3Method vctrs::vec_ptype2
 vec_ptype2.prepline_sampling_weights.double <- function(x, y, ...) sampling_weights(double())
@@ -114,3 +117,5 @@ vec_cast.prepline_sampling_weights.integer <- function(x, to, ...) sampling_weig
 
 #' @exportS3Method vctrs::vec_ptype_abbr
 vec_ptype_abbr.prepline_sampling_weights <- function(x, ...) "smp_wts"
+
+# nolint end
