@@ -82,7 +82,8 @@ monitor_fields <- list(
 column_report <- function(column, output, card, table, rows) {
   at <- setdiff(which(card$table$column == column), 1)
   own <- take_rows(card$table, at)
-  drift <- measure_drift(rows, match(run_ops(table, output)$columns[[1]], at), own$n)
+  bin <- match(run_ops(table, output)$columns[[1]], at)
+  drift <- measure_drift(rows, bin, own$n, training_unit(card))
   bins <- drift$bins
   by_period <- function(x) matrix(x, length(at))
   reversed <- lapply(split(bins, bins$period), function(x) {
@@ -119,7 +120,7 @@ score_report <- function(card, score, probability, rows) {
   }, 0)
   mean_score <- totals[, 4] / totals[, 1]
   rlang::inject(new_table(
-    !!!measure_drift(rows, band(score), baseline)$samples,
+    !!!measure_drift(rows, band(score), baseline, training_unit(card))$samples,
     score = mean_score, shift = mean_score - sum(card$table$share * card$table$points),
     gini = or_else(gini, NA_real_), actual = or_else(totals[, 3] / totals[, 2], NA_real_),
     expected = or_else(totals[, 5] / totals[, 2], NA_real_)
@@ -137,4 +138,12 @@ is_unseen <- function(table, output, input) {
   flag <- op_lookup(input, keys, c(double(length(keys) + 1), 1))
   table$ops <- c(ops[seq_len(first - 1)], list(flag))
   run_ops(table, input)$columns[[1]] == 1
+}
+
+# The training rows' weight over their effective size, or NULL without sampling weights.
+training_unit <- function(card) {
+  outcome <- card$recipe$outcome
+  if (!is.null(outcome$information)) {
+    sum(outcome$weights / outcome$information) / sum(outcome$weights)
+  }
 }

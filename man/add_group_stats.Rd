@@ -44,8 +44,13 @@ values of the column are skipped, and a missing key is a group of its own.
 }
 \details{
 For the outcome, training rows get the statistic of the other folds alone, as in
-\code{\link[=encode_target]{encode_target()}}, which also shrinks small groups. In a time series, where the other folds hold
-the future, use \code{\link[=add_rolling]{add_rolling()}} with \code{window = Inf}.
+\code{\link[=encode_target]{encode_target()}}, which also shrinks small groups. With \code{time} in \code{\link[=fit_recipe]{fit_recipe()}}, those are the
+earlier periods, and the first period gets its own overall statistic.
+
+The outcome's statistics take the place of the \code{by} columns. Within a group, the other folds'
+mean is low just where a row's own fold is high, so a model that saw both would read the outcome
+back. Later steps can still name those columns, and \code{keep} in
+\link[=predict.prepline_recipe]{predict()} returns them.
 }
 \examples{
 step <- add_group_stats(hp, by = cyl, statistics = c("mean", "sd"))

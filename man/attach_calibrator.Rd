@@ -18,7 +18,7 @@ The scorecard.
 \description{
 The card's probabilities then pass through the calibrator, in \code{predict()}, in SQL, in JSON and in
 \code{\link[=monitor]{monitor()}}. Its points stay as they are. \code{\link[=update]{update()}} and \code{\link[=edit_bins]{edit_bins()}} change the model, so they
-remove the calibrator, and say so.
+remove the calibrator, and say so. Without a spare sample, use \code{calibrate} in \code{\link[=fit_scorecard]{fit_scorecard()}}.
 }
 \examples{
 card <- fit_scorecard(case ~ spontaneous + induced, infert[c(TRUE, FALSE), ])

@@ -31,7 +31,9 @@ names.}
 
 \item{beta}{For \code{"f"}; see \code{\link[=metric_f]{metric_f()}}.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}

@@ -10,7 +10,8 @@ bin_numeric(
   bins = 10,
   cuts = NULL,
   min_share = 0.05,
-  output = "label"
+  output = "label",
+  alpha = 0.05
 )
 }
 \arguments{
@@ -24,7 +25,7 @@ that the step suits.}
 \item \code{"width"}: evenly between the least and greatest finite value.
 \item \code{"kmeans"}: the exact least sum of squares within bins.
 \item \code{"tree"}: a tree on this column alone, which each time makes the split that most reduces the
-outcome's Gini impurity or sum of squares.
+outcome's Gini impurity or sum of squares, if that split is significant.
 \item \code{"given"}: at \code{cuts}.
 }}
 
@@ -36,6 +37,10 @@ then takes those that the list names.}
 \item{min_share}{For \code{"tree"}, the least share of the observed rows in a bin.}
 
 \item{output}{\code{"label"} for a factor, or \code{"number"} for the bin's position.}
+
+\item{alpha}{For \code{"tree"}, the level of significance that a split must reach, allowing for all
+the places where it could have been. So about this share of unrelated columns are cut at all.
+With 1 every split is made, and the bins then flatter the training rows.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{bin} of each \code{column}, with its

@@ -109,9 +109,20 @@ the shortest decimal that splits the training rows the same way.
 Levels are first put in order of their event rate, except that an ordered factor keeps its own
 order. With over 10 levels, and unless \code{smoothing} is 0, each level's counts are first shrunk
 towards the overall rate as in \code{\link[=encode_target]{encode_target()}}, and both the groups and their weights of
-evidence come from the shrunk counts, so that noise does not look like a pattern. A model that is
-trained on the same rows will still trust a column of many small levels too much:
-\code{\link[=fit_scorecard]{fit_scorecard()}} allows for that, and for other models \code{\link[=encode_target]{encode_target()}} is the safe choice.
+evidence come from the shrunk counts, so that noise does not look like a pattern. A column with
+over 50 levels is split only if a test finds that they differ (p below 0.001).
+
+If those levels are so small that grouping them adds over 0.02 to the column's IV, training rows
+get their weights of evidence from bins found on the other folds, as in \code{\link[=encode_target]{encode_target()}}. In a
+database that needs \code{group} or \code{time} in \code{\link[=fit_recipe]{fit_recipe()}}. Labels and numbers always come from all
+the rows, and \code{\link[=fit_scorecard]{fit_scorecard()}} allows for the grouping in its model instead.
+}
+
+\section{Sampling weights}{
+
+Under \code{\link[=sampling_weights]{sampling_weights()}}, shares, rates and weights of evidence are weighted. Chi-squares,
+\code{smoothing}, \code{min_events} and other numbers of rows count what the sample is worth: after
+undersampling, its own rows.
 }
 
 \section{Missing, special and unseen values}{

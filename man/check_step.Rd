@@ -36,6 +36,9 @@ cannot repeat, ignores them.
 \item \code{input}: the table and R's random stream are left alone.
 \item \code{storage}: the fit is plain data, and comes back identical from JSON.
 \item \code{refit}: it prints, tidies and plots, and \code{update()} on the same rows gives the same fit.
+\item \code{honesty}: if the step learns from the outcome, then after the outcome is shuffled, no column
+that it gives the training rows predicts it. A leak shows best on a few hundred rows, with a
+category of many levels. A filter, which changes no value, is not tried.
 \item \code{sql}: its SQL gives what R gives. \code{database}: fitting there gives what fitting in R gives.
 }
 }

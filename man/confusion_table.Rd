@@ -26,7 +26,9 @@ a factor, unless \code{event} names it.}
 \item{predicted}{Classes; or for two classes, scores to cut at \code{threshold}; or a matrix or data
 frame with a column of scores for each class, of which the first largest counts.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}

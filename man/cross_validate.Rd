@@ -11,12 +11,14 @@ cross_validate(
   data,
   ...,
   model = model_linear,
-  splits = split_folds(),
+  splits = NULL,
   metrics = NULL,
   weights = NULL,
   event = NULL,
   workers = 1,
-  seed = 1
+  seed = 1,
+  group = NULL,
+  time = NULL
 )
 
 \method{tidy}{prepline_cv}(x, detail = "summary", ...)
@@ -36,7 +38,7 @@ the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A 
 values counts as classes.}
 
 \item{splits}{How to split the rows: see \code{\link[=split_folds]{split_folds()}}. rsample's resamples of the same table
-are taken too.}
+are taken too. By default five random folds, or three forward ones if there is a \code{time}.}
 
 \item{metrics}{Names such as \code{"auc"} or \code{"rmse"}, for the functions that start with \code{metric_}; or
 a named list of names and of functions of the truth and the predictions. Any that has an
@@ -52,6 +54,10 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 \code{\link[=lapply]{lapply()}}, such as \code{future.apply::future_lapply}.}
 
 \item{seed}{Decides the models' random numbers.}
+
+\item{group}{A column, such as a client's key, whose rows must stay together in every fold.}
+
+\item{time}{A column of dates or numbers. In every fold, rows then learn only from earlier ones.}
 
 \item{x}{The result of \code{cross_validate()}.}
 
@@ -74,8 +80,8 @@ which for several classes is a matrix.
 \description{
 In each fold, fits the steps and then the model on the training rows alone, and predicts the
 others, whose outcome neither of them is shown. The model trains on out-of-fold codes.
-Predictions for an outcome that a step transformed are restored to its units. Rows without an
-outcome are neither trained on nor scored.
+Predictions for an outcome that a step transformed are of its mean, in its own units. Rows
+without an outcome are neither trained on nor scored.
 }
 \details{
 Each fold has its own random stream, so a random model gives the same result on every run and
@@ -83,6 +89,16 @@ with any \code{workers}. Long runs show a progress bar.
 
 Missing predictors and unseen levels follow the rules of the steps, and then of the model.
 }
+\section{Groups and time}{
+
+\code{group} and \code{time} rule the split and every fold inside a step. A random split that has no group
+of its own takes this one, and a split that would part a group or train on later rows is an
+error. With both, each forward fold tests a third of the groups at a time, on a fit to other
+groups' earlier rows. To judge forecasts for groups that are already known, give only \code{time}.
+
+A key that is not given as \code{group} is refused, as in \code{\link[=fit_recipe]{fit_recipe()}}.
+}
+
 \examples{
 result <- cross_validate(case ~ age + parity + spontaneous + induced, infert, bin_woe(age))
 result

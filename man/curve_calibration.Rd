@@ -14,7 +14,8 @@ curve_calibration(
   weights = NULL,
   event = NULL,
   na_rm = FALSE,
-  closed = "right"
+  closed = "right",
+  group = NULL
 )
 
 \method{plot}{prepline_calibration}(x, ...)
@@ -33,7 +34,9 @@ each model.}
 
 \item{level}{The confidence level of the Wilson interval for each rate, or of the band.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
@@ -42,6 +45,9 @@ need it.}
 error.}
 
 \item{closed}{Which edge belongs to a bin: \code{"right"} or \code{"left"}.}
+
+\item{group}{Each row's group, such as its client, if the rows of a group are not independent.
+Missing is a group like any other.}
 
 \item{x}{A calibration curve.}
 
@@ -62,6 +68,9 @@ Equal predictions stay together, and empty bins are left out.
 The CORP curve needs no choice of bins: it is the isotonic regression of the outcome on the
 predictions. Its band is where the curve of a calibrated model would lie, from 200 simulations
 that neither use nor disturb R's random numbers.
+
+With sampling weights or a \code{group}, the intervals and the band are as wide as the counts that the
+sample is worth make them.
 }
 \examples{
 risk <- fitted(glm(case ~ spontaneous + induced + age, binomial, infert))

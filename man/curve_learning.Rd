@@ -11,12 +11,14 @@ curve_learning(
   ...,
   sizes = seq(0.1, 1, length.out = 5),
   model = model_linear,
-  splits = split_folds(),
+  splits = NULL,
   metric = NULL,
   weights = NULL,
   event = NULL,
   workers = 1,
-  seed = 1
+  seed = 1,
+  group = NULL,
+  time = NULL
 )
 
 \method{plot}{prepline_learning}(x, type = "score", ...)
@@ -36,7 +38,7 @@ the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A 
 values counts as classes.}
 
 \item{splits}{How to split the rows: see \code{\link[=split_folds]{split_folds()}}. rsample's resamples of the same table
-are taken too.}
+are taken too. By default five random folds, or three forward ones if there is a \code{time}.}
 
 \item{metric}{One metric, as for \code{metrics} in \code{\link[=cross_validate]{cross_validate()}}.}
 
@@ -49,6 +51,10 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 \code{\link[=lapply]{lapply()}}, such as \code{future.apply::future_lapply}.}
 
 \item{seed}{Decides the models' random numbers.}
+
+\item{group}{A column, such as a client's key, whose rows must stay together in every fold.}
+
+\item{time}{A column of dates or numbers. In every fold, rows then learn only from earlier ones.}
 
 \item{x}{A learning curve.}
 

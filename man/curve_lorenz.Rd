@@ -9,7 +9,9 @@ curve_lorenz(amount, weights = NULL, na_rm = FALSE)
 \arguments{
 \item{amount}{Numbers that are not negative, such as incomes or losses.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{na_rm}{Whether to leave out rows with a missing truth or prediction. Otherwise they are an
 error.}

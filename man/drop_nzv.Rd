@@ -22,7 +22,7 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 \description{
 Drops a column that is constant or all missing, or in which one value dominates and few values
 occur. The verdicts are those of \code{caret::nearZeroVar()}. Missing values are left out of the
-counts, but stay in the number of rows.
+counts, but stay in the number of rows. Numbers that all agree to 14 digits are constant.
 }
 \examples{
 cars <- transform(mtcars, recalled = c(1, rep(0, 31)))

@@ -19,11 +19,12 @@ drop_unrelated(
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
 that the step suits.}
 
-\item{method}{By default \code{"auc"} for two classes, and otherwise \code{"f"}.}
+\item{method}{By default \code{"auc"} for two classes, and otherwise \code{"f"}, each with the test of
+shape. A method that you name is used alone.}
 
 \item{alpha}{A column stays if its p-value is at most this.}
 
-\item{min_score}{In place of \code{alpha}, the score to exceed.}
+\item{min_score}{In place of \code{alpha}, the score to exceed. The test of shape then has no say.}
 
 \item{top}{The most columns to keep, by their p-values.}
 
@@ -51,6 +52,10 @@ Tests each column alone, and so misses what matters only in combination.
 
 
 Pearson's statistic pools the levels that expect under two rows of the rarest class.
+
+By default a number gets two tests: the AUC or F for a trend, and one on its deciles, with
+missing as a level, that sees a U or any other shape. Its p-value is twice the lesser of theirs,
+and its \code{score} is the trend's. With \code{\link[=sampling_weights]{sampling_weights()}}, tests use the sample's effective size.
 
 The AUC is for two classes, puts missing numbers at the median, and like F misses a U shape. The
 two that use a table take missing as a level, cut a numeric outcome into deciles, and share

@@ -29,7 +29,8 @@ training level that it leaves out is an error.}
 
 \item{start}{The first number.}
 
-\item{min_count}{Levels with fewer rows are rare, and are not numbered.}
+\item{min_count}{Levels with fewer rows are rare, and are not numbered. Under
+\code{\link[=sampling_weights]{sampling_weights()}} it is the effective size that counts.}
 
 \item{combine}{Whether to number the combinations of the columns, in one column named after them
 all.}

@@ -69,6 +69,9 @@ rows get codes from all the training rows.
 Missing is a level of its own. Unseen levels, and missing values where training had none, get the
 overall mean. Columns that an earlier step made from the outcome are refused, or passed over if
 the step was given no columns and has others to take.
+
+Under \code{\link[=sampling_weights]{sampling_weights()}} the means are weighted, and \code{m} and \code{sigmoid} count the rows that the
+sample is worth: after undersampling, its own.
 }
 \section{Other schemes}{
 

@@ -32,7 +32,9 @@ for each class, matched by name if they have names.}
 
 \item{method}{See the table.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
@@ -77,6 +79,9 @@ trained on, such as the out-of-fold predictions of \code{\link[=cross_validate]{
 An isotonic map is linear between its level stretches, and level outside the fitted range. The
 temperature lies from 0.01 to 100. If the scores separate the classes, \code{"beta"} too takes Platt's
 targets, and so stays finite.
+
+With sampling weights the map gives the population's probabilities. Platt's targets and the row
+that Venn-Abers adds count in the sample's own rows.
 
 With several classes, \code{"temperature"} divides all the logits by one number. The other methods
 calibrate each class against the rest, and then scale each row to add up to 1.

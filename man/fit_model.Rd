@@ -12,7 +12,10 @@ fit_model(
   model = model_linear,
   weights = NULL,
   event = NULL,
-  seed = 1
+  seed = 1,
+  group = NULL,
+  time = NULL,
+  calibrate = NULL
 )
 
 \method{predict}{prepline_model}(
@@ -42,7 +45,13 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 
 \item{event}{The value of a two-valued outcome that counts as the event.}
 
-\item{seed}{Decides the model's random numbers.}
+\item{seed}{Decides the model's random numbers, and the folds for \code{calibrate}.}
+
+\item{group}{A column, such as a client's key, whose rows must stay together in every fold.}
+
+\item{time}{A column of dates or numbers. In every fold, rows then learn only from earlier ones.}
+
+\item{calibrate}{For classes, a \code{method} of \code{\link[=fit_calibrator]{fit_calibrator()}}, such as \code{"platt"}.}
 
 \item{object}{The result of \code{fit_model()}.}
 
@@ -77,6 +86,22 @@ it. That holds also for a function of your own that only sets the built-in model
 any other model the fit holds that model's function, so store it with \code{\link[=saveRDS]{saveRDS()}}.
 \code{\link[=write_report]{write_report()}} takes both sorts.
 }
+\section{A transformed outcome}{
+
+Undoing a logarithm, or any curved transform, would give about the median. The fit predicts the
+mean, by Duan's smearing: it averages the inverse over the training residuals, which eight
+weighted points stand for. That assumes residuals of like spread everywhere, and it corrects too
+little for a model that fits its training rows much better than new ones.
+}
+
+\section{Calibration}{
+
+With \code{calibrate}, the plan and the model are also refitted on the default folds of
+\code{\link[=cross_validate]{cross_validate()}}, which follow \code{group} and \code{time}. A calibrator learns from those out-of-fold
+predictions, with their weights, and is then part of \code{predict()}, JSON and SQL. It is the fit's
+\code{calibrator}; \code{tidy()} and \code{coef()} show the model before it.
+}
+
 \examples{
 model <- fit_model(Ozone ~ ., airquality[1:120, ], impute_missing(), transform_power(Ozone))
 model
@@ -85,6 +110,9 @@ predict(model, airquality[121:125, ])
 \references{
 Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,
 section 1.
+
+Duan, N. (1983). Smearing estimate: a nonparametric retransformation method. \emph{Journal of the
+American Statistical Association}, 78.
 }
 \seealso{
 Other resampling: 

@@ -72,6 +72,11 @@ own outcome. Copies of a row share a fold. With \code{group}, so do all the rows
 each learns from the periods before it; in the first, every level has that period's overall rate.
 With both, a row learns from other groups' earlier rows. A step's own \code{group} or fold column
 takes precedence. \code{\link[=update]{update()}} remembers both columns.
+
+A key that is not given as \code{group} would let a fit learn the outcome by heart. So in a data frame
+a predictor is refused if a step or model would learn from it, and 30 or more of its values
+repeat, nearly each with a single outcome. Whole numbers count too, unless the outcome follows
+their order. To use such a column all the same, name it in the formula or in a step.
 }
 
 \section{Large tables}{

@@ -20,7 +20,10 @@ fit_scorecard(
   base_score = 600,
   base_odds = 50,
   pdo = 20,
-  whole_points = TRUE
+  whole_points = TRUE,
+  group = NULL,
+  time = NULL,
+  calibrate = NULL
 )
 
 \method{update}{prepline_scorecard}(object, data, ..., refit = "all", weights, tables = NULL)
@@ -66,6 +69,15 @@ of \code{\link[=glm]{glm()}}.}
 
 \item{whole_points}{Whether to round each bin's points to a whole number.}
 
+\item{group}{A column, such as a client's key, whose rows must stay together in every fold.}
+
+\item{time}{A column of dates or numbers. In every fold, rows then learn only from earlier ones.}
+
+\item{calibrate}{A \code{method} of \code{\link[=fit_calibrator]{fit_calibrator()}}, to calibrate the probabilities without a spare
+sample. The whole card is refitted on each of five folds, which respect \code{group} and \code{time}, and
+the calibrator learns from the predictions for the rows left out. The points do not change.
+\code{update()} and \code{\link[=edit_bins]{edit_bins()}} calibrate again. It needs a data frame.}
+
 \item{object}{A fitted scorecard.}
 
 \item{refit}{What \code{update()} learns from the new \code{data}: \code{"all"}, which keeps only the edits made
@@ -87,6 +99,10 @@ With no steps it bins with \code{bin_woe(penalty = 0.5, min_gain = 4)}, after \c
 same binning and \code{min_iv = 0.005}. These bars are lower than the steps' own, because weak columns
 add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
 same way any columns that they left unbinned.
+
+Among many columns some fit by chance. So unless \code{penalty} is 0, each column whose bins were
+searched for is also tested against the outcome, before any binning, and must pass the
+Benjamini-Hochberg rule at a false discovery rate of 10\% over all the columns that were tried.
 
 A row's score is the card's base points plus its points for each column. Unrounded, it is
 \code{base_score + pdo * log2(odds / base_odds)}, for the odds against the event. Probabilities come

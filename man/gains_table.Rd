@@ -23,8 +23,9 @@ exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2\% of the 
 
 \item{cutoffs}{Scores to use as the cut-offs instead.}
 
-\item{weights}{Frequency weights for \code{data}, as a vector or a column's name. By default, the
-column that the card was fitted with, if \code{data} has it.}
+\item{weights}{Weights for \code{data}, as in \code{\link[=fit_recipe]{fit_recipe()}}. By default, the column that the card was
+fitted with, if \code{data} has it. A card that was fitted with a vector asks for them, or for
+\code{NULL}, if \code{data} has as many rows as its training table or a clearly different event rate.}
 
 \item{tables}{Fresh outside tables for \code{data}, as for \code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.}
 }

@@ -27,7 +27,7 @@ and the mode for the rest.
 tree can split those rows off.
 \item \code{"level"}: a level of its own, \code{"missing"}, for text and factors.
 \item \code{"chaid"}: the commonest level of the group that \code{\link[=merge_chaid]{merge_chaid()}} puts missing in, or a level
-of its own if it stays alone.
+of its own if it stays alone. If the levels do not differ significantly, that is the mode.
 \item \code{"neighbours"}: the mean of the \code{k} nearest training rows, by the standardised differences
 over the selected columns that both have. The fit stores up to 5,000 training rows for each
 column that had gaps; other columns, and rows with nothing to compare, get the median.

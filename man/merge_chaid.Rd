@@ -22,7 +22,8 @@ merges more.}
 
 \item{min_size}{A group with fewer rows joins its most alike partner.}
 
-\item{bonferroni}{Whether to adjust the final p-value for the number of ways to form the groups.}
+\item{bonferroni}{Whether to adjust the final p-value for the number of ways to form the groups.
+Without that, noise is often split, and \code{log_p} is good only for comparing with other software.}
 
 \item{exhaustive}{Whether to merge down to two groups, and keep the most significant stage.}
 
@@ -45,6 +46,14 @@ ordered factor only neighbours merge. A number is first cut into deciles, unless
 10 values. In these two cases missing floats: it joins the most alike group, or stays alone if
 that is more significant. Unseen levels, and missing values where training had none, go to the
 largest group. A column can have up to 50,000 levels.
+
+The groups were chosen to differ, so their p-value is multiplied by the number of ways to form
+them. From 12 levels on, where that would hide real effects, they also stay if the levels differ
+significantly before any merging. With \code{\link[=sampling_weights]{sampling_weights()}}, the tests and \code{min_size} count the
+rows that the sample is worth.
+
+Training rows get the groups that they helped to form. With many small levels those look better
+than they are, and \code{\link[=encode_target]{encode_target()}} is the safer step.
 }
 \examples{
 rec <- fit_recipe(weight ~ feed, chickwts, merge_chaid(min_size = 10))

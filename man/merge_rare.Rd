@@ -13,7 +13,8 @@ that the step suits.}
 \item{threshold}{The least share of the rows that a level needs: by default 0.01, or 0 if
 \code{min_count} is given.}
 
-\item{min_count}{The least number of rows that a level needs.}
+\item{min_count}{The least number of rows that a level needs. Under \code{\link[=sampling_weights]{sampling_weights()}} it is
+the level's effective size that counts, while its share is weighted.}
 
 \item{other}{The pool's name. If a kept level has that name, \verb{_} is added to the pool's.}
 }

@@ -21,7 +21,9 @@ a factor, unless \code{event} names it.}
 \item{predicted}{Scores or probabilities of the event; a matrix of them with a column for each
 class; classes; or numbers for a numeric outcome. A named list holds these for several models.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
@@ -39,11 +41,11 @@ its \code{value}, and where there is an interval \code{conf_low} and \code{conf_
 a column of values for each.
 }
 \description{
-For two classes this gives the ranking metrics, from a single sort, with DeLong's interval for
-the AUC and Gini; then, if the scores are probabilities, log loss and the Brier score; and the
-metrics of the confusion matrix, if they are probabilities or there is a \code{threshold}. Several
-classes get macro averages, and a numeric outcome gets the errors of \code{\link[=metric_rmse]{metric_rmse()}} that are
-defined for it. A 0/0 in the confusion matrix is \code{NA}.
+For two classes this gives the ranking metrics, from a single sort, with the interval of
+\code{\link[=test_auc]{test_auc()}} for the AUC and Gini; then, if the scores are probabilities, log loss and the Brier
+score; and the metrics of the confusion matrix, if they are probabilities or there is a
+\code{threshold}. Several classes get macro averages, and a numeric outcome gets the errors of
+\code{\link[=metric_rmse]{metric_rmse()}} that are defined for it. A 0/0 in the confusion matrix is \code{NA}.
 }
 \examples{
 metric_all(infert$case, fitted(glm(case ~ spontaneous + induced, binomial, infert)))

@@ -45,7 +45,9 @@ a factor, unless \code{event} names it.}
 \item{score}{Numbers that are higher for events. For the AUC and Gini of several classes, a
 matrix or data frame with a column for each, matched by name if they have names.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}

@@ -35,7 +35,9 @@ metric_r_squared(
 
 \item{predicted}{The predicted numbers.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{na_rm}{Whether to leave out rows with a missing truth or prediction. Otherwise they are an
 error.}

@@ -11,10 +11,11 @@ model_linear(x, y, weights = NULL, l1 = 0, l2 = 0)
 
 \item{y}{Numbers, a logical, or a factor.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{Frequencies or \code{\link[=sampling_weights]{sampling_weights()}}, one for each row.}
 
 \item{l1, l2}{Penalties on the coefficients \code{b} of the standardised columns:
-\code{l1 * sum(abs(b)) + l2 * sum(b^2) / 2} is added to half the mean deviance, as in glmnet.}
+\code{l1 * sum(abs(b)) + l2 * sum(b^2) / 2} is added to half the mean deviance, as in glmnet. So a
+penalty means the same for any number of rows, and on any scale of the weights.}
 }
 \value{
 A function of a data frame with the same columns.
@@ -26,10 +27,11 @@ rows: numbers, the event's probabilities, or a matrix with a column for each cla
 classes reach it as factors, and the second of two classes is the event.
 }
 \details{
-This one is least squares for a numeric outcome, and logistic regression for classes; several are
-each set against the rest. Missing and infinite numbers count as the column's mean. Categories
+This one is least squares for a numeric outcome, logistic regression for two classes, and
+multinomial regression for more, whose coefficients add up to 0 over the classes unless \code{l1} is
+set. Missing and infinite numbers count as the column's mean. Categories
 become dummies, with missing as a level, and an unseen level counts as the commonest. A column
-that the earlier ones determine is left out. It fits up to 2,000 coefficients.
+that the earlier ones determine is left out. It fits up to 2,000 coefficients a class.
 }
 \examples{
 predict_distance <- model_linear(cars["speed"], cars$dist)

@@ -29,7 +29,7 @@ stays so.
 }
 \details{
 The inverse of a predicted mean is nearer to the outcome's median than to its mean when the
-transform is not linear.
+transform is not linear. \code{\link[=fit_model]{fit_model()}} corrects for that.
 
 Missing values stay missing.
 }

@@ -30,7 +30,8 @@ events_per_variable(truth, n_predictors, weights = NULL)
 
 \item{n_predictors}{The number of predictors or coefficients.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row. With \code{\link[=sampling_weights]{sampling_weights()}}, a class counts for its
+effective size.}
 }
 \value{
 \code{sample_minimum()} returns a number. \code{events_per_variable()} returns a data frame with a

@@ -23,7 +23,8 @@ start; or \code{"cluster"}, for all the rows of some clusters. With \code{by}, i
 \item{seed}{Decides the sample.}
 }
 \value{
-The sampled rows, in a table of the same class, with their weights.
+The sampled rows, in a table of the same class, with their weights. Those are marked as
+\code{\link[=sampling_weights]{sampling_weights()}}, so they never become a predictor; give them to a fit as \code{weights}.
 }
 \description{
 Draws rows without replacement, and gives each the number of the table's rows that it stands for.

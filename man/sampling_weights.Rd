@@ -11,7 +11,7 @@ sampling_weights(x)
 }
 \value{
 \code{x} as doubles, with the class \code{prepline_sampling_weights}. The mark survives taking and
-combining rows, and multiplying or dividing by one number.
+combining rows, rounding, and multiplying or dividing by one number.
 }
 \description{
 A sampling weight says how many cases of the population a row stands for, as after

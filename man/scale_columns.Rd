@@ -39,7 +39,8 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 }
 \description{
 Gives \code{(x - center) / scale}, where both come from the finite training values. Missing and
-infinite values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1.
+infinite values stay as they are, and new values are not clipped. A scale of 0 is replaced by 1,
+and so is one that comes only from rounding, among values that agree to 14 digits.
 Dummies and missing indicators are scaled only if they are selected. Name a numeric outcome to
 scale it too.
 }

@@ -14,13 +14,15 @@ search_plan(
   method = "grid",
   n = NULL,
   model = model_linear,
-  splits = split_folds(),
+  splits = NULL,
   metric = NULL,
   maximize = NULL,
   weights = NULL,
   event = NULL,
   workers = 1,
-  seed = 1
+  seed = 1,
+  group = NULL,
+  time = NULL
 )
 
 \method{tidy}{prepline_search}(x, ...)
@@ -51,7 +53,7 @@ best third on three times as many, from at least 100 rows up to all.}
 values counts as classes.}
 
 \item{splits}{How to split the rows: see \code{\link[=split_folds]{split_folds()}}. rsample's resamples of the same table
-are taken too.}
+are taken too. By default five random folds, or three forward ones if there is a \code{time}.}
 
 \item{metric}{One metric, as for \code{metrics} in \code{\link[=cross_validate]{cross_validate()}}.}
 
@@ -67,6 +69,10 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 
 \item{seed}{Decides the candidates and the models' random numbers.}
 
+\item{group}{A column, such as a client's key, whose rows must stay together in every fold.}
+
+\item{time}{A column of dates or numbers. In every fold, rows then learn only from earlier ones.}
+
 \item{x}{The result of \code{search_plan()}.}
 
 \item{...}{Not used.}
@@ -74,16 +80,23 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 \value{
 A \code{prepline_search}: a list of the \code{best} options, their \code{steps} and \code{model} for
 \code{\link[=fit_model]{fit_model()}}, the \code{trials}, and the winner's score on the \code{test} rows if there are any.
+\code{score} is the figure to report, and \code{score_from} says what it is from: \code{"test"}, \code{"nested"},
+or \code{"folds"} for a lone candidate. It is \code{NA} if the folds are too small to search again.
 \code{trials}, which \code{tidy()} gives, has each candidate's options, the \code{size} of the training share,
 and the metric's \code{mean} and \code{sd}, the best first; ties go to the earlier candidate. \code{plot()}
 draws the metric against each option.
 }
 \description{
-Judges candidate options by \code{\link[=cross_validate]{cross_validate()}}, all on the same folds. The winner's own score is
-too good, because it was chosen for it; give the split a \code{test} share for an honest one. For
-Bayesian search, use the tune package through \code{\link[=step_prepline]{step_prepline()}}.
+Judges candidate options by \code{\link[=cross_validate]{cross_validate()}}, all on the same folds. For Bayesian search,
+use the tune package through \code{\link[=step_prepline]{step_prepline()}}.
 }
 \details{
+The winner's mean on those folds is too good, because it was chosen for it, so the result has a
+\code{score} from rows that took no part in the choice. If the split has a \code{test} share, it is from
+those rows. Otherwise the search is nested: in each of up to five folds it chooses again, on a
+quarter of the training rows after fitting on the rest, and that choice is scored on the fold.
+This takes less than twice the time, and errs low, since those searches have fewer rows.
+
 Missing outcomes and unseen levels are treated as in \code{\link[=cross_validate]{cross_validate()}}.
 }
 \examples{

@@ -37,7 +37,8 @@ split_data(data, splits = split_holdout())
 \item{repeats}{How many times to split afresh.}
 
 \item{strata}{\code{TRUE} to give every part the same mix of the outcome's classes, or of its
-quintiles; a column to use in its place; or \code{FALSE}.}
+quintiles; a column to use in its place; or \code{FALSE}. Groups are dealt by the mix of all their
+rows.}
 
 \item{group}{A column, such as a client's key, whose rows must stay together. It is not a
 predictor unless the formula names it, and neither is a column of folds.}
@@ -77,6 +78,8 @@ split. Splits come from \code{seed}; R's own random numbers are neither used nor
 }
 \details{
 \code{split_data()} applies a split to a table, and gives the parts themselves.
+
+In \code{\link[=cross_validate]{cross_validate()}} and its kin, a split's \code{group} or \code{time} also rules the folds inside steps.
 
 A missing stratum is a stratum of its own. A missing fold, group or time is an error.
 }

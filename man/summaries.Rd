@@ -71,7 +71,8 @@ all the columns in one call, since each call is a pass over the table.
 \code{"multiclass"} or \code{"numeric"}. It has the \code{classes}, the event last, or a number's \code{center}.
 \item \code{source_moments()} gives a row for each numeric column: the weight \code{n}, the \code{mean}, and the sum
 of \code{squares} about the mean, of its finite values; and the weights of the \code{missing} and the
-\code{infinite} ones.
+\code{infinite} ones. \code{squares} is 0 if the values agree to 14 digits, and so differ only by
+rounding.
 \item \code{source_quantiles()} gives a matrix with a row for each probability and a column for each
 numeric column: the quantiles of its finite values, as in \code{\link[=quantile]{quantile()}}.
 \item \code{source_frequencies()} gives a row for each column: the number of \code{distinct} values, and the

@@ -38,8 +38,11 @@ its \code{points} and the fields that \code{\link[=bin_woe]{bin_woe()}} gives. \
 }
 \details{
 Standard errors treat the bins as given, so they are somewhat too small. Under a penalty they are
-those of the penalised fit, and are labelled so. The variance inflation factor (VIF) is taken
-from the unpenalised information matrix. AUC, Gini and KS describe the training rows' scores.
+those of the penalised fit, and are labelled so. There are no p-values, since the bins and the
+columns were chosen for fitting the same rows. Under \code{\link[=sampling_weights]{sampling_weights()}} the errors are sandwich
+estimates, and deviances are scaled to the information that the sample has. The variance
+inflation factor (VIF) is taken from the unpenalised information matrix. AUC, Gini and KS
+describe the training rows' scores.
 }
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -11,7 +11,9 @@ test_auc(
   weights = NULL,
   event = NULL,
   na_rm = FALSE,
-  level = 0.95
+  level = 0.95,
+  group = NULL,
+  method = "score"
 )
 }
 \arguments{
@@ -24,7 +26,9 @@ names.}
 \item{other}{A second model's scores for the same rows. With \code{na_rm}, a row that either model
 lacks is left out for both.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
@@ -33,6 +37,11 @@ need it.}
 error.}
 
 \item{level}{The confidence level.}
+
+\item{group}{Each row's group, such as its client, if the rows of a group are not independent.
+Missing is a group like any other.}
+
+\item{method}{\code{"score"}, or \code{"delong"} for the classical normal interval and test.}
 }
 \value{
 A data frame with a row for each model, and for two a row for their \code{difference}: the
@@ -40,18 +49,35 @@ A data frame with a row for each model, and for two a row for their \code{differ
 an AUC of 0.5 or no difference.
 }
 \description{
-Uses the variance of DeLong, DeLong and Clarke-Pearson. Two models scored on the same rows are
-compared in a paired, two-sided test. Each class needs at least two rows; otherwise the error is
-\code{NA}.
+The standard error is that of DeLong, DeLong and Clarke-Pearson. Two models scored on the same
+rows are compared in a paired, two-sided test. Each class needs at least two rows, in at least
+two groups; otherwise the error is \code{NA}.
+}
+\details{
+With few events that error is least just when the AUC is too high by chance, so the estimate plus
+or minus 1.96 errors covers far too seldom. The \code{"score"} interval instead holds every AUC from
+which the estimate is not too far, by the variance at that AUC. That is Newcombe's variance,
+scaled towards DeLong's as the rarer class grows, so the two methods agree in large samples. A
+difference gets Student's t, and an allowance for rows on which the models might have disagreed.
+
+With sampling weights or a \code{group} the variance is the linearised one of survey sampling, which
+for groups is Obuchowski's.
 }
 \examples{
 risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
 test_auc(infert$case, list(both = risk, one = infert$spontaneous))
+test_auc(infert$case, risk, group = infert$stratum)
 }
 \references{
 DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
 under two or more correlated receiver operating characteristic curves. \emph{Biometrics}, 44,
 837-845.
+
+Newcombe, R. G. (2006). Confidence intervals for an effect size measure based on the
+Mann-Whitney statistic. Part 2. \emph{Statistics in Medicine}, 25, 559-573.
+
+Obuchowski, N. A. (1997). Nonparametric analysis of clustered ROC curve data. \emph{Biometrics}, 53,
+567-578.
 }
 \seealso{
 Other tests: 

@@ -13,7 +13,8 @@ test_calibration(
   na_rm = FALSE,
   bins = 10,
   level = 0.95,
-  in_sample = FALSE
+  in_sample = FALSE,
+  group = NULL
 )
 
 decompose_score(
@@ -32,7 +33,9 @@ a factor, unless \code{event} names it.}
 \item{prob}{Predicted probabilities of the event, or a named list or data frame of them, one for
 each model.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
@@ -40,12 +43,15 @@ need it.}
 \item{na_rm}{Whether to leave out rows with a missing truth or prediction. Otherwise they are an
 error.}
 
-\item{bins}{The number of groups for Hosmer and Lemeshow's test.}
+\item{bins}{The number of groups for Hosmer and Lemeshow's test; with a \code{group}, up to 100.}
 
 \item{level}{The confidence level.}
 
 \item{in_sample}{Whether a logistic model was fitted on these same rows, which takes two degrees
 of freedom from that test.}
+
+\item{group}{Each row's group, such as its client, if the rows of a group are not independent.
+Missing is a group like any other.}
 
 \item{metric}{\code{"brier"} or \code{"log_loss"}.}
 }
@@ -70,6 +76,12 @@ A data frame, with the \code{model} if there are several. The tests have \code{e
 
 What cannot be estimated, such as the slope of constant or perfectly separating predictions, is
 \code{NA}. In large samples even trivial faults are significant, so read the estimates.
+
+A sample with no event can be tested: read \code{ratio}, whose interval is Wilson's. Where fewer than
+five events are expected, it and \code{spiegelhalter} take their p-values from Poisson's distribution.
+Where the groups of \code{hosmer_lemeshow} expect very few, its statistic and \code{df} are scaled to the
+variance that it then has. With sampling weights or a \code{group}, each variance is multiplied by its
+own design effect, as in a sandwich estimate.
 
 \code{decompose_score()} splits a score into \code{miscalibration - discrimination + uncertainty}, by the
 CORP curve of \code{\link[=curve_calibration]{curve_calibration()}}. Miscalibration is what the best monotone repair would save

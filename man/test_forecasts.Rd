@@ -10,7 +10,9 @@ test_forecasts(
   second,
   loss = "squared",
   horizon = 1,
-  na_rm = FALSE
+  na_rm = FALSE,
+  method = "cosine",
+  weights = NULL
 )
 }
 \arguments{
@@ -25,15 +27,29 @@ forecast that gives each row's loss. A scaled error gives the same test as the a
 
 \item{na_rm}{Whether to leave out rows with a missing truth or prediction. Otherwise they are an
 error.}
+
+\item{method}{\code{"cosine"} or \code{"classic"}.}
+
+\item{weights}{How much each row counts in the mean loss. Only their proportions matter, since a
+repeated row tells nothing new about a series.}
 }
 \value{
 A data frame of one row: the mean \code{difference} in loss, which is negative if the first is
 better, the \code{statistic}, \code{df}, \code{p_value} and the kind of \code{variance}.
 }
 \description{
-The Diebold-Mariano test, with the small-sample correction of Harvey, Leybourne and Newbold and a
-two-sided p-value from Student's t. Rows must be in order of time. If the usual variance is not
-positive at a longer horizon, Bartlett's weights are used, and \code{variance} says so.
+The Diebold-Mariano test, with a two-sided p-value from Student's t. Rows must be in order of
+time.
+}
+\details{
+One forecast tends to beat another for runs of rows, even one step ahead. So by default the
+variance comes from the slowest cosine waves in the difference of the losses, each of which gives
+a degree of freedom. There are fewer when the horizon is long or the difference is persistent,
+and they are corrected for its first autocorrelation.
+
+\code{method = "classic"} assumes that losses \code{horizon} or more rows apart are uncorrelated, and has
+the small-sample correction of Harvey, Leybourne and Newbold. If that variance is not positive,
+Bartlett's weights are used, and \code{variance} says so.
 }
 \examples{
 test_forecasts(AirPassengers[13:144], AirPassengers[1:132], AirPassengers[12:143])
@@ -41,6 +57,9 @@ test_forecasts(AirPassengers[13:144], AirPassengers[1:132], AirPassengers[12:143
 \references{
 Diebold, F. X. and Mariano, R. S. (1995). Comparing predictive accuracy. \emph{Journal of
 Business and Economic Statistics}, 13, 253-263.
+
+Lazarus, E., Lewis, D. J., Stock, J. H. and Watson, M. W. (2018). HAR inference:
+recommendations for practice. \emph{Journal of Business and Economic Statistics}, 36, 541-559.
 }
 \seealso{
 Other tests: 

@@ -12,7 +12,9 @@ test_grades(
   event = NULL,
   na_rm = FALSE,
   alternative = "greater",
-  alpha = 0.05
+  alpha = 0.05,
+  group = NULL,
+  adjust = "holm"
 )
 }
 \arguments{
@@ -24,7 +26,9 @@ a factor, unless \code{event} names it.}
 \item{grade}{Each row's grade, or up to 1,000 ascending cuts in \code{\link[=I]{I()}} that divide \code{prob} into
 grades (a, b]. By default, ten grades of about equal size.}
 
-\item{weights}{Frequency weights, one for each row.}
+\item{weights}{A weight for each row: frequencies, or \code{\link[=sampling_weights]{sampling_weights()}}. Sampling weights are
+rescaled to average 1, so a count or a total in the result is on the scale of the sample's
+rows, in the population's proportions. Multiply it by the mean weight for the population's.}
 
 \item{event}{The value of \code{truth} that counts as the event. Text, and numbers other than 0 and 1,
 need it.}
@@ -36,14 +40,25 @@ error.}
 or \code{"less"}, or \code{"two.sided"}, as in \code{\link[=binom.test]{binom.test()}}.}
 
 \item{alpha}{The level at which a grade is \code{rejected}.}
+
+\item{group}{Each row's group, such as its client, if the rows of a group are not independent.
+Missing is a group like any other.}
+
+\item{adjust}{A method of \code{\link[=p.adjust]{p.adjust()}}; \code{"none"} judges each grade alone.}
 }
 \value{
 A data frame with a row for each \code{grade} that has rows: \code{n}, \code{events}, the \code{predicted}
-and \code{observed} rates, the \code{p_value}, and whether it is \code{rejected}.
+and \code{observed} rates, its own \code{p_value}, \code{p_adjusted}, and whether it is \code{rejected}.
 }
 \description{
-A binomial test for each grade of whether its probability of the event is too low, if events are
-independent. Weighted counts are rounded for the test.
+A binomial test for each grade of whether its probability of the event is too low. Of twenty
+sound grades one would often fail by chance, so a grade is \code{rejected} by its p-value after Holm's
+adjustment: the chance of rejecting any sound grade is then at most \code{alpha}.
+}
+\details{
+With sampling weights, the test is of the counts that the sample is worth, against the
+probability that the sampling implies; after undersampling it is exact. With a \code{group}, the
+counts are divided by each grade's design effect. Otherwise events must be independent.
 }
 \examples{
 risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))

@@ -50,8 +50,8 @@ sections, each a list of text, data frames and ggplots, which print as HTML in R
 \description{
 Shows the first table's profile, what each step did and why, the bins with any edits, and the
 card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
-ROC curve, KS, calibration, the population stability index (PSI) of \code{\link[=monitor]{monitor()}}, and the bins'
-event rates.
+ROC curve, KS, calibration, the population stability index (PSI) of \code{\link[=monitor]{monitor()}}, and the event
+rate of each bin.
 }
 \details{
 A recipe gives no score, so \code{model} is fitted to the first table and judged in its place.
