@@ -1,25 +1,55 @@
 # Finding single rows in the index of training rows; index_rows() says what that holds. A fresh row
 # may have a training row's key by chance, so matches count only where there are too many for that.
 find_indexed <- function(index, columns, n_rows, is_declared) {
-  if (is.null(index) || !are_hashable(columns, c(index$anchor, index[["witness"]]))) {
+  names <- c(index$anchor, index[["witness"]])
+  if (is.null(index) || !are_hashable(columns, names)) {
     return(NULL)
   }
-  witness <- if (!is.null(index[["witness"]])) columns[[index$witness]]
-  if (is_category(column_kinds_cpp(list(witness)))) {
+  columns <- columns[names]
+  if (any(is_category(column_kinds_cpp(columns[index[["witness"]]])))) {
     return(NULL)
   }
+  rows <- if (!is_declared) scouted_rows(n_rows, length(index$anchors))
+  if (!is.null(rows)) {
+    scouted <- match_keys(index, as.list(take_rows(columns, rows)), length(rows))
+    if (length(scouted$exact$row) == 0 && is.null(scouted$rounded)) {
+      return(NULL)
+    }
+  }
+  place_matches(index, match_keys(index, columns, n_rows), n_rows, is_declared)
+}
+
+# A long table is searched in full only if some of these rows match: its ends, and enough evenly
+# spread rows to meet thirty training rows if it held them all. NULL stands for every row.
+scouted_rows <- function(n_rows, n_trained) {
+  size <- max(3000, 30 * n_rows / n_trained)
+  if (n_rows > max(80000, 10 * size)) {
+    unique(c(1:200, round(seq(1, n_rows, length.out = size)), n_rows - 199:0))
+  }
+}
+
+match_keys <- function(index, columns, n_rows) {
   keys <- row_keys(index, columns, n_rows)
   exact <- find_keys(index, keys)
-  n_distinct <- sum(!duplicated(exact$first))
-  size <- n_rows - length(exact$row) + n_distinct
-  is_telling <- is_declared || is_beyond_chance(n_distinct, size, 1.5 * index$chance, 0.001)
-  rounded <- if (!is.null(witness) && length(exact$row) < n_rows) {
-    find_rounded(index, keys$anchors, as.double(witness), exact$row)
+  rounded <- if (!is.null(index[["witness"]]) && n_rows - length(exact$row) >= 5) {
+    find_rounded(index, keys$anchors, as.double(columns[[index$witness]]), exact$row)
   }
+  list(exact = exact, rounded = rounded)
+}
+
+place_matches <- function(index, matches, n_rows, is_declared) {
+  exact <- matches$exact
+  rounded <- matches$rounded
   if (identical(rounded, "unplaced")) {
     return(list(cause = "unplaced"))
   }
-  if (length(rounded$row) > 0 || (is_telling && length(exact$row) > 0)) {
+  if (length(exact$row) + length(rounded$row) == 0) {
+    return(NULL)
+  }
+  n_distinct <- sum(!duplicated(exact$first))
+  size <- n_rows - length(exact$row) + n_distinct
+  is_telling <- is_beyond_chance(n_distinct, size, 1.5 * index$chance, 0.001)
+  if (is_declared || is_telling || length(rounded$row) > 0) {
     # Rows with one key take its entries in turn, so that the whole table gets just what it had.
     entry <- exact$first + (data.table::rowid(exact$first) - 1L) %% exact$count
     list(rows = c(exact$row, rounded$row), folds = folds_at(index$folds, c(entry, rounded$first)))

@@ -111,7 +111,8 @@ find_training_rows <- function(program, newdata, inputs, n_rows, is_declared = F
   columns <- c(inputs, as_columns(newdata))
   found <- find_reordered(fingerprint, columns, names(inputs), n_rows) %||%
     find_indexed(fingerprint[["index"]], columns, n_rows, is_declared)
-  if (is.null(found$folds)) {
+  # The other ways need more rows than production often brings.
+  if (is.null(found$folds) && n_rows >= 10) {
     found <- find_stacked(fingerprint, inputs, n_rows) %||%
       find_runs(fingerprint, columns, n_rows) %||% found %||%
       find_unplaced(fingerprint, columns, names(inputs), n_rows) %||%
@@ -139,8 +140,10 @@ are_hashable <- function(columns, names) {
 # just the training rows, the k-th of such rows takes the fold of the k-th in training.
 find_reordered <- function(fingerprint, columns, inputs, n_rows) {
   known <- fingerprint[["reordered"]]
-  names <- union(inputs, known$outcome)
-  if (n_rows != fingerprint$n_rows || is.null(known[["with"]]) || !are_hashable(columns, names)) {
+  names <- if (n_rows == fingerprint$n_rows && !is.null(known[["with"]])) {
+    union(inputs, known$outcome)
+  }
+  if (is.null(names) || !are_hashable(columns, names)) {
     return(NULL)
   }
   hashes <- hash_rows(columns[names], n_rows, by_row = TRUE)

@@ -18,7 +18,9 @@
 #' fit their outcome as only training rows' can. A small part of such a table, without its outcome,
 #' cannot be told from new rows; fit with a fold column and set `training = TRUE` for that.
 #'
-#' The keys take about ten bytes a row; [forget_training()] removes them.
+#' Past 80,000 rows a sample is searched first, so a few training rows scattered among thousands of
+#' times as many others may go unnoticed. The keys take about ten bytes a row; [forget_training()]
+#' removes them.
 #'
 #' @param object A fitted recipe.
 #' @param newdata A data frame or a matrix; or a lazy table, which gives a lazy table; see

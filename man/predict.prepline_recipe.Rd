@@ -62,7 +62,9 @@ rows but cannot be placed are an error: they have the training table's contents,
 fit their outcome as only training rows' can. A small part of such a table, without its outcome,
 cannot be told from new rows; fit with a fold column and set \code{training = TRUE} for that.
 
-The keys take about ten bytes a row; \code{\link[=forget_training]{forget_training()}} removes them.
+Past 80,000 rows a sample is searched first, so a few training rows scattered among thousands of
+times as many others may go unnoticed. The keys take about ten bytes a row; \code{\link[=forget_training]{forget_training()}}
+removes them.
 }
 
 \examples{

@@ -32,3 +32,11 @@ test_that("they are known when their numbers are rounded", {
 test_that("rounding is measured by the digits that numbers usually have", {
   expect_equal(rounding_reach(c(1.25, 3.57, 0.07, pi)), c(0.005, 0.005, 0.005, 0), tolerance = 1e-5)
 })
+
+test_that("they are found inside a table that is long enough to be sampled first", {
+  long <- noise_table(90000, seed = 2)
+  expect_identical(shop_codes(rec, long), shop_codes(rec, long, training = FALSE))
+  at <- shuffled_rows(90000)[1:1200]
+  long[at, ] <- data
+  expect_identical(shop_codes(rec, long)[at], folded)
+})

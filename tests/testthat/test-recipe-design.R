@@ -75,5 +75,6 @@ test_that("a design that cannot be followed names its column", {
   expect_refusal(shop_recipe(data, group = nobody), "absent", "nobody")
   expect_refusal(shop_recipe(data, time = shop), "type", "shop")
   expect_refusal(shop_recipe(data, group = y), "leak", "y")
-  expect_refusal(shop_recipe(transform(data, day = replace(day, 3, NA)), time = day), "folds", "day")
+  data$day[[3]] <- NA
+  expect_refusal(shop_recipe(data, time = day), "folds", "day")
 })

@@ -8,6 +8,7 @@ test_that("sums by fold give each level's rate, in all the folds and without one
     sums <- source_levels(source, "g", by_outcome = TRUE, folds)[[1]]$sums
     means <- function(rows) c(as.vector(tapply(y[rows], data$g[rows], mean)), NA)
     expect_equal(sums_rate(pool_folds(sums, outcome), outcome), means(TRUE))
-    expect_equal(sums_rate(without_fold(sums, 2, outcome), outcome), means(data$fold != 2))
+    others <- learnable_sums(sums, 2, outcome, folds)
+    expect_equal(sums_rate(others, outcome), means(data$fold != 2))
   }
 })
