@@ -2,8 +2,9 @@
 #'
 #' Fits a prepline plan when the recipe is prepared, so that it works in workflows, resampling and
 #' tuning. The model is trained on out-of-fold codes: those are what `prep()` keeps, and what
-#' `bake(new_data = NULL)` returns. Any `new_data` gets the full fit. Frequency weights act as
-#' repeated rows, and importance weights as [sampling_weights()], in every step of the plan.
+#' `bake(new_data = NULL)` returns. Training rows that come back in `new_data` get them too, and
+#' other rows the full fit. Frequency weights act as repeated rows, and importance weights as
+#' [sampling_weights()], in every step of the plan.
 #'
 #' @section Tuning:
 #' Give `plan` as a function, and its arguments by name in `...`, where any can be `tune()`. Those
@@ -75,7 +76,7 @@ prep.step_prepline <- function(x, training, info = NULL, ...) {
 
 #' @exportS3Method recipes::bake
 bake.step_prepline <- function(object, new_data, ...) {
-  training <- object$handover$is_training
+  training <- if (object$handover$is_training) TRUE else if_recognised
   object$handover$is_training <- FALSE
   fit <- current_fit(object$fit)
   result <- predict(fit, new_data, training = training)

@@ -34,8 +34,9 @@ recipe, and \code{tidy()} lists that recipe's steps.
 \description{
 Fits a prepline plan when the recipe is prepared, so that it works in workflows, resampling and
 tuning. The model is trained on out-of-fold codes: those are what \code{prep()} keeps, and what
-\code{bake(new_data = NULL)} returns. Any \code{new_data} gets the full fit. Frequency weights act as
-repeated rows, and importance weights as \code{\link[=sampling_weights]{sampling_weights()}}, in every step of the plan.
+\code{bake(new_data = NULL)} returns. Training rows that come back in \code{new_data} get them too, and
+other rows the full fit. Frequency weights act as repeated rows, and importance weights as
+\code{\link[=sampling_weights]{sampling_weights()}}, in every step of the plan.
 }
 \section{Tuning}{
 

@@ -11,10 +11,13 @@ test_that("prep() keeps out-of-fold codes, and new data gets the full fit", {
   plan <- list(encode_target(job), encode_dummy(), drop_nzv())
   prepared <- recipes::prep(step_prepline(base_recipe(data), plan = plan))
   ours <- fit_recipe(y ~ ., data, plan)
-  expected <- function(training) as.list(predict(ours, data, training = training))
+  expected <- function(training, rows = data) as.list(predict(ours, rows, training = training))
   baked <- function(new) as.list(recipes::bake(prepared, new))[names(expected(TRUE))]
   expect_identical(baked(NULL), expected(TRUE))
-  expect_identical(baked(data), expected(FALSE))
+  expect_identical(baked(data), expected(TRUE))
+  fresh <- transform(data, score = score + 0.123456789, age = rev(age))[shuffled_rows(600), ]
+  fresh$y <- rev(fresh$y)
+  expect_identical(baked(fresh), expected(FALSE, fresh))
   expect_setequal(names(recipes::bake(prepared, data)), names(expected(TRUE)))
   expect_identical(tidy(prepared, 1)$step, c("encode_target", "encode_dummy", "drop_nzv"))
   expect_match(
