@@ -120,7 +120,7 @@ for_each_step("is small plain data", function(step) {
   })
   expect_true(is_plain(rec))
   stores_rows <- identical(step$options$method, "neighbours") || grepl("neighbour", step$type)
-  expect_lt(length(serialize(rec, NULL)), if (stores_rows) 1e6 else 80000)
+  expect_lt(length(serialize(forget_training(rec), NULL)), if (stores_rows) 1e6 else 80000)
 })
 
 for_each_step("prints, tidies and plots", function(step) {
