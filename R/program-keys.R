@@ -13,6 +13,8 @@ index_rows <- function(columns, n_rows, encoded, folds) {
   )
   most <- length(choice$anchors)
   size <- min(which(expected[-1] < 1e-5), max(min(choice$n_steady, 4), 1), most)
+  grown <- function(size) min(max(2 * size, 1), most)
+  while (size < most && -expm1(-expected[[size + 1]]) >= 1e-3) size <- grown(size)
   repeat {
     index <- list(anchor = utils::head(choice$anchors, size), witness = choice$witness)
     keys <- row_keys(index, columns, n_rows)
@@ -21,7 +23,7 @@ index_rows <- function(columns, n_rows, encoded, folds) {
     ties <- key_ties(index)
     chance <- max(ties$chance, -expm1(-expected[[size + 1]]))
     if ((ties$mixed <= 0.001 && chance < 1e-3) || size >= most) break
-    size <- min(max(2 * size, 1), most)
+    size <- grown(size)
   }
   if (ties$mixed <= 0.001 && chance <= 1.5 * most_chance) c(index, chance = chance)
 }

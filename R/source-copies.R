@@ -26,11 +26,12 @@ first_equal_rows <- function(columns, n_rows) {
   first_of <- function(columns, n_rows) {
     vctrs::vec_duplicate_id(new_data_frame(hash_rows(columns, n_rows, TRUE)[c("high", "low")]))
   }
-  if (length(columns) <= 3 || n_rows < 10000) {
+  rates <- if (n_rows >= 10000) collision_rates(utils::head(columns, most_compared_columns), n_rows)
+  size <- match(TRUE, n_rows * cumprod(sort(as.double(rates))) < 0.01)
+  if (is.na(size)) {
     return(first_of(columns, n_rows))
   }
-  rates <- collision_rates(utils::head(columns, most_compared_columns), n_rows)
-  anchors <- hash_rows(columns[order(rates)[1:3]], n_rows, TRUE)$high
+  anchors <- hash_rows(columns[order(rates)[seq_len(size)]], n_rows, TRUE)$high
   rows <- which(vctrs::vec_duplicate_detect(anchors))
   replace(seq_len(n_rows), rows, rows[first_of(as.list(take_rows(columns, rows)), length(rows))])
 }
