@@ -32,7 +32,7 @@ match_keys <- function(index, columns, n_rows) {
   keys <- row_keys(index, columns, n_rows)
   exact <- find_keys(index, keys)
   rounded <- if (!is.null(index[["witness"]]) && n_rows - length(exact$row) >= 5) {
-    find_rounded(index, keys$anchors, as.double(columns[[index$witness]]), exact$row)
+    find_rounded(index, keys$anchors, nearest_doubles(columns[[index$witness]]), exact$row)
   }
   list(exact = exact, rounded = rounded)
 }
@@ -103,8 +103,8 @@ find_rounded <- function(index, anchors, values, found) {
   near(candidates(seq_len(size)))
 }
 
-# Half a unit in each number's last digit, which is as far as rounding can have moved it; or 0 if it
-# has over six digits. A number that ends in zeros by chance is given no more than its fellows are.
+# Half a unit in each number's last digit, which is as far as rounding can have moved it, but never
+# less than in the seventh. A number that ends in zeros by chance is given no more than its fellows.
 rounding_reach <- function(x) {
   digits <- rep(7, length(x))
   for (k in 6:1) digits[which(abs(signif(x, k) - x) <= 1e-7 * abs(x))] <- k
@@ -115,5 +115,6 @@ rounding_reach <- function(x) {
   # Rounded either to the usual decimal place, or to the usual number of digits.
   reach <- pmin(unit, pmax(usual(unit), 10^(place - usual(digits) + 1))) / 2 * (1 + 1e-6)
   reach[x %in% 0] <- usual(unit) / 2
-  or_else(replace(reach, !is_short & !x %in% 0, 0), 0)
+  reach <- pmax(or_else(replace(reach, !is_short & !x %in% 0, 0), 0), 5e-7 * abs(x))
+  replace(reach, !is.finite(reach), 0)
 }

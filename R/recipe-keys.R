@@ -81,7 +81,7 @@ fewest_key_values <- 30
 
 may_be_key <- function(x) {
   if (is.numeric(x)) {
-    first <- as.double(x[seq_len(min(length(x), 100))])
+    first <- nearest_doubles(x[seq_len(min(length(x), 100))])
     all(first == round(first), na.rm = TRUE)
   } else {
     is.character(x) || nlevels(x) >= fewest_key_values

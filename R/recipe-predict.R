@@ -16,7 +16,8 @@
 #' table is still recognised, in any order if it has its outcome. Rows that are plainly training
 #' rows but cannot be placed are an error: they have the training table's contents, or their codes
 #' fit their outcome as only training rows' can. A small part of such a table, without its outcome,
-#' cannot be told from new rows; fit with a fold column and set `training = TRUE` for that.
+#' cannot be told from new rows; fit with a fold column and set `training = TRUE` for that. Nor
+#' can copies be told there from rows that are equal by chance, so give their key as `group`.
 #'
 #' Past 80,000 rows a sample is searched first, so a few training rows scattered among thousands of
 #' times as many others may go unnoticed. The keys take about ten bytes a row; [forget_training()]

@@ -23,14 +23,17 @@ test_that("they are known after a trip through a file", {
 })
 
 test_that("they are known when their numbers are rounded", {
-  for (rounded in list(round(data$amount, 2), signif(data$amount, 4), round(data$amount, 1))) {
+  x <- data$amount
+  amounts <- c(lapply(c(1, 2, 5, 6), round, x = x), lapply(c(4, 7, 8), signif, x = x))
+  for (rounded in amounts) {
     changed <- transform(data, amount = rounded, y = NULL)[rows, ]
     expect_gt(mean(shop_codes(rec, changed) == folded[rows]), 0.98)
   }
 })
 
 test_that("rounding is measured by the digits that numbers usually have", {
-  expect_equal(rounding_reach(c(1.25, 3.57, 0.07, pi)), c(0.005, 0.005, 0.005, 0), tolerance = 1e-5)
+  reach <- rounding_reach(c(1.25, 3.57, 0.07, pi))
+  expect_equal(reach, c(0.005, 0.005, 0.005, 5e-7 * pi), tolerance = 1e-5)
 })
 
 test_that("they are found inside a table that is long enough to be sampled first", {
