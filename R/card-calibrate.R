@@ -64,9 +64,7 @@ with_own_calibrator <- function(card, source, steps, fit, recipe = card$recipe, 
   weights <- source$design$weights
   is_event <- sample_classes(recipe, data)
   is_known <- !is.na(is_event) & (weights$values %||% 1) > 0
-  weights_at <- function(rows) {
-    if (weights$is_sampling) sampling_weights(weights$values[rows]) else weights$values[rows]
-  }
+  weights_at <- function(rows) slice_weights(weights$values, rows, weights$is_sampling)
   folds <- plan_folds(source, list(folds = 5, seed = 1), "fit_scorecard", is_kept = FALSE)
   fold <- as.integer(unclass(memory_folds(source, folds)))
   risk <- rep(NA_real_, nrow(data))

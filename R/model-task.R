@@ -17,13 +17,12 @@ new_task <- function(formula, data, weights, event, caller, reserved = NULL, des
   )
 }
 
-# The weights of some rows, as code for start_fit(). A part of sampling weights may be whole
-# numbers.
+# The weights of some rows, as code for start_fit().
 task_weights <- function(task, rows) {
   if (!is.null(task$weights_column)) {
     return(weights_code(task$weights_column, task$is_sampling))
   }
-  rlang::quo(!!(if (task$is_sampling) sampling_weights(task$weights[rows]) else task$weights[rows]))
+  rlang::quo(!!slice_weights(task$weights, rows, task$is_sampling))
 }
 
 task_table <- function(formula, data) {

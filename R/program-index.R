@@ -82,9 +82,8 @@ find_rounded <- function(index, anchors, values, found) {
   size <- length(values)
   sample <- candidates(unique(round(seq(1, size, length.out = min(size, 2000)))))
   # Rows with one key would count one coincidence many times.
-  sample <- sample[!vctrs::vec_duplicate_id(
-    new_data_frame(list(a = anchors[sample], v = values[sample]))
-  ) < seq_along(sample)]
+  keys <- new_data_frame(list(anchor = anchors[sample], value = values[sample]))
+  sample <- sample[vctrs::vec_unique_loc(keys)]
   if (length(sample) < 5) {
     return(NULL)
   }

@@ -97,7 +97,7 @@ folds_in <- function(newdata, plan, n_rows) {
 # A finding, or NULL if the rows are new. The ways to tell run from the surest to the weakest.
 find_training_rows <- function(program, newdata, inputs, n_rows, is_declared = FALSE) {
   fingerprint <- program$fingerprint
-    if (is.null(fingerprint$table) && n_rows == fingerprint$n_rows) {
+  if (is.null(fingerprint$table) && n_rows == fingerprint$n_rows) {
     return(list(cause = "database"))
   }
   inputs <- inputs[program$inputs != "other"]
@@ -168,8 +168,8 @@ find_stacked <- function(fingerprint, inputs, n_rows) {
 find_unplaced <- function(fingerprint, columns, inputs, n_rows) {
   unordered <- fingerprint$reordered[["without"]]
   is_found <- if (!is.null(unordered)) {
-    n_rows == fingerprint$n_rows && hash_rows(columns[inputs], n_rows)$unordered == unordered &&
-      !any(fingerprint$reordered$outcome %in% names(columns))
+    n_rows == fingerprint$n_rows && !any(fingerprint$reordered$outcome %in% names(columns)) &&
+      hash_rows(columns[inputs], n_rows)$unordered == unordered
   } else if (!is.null(fingerprint[["sample"]]) && are_hashable(columns, fingerprint$columns)) {
     halves <- lapply(
       hash_rows(columns[fingerprint$columns], n_rows, TRUE)[c("high", "low")], `%%`, 2^32

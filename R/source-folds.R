@@ -78,8 +78,6 @@ time_numbers <- function(x) {
   if (column_kinds(list(x)) == "time") clock_seconds(x, "UTC") else as.double(xtfrm(x))
 }
 
-folds_per_period <- function(folds) folds$count / (length(folds[["cuts"]]) + 1)
-
 fold_periods <- function(folds) (seq_len(folds$count) - 1) %/% folds_per_period(folds) + 1
 
 # Which folds the rows of one may learn from: those of other groups, and of earlier periods.
@@ -147,7 +145,7 @@ assign_folds <- function(folds, columns, n_rows, copies = NULL) {
 
 # Whole numbers are their own keys, as they are in a database.
 is_key <- function(group) {
-  keys <- if (is.numeric(group)) suppressWarnings(as.double(group)) else NA
+  keys <- if (is.numeric(group)) nearest_doubles(group) else NA
   isTRUE(all(abs(keys) < 2^53 & keys == round(keys)))
 }
 

@@ -118,7 +118,7 @@ period_fold_node <- function(query, folds) {
   if (query$kinds[[folds$time]] == "time") {
     time <- add_node(query, sprintf(dialect$seconds, time), time)
   }
-  size <- folds$count / (length(folds$cuts) + 1)
+  size <- folds_per_period(folds)
   offsets <- as.character(size * (0:length(folds$cuts)))
   dealt <- if (is.null(folds$group)) {
     add_node(query, "1")

@@ -57,3 +57,6 @@ adjusted_skewness <- function(skewness, n) skewness * sqrt(abs(n * (n - 1))) / (
 adjusted_kurtosis <- function(kurtosis, n) {
   ((n + 1) * (kurtosis - 3) + 6) * (n - 1) / ((n - 2) * (n - 3))
 }
+
+# How many of a step's folds each period has; see plan_folds(). Without a time there is one period.
+folds_per_period <- function(folds) folds$count / (length(folds[["cuts"]]) + 1)

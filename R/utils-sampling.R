@@ -45,6 +45,11 @@ effective_size <- function(weights, is_sampling = are_sampling(weights)) {
   if (is_sampling && any(weights > 0)) sum(weights)^2 / sum(weights^2) else sum(weights)
 }
 
+# Some rows' weights. A part of sampling weights may be whole numbers, so it is marked.
+slice_weights <- function(weights, rows, is_sampling) {
+  if (is_sampling) sampling_weights(weights[rows]) else weights[rows]
+}
+
 # The code that reads a fit's own `column` of weights again.
 weights_code <- function(column, is_sampling) {
   if (isTRUE(is_sampling)) {
