@@ -38,6 +38,13 @@
 #' @export
 read_data <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, skip = NULL,
                       na = "NA", sheet = 1) {
+  read_file(path, encoding, decimal, dates, skip, na, sheet)$data
+}
+
+# The file's `data`, and the `spellings` of its columns; see parse_columns(). Columns that are named
+# in `spellings` are read as those say.
+read_file <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, skip = NULL,
+                      na = "NA", sheet = 1, spellings = list()) {
   check_file(path)
   check_string(encoding)
   check_parsing(decimal, dates)
@@ -53,8 +60,9 @@ read_data <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, sk
   }
   columns <- lapply(grid$columns, function(x) if (is.character(x)) by_distinct(x, trim_text) else x)
   columns <- drop_empty_rows(name_columns(columns, grid$header))
-  parse <- function(columns) parse_columns(columns, decimal, dates, grid$mark)
-  list2DF(parse(drop_total_row(columns, parse)))
+  parse <- function(columns) parse_columns(columns, decimal, dates, grid$mark, spellings)
+  parsed <- parse(drop_total_row(columns, function(columns) parse(columns)$columns))
+  list(data = list2DF(parsed$columns), spellings = parsed$spellings)
 }
 
 by_distinct <- function(x, f, ...) {
@@ -111,38 +119,4 @@ drop_empty_rows <- function(columns) {
   }
   inform_prepline("skipped", "Skipped {count_of(length(empty), 'empty row')}.")
   as.list(take_rows(columns, -empty))
-}
-
-# `mark` is what the file itself suggests, or NA if even a point is in doubt.
-parse_columns <- function(columns, decimal, dates, mark) {
-  texts <- which(vapply(columns, is.character, TRUE))
-  distinct <- lapply(columns[texts], function(x) unique(x[!is.na(x)]))
-  judge <- function(x, mark) judge_text(x, rep(1, length(x)), least = 1, mark, dates)
-  verdicts <- lapply(distinct, judge, decimal %||% NA)
-  is_open <- vapply(verdicts, function(x) grepl("`decimal`", paste(x$problem, "")), TRUE)
-  verdicts[is_open] <- lapply(distinct[is_open], judge, common_mark(verdicts) %||% mark)
-  # If other columns put the year last, so does 15-12-16.
-  if (any(vapply(verdicts, function(x) isTRUE(x$has_year_last), TRUE))) {
-    verdicts <- lapply(verdicts, function(x) x$if_year_last %||% x)
-  }
-  columns[texts] <- Map(parse_column, columns[texts], distinct, verdicts)
-  problems <- unlist(lapply(verdicts, `[[`, "problem"))
-  report_left_as_text(names(problems), problems)
-  columns
-}
-
-parse_column <- function(x, distinct, verdict) {
-  values <- switch(verdict$type,
-    date = as_time(parse_times(distinct, verdict$order), verdict$has_time),
-    number = parse_numbers(distinct, verdict$mark),
-    if (all(lower_text(utils::head(distinct, 7)) %in% c("true", "false"))) {
-      lower_text(distinct) == "true"
-    }
-  )
-  if (is.null(values)) {
-    return(x)
-  }
-  is_whole <- verdict$type == "number" && all(abs(values) < 2^31, na.rm = TRUE) &&
-    !any(grepl(paste0("[0-9][eE]|[0-9][", verdict$mark, "]|[", verdict$mark, "][0-9]"), distinct))
-  (if (is_whole) as.integer(values) else values)[data.table::chmatch(x, distinct)]
 }
