@@ -1,7 +1,9 @@
 # A file that is fitted on without being loaded: a private DuckDB reads it.
 
-# `data` as fitting takes it. A file is opened in a private DuckDB until the calling function ends.
-local_data <- function(data, frame = parent.frame()) {
+# `data` as fitting takes it. A file is loaded if it is small, and is otherwise opened in a private
+# DuckDB until the calling function ends. Either way its columns are read as `spellings` say, and
+# the result has the attribute "spellings"; see parse_columns().
+local_data <- function(data, frame = parent.frame(), spellings = list()) {
   if (is_lazy(data)) {
     return(open_lazy(data))
   }
@@ -9,6 +11,10 @@ local_data <- function(data, frame = parent.frame()) {
     return(data)
   }
   check_file(data)
+  if (!grepl("[.](parquet|pq)$", data, ignore.case = TRUE) && file.size(data) < 2e8) {
+    file <- read_file(data, spellings = spellings)
+    return(structure(file$data, spellings = file$spellings))
+  }
   rlang::check_installed(c("DBI", "duckdb"), "to fit on a file.")
   folder <- tempfile("prepline")
   config <- list(
