@@ -1,10 +1,20 @@
-#' Read a CSV, TSV or Excel file as people save it
+#' Read a data file as people save it
 #'
-#' Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
-#' their usual spellings. What cannot be read safely stays text, with a message that names the
-#' cause. No row with anything in it is dropped in silence. A row with too many cells is an error,
-#' and one with too few is filled with missing values, with a message. A last row that starts with a
-#' word such as `Total` and sums a column is skipped, also with a message.
+#' Reads CSV and other delimited text, Excel, Parquet, SPSS, SAS and Stata files, compressed or not.
+#' In text and Excel files it finds the header, trims cells, and reads numbers and dates in their
+#' usual spellings. What cannot be read safely stays text, with a message that names the cause.
+#'
+#' @section Rows:
+#' Every row with anything in it is in the result, or is named in a message or an error.
+#'
+#' * Titles and `#` comments above the header are skipped. So are empty rows, a comment or footnote
+#'   that stands alone in the first column, and a last row that starts with a word such as `Total`
+#'   and sums a column.
+#' * If the first row has numbers and dates wherever the others do, it is data, and the columns are
+#'   called `V1`, `V2` and so on. A run of years, or of numbers at equal steps, is a header.
+#' * A row with too many cells is an error, and one with too few is filled with missing values.
+#' * A quote that does not pair up is plain text if every line then has the right number of cells,
+#'   and otherwise an error.
 #'
 #' @section Numbers:
 #' The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
@@ -18,105 +28,136 @@
 #' must show the order. A date such as 15-12-16 could also start with its year, unless other columns
 #' put that last. Two-digit years mean 1969 to 2068.
 #'
-#' @param path The file: Excel if it ends in `.xlsx`, `.xlsm` or `.xls`, and otherwise text of up to
-#'   2 GB.
-#' @param encoding A text file's encoding, such as `"windows-1251"`; see [iconvlist()].
+#' @section Formats:
+#' The end of the file's name gives its format. Any other ending is delimited text.
+#'
+#' | Ending | Format | Needs |
+#' |---|---|---|
+#' | `.xlsx`, `.xlsm`, `.xls` | Excel | readxl |
+#' | `.parquet`, `.pq` | Parquet | duckdb |
+#' | `.sav`, `.zsav`, `.por` | SPSS | haven |
+#' | `.sas7bdat`, `.xpt` | SAS | haven |
+#' | `.dta` | Stata | haven |
+#' | `.gz`, `.bz2`, `.xz` | Any of these, compressed | R.utils |
+#' | `.zip` | One file of any of these | |
+#'
+#' Parquet, SPSS, SAS and Stata files declare their columns' types, which only `types` changes. A
+#' column with whole numbers beyond 2^53 is text, so that no digit is lost. Codes that are declared
+#' missing are missing. A column whose values all have labels is a factor of the labels, in the
+#' order of the codes; one with only some labelled keeps its values. `types` can ask for either.
+#'
+#' @param path The file.
+#' @param encoding A text file's encoding, such as `"windows-1251"`; see [iconvlist()]. A file in
+#'   any encoding but UTF-8 may have up to 2 GB.
 #' @param decimal,dates The decimal mark, `"."` or `","`, and the order of a date, `"dmy"`, `"mdy"`
 #'   or `"ymd"`, for columns whose own values do not show it.
 #' @param skip The number of rows above the header, not counting blank lines. By default the header
 #'   is the first row that names every column.
 #' @param na Text that means missing in any column, unless it is quoted. An empty cell always does.
-#' @param sheet An Excel sheet's name or position.
+#' @param sheet An Excel sheet's name or position. By default it is the one that `range` names, or
+#'   the first that is not hidden (in an `.xls` file, the first).
+#' @param types The types of some columns, by name, as in `c(branch = "text", opened = "date")`.
+#'   Each is `"text"`, `"factor"`, `"number"`, `"integer"`, `"logical"`, `"date"` or `"time"` (a
+#'   date-time). A value that does not fit is an error.
+#' @param sep The character between a text file's cells. By default it is whichever of the tab, `;`,
+#'   `|` and `,` fits the file.
+#' @param header Whether the table has a row of names. By default the first rows decide; with `skip`
+#'   it has one.
+#' @param range The cells of an Excel sheet that hold the table, as in `"B3:F90"`.
 #' @return A data frame.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
 #'   section 5.
 #' @family ways to load and look
 #' @examples
 #' path <- tempfile(fileext = ".csv")
-#' writeLines(c("Loans in March", "id;opened;amount", "007;15.03.2024;1 250,50"), path)
+#' writeLines(c("Loans in March", "id;branch;opened;amount", "007;12;15.03.2024;1 250,50"), path)
 #' read_data(path)
+#' str(read_data(path, skip = 1, types = c(branch = "factor")))
 #' @export
 read_data <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, skip = NULL,
-                      na = "NA", sheet = 1) {
-  read_file(path, encoding, decimal, dates, skip, na, sheet)$data
+                      na = "NA", sheet = NULL, types = NULL, sep = NULL, header = NULL,
+                      range = NULL) {
+  read_file(path, encoding, decimal, dates, skip, na, sheet, types, sep, header, range)$data
 }
 
 # The file's `data`, and the `spellings` of its columns; see parse_columns(). Columns that are named
-# in `spellings` are read as those say.
-read_file <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, skip = NULL,
-                      na = "NA", sheet = 1, spellings = list()) {
+# in `spellings` are read as those say. The dots are read_data()'s options.
+read_file <- function(path, ..., spellings = list()) {
+  options <- read_options(path, ..., spellings = spellings)
+  read_unpacked(local_unpacked(path), options)
+}
+
+read_options <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, skip = NULL,
+                         na = "NA", sheet = NULL, types = NULL, sep = NULL, header = NULL,
+                         range = NULL, spellings = list()) {
   check_file(path)
   check_string(encoding)
   check_parsing(decimal, dates)
   if (!is.null(skip)) check_number(skip, min = 0, whole = TRUE)
-  if (!is.character(na)) stop_argument("na", "text", na)
-  grid <- if (grepl("[.]xls[xm]?$", path, ignore.case = TRUE)) {
-    read_sheet(path, sheet, skip, na)
+  if (!is.character(na) || anyNA(na)) stop_argument("na", "text", na)
+  if (!is.null(sep)) check_separator(sep)
+  if (!is.null(header)) check_flag(header)
+  if (!is.null(range)) check_string(range)
+  spellings <- c(type_spellings(types), spellings[setdiff(names(spellings), names(types))])
+  mget(names(formals(read_options)))
+}
+
+read_unpacked <- function(path, options) {
+  format <- file_format(path)
+  if (!is.null(options$range) && format != "excel") {
+    stop_argument("range", "NULL for a file that is not Excel's", options$range)
+  }
+  parsed <- switch(format,
+    text = type_grid(read_delimited(path, options), options),
+    excel = type_grid(read_sheet(path, options), options),
+    parquet = type_declared(read_parquet_file(path), options),
+    type_declared(read_labelled(path, options), options)
+  )
+  list(data = list2DF(finish_types(parsed$columns, options$types)), spellings = parsed$spellings)
+}
+
+file_format <- function(path) {
+  ending <- file_ending(path)
+  if (ending %in% c("xlsx", "xlsm", "xls")) {
+    "excel"
+  } else if (ending %in% c("parquet", "pq")) {
+    "parquet"
+  } else if (ending %in% names(haven_readers)) {
+    "labelled"
   } else {
-    read_delimited(read_text(path, encoding), skip, na, decimal)
+    "text"
   }
-  if (length(grid$above) > 0) {
-    inform_prepline("skipped", "Skipped above the header: {.val {shorten(grid$above, 60)}}.")
-  }
-  columns <- lapply(grid$columns, function(x) if (is.character(x)) by_distinct(x, trim_text) else x)
-  columns <- drop_empty_rows(name_columns(columns, grid$header))
-  parse <- function(columns) parse_columns(columns, decimal, dates, grid$mark, spellings)
-  parsed <- parse(drop_total_row(columns, function(columns) parse(columns)$columns))
-  list(data = list2DF(parsed$columns), spellings = parsed$spellings)
 }
 
-by_distinct <- function(x, f, ...) {
-  distinct <- unique(x)
-  f(distinct, ...)[data.table::chmatch(x, distinct)]
-}
-
-# The header's row among the first rows' cells: the first that names every column in use, except
-# perhaps a first one of row names. A title fills fewer.
-find_header <- function(cells) {
-  is_filled <- !is.na(cells)
-  is_used <- colSums(is_filled) > 0
-  counts <- rowSums(is_filled)
-  lacks_first <- !is_filled[, which.max(is_used)] & counts == sum(is_used) - 1
-  loose <- which(counts > sum(is_used) / 2 | (counts > 0 & lacks_first))[1]
-  full <- which(counts > 0 & (counts == sum(is_used) | lacks_first))[1]
-  is_data <- function(row) {
-    recurs <- t(cells[-seq_len(row), , drop = FALSE]) == cells[row, ]
-    numbers <- c(parse_numbers(cells[row, ], "."), parse_numbers(cells[row, ], ","))
-    any(!is.na(numbers), recurs, na.rm = TRUE)
+# A grid has trimmed `columns` under a `header`, and perhaps the decimal `mark` that the file
+# suggests. A column that was typed as it was read is judged by its text in the `samples`, so that
+# it still has a spelling, and a say in those of the others.
+type_grid <- function(grid, options) {
+  columns <- drop_notes(drop_empty_rows(name_columns(grid$columns, grid$header)))
+  parse <- function(columns) {
+    typed <- intersect(names(grid$samples), names(Filter(Negate(is.character), columns)))
+    parsed <- parse_cells(replace(columns, typed, grid$samples[typed]), options, grid$mark)
+    parsed$columns[typed] <- Map(as_type_of, columns[typed], parsed$columns[typed])
+    parsed
   }
-  is_nearly_full <- isTRUE(counts[loose] > max(2, 0.7 * sum(is_used)))
-  is_loose <- is.na(full) || full > 30 || is_nearly_full || is_data(full)
-  or_else(if (is_loose) loose else full, which.max(counts > 0))
+  parse(drop_total_row(columns, function(columns) parse(columns)$columns))
 }
 
-# The `header`, and the text of the rows `above` it.
-split_header <- function(cells, skip) {
-  if (!any(!is.na(cells))) stop_prepline("empty", "The file holds no table.")
-  row <- if (is.null(skip)) find_header(cells) else skip + 1
-  if (row > nrow(cells)) stop_argument("skip", "less than the number of rows", skip)
-  row_text <- function(i) paste(stats::na.omit(cells[i, ]), collapse = " ")
-  above <- vapply(seq_len(row - 1), row_text, "")
-  list(row = row, header = cells[row, ], above = if (is.null(skip)) above[nzchar(above)])
+as_type_of <- function(x, template) if (rlang::is_bare_double(template)) as.double(x) else x
+
+type_declared <- function(columns, options) {
+  stated <- intersect(names(options$spellings), names(columns))
+  parsed <- parse_cells(columns[stated], options)
+  columns[stated] <- parsed$columns
+  spellings <- declared_spellings(column_kinds(columns))
+  list(columns = columns, spellings = replace(spellings, names(parsed$spellings), parsed$spellings))
 }
 
-name_columns <- function(columns, header) {
-  header <- header[seq_along(columns)]
-  is_blank <- is.na(header) & vapply(columns, function(x) all(is.na(x)), TRUE)
-  names <- make.unique(or_else(header, paste0("V", seq_along(header))), sep = "_")
-  column <- names[!is_blank & (is.na(header) | names != header)]
-  if (length(column) > 0) {
-    message <- "Columns with no name, or a repeated one, are called {.var {column}}."
-    inform_prepline("names", message, column = column)
-  }
-  rlang::set_names(columns, names)[!is_blank]
-}
-
-drop_empty_rows <- function(columns) {
-  empty <- which(is.na(columns[[1]]))
-  for (x in columns[-1]) empty <- empty[is.na(x[empty])]
-  if (length(empty) == 0) {
-    return(columns)
-  }
-  inform_prepline("skipped", "Skipped {count_of(length(empty), 'empty row')}.")
-  as.list(take_rows(columns, -empty))
+# A later file, which may be in another format, must give these columns the same types.
+declared_spellings <- function(kinds) {
+  types <- c(
+    text = "text", factor = "text", ordered = "text", number = "number", logical = "logical",
+    time = "date"
+  )
+  lapply(kinds[kinds %in% names(types)], function(kind) list(type = types[[kind]]))
 }

@@ -1,4 +1,4 @@
-# A file that is fitted on without being loaded: a private DuckDB reads it.
+# A file that is fitted on. One that is too large to load goes to a private DuckDB.
 
 # `data` as fitting takes it. A file is loaded if it is small, and is otherwise opened in a private
 # DuckDB until the calling function ends. Either way its columns are read as `spellings` say, and
@@ -11,98 +11,150 @@ local_data <- function(data, frame = parent.frame(), spellings = list()) {
     return(data)
   }
   check_file(data)
-  if (!grepl("[.](parquet|pq)$", data, ignore.case = TRUE) && file.size(data) < 2e8) {
-    file <- read_file(data, spellings = spellings)
-    return(structure(file$data, spellings = file$spellings))
-  }
-  rlang::check_installed(c("DBI", "duckdb"), "to fit on a file.")
-  folder <- tempfile("prepline")
-  config <- list(
-    temp_directory = folder, threads = as.character(thread_count()),
-    memory_limit = getOption("prepline.memory", "2GB"),
-    autoinstall_known_extensions = "false"
-  )
-  connection <- DBI::dbConnect(duckdb::duckdb(config = config))
-  close <- function() {
-    DBI::dbDisconnect(connection, shutdown = TRUE)
-    unlink(folder, recursive = TRUE)
-  }
-  do.call(on.exit, list(as.call(list(close)), add = TRUE), envir = frame)
-  open_file(normalizePath(data), new_database(connection, sql_dialect("duckdb")))
-}
-
-open_file <- function(path, database) {
-  # DuckDB would take these characters as a pattern that matches other files.
-  file <- database$dialect$text(gsub("([*?[])", "[\\1]", path))
-  if (grepl("[.](parquet|pq)$", path, ignore.case = TRUE)) {
-    from <- sprintf("(SELECT * FROM read_parquet(%s, hive_partitioning = false))", file)
-    database <- with_columns(database, from)
-    if (!"file_row_number" %in% names(database$kinds)) {
-      database$from <- sub("))$", ", file_row_number = true))", from)
-      database$row_number <- "t.file_row_number"
+  options <- read_options(data, spellings = spellings)
+  path <- local_unpacked(data, frame)
+  format <- file_format(path)
+  # Reading takes several times a file's size, and Parquet is compressed besides.
+  growth <- switch(format, text = 8, parquet = 40, 0)
+  file <- if (growth * file.size(path) <= memory_limit()) {
+    read_unpacked(path, options)
+  } else {
+    database <- local_duckdb(frame, "to fit on a large file.")
+    if (format == "text") {
+      type_loaded(load_delimited(path, database, options), options)
+    } else {
+      type_parquet(open_parquet(path, database), options)
     }
-    return(database)
   }
-  if (!grepl("[.](csv|tsv|txt)([.]gz)?$", path, ignore.case = TRUE)) {
-    stop_argument("data", "a data frame, a lazy table, or a .parquet or .csv file", path)
-  }
-  # DuckDB can take a decimal comma for the separator.
-  start <- iconv(readLines(path, 1000, warn = FALSE), "UTF-8", "UTF-8", sub = "?")
-  if (!any(nzchar(start))) stop_prepline("empty", "The file holds no table.")
-  open_csv(file, find_separator(start[nzchar(start)]), database)
+  structure(file$data, spellings = file$spellings)
 }
 
-# A CSV file is parsed once, into the private database, with types taken from all its rows.
-open_csv <- function(file, separator, database) {
-  change <- function(...) fetch(database, sprintf(...), send = DBI::dbExecute)
-  change(
-    "CREATE TEMP TABLE loaded AS SELECT * FROM read_csv(%s, delim = '%s', header = true,
-       sample_size = -1, hive_partitioning = false, nullstr = ['', 'NA'],
-       allow_quoted_nulls = false, comment = '',
-       auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP', 'VARCHAR'])",
-    file, separator
-  )
-  database <- with_columns(database, "loaded")
-  texts <- names(which(database$kinds == "text"))
-  quoted <- database$dialect$name(texts)
-  if (length(texts) > 0) {
-    change("UPDATE loaded SET %s", toString(sprintf("%1$s = NULLIF(TRIM(%1$s), '')", quoted)))
-  }
-  is_empty <- balanced_sql(paste(database$dialect$name(names(database$kinds)), "IS NULL"), "AND")
-  change("DELETE FROM loaded WHERE %s", is_empty)
-  for (i in which(holds_numbers(database, texts))) {
-    change("ALTER TABLE loaded ALTER %1$s TYPE DOUBLE USING REPLACE(%1$s, ',', '.')", quoted[[i]])
-    database$kinds[[texts[[i]]]] <- "number"
-  }
-  if (!"rowid" %in% tolower(names(database$kinds))) database$row_number <- "t.rowid"
-  database
-}
-
-# Which text columns are numbers, with a decimal comma or padding. Numbers with anything else in or
-# among them would be binned as thousands of levels, so they are an error.
-holds_numbers <- function(database, columns) {
-  if (length(columns) == 0) {
-    return(logical())
-  }
-  quoted <- database$dialect$name(columns)
-  ask <- function(fields) unlist(fetch(database, paste("SELECT", toString(fields), "FROM loaded")))
-  matches <- function(pattern) sprintf("REGEXP_FULL_MATCH(%s, '[-+]?%s')", quoted, pattern)
-  share <- function(pattern) ask(sprintf("COALESCE(AVG(CAST(%s AS INT)), 0)", matches(pattern)))
-  number <- function(mark) sprintf("(0|[1-9]\\d*)(%s\\d+)?([eE][-+]?\\d+)?", mark)
-  is_code <- share("\\d+") == 1 & share("0\\d+") > 0
-  may_be_thousands <- share("(0|[1-9]\\d{0,2}(,\\d{3})*)") == 1 & share("\\d+") < 1
-  is_number <- pmax(share(number(",")), share(number("[.]"))) == 1 & !may_be_thousands
-  is_mostly <- share("[$\u20ac\u00a3]?\\d[\\d,. \u00a0]*%?") >= 0.9
-  doubtful <- which(is_mostly & !is_number & !is_code)
-  if (length(doubtful) > 0) {
-    column <- columns[doubtful]
-    first <- doubtful[[1]]
-    example <- ask(sprintf("MAX(%s) FILTER (NOT %s)", quoted, matches(number("[.]")))[[first]])
-    stop_prepline("ambiguous", column = column, c(
-      "Column {.var {column[[1]]}} is mostly numbers, but holds {.val {example}}.",
-      i = "Remove any title rows, units, stray text and marks between thousands, or load the file
-           with {.fn read_data}."
+# As type_grid(), for a table that load_delimited() has loaded.
+type_loaded <- function(loaded, options) {
+  drop_loaded_total(loaded, options)
+  typed <- typed_fields(loaded, loaded$fields, options)
+  database <- loaded$database
+  names <- names(loaded$fields)
+  column <- names[tolower(names) %in% tolower(names[duplicated(tolower(names))])]
+  if (length(column) > 0) {
+    stop_prepline("names", column = column, c(
+      "The database cannot tell the file's columns {.var {column}} apart.",
+      i = "Rename one of them, or load the file with {.fn read_data}."
     ))
   }
-  is_number
+  fields <- toString(paste(typed$fields, "AS", database$dialect$name(names)))
+  change_loaded(loaded, "CREATE TEMP TABLE typed AS SELECT %s FROM %s ORDER BY t.rowid", fields, typed$from)
+  change_loaded(loaded, "DROP TABLE loaded")
+  database <- with_columns(database, "typed")
+  if (!"rowid" %in% tolower(names)) database$row_number <- "t.rowid"
+  list(data = database, spellings = typed$spellings)
+}
+
+# As drop_total_row().
+drop_loaded_total <- function(loaded, options) {
+  fields <- toString(loaded$fields)
+  rows <- ask_loaded(loaded, "SELECT %s, rowid FROM loaded ORDER BY rowid DESC LIMIT 3", fields)
+  at <- if (nrow(rows) == 3) total_label(rows[1, loaded$fields, drop = FALSE])
+  if (is.null(at)) {
+    return(invisible())
+  }
+  typed <- suppressMessages(typed_fields(loaded, loaded$fields[-at], options))
+  is_last <- sprintf("t.rowid = %.0f", rows$rowid[[1]])
+  sum_where <- function(test) {
+    sums <- sprintf("SUM(CAST(%s AS DOUBLE))", c("NULL", typed$fields[typed$is_number]))
+    unlist(ask_loaded(loaded, "SELECT %s FROM %s WHERE %s", toString(sums), typed$from, test))
+  }
+  if (confirm_total(rows[[at]][[1]], sum_where(is_last), sum_where(paste("NOT", is_last)))) {
+    change_loaded(loaded, "DELETE FROM loaded AS t WHERE %s", is_last)
+  }
+}
+
+# The SQL `fields` that type the loaded columns, the tables that they come `from`, and their
+# `spellings`. Plain values are cast. All others are parsed in R, as in memory, and looked up.
+typed_fields <- function(loaded, fields, options) {
+  sql <- "SELECT %s FROM loaded LIMIT %d"
+  sample <- as_columns(ask_loaded(loaded, sql, toString(c(fields, "1")), sample_lines), seq_along(fields))
+  names(sample) <- names(fields)
+  plain <- plain_columns(sample, loaded$sep, options)
+  fields <- sprintf("t.%s", fields)
+  casts <- rep("NULL", length(fields))
+  casts[plain$at] <- unlist(Map(plain_cast, fields[plain$at], plain$kinds, plain$mark))
+  values <- Map(function(x, field, cast, name) {
+    if (stays_text(x, options$spellings[[name]]$type)) {
+      return(x)
+    }
+    sql <- "SELECT %1$s FROM loaded AS t WHERE %1$s IS NOT NULL AND %2$s IS NULL GROUP BY 1
+            ORDER BY MIN(rowid)"
+    c(plain$samples[[name]], ask_loaded(loaded, sql, field, cast)[[1]])
+  }, sample, fields, casts, names(sample))
+  parsed <- parse_cells(values, options, suggested_mark(loaded$sep))
+  from <- "loaded AS t"
+  for (i in which(!vapply(parsed$columns, is.character, TRUE))) {
+    if (length(values[[i]]) == length(plain$samples[[names(values)[[i]]]]) && casts[[i]] != "NULL") {
+      fields[[i]] <- casts[[i]]
+      next
+    }
+    from <- c(from, join_values(loaded$database, i, fields[[i]], values[[i]], parsed$columns[[i]]))
+    fields[[i]] <- sprintf("COALESCE(m%d.value, %s)", i, casts[[i]])
+  }
+  list(
+    fields = fields, from = paste(from, collapse = " "), spellings = parsed$spellings,
+    is_number = vapply(parsed$columns, is.numeric, TRUE)
+  )
+}
+
+# NULL for a value that is not plain.
+plain_cast <- function(field, kind, mark) {
+  type <- switch(kind, whole = "INTEGER", number = "DOUBLE", time = "TIMESTAMP")
+  sprintf(
+    "(CASE WHEN REGEXP_FULL_MATCH(%1$s, '%2$s') THEN TRY_CAST(REPLACE(%1$s, ',', '.') AS %3$s) END)",
+    field, plain_pattern(kind, mark), type
+  )
+}
+
+# Whether a column's first values `x` show that no later one can make it anything but text, so that
+# names and keys need not be fetched.
+stays_text <- function(x, type) {
+  if (!is.null(type)) {
+    return(type == "text")
+  }
+  x <- unique(x[!is_missing_word(x)])
+  verdict <- judge_text(x, rep(1, length(x)), 1, NA)
+  length(x) > 2 && verdict$type == "text" && is.null(verdict$problem) &&
+    !all(lower_text(x) %in% c("true", "false"))
+}
+
+# The join that gives, as `m<i>.value`, the value for each of a `field`'s `keys`.
+join_values <- function(database, i, field, keys, values) {
+  table <- list2DF(list(key = keys, value = values))
+  duckdb::duckdb_register(database$connection, paste0("m", i), table, overwrite = TRUE)
+  sprintf("LEFT JOIN m%1$d ON %2$s = m%1$d.key", i, field)
+}
+
+# As type_declared(). A column whose type is not that of its spelling is looked up.
+type_parquet <- function(database, options) {
+  kinds <- database$kinds
+  quoted <- database$dialect$name(names(kinds))
+  fields <- paste0("t.", quoted)
+  from <- paste(database$from, "AS t")
+  spellings <- declared_spellings(kinds)
+  for (i in which(names(kinds) %in% names(options$spellings))) {
+    name <- names(kinds)[[i]]
+    if (has_type(kinds[[i]], options$spellings[[name]]$type)) next
+    key <- sprintf("CAST(%s AS VARCHAR)", fields[[i]])
+    found <- fetch(database, sprintf("SELECT DISTINCT %s, %s FROM %s", key, fields[[i]], from[[1]]))
+    parsed <- parse_cells(rlang::set_names(list(found[[2]]), name), options)
+    spellings[[name]] <- parsed$spellings[[name]]
+    from <- c(from, join_values(database, i, key, found[[1]], parsed$columns[[1]]))
+    fields[[i]] <- sprintf("m%d.value", i)
+  }
+  if (length(from) > 1) {
+    select <- function(more) {
+      fields <- toString(c(paste(fields, "AS", quoted), more))
+      sprintf("(SELECT %s FROM %s)", fields, paste(from, collapse = " "))
+    }
+    database <- with_columns(database, select(NULL))
+    database$from <- select(intersect(database$row_number, "t.file_row_number"))
+  }
+  list(data = database, spellings = spellings)
 }
