@@ -70,7 +70,7 @@ tidy_columns <- function(columns, options) {
 
 stop_long_row <- function(row, width) {
   stop_prepline("file", c(
-    "Row {row} has more cells than the header's {width}.",
+    "Row {format_count(row)} has more cells than the header's {width}.",
     i = "Quote cells that hold the separator, or set {.arg skip} if the header is further down."
   ))
 }

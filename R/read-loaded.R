@@ -26,7 +26,7 @@ load_delimited <- function(path, database, options) {
   counts <- unlist(ask_loaded(loaded, "SELECT %s FROM loaded", toString(sprintf("COUNT(%s)", c(fields, "*")))))
   if (counts[[length(fields)]] > 0) {
     first <- ask_loaded(loaded, "SELECT MIN(rowid) FROM loaded WHERE %s IS NOT NULL", fields[[length(fields)]])
-    stop_long_row(format_count(first[[1]] + 1), layout$width)
+    stop_long_row(first[[1]] + 1, layout$width)
   }
   if (counts[[named_width(layout)]] < counts[[length(counts)]]) {
     report_loaded_short(loaded, fields, layout, file("\n"))

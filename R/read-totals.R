@@ -2,7 +2,7 @@
 
 # The rows in which all the `columns` are missing.
 missing_rows <- function(columns) {
-  if (!all(vapply(columns, anyNA, TRUE))) {
+  if (length(columns) == 0 || !all(vapply(columns, anyNA, TRUE))) {
     return(integer())
   }
   rows <- which(is.na(columns[[1]]))

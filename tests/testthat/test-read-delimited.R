@@ -22,3 +22,31 @@ test_that("look-alike separators, headers, quotes and years do not mislead", {
     read_lines("day", "24-03-15", options = list(dates = "ymd"))$day, as.Date("2024-03-15")
   )
 })
+
+test_that("stray quotes lose no row, wherever they are", {
+  for (n in c(30, 1500)) {
+    rows <- sprintf("%d,bolt,%d", seq_len(n), seq_len(n))
+    read <- function(at, ...) read_lines("id,item,n", replace(rows, at, c(...)))
+    for (at in c(1, n - 10, n)) {
+      for (item in c("\"3 inch", "5\" pipe", "\"Best\" nut")) {
+        data <- suppressMessages(read(at, sprintf("%d,%s,%d", at, item, at)))
+        expect_identical(data$item, replace(rep("bolt", n), at, item))
+        expect_identical(data$n, seq_len(n))
+      }
+    }
+    expect_refusal(read(n - 2:1, "1,\"a,b\",2", "1,\"c,2"), "file", "1,..c,2")
+    expect_message(read(n - c(5, 2), "1,\"a,2", "1,b\",2"), "over 4 lines")
+  }
+})
+
+test_that("odd lines of a long file are kept or named", {
+  rows <- sprintf("%d,%d,x", 1:1500, 1:1500)
+  read <- function(...) read_lines("a,b,c", ...)
+  expected <- read(rows)
+  expect_identical(read(append(rows, c(" ", ""), 1200), "", "\u001a"), expected)
+  expect_identical(read(paste0(rows, c("\r", "\r\n", "\n"), collapse = "")), expected)
+  expect_message(expect_identical(read(rows, "", "(1500 rows affected)"), expected), "affected")
+  expect_message(expect_identical(read(append(rows, "# late", 1200)), expected), "late")
+  expect_message(expect_identical(read("0", rows)$a, 0:1500), "fewer")
+  expect_refusal(read(rows, "1,2,x,y"), "file", "Row 1,501")
+})

@@ -9,6 +9,8 @@ test_that("Parquet and CSV files give the in-memory scorecard, and leave nothing
   utils::write.csv2(data, files[[3]], row.names = FALSE, na = "")
   before <- list.files(tempdir())
   for (file in files) expect_equal(tidy(fit_scorecard(y ~ ., file)), expected)
+  withr::local_options(prepline.memory = "1KB")
+  for (file in files) expect_equal(tidy(fit_scorecard(y ~ ., file)), expected)
   expect_refusal(fit_scorecard(typo ~ ., files[[1]]), "absent")
   expect_refusal(fit_scorecard(y ~ ., file.path(folder, "absent.csv")), "file")
   expect_identical(list.files(tempdir()), before)
@@ -16,6 +18,7 @@ test_that("Parquet and CSV files give the in-memory scorecard, and leave nothing
 
 test_that("an untidy CSV file gives the clean result, or names the cause", {
   skip_if_not_installed("duckdb")
+  withr::local_options(prepline.memory = "1B", prepline.quiet = TRUE)
   path <- withr::local_tempfile(fileext = ".csv")
   fit <- function(...) {
     writeLines(c(...), path)
@@ -23,7 +26,8 @@ test_that("an untidy CSV file gives the clean result, or names the cause", {
   }
   rows <- paste0(1:30, ".5,", c("a", "b"))
   expect_equal(fit("x,g", sub(",", " , ", rows), ",", " , "), fit("x,g", rows))
-  expect_refusal(fit("Loans,", "x,g", rows), "ambiguous", "title")
-  expect_refusal(fit("x,g", rows, "#DIV/0!,a"), "ambiguous", "DIV")
-  expect_refusal(fit("x;g", paste0(1:30, ",234;a")), "ambiguous", "thousands")
+  expect_equal(fit("Loans,", "x,g", rows), fit("x,g", rows))
+  expect_equal(fit("x,g", rows, "#DIV/0!,a"), fit("x,g", rows, ",a"))
+  withr::local_options(prepline.quiet = FALSE)
+  expect_match(capture_messages(fit("x;g", paste0(1:30, ",234;a"))), "thousands", all = FALSE)
 })
