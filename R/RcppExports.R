@@ -145,6 +145,26 @@ run_holt_winters_cpp <- function(state, periods, values) {
     .Call(`_prepline_run_holt_winters_cpp`, state, periods, values)
 }
 
+trim_cells_cpp <- function(x) {
+    .Call(`_prepline_trim_cells_cpp`, x)
+}
+
+tally_numbers_cpp <- function(x, weights, patience, words) {
+    .Call(`_prepline_tally_numbers_cpp`, x, weights, patience, words)
+}
+
+tally_dates_cpp <- function(x, weights, patience, words) {
+    .Call(`_prepline_tally_dates_cpp`, x, weights, patience, words)
+}
+
+parse_numbers_cpp <- function(x, spelling, words) {
+    .Call(`_prepline_parse_numbers_cpp`, x, spelling, words)
+}
+
+parse_times_cpp <- function(x, spelling, words) {
+    .Call(`_prepline_parse_times_cpp`, x, spelling, words)
+}
+
 sum_levels_cpp <- function(data, columns, target) {
     .Call(`_prepline_sum_levels_cpp`, data, columns, target)
 }

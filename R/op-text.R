@@ -25,7 +25,11 @@ define_op("text",
       rlang::is_string(x, switch(op$kind, number = numeric_actions, time = "date", text_actions))
     },
     levels = optional(is_name_set), pattern = for_actions(c("replace", "extract"), is_pattern),
-    with = for_actions("replace", is_name), mark = for_actions("number", one_of(".", ",")),
+    with = for_actions("replace", is_name),
+    mark = function(x, op, context) {
+      op$action != "number" || rlang::is_string(x, c(".", ",", if (!is.null(op$unit)) "either"))
+    },
+    unit = function(x, op, context) is.null(x) || (op$action == "number" && is_unit(x)),
     symbols = for_actions(c("count", "position"), function(x) {
       is_names(x) && length(x) > 0 && all(nchar(x) == 1)
     }),
@@ -34,7 +38,8 @@ define_op("text",
     folded = for_actions("respell", is_pairs), letters = for_actions("respell", is_pairs),
     typos = for_actions("respell", is_finite_number),
     buckets = for_actions("hash", function(x) is_count(1)(x) && x < 2^20),
-    order = for_actions("date", one_of("dmy", "mdy", "ymd")),
+    order = optional(one_of("dmy", "mdy", "ymd")), first_year = optional(is_first_year),
+    zone = function(x, op, context) is.null(x) || (op$action == "date" && is_zone(x)),
     has_time = for_actions("date", rlang::is_bool)
   ),
   sql = function(op, x, dialect, ...) text_sql(op, x, dialect),
@@ -52,6 +57,12 @@ define_op("text",
 )
 
 apply_text_op <- function(op, x) {
+  if (op$action == "date") {
+    return(parse_op_times(op, x))
+  }
+  if (!is.null(op[["unit"]])) {
+    return(parse_numbers(x, op$mark, op$unit))
+  }
   invalid <- which(!validUTF8(x))
   x[invalid] <- iconv(x[invalid], "UTF-8", "UTF-8", sub = "\ufffd")
   result <- switch(op$action,
@@ -68,11 +79,21 @@ apply_text_op <- function(op, x) {
     count = Reduce(`+`, lapply(op$symbols, stringi::stri_count_fixed, str = x)),
     position = or_else(stringi::stri_locate_first_fixed(x, op$symbols)[, 1], 0) - 1,
     initial = replace(substr(x, 1, 1), x == "", NA),
-    number = parse_numbers(x, op$mark),
-    date = parse_times(x, op$order) / if (op$has_time) 1 else 86400
+    number = parse_bare_numbers(x, op$mark)
   )
-  gives_numbers <- op$action %in% c("number", "date", measuring_actions)
+  gives_numbers <- op$action %in% c("number", measuring_actions)
   as.vector(result, if (gives_numbers) "double" else "character")
+}
+
+# Days or seconds since 1970. An operation without a `zone` reads as fits of format 1 did.
+parse_op_times <- function(op, x) {
+  is_format_1 <- is.null(op[["zone"]])
+  written <- written_times(x, c(op, is_format_1 = is_format_1))
+  if (op$has_time || is_format_1) {
+    instants(written, op[["zone"]] %||% "UTC") / if (op$has_time) 1 else seconds_a_day
+  } else {
+    floor(written$clock / seconds_a_day)
+  }
 }
 
 text_sql <- function(op, x, dialect) {
@@ -113,12 +134,7 @@ text_sql <- function(op, x, dialect) {
       }
       sprintf(dialect$string, Reduce(step, parts, "0"))
     },
-    number = {
-      x <- trim_sql(x, dialect)
-      plain <- replace(replace(x, group_marks(op$mark), ""), ",", ".")
-      is_number <- paste(sprintf(dialect$extract, x, text(number_pattern(op$mark))), "IS NOT NULL")
-      case_when(is_number, sprintf("CAST(%s AS %s)", plain, dialect$double), "NULL")
-    }
+    number = number_sql(op, trim_sql(x, dialect), dialect)
   )
 }
 

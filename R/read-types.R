@@ -1,82 +1,89 @@
-# What a column of text holds, judged from its distinct trimmed values and their weights.
+# What a column of text holds. C++ tallies the evidence in one pass, and a verdict weighs it.
 #
-# Gives its `type` ("number", "date" or "text"), how to parse it (`mark`, or `order` and
-# `has_time`), and for text that is nearly something else, the `problem`. `least` is the share that
-# must parse. `mark` and `order` decide what the text itself does not.
+# A verdict is a spelling (see parse_by_spelling()) with diagnostics: the `share` that parses, any
+# `remarks` that the user must hear, and for text that is nearly something else, the `problem`.
+
+# `n` are the values' weights, or NULL, and `least` is the share that must parse. A `mark` of "." or
+# "," is obeyed, as is `order`, which is what users give as `dates`. A `mark` of NA says that even
+# the point of 1.234 is in doubt.
 judge_text <- function(x, n, least, mark = NULL, order = NULL) {
-  is_present <- !is_missing_word(x)
-  x <- x[is_present]
-  n <- n[is_present]
-  # Among a few levels, "4+" is one more level and no typing error.
-  if (length(x) <= 20) least <- 1
-  # Most text is plainly text, which a few values show.
-  probe <- x[utils::head(order(-n), 50)]
-  if (length(x) == 0 || mean(grepl("[0-9]", probe)) < 0.5) {
-    return(list(type = "text"))
-  }
-  if (judge_numbers(probe)$share >= 0.5) {
-    return(number_verdict(judge_numbers(x, n), x, least, mark))
-  }
-  if (judge_dates(probe)$share >= 0.5) {
-    return(date_verdict(judge_dates(x, n), x, least, order))
-  }
-  with_unit <- "^[$\u20ac\u00a3] ?[0-9][0-9., ]*$|^[0-9][0-9., ]*[%$\u20ac\u00a3\u20bd]$"
-  has_unit <- mean(grepl(with_unit, probe)) > 0.9
-  list(type = "text", problem = if (has_unit) paste("numbers with a unit, such as", probe[[1]]))
+  decimal <- if (!anyNA(mark)) mark
+  judge_tallies(list(tally_text(x, n)), least, decimal, order, mark)[[1]]
 }
 
-number_verdict <- function(found, x, least, mark) {
-  if (found$is_code || found$share < 0.8) {
-    return(list(type = "text"))
+# A tally has the `type` that most of the text has, or that is `given`. It stops early on the rest.
+tally_text <- function(x, n = NULL, given = NULL) {
+  x <- as.character(x)
+  tally <- function(type, patience) {
+    count <- if (type == "number") tally_numbers_cpp else tally_dates_cpp
+    c(count(x, as.double(n), patience, missing_words), list(type = type, x = x, given = given))
   }
-  if (found$share < least) {
-    return(list(type = "text", problem = paste("mostly numbers, but also", quoted(found$example))))
+  if (!is.null(given)) {
+    return(tally(given$type, 1))
   }
-  chosen <- if (found$is_decided) found$mark else mark %||% found$mark
-  if (is.na(chosen) && (is.na(found$mark) || found$has_point)) {
-    example <- quoted(grep("[.,]", x, value = TRUE)[[1]])
-    problem <- paste(example, "may have decimals or thousands; set `decimal`")
-    return(list(type = "text", problem = problem))
+  for (type in c("number", "date")) {
+    found <- tally(type, 0.2)
+    if (found$present > 0 && found$unread <= 0.2 * found$present && !isTRUE(found$is_code)) {
+      return(found)
+    }
   }
-  list(type = "number", mark = or_else(chosen, "."), is_decided = found$is_decided)
+  list(type = "text")
 }
 
-date_verdict <- function(found, x, least, order) {
-  if (found$share < least) {
-    problem <- if (found$share >= 0.8) paste("mostly dates, but also", quoted(found$example))
-    return(list(type = "text", problem = problem))
-  }
-  is_open <- is.na(found$order) || (found$may_start_with_year && identical(order, "ymd"))
-  chosen <- if (is_open) order else found$order
-  if (is.null(chosen)) {
-    problem <- paste(quoted(x[[1]]), "may start with the day or the month; set `dates`")
-    return(list(type = "text", problem = problem))
-  }
-  verdict <- c(list(type = "date", order = chosen), found[c("has_time", "has_year_last")])
-  if (found$may_start_with_year && is.null(order)) {
-    problem <- paste(quoted(x[[1]]), "may start or end with the year; set `dates`")
-    return(list(type = "text", problem = problem, if_year_last = verdict))
-  }
-  verdict
+# The verdicts on a table's columns. What one leaves open the others may settle, and failing them
+# the file's own `mark`.
+judge_tallies <- function(tallies, least, decimal, dates, mark) {
+  shown <- unique(unlist(lapply(tallies, shown_mark)))
+  hint <- if (length(shown) == 1 && shown != "either") shown else mark
+  has_year_last <- any(vapply(tallies, function(found) isTRUE(found$has_year_last), TRUE))
+  lapply(tallies, function(found) {
+    # Among a few levels, "4+" is one more level and no typing error.
+    if (isTRUE(found$is_few)) least <- 1
+    # A given type is not in question; parsing will name any value that does not fit it.
+    if (!is.null(found$given)) least <- 0
+    switch(found$type,
+      number = number_verdict(found, least, found$given[["mark"]] %||% decimal, hint),
+      date = date_verdict(found, least, stated_dates(dates, found$given), has_year_last),
+      list(type = "text")
+    )
+  })
 }
 
-# The decimal mark that the columns which decide it agree on, or NULL.
+# The decimal mark that the verdicts which decide it agree on, or NULL.
 common_mark <- function(verdicts) {
-  marks <- unique(unlist(lapply(verdicts, function(x) x$mark[isTRUE(x$is_decided)])))
-  if (length(marks) == 1) marks
+  marks <- unique(unlist(lapply(verdicts, function(x) x[["mark"]][isTRUE(x$is_decided)])))
+  if (length(marks) == 1 && marks != "either") marks
 }
 
-report_left_as_text <- function(column, problems) {
-  if (length(column) > 0) {
-    shown <- utils::head(seq_along(column), 10)
-    lines <- sprintf("{.var {column[[%1$d]]}}: {problems[[%1$d]]}", shown)
-    inform_prepline("text", column = column, c(
-      "{length(column)} column{?s} {?stays/stay} text.", rlang::set_names(lines, "*")
-    ))
+left_as_text <- function(...) list(type = "text", problem = paste(...))
+
+# The first of some rows of a tally's text, for a message.
+example_at <- function(found, rows) {
+  text <- trim_cells_cpp(found$x[[min(rows, na.rm = TRUE)]])
+  quoted(iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "?"))
+}
+
+report_verdicts <- function(verdicts) {
+  report_by_column("text", lapply(verdicts, `[[`, "problem"), "{n} column{?s} {?stays/stay} text.")
+  remarks <- lapply(verdicts, `[[`, "remarks")
+  report_by_column("spelling", remarks, "Check how {n} column{?s} {?was/were} read.")
+}
+
+report_by_column <- function(class, notes, title) {
+  notes <- vapply(notes[lengths(notes) > 0], paste, "", collapse = "; ")
+  column <- names(notes)
+  n <- length(notes)
+  if (n > 0) {
+    lines <- sprintf("{.var {column[[%1$d]]}}: {notes[[%1$d]]}", seq_len(min(n, 10)))
+    inform_prepline(class, column = column, c(title, rlang::set_names(lines, "*")))
   }
 }
 
 check_parsing <- function(decimal, dates) {
   if (!is.null(decimal)) check_choice(decimal, c(".", ","))
-  if (!is.null(dates)) check_choice(dates, c("dmy", "mdy", "ymd"))
+  pattern <- "^(dmy|mdy|ymd)$|^((dmy|mdy|ymd) )?from [12][0-9]{3}$"
+  if (!is.null(dates) && !(is_name(dates) && grepl(pattern, dates))) {
+    expected <- "\"dmy\", \"mdy\" or \"ymd\", with any first year as in \"dmy from 1930\""
+    stop_argument("dates", expected, dates)
+  }
 }

@@ -4,9 +4,14 @@
 #' so that new rows are parsed the same way. The spellings are those of [read_data()]; codes and
 #' ambiguous columns stay text, the latter with a message.
 #'
-#' A percent or currency sign that every value has is left out, so `12%` is 12. In a column of up to
-#' 20 levels every one must parse. Text that does not parse becomes missing, and `predict()` counts
-#' it in its message. A column that arrives already parsed is accepted.
+#' A column's percent or currency sign is left out, so `12%` is 12 and `($1,234.50)` is -1234.5. In
+#' a column of up to 20 levels every one must parse. Text that does not parse becomes missing, and
+#' `predict()` counts it in its message; so does a number with another unit than in training. A
+#' column that arrives already parsed is accepted.
+#'
+#' Times with an offset from UTC get a time zone that shows them as they were written. New times are
+#' shown in that same zone. Two-digit years in new rows are read as the years nearest to those of
+#' training, unless `dates` gives the first year.
 #'
 #' @inheritParams drop_nzv
 #' @inheritParams read_data
@@ -46,17 +51,11 @@ define_step("clean_types",
       return(codes_as_factors(source, columns))
     }
     texts <- columns[is_category(source_kinds(source, columns))]
-    summaries <- source_levels(source, texts)
-    judge <- function(summary, mark) {
-      levels <- without_unit(trim_text(summary$levels))
-      judge_text(levels, level_weights(summary), options$min_share, mark, options$dates)
-    }
-    verdicts <- lapply(summaries, judge, options$decimal %||% NA)
-    mark <- common_mark(verdicts)
-    if (is.null(options$decimal) && !is.null(mark)) verdicts <- lapply(summaries, judge, mark)
-    problems <- unlist(lapply(rlang::set_names(verdicts, texts), `[[`, "problem"))
-    report_left_as_text(names(problems), problems)
-    fits <- Map(parsing_result, texts, summaries, verdicts)
+    values <- text_values(source, texts)
+    tallies <- lapply(values, function(column) tally_text(column$x, column$n))
+    verdicts <- judge_tallies(tallies, options$min_share, options$decimal, options$dates, NA)
+    report_verdicts(verdicts)
+    fits <- Map(parsing_result, texts, verdicts)
     result <- gather_fits(c(list(list(table = type_fields)), fits), NULL)
     parsed <- take_rows(result$table, result$table$type != "text")
     replace(result, "summary", list(noted("parsed", parsed$column, paste0(parsed$type, "s"))))
@@ -64,34 +63,37 @@ define_step("clean_types",
   plot = function(table, outcome) plot_columns(table, table$share, "Share that parsed")
 )
 
-unit_pattern <- "[%$\u20ac\u00a3\u20bd]"
-
-# Text in which every value has one same unit, without it.
-without_unit <- function(x) {
-  units <- unique(stringi::stri_extract_first_regex(x[!is_missing_word(x)], unit_pattern))
-  if (length(units) == 1 && !is.na(units)) trim_text(gsub(units, "", x, fixed = TRUE)) else x
+# By column, text `x` with weights `n`. Rows in memory are judged as they stand, since numbers as
+# text are mostly distinct, and summing them by level would cost more than reading them.
+text_values <- function(source, columns) {
+  is_at_hand <- in_memory(source) & source_kinds(source, columns) == "text"
+  values <- rlang::rep_named(columns, list(NULL))
+  if (any(is_at_hand)) {
+    rows <- source_rows(source, columns[is_at_hand])
+    values[is_at_hand] <- lapply(rows, function(x) list(x = x, n = source$design$weights$values))
+  }
+  values[!is_at_hand] <- lapply(source_levels(source, columns[!is_at_hand]), function(summary) {
+    list(x = summary$levels, n = level_weights(summary))
+  })
+  values
 }
 
-parsing_result <- function(column, summary, verdict) {
-  levels <- trim_text(summary$levels)
+parsing_result <- function(column, verdict) {
   op <- switch(verdict$type,
-    number = op_text(column, "number", mark = verdict$mark, kind = "number"),
+    number = op_text(
+      column, "number", mark = verdict[["mark"]] %||% ".", unit = verdict$unit, kind = "number"
+    ),
     date = op_text(
-      column, "date", order = verdict$order, has_time = verdict$has_time, kind = "time"
+      column, "date", order = verdict[["order"]], first_year = verdict$first_year,
+      has_time = verdict$has_time, zone = verdict$zone %||% "UTC", kind = "time"
     )
   )
-  bare <- without_unit(levels)
-  strip <- if (!is.null(op) && !identical(bare, levels)) {
-    unit <- stats::na.omit(stringi::stri_extract_first_regex(levels, unit_pattern))[[1]]
-    op_text(column, "replace", pattern = paste0("[", unit, "]"), with = "")
-  }
-  n <- level_weights(summary)
-  share <- if (is.null(op)) 0 else 1 - sum(n[is.nan(apply_text_op(op, bare))]) / sum(n)
-  note <- verdict$problem %||% verdict$order %||% sprintf("decimal mark \"%s\"", verdict$mark)
-  list(
-    ops = Filter(length, list(strip, op)),
-    table = new_table(column = column, type = verdict$type, share = share, note = c(note, "")[[1]])
-  )
+  note <- verdict$problem %||% toString(c(
+    sprintf("decimal mark \"%s\"", op[["mark"]]), sprintf("unit %s", setdiff(op[["unit"]], "")),
+    op[["order"]], sprintf("years from %d", op$first_year), setdiff(op$zone, "UTC")
+  ))
+  share <- verdict$share %||% 0
+  list(op = op, table = new_table(column = column, type = verdict$type, share = share, note = note))
 }
 
 codes_as_factors <- function(source, columns) {

@@ -58,7 +58,7 @@ compare <- function(shape, job, ours, floor, ...) {
 # Tables are made only when a job needs them, and go when their part ends. The tiny ones come
 # first, since a heap that large jobs have fragmented slows every small allocation.
 source("bench/jobs/plans.R")
-for (part in c("tiny", "long", "shapes", "judging", "series", "scaling", "interrupt")) {
+for (part in c("tiny", "long", "shapes", "judging", "series", "scaling", "interrupt", "text")) {
   source(file.path("bench", "jobs", paste0(part, ".R")), local = new.env())
 }
 if (pattern == "") source("bench/publish.R")

@@ -430,6 +430,66 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// trim_cells_cpp
+SEXP trim_cells_cpp(SEXP x);
+RcppExport SEXP _prepline_trim_cells_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(trim_cells_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// tally_numbers_cpp
+Rcpp::List tally_numbers_cpp(SEXP x, Rcpp::NumericVector weights, double patience, SEXP words);
+RcppExport SEXP _prepline_tally_numbers_cpp(SEXP xSEXP, SEXP weightsSEXP, SEXP patienceSEXP, SEXP wordsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type patience(patienceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type words(wordsSEXP);
+    rcpp_result_gen = Rcpp::wrap(tally_numbers_cpp(x, weights, patience, words));
+    return rcpp_result_gen;
+END_RCPP
+}
+// tally_dates_cpp
+Rcpp::List tally_dates_cpp(SEXP x, Rcpp::NumericVector weights, double patience, SEXP words);
+RcppExport SEXP _prepline_tally_dates_cpp(SEXP xSEXP, SEXP weightsSEXP, SEXP patienceSEXP, SEXP wordsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type patience(patienceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type words(wordsSEXP);
+    rcpp_result_gen = Rcpp::wrap(tally_dates_cpp(x, weights, patience, words));
+    return rcpp_result_gen;
+END_RCPP
+}
+// parse_numbers_cpp
+Rcpp::List parse_numbers_cpp(SEXP x, SEXP spelling, SEXP words);
+RcppExport SEXP _prepline_parse_numbers_cpp(SEXP xSEXP, SEXP spellingSEXP, SEXP wordsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spelling(spellingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type words(wordsSEXP);
+    rcpp_result_gen = Rcpp::wrap(parse_numbers_cpp(x, spelling, words));
+    return rcpp_result_gen;
+END_RCPP
+}
+// parse_times_cpp
+Rcpp::List parse_times_cpp(SEXP x, SEXP spelling, SEXP words);
+RcppExport SEXP _prepline_parse_times_cpp(SEXP xSEXP, SEXP spellingSEXP, SEXP wordsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spelling(spellingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type words(wordsSEXP);
+    rcpp_result_gen = Rcpp::wrap(parse_times_cpp(x, spelling, words));
+    return rcpp_result_gen;
+END_RCPP
+}
 // sum_levels_cpp
 Rcpp::List sum_levels_cpp(SEXP data, SEXP columns, SEXP target);
 RcppExport SEXP _prepline_sum_levels_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP) {
@@ -558,6 +618,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_count_before_cpp", (DL_FUNC) &_prepline_count_before_cpp, 4},
     {"_prepline_describe_groups_cpp", (DL_FUNC) &_prepline_describe_groups_cpp, 5},
     {"_prepline_run_holt_winters_cpp", (DL_FUNC) &_prepline_run_holt_winters_cpp, 3},
+    {"_prepline_trim_cells_cpp", (DL_FUNC) &_prepline_trim_cells_cpp, 1},
+    {"_prepline_tally_numbers_cpp", (DL_FUNC) &_prepline_tally_numbers_cpp, 4},
+    {"_prepline_tally_dates_cpp", (DL_FUNC) &_prepline_tally_dates_cpp, 4},
+    {"_prepline_parse_numbers_cpp", (DL_FUNC) &_prepline_parse_numbers_cpp, 3},
+    {"_prepline_parse_times_cpp", (DL_FUNC) &_prepline_parse_times_cpp, 3},
     {"_prepline_sum_levels_cpp", (DL_FUNC) &_prepline_sum_levels_cpp, 3},
     {"_prepline_sum_prebins_cpp", (DL_FUNC) &_prepline_sum_prebins_cpp, 6},
     {"_prepline_sum_moments_cpp", (DL_FUNC) &_prepline_sum_moments_cpp, 3},

@@ -21,6 +21,43 @@ Dictionary& start_levels(const Fields& op, const OpSite& site) {
   return *site.output().levels;
 }
 
+Rcpp::RObject apply_text_op(SEXP op, SEXP strings, int type, const OpSite& site) {
+  const Rcpp::Function apply = Rcpp::Environment::namespace_env("prepline")["apply_text_op"];
+  const Rcpp::RObject result = apply(op, strings);
+  require(TYPEOF(result) == type && Rf_xlength(result) == Rf_xlength(strings),
+          "a text operation gives the wrong kind of result");
+  site.kept.push_back(result);
+  return result;
+}
+
+// Hands on parsed rows, and counts those that did not parse.
+class ParsedRows final : public Kernel {
+ public:
+  ParsedRows(View<double> values, Surprises& counts)
+      : values_(values.data), is_unread_(values.size), counts_(counts) {
+    for (std::size_t i = 0; i < values.size; ++i) {
+      if (std::isnan(values[i])) is_unread_[i] = R_IsNaN(values[i]);
+    }
+  }
+
+  void run(Rows rows, const Block*, void* output) const override {
+    double* out = static_cast<double*>(output);
+    std::size_t unread = 0;
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const double value = values_[rows.begin + i];
+      out[i] = std::isnan(value) ? missing_ : value;
+      if (std::isnan(value) && is_unread_[rows.begin + i]) ++unread;
+    }
+    counts_.unseen += unread;
+  }
+
+ private:
+  const double* values_;
+  std::vector<bool> is_unread_;
+  Surprises& counts_;
+  double missing_ = NA_REAL;
+};
+
 }  // namespace
 
 void bind_fill_category(const Fields& op, const OpSite& site) {
@@ -84,11 +121,7 @@ void bind_text(SEXP list, const OpSite& site) {
   }
   const Dictionary& input = site.category(0);
   const Rcpp::CharacterVector given = r_levels(input);
-  const Rcpp::Function apply = Rcpp::Environment::namespace_env("prepline")["apply_text_op"];
-  const Rcpp::RObject result = apply(list, given);
-  require(TYPEOF(result) == (parses ? REALSXP : STRSXP) && Rf_xlength(result) == given.size(),
-          "a text operation gives the wrong kind of result");
-  site.kept.push_back(result);
+  const Rcpp::RObject result = apply_text_op(list, given, parses ? REALSXP : STRSXP, site);
 
   if (parses) {
     std::vector<double> table{NA_REAL};
@@ -108,6 +141,18 @@ void bind_text(SEXP list, const OpSite& site) {
     table.push_back(text == NA_STRING ? 0 : levels.intern(utf8(text), text));
   }
   site.output().kernel = plain_lookup(std::move(table));
+}
+
+bool parses_rows(SEXP list) {
+  const Fields op(list);
+  return op.text("type") == "text" && (op.has("unit") || op.has("zone"));
+}
+
+void bind_parsed_rows(SEXP op, SEXP strings, const OpSite& site) {
+  const std::size_t n_rows = site.program.n_rows;
+  require(static_cast<std::size_t>(Rf_xlength(strings)) == n_rows, "columns differ in length");
+  const View<double> values{REAL_RO(apply_text_op(op, strings, REALSXP, site)), n_rows};
+  site.output().kernel = std::make_unique<ParsedRows>(values, site.surprises);
 }
 
 }  // namespace prepline

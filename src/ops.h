@@ -31,6 +31,11 @@ void bind_replace(const Fields& op, const OpSite& site);
 void bind_join(const Fields& op, const OpSite& site);
 void bind_text(SEXP op, const OpSite& site);
 
+// Parsing a number or a date costs less than finding the distinct strings, so such an operation
+// reads a table's own text row by row, and has no input in the program.
+bool parses_rows(SEXP op);
+void bind_parsed_rows(SEXP op, SEXP strings, const OpSite& site);
+
 std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels);
 
 template <typename Value>

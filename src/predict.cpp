@@ -52,10 +52,11 @@ SEXP allocate_factor(const Dictionary& levels, std::size_t n_rows, bool ordered)
   return factor;
 }
 
-void mark_as_time(Rcpp::RObject column, bool has_time) {
+void mark_as_time(Rcpp::RObject column, const Fields& op) {
+  const bool has_time = op.flag("has_time");
   column.attr("class") = has_time ? Rcpp::CharacterVector::create("POSIXct", "POSIXt")
                                   : Rcpp::CharacterVector::create("Date");
-  if (has_time) column.attr("tzone") = "UTC";
+  if (has_time) column.attr("tzone") = std::string(op.has("zone") ? op.text("zone") : "UTC");
 }
 
 // Every operation runs on a block before the next block is read.
@@ -109,7 +110,7 @@ Rcpp::List run_ops_cpp(SEXP data, SEXP wanted) {
     const SEXP column = levels ? allocate_factor(*levels, program.n_rows, kind == "ordered")
                                : allocate_column(REALSXP, program.n_rows);
     columns[k] = column;
-    if (kind == "time") mark_as_time(column, op.flag("has_time"));
+    if (kind == "time") mark_as_time(column, op);
     targets.push_back(id);
     destinations.push_back(levels ? static_cast<void*>(INTEGER(column)) : REAL(column));
   }

@@ -17,11 +17,17 @@ Table::Table(SEXP table, SEXP wanted) {
   surprises_.resize(Rf_xlength(ops_));
 
   link(wanted);
+  const std::vector<SEXP> texts = detach_parsed_texts();
   const std::vector<bool> needed = find_needed();
   bind_inputs(needed);
   for (ColumnId id = n_inputs_; id < needed.size(); ++id) {
     if (!needed[id]) continue;
-    bind_op(op_of(id), {program_, id, fields.get("folds"), surprises_[id - n_inputs_], kept_});
+    const OpSite site{program_, id, fields.get("folds"), surprises_[id - n_inputs_], kept_};
+    if (texts[id] != nullptr) {
+      bind_parsed_rows(op_of(id), texts[id], site);
+    } else {
+      bind_op(op_of(id), site);
+    }
   }
   for (Surprises& counts : surprises_) counts.unseen = counts.missing = 0;  // binding may read rows
 }
@@ -46,6 +52,20 @@ void Table::link(SEXP wanted) {
   }
   require(TYPEOF(wanted) == STRSXP, "column names must be text");
   for (R_xlen_t i = 0; i < Rf_xlength(wanted); ++i) wanted_.push_back(find(STRING_ELT(wanted, i)));
+}
+
+// By column, the table's text that it parses row by row, if any; see parses_rows().
+std::vector<SEXP> Table::detach_parsed_texts() {
+  std::vector<SEXP> texts(program_.columns.size(), nullptr);
+  for (ColumnId id = n_inputs_; id < texts.size(); ++id) {
+    std::vector<ColumnId>& inputs = program_.columns[id].inputs;
+    if (inputs.size() != 1 || inputs[0] >= n_inputs_) continue;
+    const SEXP input = VECTOR_ELT(columns_, inputs[0]);
+    if (TYPEOF(input) != STRSXP || !parses_rows(op_of(id))) continue;
+    texts[id] = input;
+    inputs.clear();
+  }
+  return texts;
 }
 
 std::vector<bool> Table::find_needed() const {

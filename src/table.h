@@ -32,6 +32,7 @@ class Table {
 
  private:
   void link(SEXP wanted);
+  std::vector<SEXP> detach_parsed_texts();
   std::vector<bool> find_needed() const;
   void bind_inputs(const std::vector<bool>& needed);
 

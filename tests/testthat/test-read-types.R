@@ -23,6 +23,7 @@ test_that("times are read in their usual spellings", {
   times <- c(
     "2024-03-15T21:30:00Z", "2024/03/15 9:30 PM", "15MAR24:21:30:00", "2024-03-16 00:30+03:00"
   )
-  expect_identical(unique(read_lines("t", times)$t), as.POSIXct("2024-03-15 21:30", "UTC"))
+  expect_message(result <- read_lines("t", times), "another day than written")
+  expect_identical(unique(result$t), as.POSIXct("2024-03-15 21:30", "UTC"))
   expect_identical(read_lines("v", "1.2.10", "1.3.11")$v, c("1.2.10", "1.3.11"))
 })
