@@ -19,14 +19,16 @@
 #' @section Numbers:
 #' The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
 #' both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do
-#' codes with a leading zero and whole numbers of over 15 digits. Among numbers and dates, `n/a`,
-#' `-`, `null` and spreadsheet errors such as `#DIV/0!` are missing.
+#' codes with a leading zero and whole numbers of over 15 digits. A number in parentheses is
+#' negative. A currency or percent sign is left out, with a message, so that 12% is 12. Among numbers
+#' and dates, `n/a`, `-`, `null` and spreadsheet errors such as `#DIV/0!` are missing.
 #'
 #' @section Dates:
-#' Dates may be numeric, or have English month names, and may have a time, which gives a date-time
-#' in UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column
-#' must show the order. A date such as 15-12-16 could also start with its year, unless other columns
-#' put that last. Two-digit years mean 1969 to 2068.
+#' Dates may be numeric, or have English month names, and may have a time, which gives a date-time:
+#' in UTC, or if it has an offset, in a zone that shows it as written. With points the day comes
+#' first. Otherwise, as in 01/10/2009, some value in the column must show the order. A date such as
+#' 15-12-16 could also start with its year, unless other columns put that last. Two-digit years mean
+#' 1969 to 2068, but a column in which that gives years far ahead stays text until `dates` says more.
 #'
 #' @section Formats:
 #' The end of the file's name gives its format. Any other ending is delimited text.
@@ -50,7 +52,8 @@
 #' @param encoding A text file's encoding, such as `"windows-1251"`; see [iconvlist()]. A file in
 #'   any encoding but UTF-8 may have up to 2 GB.
 #' @param decimal,dates The decimal mark, `"."` or `","`, and the order of a date, `"dmy"`, `"mdy"`
-#'   or `"ymd"`, for columns whose own values do not show it.
+#'   or `"ymd"`. `dates` may add the earliest year that two digits can mean, as in
+#'   `"dmy from 1930"`. A column that does not fit them stays text.
 #' @param skip The number of rows above the header, not counting blank lines. By default the header
 #'   is the first row that names every column.
 #' @param na Text that means missing in any column, unless it is quoted. An empty cell always does.
@@ -146,7 +149,7 @@ type_grid <- function(grid, options) {
 as_type_of <- function(x, template) if (rlang::is_bare_double(template)) as.double(x) else x
 
 type_declared <- function(columns, options) {
-  stated <- intersect(names(options$spellings), names(columns))
+  stated <- retyped_columns(column_kinds(columns), options$spellings)
   parsed <- parse_cells(columns[stated], options)
   columns[stated] <- parsed$columns
   spellings <- declared_spellings(column_kinds(columns))

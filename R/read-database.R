@@ -75,7 +75,7 @@ typed_fields <- function(loaded, fields, options) {
   sql <- "SELECT %s FROM loaded LIMIT %d"
   sample <- as_columns(ask_loaded(loaded, sql, toString(c(fields, "1")), sample_lines), seq_along(fields))
   names(sample) <- names(fields)
-  plain <- plain_columns(sample, loaded$sep, options)
+  plain <- plain_columns(sample, loaded$sep, loaded$survey, options)
   fields <- sprintf("t.%s", fields)
   casts <- rep("NULL", length(fields))
   casts[plain$at] <- unlist(Map(plain_cast, fields[plain$at], plain$kinds, plain$mark))
@@ -87,7 +87,7 @@ typed_fields <- function(loaded, fields, options) {
             ORDER BY MIN(rowid)"
     c(plain$samples[[name]], ask_loaded(loaded, sql, field, cast)[[1]])
   }, sample, fields, casts, names(sample))
-  parsed <- parse_cells(values, options, suggested_mark(loaded$sep))
+  parsed <- parse_distinct(values, options, suggested_mark(loaded$sep))
   from <- "loaded AS t"
   for (i in which(!vapply(parsed$columns, is.character, TRUE))) {
     if (length(values[[i]]) == length(plain$samples[[names(values)[[i]]]]) && casts[[i]] != "NULL") {
@@ -101,6 +101,15 @@ typed_fields <- function(loaded, fields, options) {
     fields = fields, from = paste(from, collapse = " "), spellings = parsed$spellings,
     is_number = vapply(parsed$columns, is.numeric, TRUE)
   )
+}
+
+parse_distinct <- function(values, options, mark = NULL) {
+  rlang::try_fetch(parse_cells(values, options, mark), prepline_error_spelling = function(error) {
+    stop_prepline("spelling", parent = error, column = error$column, c(
+      "Could not read {.file {options$path}}.",
+      i = "A row's number below counts only the column's distinct values."
+    ))
+  })
 }
 
 # NULL for a value that is not plain.
@@ -120,8 +129,9 @@ stays_text <- function(x, type) {
   }
   x <- unique(x[!is_missing_word(x)])
   verdict <- judge_text(x, rep(1, length(x)), 1, NA)
-  length(x) > 2 && verdict$type == "text" && is.null(verdict$problem) &&
-    !all(lower_text(x) %in% c("true", "false"))
+  # Numbers such as 1E5 are codes only until one that is plainly an amount follows.
+  verdict$type == "text" && is.null(verdict$problem) &&
+    !all(grepl("^(true|false|[0-9]+e[0-9]+)$", lower_text(x)))
 }
 
 # The join that gives, as `m<i>.value`, the value for each of a `field`'s `keys`.
@@ -138,12 +148,11 @@ type_parquet <- function(database, options) {
   fields <- paste0("t.", quoted)
   from <- paste(database$from, "AS t")
   spellings <- declared_spellings(kinds)
-  for (i in which(names(kinds) %in% names(options$spellings))) {
+  for (i in match(retyped_columns(kinds, options$spellings), names(kinds))) {
     name <- names(kinds)[[i]]
-    if (has_type(kinds[[i]], options$spellings[[name]]$type)) next
     key <- sprintf("CAST(%s AS VARCHAR)", fields[[i]])
     found <- fetch(database, sprintf("SELECT DISTINCT %s, %s FROM %s", key, fields[[i]], from[[1]]))
-    parsed <- parse_cells(rlang::set_names(list(found[[2]]), name), options)
+    parsed <- parse_distinct(rlang::set_names(list(found[[2]]), name), options)
     spellings[[name]] <- parsed$spellings[[name]]
     from <- c(from, join_values(database, i, key, found[[1]], parsed$columns[[1]]))
     fields[[i]] <- sprintf("m%d.value", i)

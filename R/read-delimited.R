@@ -3,9 +3,7 @@ read_delimited <- function(path, options) {
   path <- local_utf8(path, options)
   survey <- survey_text(path, options)
   layout <- find_layout(path, options)
-  plain <- plain_columns(layout$sample, layout$sep, options)
-  # fread() would move a time with an offset to UTC, and perhaps to another day.
-  plain <- only_plain(plain, plain$kinds != "time" | !survey$has_offset)
+  plain <- plain_columns(layout$sample, layout$sep, survey, options)
   columns <- read_regular(path, layout, survey, plain, options) %||%
     read_irregular(path, layout, plain, options)
   list(

@@ -1,11 +1,11 @@
 # A large delimited file as the table `loaded` of a private DuckDB, with the same trimmed text in
 # the same rows as read_delimited() and type_grid() would keep.
 
-# The `database`, the `sep`, and by each column's name its field in `fields`.
+# The `database`, the `sep`, the `survey`, and by each column's name its field in `fields`.
 load_delimited <- function(path, database, options) {
-  survey_text(path, options)
+  survey <- survey_text(path, options)
   layout <- find_layout(path, options)
-  loaded <- list(database = database, sep = layout$sep)
+  loaded <- list(database = database, sep = layout$sep, survey = survey)
   # One more than the header has, for a separator at the end of a row.
   fields <- paste0("c", seq_len(layout$width + 1))
   text <- database$dialect$text
