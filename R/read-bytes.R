@@ -16,28 +16,46 @@ file_ending <- function(path) lower_text(stringi::stri_extract_last_regex(path, 
 # The path of the file itself, or of the one that it holds.
 local_unpacked <- function(path, frame = parent.frame()) {
   ending <- file_ending(path)
-  if (!ending %in% c("gz", "bz2", "xz", "zip")) {
+  if (!ending %in% c("gz", "xz", "zip")) {
     return(normalizePath(path))
   }
+  if (ending != "zip") rlang::check_installed("R.utils", "to read compressed files.")
   unpack <- if (ending == "zip") unzip_only_file else decompress
   folder <- local_folder(frame)
-  stop_unpacking <- function(condition) {
-    if (inherits(condition, "prepline_error")) {
-      return(rlang::zap())
-    }
-    stop_prepline("file", parent = condition, c(
-      "Could not unpack {.file {path}}.",
-      i = "It may have been cut short. Use a fresh copy."
-    ))
-  }
-  rlang::try_fetch(unpack(path, folder), warning = stop_unpacking, error = stop_unpacking)
+  rlang::try_fetch(
+    unpack(path, folder),
+    prepline_error = function(error) stop(error),
+    warning = function(warning) stop_unpacking(path, warning),
+    error = function(error) stop_unpacking(path, error)
+  )
+}
+
+stop_unpacking <- function(path, parent = NULL) {
+  stop_prepline("file", parent = parent, c(
+    "Could not unpack {.file {path}}.",
+    i = "It may have been cut short. Use a fresh copy."
+  ))
 }
 
 decompress <- function(path, folder) {
-  rlang::check_installed("R.utils", "to read compressed files.")
   inner <- file.path(folder, sub("[.]\\w+$", "", basename(path)))
   R.utils::decompressFile(path, inner, ext = "", FUN = gzfile, remove = FALSE)
+  if (file_ending(path) == "gz" && !is_whole_gzip(path, inner)) stop_unpacking(path)
   inner
+}
+
+# gzfile() ends in silence where a file was cut short. A whole one ends with the size of its
+# content, or if it was written in several parts, of the last.
+is_whole_gzip <- function(path, inner) {
+  last_bytes <- function(path, n) {
+    connection <- file(path, "rb")
+    on.exit(close(connection))
+    seek(connection, max(file.size(path) - n, 0))
+    as.integer(readBin(connection, "raw", n))
+  }
+  stated <- sum(last_bytes(path, 4) * 256^(0:3))
+  size <- file.size(inner)
+  stated == size %% 2^32 || (stated < size && last_bytes(inner, 1) == 10)
 }
 
 unzip_only_file <- function(path, folder) {

@@ -40,7 +40,7 @@
 #' | `.sav`, `.zsav`, `.por` | SPSS | haven |
 #' | `.sas7bdat`, `.xpt` | SAS | haven |
 #' | `.dta` | Stata | haven |
-#' | `.gz`, `.bz2`, `.xz` | Any of these, compressed | R.utils |
+#' | `.gz`, `.xz` | Any of these, compressed | R.utils |
 #' | `.zip` | One file of any of these | |
 #'
 #' Parquet, SPSS, SAS and Stata files declare their columns' types, which only `types` changes. A

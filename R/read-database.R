@@ -45,9 +45,21 @@ type_loaded <- function(loaded, options) {
   fields <- toString(paste(typed$fields, "AS", database$dialect$name(names)))
   change_loaded(loaded, "CREATE TEMP TABLE typed AS SELECT %s FROM %s ORDER BY t.rowid", fields, typed$from)
   change_loaded(loaded, "DROP TABLE loaded")
+  warn_if_zoned(typed$spellings)
   database <- with_columns(database, "typed")
   if (!"rowid" %in% tolower(names)) database$row_number <- "t.rowid"
   list(data = database, spellings = typed$spellings)
+}
+
+warn_if_zoned <- function(spellings) {
+  column <- names(Filter(function(spelling) (spelling[["zone"]] %||% "UTC") != "UTC", spellings))
+  if (length(column) > 0) {
+    warn_prepline("zone", column = column, c(
+      "A database keeps the times of {.var {column}} in UTC, so their hours and days may not be
+       those written.",
+      i = "To keep their offsets, load the file with {.fn read_data}."
+    ))
+  }
 }
 
 # As drop_total_row().

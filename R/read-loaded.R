@@ -8,21 +8,8 @@ load_delimited <- function(path, database, options) {
   loaded <- list(database = database, sep = layout$sep, survey = survey)
   # One more than the header has, for a separator at the end of a row.
   fields <- paste0("c", seq_len(layout$width + 1))
-  text <- database$dialect$text
-  trimmed <- sprintf("TRIM(REPLACE(%s, CHR(13) || CHR(10), CHR(10)), %s)", fields, text(blank_characters))
-  # As for fread(), spaces round NA do not count, and quotes do.
-  cells <- sprintf("CASE WHEN %1$s = 'NA' OR TRIM(%1$s) <> 'NA' THEN NULLIF(%2$s, '') END AS %1$s", fields, trimmed)
   file <- function(na) csv_sql(path, layout, fields, na, database)
-  rlang::try_fetch(
-    change_loaded(loaded, "CREATE TEMP TABLE loaded AS SELECT %s FROM %s", toString(cells), file("NA")),
-    error = function(error) {
-      stop_prepline("file", parent = error$parent, c(
-        "Some rows of {.file {options$path}} do not fit the table, and would be lost or merged.",
-        i = "Look for an unclosed quote, a separator inside a cell that is not quoted, or text that
-             is not UTF-8."
-      ))
-    }
-  )
+  load_cells(loaded, fields, file("NA"), survey$filled_lines - sum(nzchar(layout$lines)), options)
   counts <- unlist(ask_loaded(loaded, "SELECT %s FROM loaded", toString(sprintf("COUNT(%s)", c(fields, "*")))))
   if (counts[[length(fields)]] > 0) {
     first <- ask_loaded(loaded, "SELECT MIN(rowid) FROM loaded WHERE %s IS NOT NULL", fields[[length(fields)]])
@@ -37,6 +24,32 @@ load_delimited <- function(path, database, options) {
   report_empty_rows(change_loaded(loaded, "DELETE FROM loaded WHERE %s", all_null(loaded$fields))[[1]])
   if (length(loaded$fields) > 1) drop_loaded_notes(loaded)
   loaded
+}
+
+# DuckDB may drop what follows an unclosed quote, so the rows must account for `n_lines` lines.
+load_cells <- function(loaded, fields, file, n_lines, options) {
+  stop_unfit <- function(parent = NULL) {
+    stop_prepline("file", parent = parent, c(
+      "Some rows of {.file {options$path}} do not fit the table, and would be lost or merged.",
+      i = "Look for an unclosed quote, a separator inside a cell that is not quoted, or text that
+           is not UTF-8."
+    ))
+  }
+  blanks <- loaded$database$dialect$text(blank_characters)
+  unix <- sprintf("REPLACE(REPLACE(%s, CHR(13) || CHR(10), CHR(10)), CHR(13), CHR(10))", fields)
+  # As for fread(), spaces round NA do not count, and quotes do.
+  cells <- sprintf(
+    "CASE WHEN %1$s = 'NA' OR TRIM(%1$s) <> 'NA' THEN NULLIF(TRIM(%2$s, %3$s), '') END AS %1$s",
+    fields, unix, blanks
+  )
+  breaks <- sprintf("LEN(REGEXP_EXTRACT_ALL(CONCAT_WS(',', %s), '[\\r\\n]+'))", toString(fields))
+  sql <- "CREATE TEMP TABLE loaded AS SELECT %s, %s AS breaks FROM %s"
+  rlang::try_fetch(
+    change_loaded(loaded, sql, toString(cells), breaks, file),
+    prepline_error_database = function(error) stop_unfit(error$parent)
+  )
+  found <- ask_loaded(loaded, "SELECT COUNT(*) + COALESCE(SUM(breaks), 0) FROM loaded")
+  if (found[[1]] < n_lines) stop_unfit()
 }
 
 # Nothing is left for DuckDB to detect. It cannot both pad rows and share them among threads.

@@ -39,9 +39,14 @@ Survey survey_text(std::istream& in, Pause pause) {
   std::string line;
   for (std::int64_t number = 1; std::getline(in, line); ++number) {
     if (!line.empty() && line.back() == '\r') line.pop_back();
-    survey.filled_lines += !line.empty();
+    std::size_t start = 0;
+    for (std::size_t end = line.find('\r'); end != line.npos; end = line.find('\r', start)) {
+      survey.has_lone_return = true;
+      survey.filled_lines += end > start;
+      start = end + 1;
+    }
+    survey.filled_lines += line.size() > start;
     if (survey.first_nul_line == 0 && line.find('\0') != line.npos) survey.first_nul_line = number;
-    survey.has_lone_return = survey.has_lone_return || line.find('\r') != line.npos;
     survey.has_offset = survey.has_offset || has_offset(line);
     if (number % 65536 == 0) pause();
   }

@@ -2,7 +2,7 @@ test_that("compressed files give the same table, and leave nothing behind", {
   skip_if_not_installed("R.utils")
   folder <- withr::local_tempdir()
   before <- list.files(tempdir())
-  openers <- list(gz = gzfile, bz2 = bzfile, xz = xzfile)
+  openers <- list(gz = gzfile, xz = xzfile)
   for (ending in names(openers)) {
     path <- file.path(folder, paste0("loans.csv.", ending))
     utils::write.csv(clean, openers[[ending]](path), row.names = FALSE)
@@ -13,7 +13,7 @@ test_that("compressed files give the same table, and leave nothing behind", {
 
 test_that("a compressed file that was cut short is refused", {
   skip_if_not_installed("R.utils")
-  openers <- list(.csv.gz = gzfile, .csv.bz2 = bzfile, .csv.xz = xzfile)
+  openers <- list(.csv.gz = gzfile, .csv.xz = xzfile)
   for (ending in names(openers)) {
     path <- withr::local_tempfile(fileext = ending)
     utils::write.csv(data.frame(x = sqrt(1:20000)), openers[[ending]](path), row.names = FALSE)

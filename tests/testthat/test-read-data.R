@@ -26,9 +26,11 @@ test_that("every real file reads as a plain reader with the right options does",
   files <- list.files(shared_path("data"), "csv$", full.names = TRUE)
   for (file in files) {
     is_cyrillic <- grepl("DiffDates|Visualizations|Flats", file)
-    ours <- expect_silent(read_data(file, if (is_cyrillic) "windows-1251" else "UTF-8"))
+    has_header <- basename(file) != "adult.csv"
+    said <- capture_messages(ours <- read_data(file, if (is_cyrillic) "windows-1251" else "UTF-8"))
+    expect_length(said, if (has_header) 0 else 1)
     theirs <- utils::read.csv(
-      file,
+      file, has_header,
       sep = if (grepl(";", readLines(file, 1), useBytes = TRUE)) ";" else ",",
       na.strings = c("", "NA"),
       dec = if (grepl("bankloan|Verizon", file)) "," else ".", check.names = FALSE,

@@ -17,6 +17,7 @@ test_that("a large file loses no row in silence", {
   read <- function(...) read_as_large(local_lines("id,item,n", ...))
   rows <- sprintf("%d,bolt,%d", 1:1500, 1:1500)
   expect_refusal(read(replace(rows, 1200, "1,\"3 inch,2")), "file", "unclosed quote")
+  expect_refusal(read(replace(rows, 1200, "1,nut,\"2")), "file", "unclosed quote")
   expect_refusal(read(replace(rows, 1200, "1,a,2,3")), "file", "Row 1,200")
   expect_refusal(read(replace(rows, 1200, "1,a,2,3,4,5")), "file")
   expect_message(data <- read(replace(rows, 1200, "1,nut")), "1 row had fewer.*1,nut")

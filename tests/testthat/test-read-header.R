@@ -7,7 +7,8 @@ test_that("blank lines and comments above the header cost no row", {
   expect_message(read_lines("# by Ann, March", rows), "by Ann")
   expect_identical(read_lines("# a", "", "b", rows, options = list(skip = 2)), expected)
   expect_named(read_lines("#,name", "1,Ann", "2,Bo"), c("#", "name"))
-  expect_message(expect_named(read_lines("# a", "# of loans,town", "4,Rome"), c("# of loans", "town")))
+  expect_message(data <- read_lines("# a", "# of loans,town", "4,Rome", "7,Pisa"), "# a")
+  expect_named(data, c("# of loans", "town"))
 })
 
 test_that("a first row of data is kept, and a row of years is a header", {

@@ -20,7 +20,9 @@ test_that("a value far down a file counts as it would at the top", {
   expect_identical(short$x8, c("2.5", "12345678901234567"))
   expect_identical(format(short$x13[[2]], "%F"), "2024-03-01")
   skip_if_not_installed("duckdb")
-  expect_identical(as.list(read_as_large(path))[-13], as.list(read_data(path))[-13])
+  expect_warning(large <- read_as_large(path), "x13")
+  expect_identical(large[-13], take_rows(short, rows)[-13])
+  expect_identical(as.double(large$x13), as.double(short$x13[rows]))
 })
 
 test_that("a plain column settles the decimal mark of the others", {
