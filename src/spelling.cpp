@@ -2,6 +2,7 @@
 // is something else. `words` are the lower-case words that stand for missing.
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 #include "convert.h"
 #include "core/keys.h"
@@ -16,9 +17,13 @@ using Rcpp::_;
 // Only text beyond ASCII can need translating.
 std::string_view text_of(SEXP string) {
   const char* bytes = CHAR(string);
-  std::size_t size = 0;
-  while (static_cast<signed char>(bytes[size]) > 0) ++size;
-  return bytes[size] == 0 ? std::string_view(bytes, size) : utf8(string);
+  const auto size = static_cast<std::size_t>(LENGTH(string));
+  std::uint64_t bits = 0;
+  std::size_t i = 0;
+  for (std::uint64_t word = 0; i + 8 <= size; i += 8, bits |= word)
+    std::memcpy(&word, bytes + i, 8);
+  for (; i < size; ++i) bits |= static_cast<unsigned char>(bytes[i]);
+  return (bits & 0x8080808080808080U) == 0 ? std::string_view(bytes, size) : utf8(string);
 }
 
 std::string_view cell_of(SEXP string) {
@@ -215,14 +220,20 @@ Rcpp::List parse_numbers_cpp(SEXP x, SEXP spelling, SEXP words) {
   const char mark = fields.choice<char>("mark", {{".", '.'}, {",", ','}, {"either", kEitherMark}});
   const bool takes_any_unit = !fields.has("unit");
   const std::string_view unit = takes_any_unit ? "" : fields.text("unit");
+  const bool needs_unit = unit == "%";
   const MissingWords missing(words);
   bool is_whole = true;
   const auto parse = [&](SEXP string) {
     const std::string_view cell = cell_of(string);
+    SimpleNumber simple;
+    if (!needs_unit && read_simple(cell, simple) && (simple.mark == 0 || simple.mark == mark)) {
+      is_whole &= simple.mark == 0 && simple.digits < 2147483648;
+      return simple.value();
+    }
     const NumberText number = split_number(cell);
     const std::optional<Decimal> decimal = read_decimal(number.body, mark);
     if (!decimal) return number.is_dash ? NA_REAL : missing.unread(cell);
-    if (!takes_any_unit && (number.unit.empty() ? unit == "%" : number.unit != unit)) return R_NaN;
+    if (!takes_any_unit && (number.unit.empty() ? needs_unit : number.unit != unit)) return R_NaN;
     const double value = to_double(*decimal);
     is_whole &= !decimal->has_mark && !decimal->has_exponent && value < 2147483648.0;
     return number.is_negative() ? -value : value;

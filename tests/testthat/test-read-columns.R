@@ -1,4 +1,4 @@
-typed <- function(columns, ...) parse_columns(columns, NULL, NULL, NULL, list(...))
+typed <- function(.columns, ...) parse_columns(.columns, NULL, NULL, NULL, list(...))
 
 test_that("spellings are plain data that read the same columns again", {
   columns <- list(

@@ -13,7 +13,7 @@ test_that("types are learned once, and new text is parsed the same way", {
 test_that("units, zones and centuries are kept by the fit, stored or not", {
   train <- data.frame(
     owed = c("($1,200.50)", "$3"), at = c("2024-06-30T23:30:00-07:00", "2024-07-01T00:30:00-07:00"),
-    born = factor(c("13/01/75", "14/02/90"))
+    born = c("13/01/75", "14/02/90")
   )
   rec <- fit_recipe(~., train, clean_types(), add_calendar(at, features = "day", keep = TRUE))
   path <- withr::local_tempfile(fileext = ".json")

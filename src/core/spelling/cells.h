@@ -54,7 +54,8 @@ inline std::string_view take_digits(std::string_view& text) {
 // Without the blanks that trim_text() removes in R.
 inline std::string_view trimmed(std::string_view text) {
   const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; };
-  while (!text.empty()) {
+  const auto is_visible = [](char c) { return static_cast<signed char>(c) > ' '; };
+  while (!text.empty() && !(is_visible(text.front()) && is_visible(text.back()))) {
     if (is_blank(text.front())) {
       text.remove_prefix(1);
     } else if (is_blank(text.back())) {

@@ -52,6 +52,39 @@ bool is_unseparated(std::string_view text) {
          is_letter(text[1]) && is_letter(text[2]) && is_digit(text[3]) && is_digit(text[4]);
 }
 
+// The two digits at a position, or a negative number.
+int pair_at(std::string_view text, std::size_t at) {
+  const bool is_pair = is_digit(text[at]) && is_digit(text[at + 1]);
+  return is_pair ? 10 * (text[at] - '0') + (text[at + 1] - '0') : -1;
+}
+
+// A short cut for the commonest spelling, 2024-03-05 with any 09:30:00 and Z.
+bool read_iso(std::string_view text, DateText& date) {
+  const bool is_utc = text.size() == 20 && text[19] == 'Z';
+  const bool has_time = text.size() == 19 || is_utc;
+  if ((text.size() != 10 && !has_time) || text[4] != '-' || text[7] != '-') return false;
+  const int century = pair_at(text, 0);
+  const int year = pair_at(text, 2);
+  const int month = pair_at(text, 5);
+  const int day = pair_at(text, 8);
+  if (std::min({century, year, month, day}) < 0) return false;
+  if (has_time) {
+    if ((text[10] != 'T' && text[10] != ' ') || text[13] != ':' || text[16] != ':') return false;
+    const int hour = pair_at(text, 11);
+    const int minute = pair_at(text, 14);
+    const int second = pair_at(text, 17);
+    if (std::min({hour, minute, second}) < 0 || hour > 23 || minute > 59 || second > 59)
+      return false;
+    date.seconds = 3600 * hour + 60 * minute + second;
+  }
+  date.parts = {{{100 * century + year, 4}, {month, 2}, {day, 2}}};
+  date.separator = '-';
+  date.is_dashed = true;
+  date.has_time = has_time;
+  date.has_offset = is_utc;
+  return true;
+}
+
 bool take_date(std::string_view& text, DateText& date) {
   auto& [first, second, third] = date.parts;
   if (is_unseparated(text)) {
@@ -140,6 +173,7 @@ std::optional<Day> read_in_any_order(const DateText& date, int first_year) {
 
 std::optional<DateText> split_date(std::string_view text) {
   DateText date;
+  if (read_iso(text, date)) return date;
   if (!take_date(text, date) || (!text.empty() && !take_time(text, date))) return std::nullopt;
   return text.empty() ? std::optional(date) : std::nullopt;
 }

@@ -161,9 +161,6 @@ std::optional<Decimal> read_decimal(std::string_view body, char mark) {
 }
 
 double to_double(const Decimal& decimal) {
-  static constexpr double kTens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   if (decimal.is_infinite) return std::numeric_limits<double>::infinity();
   const std::int64_t exponent =
       decimal.exponent - static_cast<std::int64_t>(decimal.fraction.size());

@@ -36,6 +36,10 @@ struct NumberTally {
   bool has_amount = false;  // anything but "inf", or labels such as "(212)" and "3-"
 
   static std::optional<NumberCell> scan(std::string_view text) {
+    if (SimpleNumber simple; read_simple(text, simple) && simple.n_places != 3) {
+      const Marks marked = simple.mark == '.' ? Marks::kPoint : Marks::kComma;
+      return NumberCell{{text, {}, 0, false}, simple.mark == 0 ? Marks::kPlain : marked, false};
+    }
     const NumberText number = split_number(text);
     if (number.is_dash) return std::nullopt;
     return NumberCell{number, marks_of(number.body), looks_like_code(number)};
