@@ -197,3 +197,7 @@ survey_text_cpp <- function(path) {
     .Call(`_prepline_survey_text_cpp`, path)
 }
 
+are_bare_cells_cpp <- function(x) {
+    .Call(`_prepline_are_bare_cells_cpp`, x)
+}
+

@@ -3,6 +3,7 @@
 
 # The `n` columns of a file, or NULL if fread() finds others or has any complaint. They are text,
 # except those of the `plain` columns that stay as plain as their sample; see plain_columns().
+# fread() can type times only if it may drop leading zeros, which the caller must then look for.
 fread_columns <- function(path, n, sep, na, plain = NULL, ...) {
   is_clean <- TRUE
   # fread() must be left to finish, or its next call complains.
@@ -14,7 +15,8 @@ fread_columns <- function(path, n, sep, na, plain = NULL, ...) {
     data.table::fread(
       file = path, sep = sep, dec = plain$mark %||% ".", na.strings = unique(c("", na)), ...,
       colClasses = list(character = setdiff(seq_len(n), plain$at)), encoding = "UTF-8",
-      keepLeadingZeros = TRUE, integer64 = "character", logical01 = FALSE, tz = "UTC",
+      keepLeadingZeros = !"time" %in% plain$kinds, integer64 = "character", logical01 = FALSE,
+      tz = "UTC",
       data.table = FALSE, showProgress = FALSE, verbose = FALSE, nThread = thread_count()
     ),
     error = function(error) NULL
@@ -78,7 +80,12 @@ place_rows <- function(columns, lines, sep) {
 }
 
 # fread() leaves quotes doubled. A cell with a lone quote was not quoted, and is right as it is.
-tidy_cells <- function(x, distinct = unique(x)) {
+tidy_cells <- function(x, options) {
+  if (are_bare_cells_cpp(x)) {
+    return(trim_cells_cpp(x))
+  }
+  distinct <- unique(x)
+  if (!all(validUTF8(distinct))) stop_encoding(options)
   doubled <- grep("\"\"", distinct, fixed = TRUE)
   doubled <- doubled[!grepl("\"", gsub("\"\"", "", distinct[doubled], fixed = TRUE), fixed = TRUE)]
   tidy <- trim_cells_cpp(replace(distinct, doubled, gsub("\"\"", "\"", distinct[doubled], fixed = TRUE)))

@@ -1,11 +1,11 @@
 # A delimited file as a grid; see type_grid().
 read_delimited <- function(path, options) {
   path <- local_utf8(path, options)
-  survey <- survey_text(path, options)
   layout <- find_layout(path, options)
+  survey <- survey_text(path, layout$sep, options)
   plain <- plain_columns(layout$sample, layout$sep, survey, options)
   columns <- read_regular(path, layout, survey, plain, options) %||%
-    read_irregular(path, layout, plain, options)
+    read_irregular(path, layout, without_times(plain), options)
   list(
     columns = columns, header = layout$header, samples = plain$samples,
     mark = suggested_mark(layout$sep)
@@ -25,7 +25,19 @@ read_regular <- function(path, layout, survey, plain, options) {
     header = FALSE, skip = length(layout$lines), blank.lines.skip = TRUE
   )
   n_rows <- survey$filled_lines - sum(nzchar(layout$lines))
-  if (!is.null(columns) && length(columns[[1]]) == n_rows) tidy_columns(columns, options)
+  if (is.null(columns) || length(columns[[1]]) != n_rows) {
+    return(NULL)
+  }
+  if ("time" %in% plain$kinds && has_lost_zeros(columns, layout, survey)) {
+    return(read_regular(path, layout, survey, without_times(plain), options))
+  }
+  tidy_columns(columns, options)
+}
+
+# Each of the file's words with a leading zero must be in some text.
+has_lost_zeros <- function(columns, layout, survey) {
+  texts <- c(list(layout$lines), Filter(is.character, columns))
+  layout$sep == ":" || sum(vapply(texts, count_padded_cpp, 0, layout$sep)) != survey$padded
 }
 
 read_irregular <- function(path, layout, plain, options) {
@@ -55,9 +67,7 @@ named_width <- function(layout) max(which(!is.na(layout$header)), 1)
 tidy_columns <- function(columns, options) {
   lapply(columns, function(x) {
     if (is.character(x)) {
-      distinct <- unique(x)
-      if (!all(validUTF8(distinct))) stop_encoding(options)
-      tidy_cells(x, distinct)
+      tidy_cells(x, options)
     } else if (is.double(x) && anyNA(x) && any(is.nan(x))) {
       replace(x, is.nan(x), NA)
     } else {

@@ -36,6 +36,13 @@ first_visible_sheet <- function(path) {
   is_hidden <- grepl("\\sstate=[\"'](hidden|veryHidden)", sheets, useBytes = TRUE)
   at <- match(FALSE, is_hidden, nomatch = 1L)
   if (at > 1) inform_prepline("skipped", "Skipped {count_of(at - 1, 'hidden sheet')}.")
+  if (sum(!is_hidden) > 1) {
+    names <- readxl::excel_sheets(path)[!is_hidden]
+    inform_prepline("skipped", c(
+      "Read the sheet {.val {names[[1]]}}, and not {.val {names[-1]}}.",
+      i = "Choose one with {.arg sheet}."
+    ))
+  }
   at
 }
 

@@ -29,7 +29,7 @@ layout_of_lines <- function(lines, skip, options) {
   rest <- lines[seq_along(lines) > start]
   rows <- split_lines(rest, sep, max(count_unquoted(rest, sep)) + 1, character())
   if (is.null(rows)) stop_unsplit(rest, sep, start)
-  cells <- do.call(cbind, lapply(rows$columns, tidy_cells))
+  cells <- do.call(cbind, lapply(rows$columns, tidy_cells, options))
   layout <- split_header(cells, if (!is.null(skip)) skip - length(comments), options$header)
   width <- if (layout$first > layout$row) rows$counts[[layout$row]] else max(rows$counts)
   if (is.null(skip) && is_header_comment(lines[start], sep, width, layout, options)) {

@@ -3,8 +3,8 @@
 
 # The `database`, the `sep`, the `survey`, and by each column's name its field in `fields`.
 load_delimited <- function(path, database, options) {
-  survey <- survey_text(path, options)
   layout <- find_layout(path, options)
+  survey <- survey_text(path, layout$sep, options)
   loaded <- list(database = database, sep = layout$sep, survey = survey)
   # One more than the header has, for a separator at the end of a row.
   fields <- paste0("c", seq_len(layout$width + 1))
@@ -31,8 +31,8 @@ load_cells <- function(loaded, fields, file, n_lines, options) {
   stop_unfit <- function(parent = NULL) {
     stop_prepline("file", parent = parent, c(
       "Some rows of {.file {options$path}} do not fit the table, and would be lost or merged.",
-      i = "Look for an unclosed quote, a separator inside a cell that is not quoted, or text that
-           is not UTF-8."
+      i = "Look for an unclosed quote, a separator inside a cell that is not quoted, lines that
+           end in different ways, or text that is not UTF-8."
     ))
   }
   blanks <- loaded$database$dialect$text(blank_characters)

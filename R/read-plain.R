@@ -51,6 +51,8 @@ only_plain <- function(plain, is_kept) {
   replace(plain, fields, lapply(plain[fields], `[`, is_kept))
 }
 
+without_times <- function(plain) only_plain(plain, plain$kinds != "time")
+
 # Whether what fread() made of a whole column is text, or of the `kind` that its sample was.
 is_still_plain <- function(x, kind) {
   is_within <- function(least, most) {

@@ -590,6 +590,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// are_bare_cells_cpp
+bool are_bare_cells_cpp(SEXP x);
+RcppExport SEXP _prepline_are_bare_cells_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_bare_cells_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
@@ -641,6 +651,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
     {"_prepline_sum_higher_powers_cpp", (DL_FUNC) &_prepline_sum_higher_powers_cpp, 4},
     {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 1},
+    {"_prepline_are_bare_cells_cpp", (DL_FUNC) &_prepline_are_bare_cells_cpp, 1},
     {NULL, NULL, 0}
 };
 

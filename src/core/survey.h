@@ -11,6 +11,7 @@ namespace prepline {
 struct Survey {
   std::int64_t filled_lines = 0;
   std::int64_t first_nul_line = 0;  // counted from 1, or 0 if there is none
+  std::int64_t padded = 0;          // see count_padded()
   bool has_lone_return = false;     // a carriage return that no line feed follows
   bool has_offset = false;          // a time of day followed by an offset other than zero
 };
@@ -32,9 +33,29 @@ inline bool has_offset(std::string_view line) {
   return false;
 }
 
+// How many words start with a zero and a digit, as codes do. The hour of a time does not count.
+// `text` must be followed by a NUL.
+inline std::int64_t count_padded(std::string_view text, char sep) {
+  if (text.size() < 2) return 0;
+  const char* bytes = text.data();
+  const auto is_padded = [bytes](std::size_t i) {
+    return (bytes[i] == '0') & (bytes[i + 1] >= '0') & (bytes[i + 1] <= '9') &
+           (bytes[i + 2] != ':');
+  };
+  const std::size_t end = text.size() - 1;
+  std::int32_t count = is_padded(0);
+#ifdef _OPENMP
+#pragma omp simd reduction(+ : count)
+#endif
+  for (std::size_t i = 1; i < end; ++i) {
+    count += ((static_cast<signed char>(bytes[i - 1]) < '+') | (bytes[i - 1] == sep)) & is_padded(i);
+  }
+  return count;
+}
+
 // Calls `pause` now and then, which may throw.
 template <typename Pause>
-Survey survey_text(std::istream& in, Pause pause) {
+Survey survey_text(std::istream& in, char sep, Pause pause) {
   Survey survey;
   std::string line;
   for (std::int64_t number = 1; std::getline(in, line); ++number) {
@@ -47,6 +68,7 @@ Survey survey_text(std::istream& in, Pause pause) {
     }
     survey.filled_lines += line.size() > start;
     if (survey.first_nul_line == 0 && line.find('\0') != line.npos) survey.first_nul_line = number;
+    survey.padded += count_padded(line, sep);
     survey.has_offset = survey.has_offset || has_offset(line);
     if (number % 65536 == 0) pause();
   }

@@ -27,5 +27,7 @@ test_that("hidden sheets are passed over, and a range and types are obeyed", {
   expect_identical(read_data(path, range = "loans!B1:C3"), clean[1:2, 2:3])
   data <- read_data(path, sheet = 2, range = "C2:C4", header = FALSE, types = c(V1 = "text"))
   expect_identical(data, data.frame(V1 = c("1", "2000", "3")))
+  openxlsx::write.xlsx(list(cover = data.frame(about = "loans"), rows = clean), path)
+  expect_message(read_data(path), "cover.*not.*rows")
   expect_refusal(read_lines("a", "1", options = list(range = "A1:A2")), "argument", "range")
 })

@@ -25,6 +25,15 @@ test_that("a value far down a file counts as it would at the top", {
   expect_identical(as.double(large$x13), as.double(short$x13[rows]))
 })
 
+test_that("a late code keeps its zeros beside a column of times", {
+  times <- as.POSIXct("2024-03-01 08:05:09", "UTC") + 0:1500
+  for (last in c("8", "007", " 007", "\"007\"")) {
+    data <- read_lines("at,code,n", paste0(format(times), ",01,", c(rep(5, 1500), last)))
+    n <- if (last == "8") c(rep(5L, 1500), 8L) else c(rep("5", 1500), "007")
+    expect_identical(data, data.frame(at = times, code = "01", n = n))
+  }
+})
+
 test_that("a plain column settles the decimal mark of the others", {
   data <- read_lines("rate;sum", rep("0,25;1.250", 1500))
   expect_identical(data[1500, ], data.frame(rate = 0.25, sum = 1250L, row.names = 1500L))
