@@ -15,6 +15,10 @@ constexpr std::string_view kNarrowSpace = "\xE2\x80\xAF";
 constexpr std::string_view kMinus = "\xE2\x88\x92";
 constexpr int kHugeExponent = 100000000;
 
+// The powers of ten that a double holds exactly.
+constexpr double kTens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                            1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 // The percent, dollar, pound and yen signs, and Unicode's block of currency signs.
 bool is_unit(std::string_view symbol) {
   if (symbol.size() == 3 && symbol.substr(0, 2) == "\xE2\x82") {
@@ -107,13 +111,16 @@ std::optional<Decimal> read_under(std::string_view body, char mark) {
 }
 
 // The C library rounds correctly, and with no decimal mark to read its locale cannot matter.
-double to_double_slowly(const Decimal& decimal, std::int64_t exponent) {
-  std::string text;
+double to_double_slowly(const std::string& digits, std::int64_t exponent) {
+  return std::strtod((digits + "e" + std::to_string(exponent)).c_str(), nullptr);
+}
+
+std::string digits_of(const Decimal& decimal) {
+  std::string digits;
   for (const char c : decimal.whole) {
-    if (is_digit(c)) text += c;
+    if (is_digit(c)) digits += c;
   }
-  text.append(decimal.fraction).append("e").append(std::to_string(exponent));
-  return std::strtod(text.c_str(), nullptr);
+  return digits.append(decimal.fraction);
 }
 
 #ifdef __SIZEOF_INT128__
@@ -167,10 +174,14 @@ double to_double(const Decimal& decimal) {
   std::uint64_t digits = 0;
   for (const std::string_view part : {decimal.whole, decimal.fraction}) {
     for (const char c : part) {
-      if (digits >= 1000000000000000000U) return to_double_slowly(decimal, exponent);
+      if (digits >= 1000000000000000000U) return to_double_slowly(digits_of(decimal), exponent);
       if (is_digit(c)) digits = 10 * digits + static_cast<std::uint64_t>(c - '0');
     }
   }
+  return to_double(digits, exponent);
+}
+
+double to_double(std::uint64_t digits, std::int64_t exponent) {
   if (digits == 0) return 0;
   // Both operands are exact, so the result is rounded once.
   if (digits <= std::uint64_t{1} << 53 && exponent >= -22 && exponent <= 22) {
@@ -180,7 +191,7 @@ double to_double(const Decimal& decimal) {
 #ifdef __SIZEOF_INT128__
   if (exponent <= 0 && exponent >= -27) return divide_exactly(digits, static_cast<int>(-exponent));
 #endif
-  return to_double_slowly(decimal, exponent);
+  return to_double_slowly(std::to_string(digits), exponent);
 }
 
 Marks marks_of(std::string_view body) {

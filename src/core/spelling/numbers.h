@@ -46,35 +46,33 @@ Marks marks_of(std::string_view body);
 // Whether reading it as a number would damage an identifier: 007, +4420794600, 12E3, or 16 digits.
 bool looks_like_code(const NumberText& number);
 
-// The powers of ten that a double holds exactly.
-inline constexpr double kTens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+// The nearest double to digits * 10^exponent.
+double to_double(std::uint64_t digits, std::int64_t exponent);
 
-// Most cells are up to 15 digits with at most a minus and one mark, which one short loop reads.
+// Most cells are a few digits with at most a minus and one mark, which one short loop reads.
 struct SimpleNumber {
-  std::int64_t digits = 0;
+  std::uint64_t digits = 0;
   std::size_t n_places = 0;
   char mark = 0;
   bool is_negative = false;
 
   double value() const {
-    const double size = static_cast<double>(digits) / kTens[n_places];
+    const double size = to_double(digits, -static_cast<std::int64_t>(n_places));
     return is_negative ? -size : size;
   }
 };
 
-// Says whether the text is such a number, with no leading zero that would make it a code.
+// Says whether the text is such a number, and is neither so long nor so padded as to be a code.
 inline bool read_simple(std::string_view text, SimpleNumber& number) {
   if (text.empty()) return false;
   number.is_negative = text.front() == '-';
   text.remove_prefix(number.is_negative ? 1 : 0);
-  if (text.empty() || text.size() > 15 || !is_digit(text.front())) return false;
+  if (text.empty() || text.size() > 19 || !is_digit(text.front())) return false;
   if (text.front() == '0' && text.size() > 1 && is_digit(text[1])) return false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     if (is_digit(c)) {
-      number.digits = 10 * number.digits + (c - '0');
+      number.digits = 10 * number.digits + static_cast<std::uint64_t>(c - '0');
     } else if (number.mark == 0 && (c == '.' || c == ',')) {
       number.mark = c;
       number.n_places = text.size() - i - 1;
@@ -82,7 +80,7 @@ inline bool read_simple(std::string_view text, SimpleNumber& number) {
       return false;
     }
   }
-  return true;
+  return number.mark != 0 || text.size() <= 15;
 }
 
 }  // namespace prepline
