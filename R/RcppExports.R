@@ -193,8 +193,12 @@ sum_higher_powers_cpp <- function(data, columns, centers, scales) {
     .Call(`_prepline_sum_higher_powers_cpp`, data, columns, centers, scales)
 }
 
-survey_text_cpp <- function(path) {
-    .Call(`_prepline_survey_text_cpp`, path)
+survey_text_cpp <- function(path, sep) {
+    .Call(`_prepline_survey_text_cpp`, path, sep)
+}
+
+count_padded_cpp <- function(x, sep) {
+    .Call(`_prepline_count_padded_cpp`, x, sep)
 }
 
 are_bare_cells_cpp <- function(x) {

@@ -88,13 +88,17 @@ tidy_cells <- function(x, options) {
   if (!all(validUTF8(distinct))) stop_encoding(options)
   doubled <- grep("\"\"", distinct, fixed = TRUE)
   doubled <- doubled[!grepl("\"", gsub("\"\"", "", distinct[doubled], fixed = TRUE), fixed = TRUE)]
-  tidy <- trim_cells_cpp(replace(distinct, doubled, gsub("\"\"", "\"", distinct[doubled], fixed = TRUE)))
+  tidy <- trim_cells_cpp(
+    replace(distinct, doubled, gsub("\"\"", "\"", distinct[doubled], fixed = TRUE))
+  )
   if (identical(tidy, distinct)) x else tidy[data.table::chmatch(x, distinct)]
 }
 
 # The lines without their well-quoted cells, to guess a separator or point to a fault.
 without_quoted <- function(lines, separators) {
-  edge <- paste0(sprintf("\\x%02x", utf8ToInt(paste(c(separators, "\n"), collapse = ""))), collapse = "")
+  edge <- paste0(
+    sprintf("\\x%02x", utf8ToInt(paste(c(separators, "\n"), collapse = ""))), collapse = ""
+  )
   pattern <- sprintf("(?<![^%1$s]) *\"[^\"]*+(?:\"\"[^\"]*+)*+\" *(?![^%1$s])", edge)
   bare <- stringi::stri_replace_all_regex(paste(lines, collapse = "\n"), pattern, "")
   stringi::stri_split_fixed(bare, "\n")[[1]]

@@ -20,15 +20,16 @@
 #' The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
 #' both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do
 #' codes with a leading zero and whole numbers of over 15 digits. A number in parentheses is
-#' negative. A currency or percent sign is left out, with a message, so that 12% is 12. Among numbers
-#' and dates, `n/a`, `-`, `null` and spreadsheet errors such as `#DIV/0!` are missing.
+#' negative. A currency or percent sign is left out, with a message, so that 12% is 12. Among
+#' numbers and dates, `n/a`, `-`, `null` and spreadsheet errors such as `#DIV/0!` are missing.
 #'
 #' @section Dates:
 #' Dates may be numeric, or have English month names, and may have a time, which gives a date-time:
 #' in UTC, or if it has an offset, in a zone that shows it as written. With points the day comes
 #' first. Otherwise, as in 01/10/2009, some value in the column must show the order. A date such as
 #' 15-12-16 could also start with its year, unless other columns put that last. Two-digit years mean
-#' 1969 to 2068, but a column in which that gives years far ahead stays text until `dates` says more.
+#' 1969 to 2068, but a column in which that gives years far ahead stays text until `dates` says
+#' more.
 #'
 #' @section Formats:
 #' The end of the file's name gives its format. Any other ending is delimited text.

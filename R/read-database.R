@@ -43,7 +43,9 @@ type_loaded <- function(loaded, options) {
     ))
   }
   fields <- toString(paste(typed$fields, "AS", database$dialect$name(names)))
-  change_loaded(loaded, "CREATE TEMP TABLE typed AS SELECT %s FROM %s ORDER BY t.rowid", fields, typed$from)
+  change_loaded(
+    loaded, "CREATE TEMP TABLE typed AS SELECT %s FROM %s ORDER BY t.rowid", fields, typed$from
+  )
   change_loaded(loaded, "DROP TABLE loaded")
   warn_if_zoned(typed$spellings)
   database <- with_columns(database, "typed")
@@ -85,7 +87,9 @@ drop_loaded_total <- function(loaded, options) {
 # `spellings`. Plain values are cast. All others are parsed in R, as in memory, and looked up.
 typed_fields <- function(loaded, fields, options) {
   sql <- "SELECT %s FROM loaded LIMIT %d"
-  sample <- as_columns(ask_loaded(loaded, sql, toString(c(fields, "1")), sample_lines), seq_along(fields))
+  sample <- as_columns(
+    ask_loaded(loaded, sql, toString(c(fields, "1")), sample_lines), seq_along(fields)
+  )
   names(sample) <- names(fields)
   plain <- plain_columns(sample, loaded$sep, loaded$survey, options)
   fields <- sprintf("t.%s", fields)

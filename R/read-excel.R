@@ -8,7 +8,9 @@ read_sheet <- function(path, options) {
         col_names = FALSE, col_types = "list", na = na, .name_repair = "minimal", progress = FALSE
       ))),
       error = function(error) {
-        stop_prepline("file", "Could not read that sheet of {.file {options$path}}.", parent = error)
+        stop_prepline(
+          "file", "Could not read that sheet of {.file {options$path}}.", parent = error
+        )
       }
     )
   }

@@ -39,7 +39,9 @@ layout_of_lines <- function(lines, skip, options) {
   if (is.null(skip)) layout$above <- c(lines[comments], layout$above)
   header <- layout$header[seq_len(width)]
   below <- seq_len(nrow(cells)) >= layout$first
-  sample <- lapply(seq_len(width), function(j) replace(cells[below, j], cells[below, j] %in% options$na, NA))
+  sample <- lapply(seq_len(width), function(j) {
+    replace(cells[below, j], cells[below, j] %in% options$na, NA)
+  })
   c(layout[c("above", "lacks_header")], list(
     header = header, sep = sep, width = width,
     lines = lines[seq_len(start + c(rows$starts, length(rest) + 1)[[layout$first]] - 1)],

@@ -10,9 +10,13 @@ load_delimited <- function(path, database, options) {
   fields <- paste0("c", seq_len(layout$width + 1))
   file <- function(na) csv_sql(path, layout, fields, na, database)
   load_cells(loaded, fields, file("NA"), survey$filled_lines - sum(nzchar(layout$lines)), options)
-  counts <- unlist(ask_loaded(loaded, "SELECT %s FROM loaded", toString(sprintf("COUNT(%s)", c(fields, "*")))))
+  counts <- unlist(
+    ask_loaded(loaded, "SELECT %s FROM loaded", toString(sprintf("COUNT(%s)", c(fields, "*"))))
+  )
   if (counts[[length(fields)]] > 0) {
-    first <- ask_loaded(loaded, "SELECT MIN(rowid) FROM loaded WHERE %s IS NOT NULL", fields[[length(fields)]])
+    first <- ask_loaded(
+      loaded, "SELECT MIN(rowid) FROM loaded WHERE %s IS NOT NULL", fields[[length(fields)]]
+    )
     stop_long_row(first[[1]] + 1, layout$width)
   }
   if (counts[[named_width(layout)]] < counts[[length(counts)]]) {
@@ -21,7 +25,9 @@ load_delimited <- function(path, database, options) {
   check_loaded_swallowed(loaded, fields, layout)
   names <- kept_names(layout$header, counts[seq_len(layout$width)] == 0)
   loaded$fields <- rlang::set_names(fields[which(!is.na(names))], names[!is.na(names)])
-  report_empty_rows(change_loaded(loaded, "DELETE FROM loaded WHERE %s", all_null(loaded$fields))[[1]])
+  report_empty_rows(
+    change_loaded(loaded, "DELETE FROM loaded WHERE %s", all_null(loaded$fields))[[1]]
+  )
   if (length(loaded$fields) > 1) drop_loaded_notes(loaded)
   loaded
 }

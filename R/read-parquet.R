@@ -43,7 +43,9 @@ open_parquet <- function(path, database) {
   wide <- grep("^U?(BIG|HUGE)INT$|^DECIMAL[(][0-9]{2},0[)]$", described$column_type)
   if (length(wide) > 0) {
     tests <- sprintf("BOOL_OR(%s NOT BETWEEN -%2$.0f AND %2$.0f)", fields[wide], 2^53)
-    wide <- wide[which(unlist(fetch(database, sprintf("SELECT %s FROM %s)", toString(tests), file))))]
+    wide <- wide[
+      which(unlist(fetch(database, sprintf("SELECT %s FROM %s)", toString(tests), file))))
+    ]
     fields[wide] <- sprintf("CAST(%1$s AS VARCHAR) AS %1$s", fields[wide])
   }
   database <- with_columns(database, sprintf("(SELECT %s FROM %s))", toString(fields), file))

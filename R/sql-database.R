@@ -68,9 +68,10 @@ database_query <- function(database, kinds = character(), arg = "newdata") {
 #' folder, which is removed afterwards. `options(prepline.memory = "8GB")` raises all three sizes in
 #' proportion. The database always has at least 256 MB.
 #'
-#' A text file must be UTF-8. In a large one, a quoted cell must be closed properly and all lines must
-#' end alike. The distinct values of a column that is neither plain numbers, ISO times nor text must
-#' fit in memory, and times with an offset are moved to UTC, with a warning. For any option of [read_data()], load the file with it first.
+#' A text file must be UTF-8. In a large one, a quoted cell must be closed properly and all lines
+#' must end alike. The distinct values of a column that is neither plain numbers, ISO times nor text
+#' must fit in memory, and times with an offset are moved to UTC, with a warning. For any option of
+#' [read_data()], load the file with it first.
 #'
 #' @section What differs from memory:
 #' * `weights` is a column's name.

@@ -581,12 +581,24 @@ BEGIN_RCPP
 END_RCPP
 }
 // survey_text_cpp
-Rcpp::List survey_text_cpp(std::string path);
-RcppExport SEXP _prepline_survey_text_cpp(SEXP pathSEXP) {
+Rcpp::List survey_text_cpp(std::string path, char sep);
+RcppExport SEXP _prepline_survey_text_cpp(SEXP pathSEXP, SEXP sepSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< std::string >::type path(pathSEXP);
-    rcpp_result_gen = Rcpp::wrap(survey_text_cpp(path));
+    Rcpp::traits::input_parameter< char >::type sep(sepSEXP);
+    rcpp_result_gen = Rcpp::wrap(survey_text_cpp(path, sep));
+    return rcpp_result_gen;
+END_RCPP
+}
+// count_padded_cpp
+double count_padded_cpp(SEXP x, char sep);
+RcppExport SEXP _prepline_count_padded_cpp(SEXP xSEXP, SEXP sepSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< char >::type sep(sepSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_padded_cpp(x, sep));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -650,7 +662,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},
     {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
     {"_prepline_sum_higher_powers_cpp", (DL_FUNC) &_prepline_sum_higher_powers_cpp, 4},
-    {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 1},
+    {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 2},
+    {"_prepline_count_padded_cpp", (DL_FUNC) &_prepline_count_padded_cpp, 2},
     {"_prepline_are_bare_cells_cpp", (DL_FUNC) &_prepline_are_bare_cells_cpp, 1},
     {NULL, NULL, 0}
 };

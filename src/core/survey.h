@@ -48,7 +48,8 @@ inline std::int64_t count_padded(std::string_view text, char sep) {
 #pragma omp simd reduction(+ : count)
 #endif
   for (std::size_t i = 1; i < end; ++i) {
-    count += ((static_cast<signed char>(bytes[i - 1]) < '+') | (bytes[i - 1] == sep)) & is_padded(i);
+    count +=
+        ((static_cast<signed char>(bytes[i - 1]) < '+') | (bytes[i - 1] == sep)) & is_padded(i);
   }
   return count;
 }

@@ -39,7 +39,9 @@ random_table <- function(n) {
     flag = sample(c(TRUE, FALSE), n, TRUE),
     word = sample(words, n, TRUE)
   )
-  columns <- lapply(sample(columns, sample(2:8, 1)), function(x) replace(x, 1 + sample(n - 1, n %/% 8), NA))
+  columns <- lapply(sample(columns, sample(2:8, 1)), function(x) {
+    replace(x, 1 + sample(n - 1, n %/% 8), NA)
+  })
   list2DF(c(list(name = paste0("case", seq_len(n))), columns))
 }
 
@@ -60,7 +62,10 @@ random_dialect <- function(table) {
   }
   cells <- Map(names(table), table, f = function(name, x) {
     text <- switch(name,
-      count = formatC(x, format = "d", big.mark = if ("amount" %in% names(table)) group else "", decimal.mark = mark),
+      count = formatC(
+        x, format = "d", big.mark = if ("amount" %in% names(table)) group else "",
+        decimal.mark = mark
+      ),
       amount = number(x, 2),
       day = format(x, pick("%F", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y")),
       at = format(x, pick("%F %T", "%FT%TZ", "%d.%m.%Y %T")),
@@ -72,7 +77,9 @@ random_dialect <- function(table) {
   })
   rows <- do.call(paste, c(unname(cells), sep = sep))
   total <- if ("amount" %in% names(table)) {
-    sums <- ifelse(names(table) == "amount", enquote(number(sum(table$amount, na.rm = TRUE), 2)), "")
+    sums <- ifelse(
+      names(table) == "amount", enquote(number(sum(table$amount, na.rm = TRUE), 2)), ""
+    )
     paste(c("Total", sums[-1]), collapse = sep)
   }
   c(
