@@ -46,7 +46,8 @@ split_lines <- function(lines, sep, n, na, plain = NULL) {
     columns <- fread_columns(path, n, sep, na, ..., header = TRUE, skip = 0, fill = TRUE)
     if (!is.null(columns)) place_rows(lapply(columns, utils::head, -1), lines, sep)
   }
-  rows <- read(plain)
+  # Some versions of fread() crash on a stray quote when they fill rows.
+  rows <- if (!has_stray_quote(lines, sep)) read(plain)
   if (!is.null(rows)) {
     return(c(rows, are_stray = FALSE))
   }
@@ -94,24 +95,32 @@ tidy_cells <- function(x, options) {
   if (identical(tidy, distinct)) x else tidy[data.table::chmatch(x, distinct)]
 }
 
+# What is between a cell's quotes, where a quote is doubled or else follows a backslash.
+quoted_patterns <- c("[^\"]*+(?:\"\"[^\"]*+)*+", "[^\"\\\\]*+(?:\\\\[\\s\\S][^\"\\\\]*+)*+")
+
 # The lines without their well-quoted cells, to guess a separator or point to a fault.
-without_quoted <- function(lines, separators) {
-  edge <- paste0(
-    sprintf("\\x%02x", utf8ToInt(paste(c(separators, "\n"), collapse = ""))), collapse = ""
-  )
-  pattern <- sprintf("(?<![^%1$s]) *\"[^\"]*+(?:\"\"[^\"]*+)*+\" *(?![^%1$s])", edge)
+without_quoted <- function(lines, separators, inside = quoted_patterns[[1]]) {
+  codes <- utf8ToInt(paste(c(separators, "\n"), collapse = ""))
+  edge <- paste(sprintf("\\x%02x", codes), collapse = "")
+  pattern <- sprintf("(?<![^%1$s]) *\"%2$s\" *(?![^%1$s])", edge, inside)
   bare <- stringi::stri_replace_all_regex(paste(lines, collapse = "\n"), pattern, "")
   stringi::stri_split_fixed(bare, "\n")[[1]]
 }
 
-# The first line that opens a quote and does not close it properly, or NA.
+# Whether some cell opens a quote and does not close it properly.
+has_stray_quote <- function(lines, sep) {
+  lines <- lines[stringi::stri_detect_fixed(lines, "\"")]
+  opening <- sprintf("(?<![^\\x%02x]) *\"", utf8ToInt(sep))
+  remains <- function(inside) {
+    any(stringi::stri_detect_regex(without_quoted(lines, sep, inside), opening))
+  }
+  remains(quoted_patterns[[1]]) && remains(quoted_patterns[[2]])
+}
+
+# The first line that has a stray quote if it is taken alone, or NA.
 stray_quote_line <- function(lines, sep) {
   quoted <- grep("\"", lines, fixed = TRUE)
-  opens <- function(i) {
-    bare <- without_quoted(lines[i], sep)
-    startsWith(bare, "\"") || grepl(paste0(sep, "\""), bare, fixed = TRUE)
-  }
-  quoted[Position(opens, quoted)]
+  quoted[Position(function(line) has_stray_quote(line, sep), lines[quoted])]
 }
 
 # `before` is the number of the file's lines that come before `lines`.

@@ -106,7 +106,8 @@ typed_fields <- function(loaded, fields, options) {
   parsed <- parse_distinct(values, options, suggested_mark(loaded$sep))
   from <- "loaded AS t"
   for (i in which(!vapply(parsed$columns, is.character, TRUE))) {
-    if (length(values[[i]]) == length(plain$samples[[names(values)[[i]]]]) && casts[[i]] != "NULL") {
+    is_all_plain <- i %in% plain$at && identical(values[[i]], plain$samples[[names(values)[[i]]]])
+    if (is_all_plain) {
       fields[[i]] <- casts[[i]]
       next
     }
@@ -132,7 +133,8 @@ parse_distinct <- function(values, options, mark = NULL) {
 plain_cast <- function(field, kind, mark) {
   type <- switch(kind, whole = "INTEGER", number = "DOUBLE", time = "TIMESTAMP")
   sprintf(
-    "(CASE WHEN REGEXP_FULL_MATCH(%1$s, '%2$s') THEN TRY_CAST(REPLACE(%1$s, ',', '.') AS %3$s) END)",
+    "(CASE WHEN REGEXP_FULL_MATCH(%1$s, '%2$s')
+      THEN TRY_CAST(REPLACE(%1$s, ',', '.') AS %3$s) END)",
     field, plain_pattern(kind, mark), type
   )
 }

@@ -7,14 +7,8 @@ sample_lines <- 1000
 # before the data, and a `sample` of the columns if the file goes on beyond its first lines.
 find_layout <- function(path, options) {
   lines <- file_lines(path, options, sample_lines + 1 + (options$skip %||% 0))
-  is_long <- length(lines) > sample_lines
-  if (is_long) {
-    # The last line must not end inside a quoted cell.
-    is_closed <- cumsum(stringi::stri_count_fixed(lines, "\"")) %% 2 == 0
-    lines <- lines[seq_len(max(which(is_closed), length(lines) - 200))]
-  }
   layout <- layout_of_lines(lines, options$skip, options)
-  if (!is_long) layout$sample <- NULL
+  if (length(lines) <= sample_lines) layout$sample <- NULL
   report_header(layout)
   layout
 }
@@ -27,6 +21,7 @@ layout_of_lines <- function(lines, skip, options) {
   if (!any(filled > start)) stop_prepline("empty", "The file holds no table.")
   sep <- options$sep %||% find_separator(lines[filled[filled > start]])
   rest <- lines[seq_along(lines) > start]
+  if (length(lines) > sample_lines) rest <- whole_rows(rest, sep)
   rows <- split_lines(rest, sep, max(count_unquoted(rest, sep)) + 1, character())
   if (is.null(rows)) stop_unsplit(rest, sep, start)
   cells <- do.call(cbind, lapply(rows$columns, tidy_cells, options))
@@ -47,6 +42,14 @@ layout_of_lines <- function(lines, skip, options) {
     lines = lines[seq_len(start + c(rows$starts, length(rest) + 1)[[layout$first]] - 1)],
     sample = rlang::set_names(sample, header_names(header))
   ))
+}
+
+# A file's first lines may end inside a quoted cell.
+whole_rows <- function(lines, sep) {
+  quoted <- grep("\"", lines, fixed = TRUE)
+  ends <- c(length(lines), utils::head(rev(quoted[quoted > 2]), 10) - 1)
+  end <- Find(function(end) !has_stray_quote(lines[seq_len(end)], sep), ends)
+  lines[seq_len(end %||% length(lines))]
 }
 
 # A header too may start with a hash, as in "#,name" or "# of loans,region".

@@ -39,6 +39,11 @@ test_that("stray quotes lose no row, wherever they are", {
   }
 })
 
+test_that("a quoted cell may span the end of the first lines", {
+  rows <- replace(rep("1,x", 1100), 990, paste0("2,\"", strrep("line\n", 30), "end\""))
+  expect_identical(expect_silent(read_lines("a,b", rows))$a, replace(rep(1L, 1100), 990, 2L))
+})
+
 test_that("odd lines of a long file are kept or named", {
   rows <- sprintf("%d,%d,x", 1:1500, 1:1500)
   read <- function(...) read_lines("a,b,c", ...)
