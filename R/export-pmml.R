@@ -6,7 +6,8 @@
 #' makes an invalid result.
 #'
 #' @inheritParams write_card
-#' @param path The file's path.
+#' @inheritSection write_card Files
+#' @param path The file's path, such as `card.pmml` or `card.xml`.
 #' @return `card`, invisibly.
 #' @family ways to ship a fit
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
@@ -15,7 +16,7 @@
 #' @export
 write_pmml <- function(card, path) {
   card <- checked_fit(card, "scorecard")
-  check_string(path)
+  output_format(path, c("pmml", "xml"))
   kinds <- card$recipe$program$inputs
   if (length(kinds) == 0) stop_prepline("empty", "PMML cannot hold a card with no columns.")
   inputs <- names(kinds)

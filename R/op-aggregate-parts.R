@@ -13,6 +13,7 @@ part_kind <- function(statistic, x) {
 }
 
 draft_summary <- function(code, env, kinds, is_outermost = FALSE) {
+  check_code_depth(code)
   parts <- list()
   lift <- function(x) {
     if (!rlang::is_call(x, c("n", part_statistics()), ns = "")) {

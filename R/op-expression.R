@@ -2,6 +2,7 @@
 #' @param .formula A quoted call, in the functions that [add_columns()] lists.
 #' @export
 op_formula <- function(.output, .formula, ...) {
+  check_code_depth(.formula)
   known <- c(names(tree_functions), names(tree_macros), "pi", ...names())
   unknown <- all.names(.formula)[!all.names(.formula) %in% known]
   if (length(unknown) > 0) {

@@ -4,7 +4,31 @@
 # A user's expression, before the columns are known. A name keeps the value of any small variable
 # that it could mean instead.
 draft_tree <- function(x, env) {
-  x <- expand_macro(x)
+  size <- 0
+  draft <- function(x, depth) {
+    check_nesting(depth)
+    # Counted as it grows, since each `%%` doubles what it holds.
+    check_terms(size <<- size + 1)
+    node <- draft_node(expand_macro(x), env)
+    if (!is.null(node[["call"]])) node$args <- lapply(node$args, draft, depth + 1)
+    node
+  }
+  draft(x, 0)
+}
+
+most_terms <- 2500
+
+check_terms <- function(size) {
+  if (size > most_terms) {
+    stop_prepline("limit", c(
+      "An expression is past the limit of {format_count(most_terms)} terms.",
+      i = "Write it in several smaller parts, or sum many columns with {.fn add_row_stats}."
+    ))
+  }
+}
+
+# One node of a draft, whose `args` are still code.
+draft_node <- function(x, env) {
   if (is.symbol(x)) {
     value <- as_constant(get0(as.character(x), env))
     is_constant <- rlang::is_bare_atomic(value, n = 1)
@@ -19,10 +43,20 @@ draft_tree <- function(x, env) {
   args <- if (is.call(x)) as.list(x)[-1]
   if (name == "%in%") {
     set <- as.vector(eval(args[[2]], env))
-    return(list(call = name, args = list(draft_tree(args[[1]], env)), set = set))
+    return(list(call = name, args = unname(args[1]), set = set))
   }
   check_call(name, args, x)
-  list(call = name, args = unname(lapply(args, draft_tree, env)))
+  list(call = name, args = unname(if (is.na(tree_functions[[name]])) chain_terms(name, args) else args))
+}
+
+# a + b + c nests to the left. As one node, a long sum is not a deep one.
+chain_terms <- function(name, args) {
+  is_link <- function(x) rlang::is_call(x, name, n = 2, ns = "") && is.null(names(x))
+  while (is_link(args[[1]])) {
+    args <- c(as.list(args[[1]])[-1], args[-1])
+    check_terms(length(args))
+  }
+  args
 }
 
 as_constant <- function(x) {
@@ -107,6 +141,7 @@ category_test <- function(name, column, set, others) {
 
 number_test <- function(tree, set) {
   if (!is.numeric(set) && !is.logical(set)) stop_argument("%in%", "given numbers for a number", set)
+  check_size(set, arg = "%in%")
   tests <- lapply(set[!is.na(set)], function(value) tree_call("==", list(tree, value)))
   none <- as_tree(quote(is.na(x) & NA), x = tree)
   tree_call("coalesce", list(tree_call("|", c(tests, list(none))), anyNA(set)))

@@ -21,7 +21,8 @@ tree_macros <- list(
   safe_ratio = function(a, b) bquote(ifelse(.(b) == 0, 0, .(a) / .(b)))
 )
 
-expand_macro <- function(x) {
+expand_macro <- function(x, depth = 0) {
+  check_nesting(depth)
   if (rlang::is_call(x, "-", n = 1, ns = "")) {
     return(call("-", 0, x[[2]]))
   }
@@ -29,7 +30,7 @@ expand_macro <- function(x) {
   if (is.null(macro) || length(x) != length(formals(macro)) + 1 || !is.null(names(x))) {
     return(x)
   }
-  expand_macro(do.call(macro, as.list(x)[-1], quote = TRUE))
+  expand_macro(do.call(macro, as.list(x)[-1], quote = TRUE), depth + 1)
 }
 
 tree_column <- function(column, levels = NULL) {
@@ -69,7 +70,8 @@ renamed_tree <- function(tree, from, to) {
 
 # Whether a stored tree is well formed over columns of these `kinds`.
 is_tree <- function(tree, kinds, depth = 0) {
-  if (!is.list(tree) || depth > 100) {
+  # A test such as `%in%` takes a few more levels here than the user wrote.
+  if (!is.list(tree) || depth > most_nesting + 4) {
     return(FALSE)
   }
   if (!is.null(tree[["column"]])) {

@@ -16,7 +16,8 @@ parse_formula <- function(formula, columns, reserved) {
   list(outcome = outcome, predictors = predictors)
 }
 
-expand_terms <- function(expression, dot, columns) {
+expand_terms <- function(expression, dot, columns, depth = 0) {
+  check_nesting(depth, "The formula")
   # A long sum nests to the left, so that side is a loop and not a recursion.
   terms <- list()
   adds <- logical()
@@ -29,7 +30,7 @@ expand_terms <- function(expression, dot, columns) {
     if (identical(term, quote(.))) {
       dot
     } else if (rlang::is_call(term, "(")) {
-      expand_terms(term[[2]], dot, columns)
+      expand_terms(term[[2]], dot, columns, depth + 1)
     } else {
       term_name(term)
     }

@@ -19,8 +19,9 @@
 #' `report_sections()` gives.
 #'
 #' @inheritParams monitor
+#' @inheritSection write_card Files
 #' @param x A fitted recipe, scorecard or model.
-#' @param path The file's path.
+#' @param path The file's path, such as `report.html`.
 #' @param data A data frame, or a named list of them with the training rows first.
 #' @param period The name of a column by which to divide every table. There can be up to 60 parts.
 #' @param model For a recipe, a model as for [cross_validate()].
@@ -38,7 +39,7 @@
 #' @export
 write_report <- function(x, path, data = NULL, period = NULL, by = "month", model = model_linear,
                          tables = NULL, title = NULL) {
-  check_string(path)
+  output_format(path, c("html", "htm"))
   if (!dir.exists(dirname(path))) stop_argument("path", "in a folder that exists", path)
   if (!is.null(title)) check_string(title)
   sections <- report_sections(x, data, {{ period }}, by, model, tables)

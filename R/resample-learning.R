@@ -25,6 +25,7 @@ curve_learning <- function(formula, data, ..., sizes = seq(0.1, 1, length.out = 
                            model = model_linear, splits = NULL, metric = NULL,
                            weights = NULL, event = NULL, workers = 1, seed = 1, group = NULL,
                            time = NULL) {
+  check_size(sizes, 1000)
   if (!is.numeric(sizes) || length(sizes) == 0 || !isTRUE(all(sizes > 0 & sizes <= 1))) {
     stop_argument("sizes", "shares above 0 and up to 1", sizes)
   }

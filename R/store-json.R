@@ -10,8 +10,9 @@
 #' An old `saveRDS()` object is brought up to date at each use; to do that once, write it and read
 #' it back.
 #'
+#' @inheritSection write_card Files
 #' @param x A fitted recipe, scorecard or calibrator, or a [fit_model()] with a built-in model.
-#' @param path The file's path.
+#' @param path The file's path, such as `fit.json` or `fit.json.gz`.
 #' @return `write_recipe()` returns `x` invisibly, and `read_recipe()` a fit identical to it.
 #' @family ways to ship a fit
 #' @examples
@@ -23,7 +24,7 @@
 write_recipe <- function(x, path) {
   fit <- checked_fit(x)
   check_built_in(fit, "write_recipe")
-  check_string(path)
+  output_format(path, "json")
   write_text(to_json(stored_form(fit)), path)
   report_held_rows(fit)
   invisible(x)

@@ -89,7 +89,18 @@ check_choices <- function(x, choices, arg = rlang::caller_arg(x)) {
   for (choice in x) check_choice(choice, choices, arg)
 }
 
+# For an option each of whose values makes a column, a bin or a fit.
+check_size <- function(x, most = 10000, arg = rlang::caller_arg(x)) {
+  if (length(x) > most) {
+    stop_prepline("limit", argument = arg, c(
+      "{.arg {arg}} has {format_count(length(x))} values, past the limit of {format_count(most)}.",
+      i = "Give fewer."
+    ))
+  }
+}
+
 check_numbers <- function(x, ..., arg = rlang::caller_arg(x)) {
+  check_size(x, arg = arg)
   if (!is.numeric(x) || length(x) == 0 || anyDuplicated(x)) {
     stop_argument(arg, "distinct numbers", x)
   }
@@ -103,5 +114,27 @@ check_names <- function(x, arg = rlang::caller_arg(x)) {
 check_seed <- function(seed) check_number(seed, min = 0, max = .Machine$integer.max, whole = TRUE)
 
 check_cuts <- function(x, arg) {
+  check_size(x, arg = arg)
   if (!is.numeric(x) || anyNA(x)) stop_argument(arg, "numbers, none of them missing", x)
+}
+
+most_nesting <- 100
+
+check_nesting <- function(depth, what = "An expression") {
+  if (depth > most_nesting) {
+    stop_prepline("limit", c(
+      "{what} is nested past the limit of {most_nesting} levels.",
+      i = "Write it in several smaller parts."
+    ))
+  }
+}
+
+# For code that is about to be walked by recursion.
+check_code_depth <- function(code) {
+  calls <- list(code)
+  depth <- 0
+  while (length(calls <- Filter(is.call, calls)) > 0) {
+    check_nesting(depth <- depth + 1)
+    calls <- unlist(lapply(calls, function(x) as.list(unclass(x))[-1]), recursive = FALSE)
+  }
 }
