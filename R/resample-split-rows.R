@@ -41,6 +41,7 @@ random_rows <- function(options, data, outcome, copies) {
   folds <- lapply(seq_len(options$repeats), function(round) {
     fold <- fold_numbers(options, data, rows, unit[rows], stratum[rows])
     tested <- seq_len(if (is.null(options$share)) attr(fold, "count") else 1)
+    check_size(seq_len(length(tested) * options$repeats), arg = "folds * repeats")
     folds <- lapply(tested, function(k) list(train = rows[fold != k], test = rows[fold == k]))
     rlang::set_names(folds, paste0(if (options$repeats > 1) paste0(round, "."), tested))
   })

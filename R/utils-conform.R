@@ -1,12 +1,14 @@
-# Columns of new data, checked against the kinds that they had in training.
-conform_columns <- function(data, kinds, arg = "newdata", parsed = list()) {
+# Columns of new data, in the kinds that they had in training. `levels_of` gives the levels that a
+# column had then, or NULL if they are not known.
+conform_columns <- function(data, kinds, arg = "newdata", parsed = list(),
+                            levels_of = function(column) NULL) {
   have <- names(data)
   at <- match(names(kinds), have)
   if (anyNA(at)) check_has_columns(have, names(kinds), arg)
   if (anyDuplicated.default(have)) check_distinct_names(have[have %in% names(kinds)], arg)
   columns <- as_columns(data, at)
   given <- column_kinds_cpp(columns)
-  for (i in which(given != kinds)) {
+  for (i in which(given != kinds | starts_with_truth_word(columns, given))) {
     parser <- parsed[[names(kinds)[[i]]]]
     if (identical(parser$kind, given[[i]])) {
       if (given[[i]] == "time") {
@@ -14,12 +16,32 @@ conform_columns <- function(data, kinds, arg = "newdata", parsed = list()) {
       }
       next
     }
-    columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]])
+    columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]], levels_of)
   }
   columns
 }
 
-conform_column <- function(x, column, given, trained) {
+truth_words <- c("TRUE", "True", "true", "FALSE", "False", "false")
+
+# Which columns of codes may hold truth values, by a test that costs little on a single row.
+starts_with_truth_word <- function(columns, kinds) {
+  firsts <- character(length(columns))
+  for (i in which(kinds == "text" | kinds == "factor")) {
+    x <- columns[[i]]
+    first <- (if (is.character(x)) x else attr(x, "levels"))[1]
+    firsts[[i]] <- if (is.na(first) && is.character(x)) x[which.min(is.na(x))][1] else first
+  }
+  firsts %in% truth_words
+}
+
+conform_column <- function(x, column, given, trained, levels_of) {
+  if (given %in% code_kinds && trained %in% code_kinds && !starts_with_truth_word(list(x), given)) {
+    return(x)
+  }
+  converted <- convert_column(x, column, given, trained, levels_of)
+  if (!is.null(converted)) {
+    return(converted)
+  }
   if (is_category(given) && is_category(trained)) {
     return(x)
   }
@@ -28,11 +50,145 @@ conform_column <- function(x, column, given, trained) {
   rep(if (is_category(trained)) NA_character_ else NA_real_, length(x))
 }
 
+# The data frame with whichever of its columns can be brought to these `kinds` converted.
+conform_table <- function(data, kinds, levels_of) {
+  columns <- as_columns(data)
+  for (i in which(names(columns) %in% names(kinds))) {
+    column <- names(columns)[[i]]
+    given <- column_kinds_cpp(columns[i])
+    columns[[i]] <- convert_column(columns[[i]], column, given, kinds[[column]], levels_of) %||%
+      columns[[i]]
+  }
+  rebuild_table(columns, data)
+}
+
+code_kinds <- c("text", "factor", "ordered")
+
+# The same values as training would have had them, or NULL if there is no such conversion.
+convert_column <- function(x, column, given, trained, levels_of) {
+  if (given %in% c("time", "other") || (given == trained && !given %in% code_kinds)) {
+    return(NULL)
+  }
+  if (trained == "logical") {
+    as_truths(x) %||% if (given == "text") with_truth_labels(x)
+  } else if (trained == "number") {
+    # Digits as text stay an error, as they do in any column of numbers.
+    truths <- if (!any(x %in% c("0", "1"))) as_truths(x)
+    if (!is.null(truths)) as.double(truths)
+  } else if (trained %in% code_kinds && given == "number") {
+    levels <- levels_of(column)
+    number_codes(x, levels, column) %||% truth_codes(x, levels, column)
+  } else if (trained %in% code_kinds) {
+    truth_codes(x, levels_of(column), column)
+  }
+}
+
+# TRUE and FALSE for 1 and 0, and for their names in any case. Anything else is NA.
+truth_of <- function(x) {
+  if (is.logical(x) || is.numeric(x)) {
+    return(c(FALSE, TRUE)[match(as.double(x), 0:1)])
+  }
+  x <- as.character(x)
+  distinct <- unique(x)
+  truths <- c(FALSE, TRUE, FALSE, TRUE)[match(lower_text(distinct), c("0", "1", "false", "true"))]
+  truths[match(x, distinct)]
+}
+
+# The column as a logical one, or NULL if it has other values.
+as_truths <- function(x) {
+  first <- utils::head(x, 1)
+  truths <- if (all(is.na(first) | !is.na(truth_of(first)))) truth_of(x)
+  if (!is.null(truths) && all(is.na(x) | !is.na(truths))) truths
+}
+
+with_truth_labels <- function(x) or_else(as.character(truth_of(x)), x)
+
+# Truth values as the levels that stood for them. Text that is a level already needs no change.
+truth_codes <- function(x, levels, column) {
+  truths <- as_truths(x)
+  if (is.null(truths) || (!is.numeric(x) && all(is.na(x) | x %in% levels))) {
+    return(NULL)
+  }
+  meanings <- truth_of(as.character(levels))
+  if (any(!is.na(meanings))) {
+    or_else(matching_levels(truths, meanings, levels, column), as.character(x))
+  }
+}
+
+# Numbers as the levels that spell them, as "007" does 7.
+number_codes <- function(x, levels, column) {
+  levels <- grep("^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$", levels, value = TRUE)
+  if (length(levels) == 0) {
+    return(NULL)
+  }
+  distinct <- unique(x)
+  is_exact <- inherits(x, "integer64")
+  if (!is_exact && any(abs(distinct) >= 2^53 & is.finite(distinct))) {
+    stop_prepline("type", column = column, c(
+      "Column {.var {column}} was text in training, and its numbers are too long to keep every digit.",
+      i = "Read it as text, or give the path of its file."
+    ))
+  }
+  meanings <- plain_digits(as.double(levels))
+  is_whole <- grepl("^[0-9]+$", levels)
+  meanings[is_whole] <- sub("^0+(?=.)", "", levels[is_whole], perl = TRUE)
+  values <- if (is_exact) as.character(distinct) else plain_digits(as.double(distinct))
+  codes <- or_else(matching_levels(values, meanings, levels, column), values)
+  if (is_exact) codes[match(as.character(x), values)] else codes[match(x, distinct)]
+}
+
+plain_digits <- function(x) {
+  replace(ifelse(x == round(x), sprintf("%.0f", x + 0), format_number(x)), is.na(x), NA)
+}
+
+# For each value, the one level with that meaning, or NA.
+matching_levels <- function(values, meanings, levels, column) {
+  shared <- intersect(meanings[duplicated(meanings, incomparables = NA)], values)
+  if (length(shared) > 0) {
+    stop_prepline("ambiguous", column = column, c(
+      "In column {.var {column}}, {shared[[1]]} could be the training level
+       {.or {.val {levels[meanings %in% shared[[1]]]}}}.",
+      i = "Read the column as text, or give the path of its file."
+    ))
+  }
+  as.character(levels)[match(values, meanings, incomparables = NA)]
+}
+
 stop_changed_type <- function(column, given, trained) {
-  fix <- if (is_category(trained)) "as.character" else if (trained == "number") "as.numeric"
+  fix <- if (trained %in% code_kinds) "as.character" else if (trained == "number") "as.numeric"
   stop_prepline("type", column = column, c(
     "Column {.var {column}} was {describe_kind(trained)} in training,
      but is {describe_kind(given)} now.",
-    i = if (is.null(fix)) "Give it the same type." else "Convert it, for example with {.fn {fix}}."
+    i = if (is.null(fix)) "Give it the same type." else "Convert it, for example with {.fn {fix}}.",
+    i = if (trained %in% code_kinds && given == "number") {
+      "Numbers lose leading zeros; given the path of a file, a fit reads its codes as text."
+    }
   ))
+}
+
+# Of the spellings that a table has from its file, those that a fit must remember because the
+# columns' `kinds` do not imply them; or NULL.
+telling_spellings <- function(data, kinds) {
+  spellings <- attr(data, "spellings", exact = TRUE)
+  spellings <- spellings[intersect(names(kinds), names(spellings))]
+  is_telling <- function(spelling, kind) {
+    switch(paste(spelling$type, kind),
+      `number number` = !identical(spelling[["mark"]] %||% ".", "."),
+      `date time` = !identical(spelling[["order"]] %||% "ymd", "ymd"),
+      FALSE
+    )
+  }
+  spellings <- spellings[unlist(Map(is_telling, spellings, kinds[names(spellings)]))]
+  if (length(spellings) > 0) spellings
+}
+
+are_spellings <- function(x) {
+  for (spelling in if (is.list(x)) x) {
+    require_fields(
+      spelling, "a spelling",
+      type = one_of("number", "date"), mark = optional(one_of(".", ",")),
+      order = optional(one_of("dmy", "mdy", "ymd"))
+    )
+  }
+  rlang::is_bare_list(x) && is_name_set(names(x))
 }
