@@ -35,7 +35,7 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
                       groups = NULL, reason = "", weights) {
   x <- checked_fit(x, c("recipe", "scorecard"))
   check_given(data)
-  data <- local_data(data)
+  data <- refit_data(recipe_of(x), data)
   check_string(reason)
   if (!is.null(x[["refit"]])) {
     stop_prepline("edit", c(

@@ -4,8 +4,9 @@
 #' are left out.
 #'
 #' @param card A fitted scorecard.
-#' @param data Rows with the outcome. By default, the training rows as the card recorded them:
-#'   exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2% of the rows.
+#' @param data Rows with the outcome, as a data frame or a path. By default, the training rows as
+#'   the card recorded them: exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2%
+#'   of the rows.
 #' @param bands The number of bands of about equal size. Equal scores stay together.
 #' @param cutoffs Scores to use as the cut-offs instead.
 #' @param weights Weights for `data`, as in [fit_recipe()]. By default, the column that the card was
@@ -30,7 +31,8 @@ gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights =
   scores <- card$scores
   if (is.null(data) && !missing(weights)) stop_argument("data", "given with `weights`", NULL)
   if (!is.null(data)) {
-    check_data_frame(data)
+    data <- fit_table(card$recipe, data, mentioned_names(rlang::enquo(weights)))
+    check_table(data)
     score <- predict(card, data, type = "points", training = if_recognised, tables = tables)
     check_has_columns(names(data), card$recipe$outcome$column, "data")
     weights <- sample_weights(card$recipe, data, if (!missing(weights)) rlang::enquo(weights))

@@ -12,7 +12,8 @@
 #' weights of evidence, by more than chance (one-sided p below 0.001).
 #'
 #' @inheritParams gains_table
-#' @param data The rows to check. The outcome may be absent, or missing in rows that are too young.
+#' @param data The rows to check, as a data frame or a path. The outcome may be absent, or missing
+#'   in rows that are too young.
 #' @param period A column's name, or a vector, that gives each row's period; up to 1,000 of them.
 #'   Without it all the rows are one period.
 #' @param by The `"year"`, `"quarter"`, `"month"`, `"week"` or `"day"` that dates are grouped into,
@@ -40,7 +41,8 @@
 #' @export
 monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tables = NULL) {
   card <- as_fit(card, "scorecard")
-  check_data_frame(data)
+  data <- fit_table(card$recipe, data, unlist(lapply(rlang::enquos(period, weights), mentioned_names)))
+  check_table(data)
   check_choice(by, period_units)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")
   weights <- sample_weights(card$recipe, data, if (!missing(weights)) rlang::enquo(weights))

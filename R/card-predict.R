@@ -29,6 +29,7 @@ predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_re
   check_choice(type, c("prob", "points", "terms", "reasons"))
   check_number(n_reasons, min = 1, max = 100, whole = TRUE)
   check_given(newdata)
+  newdata <- fit_table(.subset2(card, "recipe"), newdata)
   program <- card_program(card, type, n_reasons)
   if (type == "terms" && !is_lazy(newdata)) names(program$outputs) <- card$recipe$outputs
   run <- if (type %in% c("prob", "points")) predict_scores else predict_program

@@ -10,7 +10,7 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
   check_choice(refit, c("all", "coefficients", "intercept"))
   weights <- if (!missing(weights)) rlang::enquo(weights)
   check_given(data)
-  data <- local_data(data)
+  data <- refit_data(card$recipe, data)
   card <- without_calibrator(card)
   recipe <- card$recipe
   if (refit == "all") {

@@ -6,7 +6,7 @@
 #' `"good"` below `good` days, and `"indeterminate"` between those or if the history starts too late
 #' to tell. An account whose history stops early, as when it is repaid, is judged on what there is.
 #'
-#' @param history A data frame with a row for each account and report date.
+#' @param history A data frame, or the path of a file, with a row for each account and report date.
 #' @param id,date,days_past_due Its columns. Rows with missing days are passed over.
 #' @param opened A column with the date on which the account opened. By default, its first `date`.
 #' @param window The months to watch.
@@ -50,7 +50,7 @@ flag_accounts <- function(history, id, date, days_past_due, opened = NULL, windo
 
 # The `accounts` with their `age` in months, and the `rows` that have `days`, with theirs.
 account_book <- function(history, quosures, as_of) {
-  check_data_frame(history)
+  history <- as_table(history)
   columns <- Map(history_column, quosures, names(quosures), list(history))
   if (nrow(history) == 0) stop_prepline("empty", "{.arg history} has no rows.")
   as_of <- if (is.null(as_of)) max(columns$date) else as_dates(as_of, "as_of")

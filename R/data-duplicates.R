@@ -4,7 +4,7 @@
 #' Do this before splitting a table: a copy of a training row among the test rows flatters any
 #' model.
 #'
-#' @param data A data frame.
+#' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param by The columns to compare, by name. By default, all of them.
 #' @param list Whether to give every row that has a copy instead, each set together, to inspect
 #'   them.
@@ -17,7 +17,7 @@
 #' remove_duplicates(iris, list = TRUE)
 #' @export
 remove_duplicates <- function(data, by = NULL, list = FALSE) {
-  check_data_frame(data)
+  data <- as_table(data)
   check_flag(list)
   by <- column_names(rlang::enquo(by), names(data))
   if (!is.null(by) && (!is_names(by) || length(by) == 0)) {

@@ -1,6 +1,6 @@
 #' Draw a table's distributions, gaps or correlations
 #'
-#' @param data A data frame.
+#' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param type The picture:
 #'
 #'   * `"distribution"`: a histogram of each numeric column.
@@ -20,7 +20,7 @@
 #' plot_data(airquality, "missing", period = Month)
 #' @export
 plot_data <- function(data, type = "distribution", columns = NULL, period = NULL, by = "month") {
-  check_data_frame(data)
+  data <- as_table(data)
   check_choice(type, c("distribution", "levels", "qq", "missing", "correlation"))
   check_choice(by, period_units)
   columns <- column_names(rlang::enquo(columns), names(data)) %||% names(data)

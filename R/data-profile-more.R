@@ -13,7 +13,7 @@
 #'
 #' Missing values are left out.
 #'
-#' @param data A data frame.
+#' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param method `"pearson"` (for 0/1 columns that is phi, or the point-biserial correlation),
 #'   `"spearman"`, `"kendall"` (tau-b), Goodman and Kruskal's `"gamma"`, or `"rank_biserial"` for
 #'   pairs with a two-valued column. Kendall's and gamma take columns of up to 2,000 distinct
@@ -54,8 +54,7 @@ profile_centers <- function(data) {
 
 # The numeric columns, with NA for whatever is not finite.
 finite_numbers <- function(data) {
-  check_data_frame(data)
-  columns <- as_columns(data)
+  columns <- as_columns(as_table(data))
   numbers <- columns[column_kinds(columns) == "number"]
   lapply(numbers, function(x) replace(as.double(x), !is.finite(x), NA))
 }
@@ -117,8 +116,7 @@ rank_association <- function(pair, method) {
 #' @rdname profile_centers
 #' @export
 profile_skewness <- function(data) {
-  check_data_frame(data)
-  source <- open_source(data)
+  source <- open_source(as_table(data))
   columns <- names(which(source_kinds(source) == "number"))
   if (length(columns) == 0) stop_prepline("empty", "{.arg data} has no numeric columns.")
   stack_tables(Map(function(column, sketch) {

@@ -7,7 +7,7 @@
 #' Statistics use the finite values. Skewness and excess kurtosis are the adjusted estimates that
 #' most statistical programs print (type 2 of Joanes and Gill).
 #'
-#' @param data A data frame.
+#' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param outcome The outcome's name, to look for columns that predict it suspiciously well.
 #' @return A data frame with a row for each `column`: its `type`, `missing` share, number of
 #'   `distinct` values, the `mode` of a category and the `top_share` of the commonest value, `mean`,
@@ -23,7 +23,7 @@
 #' tidy(profile)
 #' @export
 profile_data <- function(data, outcome = NULL) {
-  check_data_frame(data)
+  data <- as_table(data)
   source <- open_source(data)
   outcome <- column_names(rlang::enquo(outcome), names(data))
   if (!is.null(outcome)) check_string(outcome)

@@ -3,7 +3,7 @@
 #' Draws rows without replacement, and gives each the number of the table's rows that it stands for.
 #' Rows keep their order. R's own random numbers are neither used nor disturbed.
 #'
-#' @param data A data frame.
+#' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param size The number of rows, or of clusters; below 1, their share. Strata share it in
 #'   proportion to their rows, each with at least one. To undersample, give a number of rows for
 #'   each stratum by name; a stratum that is not named, or has fewer, is taken whole.
@@ -23,7 +23,7 @@
 #' sample_rows(ChickWeight, 2, "cluster", by = Chick, weight = "chicks")
 #' @export
 sample_rows <- function(data, size, method = NULL, by = NULL, weight = "weight", seed = 1) {
-  check_data_frame(data)
+  data <- as_table(data)
   by <- column_names(rlang::enquo(by), names(data))
   method <- method %||% if (is.null(by)) "simple" else "stratified"
   check_choice(method, c("simple", "stratified", "systematic", "cluster"))

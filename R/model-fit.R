@@ -63,6 +63,7 @@ fit_task <- function(task, rows, steps, model) {
     task$design
   )
   plan$source$design$outcome_keys <- task$outcome_keys
+  plan$source$design$spellings <- task[["spellings"]]
   time <- task$design[["time"]]
   # The first fold of a forward split may have one period, in which no row is later than another.
   is_one_period <- !is.null(time) && length(rows) < length(task$truth) &&
@@ -123,7 +124,7 @@ model_program <- function(recipe, own, restoring) {
 
 #' @rdname fit_model
 #' @param object The result of `fit_model()`.
-#' @param newdata A data frame, or for a built-in model a lazy table.
+#' @param newdata A data frame or the path of a file, or for a built-in model a lazy table.
 #' @param keep For a lazy table, the names of columns to pass through, such as the key.
 #' @inheritParams predict.prepline_recipe
 #' @export
@@ -132,6 +133,7 @@ predict.prepline_model <- function(object, newdata, ..., keep = NULL, training =
   check_no_dots(...)
   object <- current_fit(object)
   check_given(newdata)
+  newdata <- fit_table(.subset2(object, "recipe"), newdata)
   if (is.matrix(newdata)) newdata <- matrix_table(newdata)
   predict_model(object, newdata, keep, training = training, history = history, tables = tables)
 }
@@ -142,7 +144,11 @@ predict_model <- function(fit, newdata, keep = NULL, ..., rows = NULL) {
   if (is.null(fit$trained)) {
     return(pick(predict_scores(fit$program, newdata, keep, ..., classes = fit$classes)))
   }
-  check_data_frame(newdata)
+  check_table(newdata)
+  # Only the model knows the levels of the text that reaches it unchanged.
+  passed <- intersect(names(fit$trained$levels), fit$program$outputs[!fit$program$is_computed])
+  levels_of <- function(column) fit$trained$levels[[column]]
+  newdata <- conform_table(newdata, fit$program$inputs[passed], levels_of)
   lazy_keep(keep, newdata)
   predicted <- predict_trained(fit$trained, pick(predict_program(fit$program, newdata, ...)))
   if (!is.null(fit$recipe$outcome_ops)) {

@@ -13,7 +13,8 @@ new_task <- function(formula, data, weights, event, caller, reserved = NULL, des
     predictors = design$predictors, truth = source_truth(source), weights = design$weights$values,
     weights_column = design$weights$column, is_sampling = isTRUE(design$weights$is_sampling),
     design = study, outcome_keys = outcome_keys(source, design$predictors),
-    reserved = c(reserved, design$weights$column, design$weights$from)
+    reserved = c(reserved, design$weights$column, design$weights$from),
+    spellings = design[["spellings"]]
   )
 }
 
@@ -28,8 +29,7 @@ task_weights <- function(task, rows) {
 task_table <- function(formula, data) {
   if (is.data.frame(formula)) stop_argument("formula", "a formula, before the data", formula)
   if (is.matrix(data)) data <- matrix_table(data)
-  check_data_frame(data)
-  data
+  as_table(data, keeps_spellings = TRUE)
 }
 
 # Each row's outcome as the steps have left it: numbers, or a factor with the event last.

@@ -81,7 +81,7 @@ as_predictor <- function(built_in) {
 predict_built_in <- function(built_in, x) {
   check_data_frame(x)
   program <- built_in$program
-  table <- bound_table(conform_columns(x, program$inputs, "x"), nrow(x), program$ops)
+  table <- bound_table(program_columns(program, x, program$inputs, "x"), nrow(x), program$ops)
   columns <- run_ops(table, program$outputs)$columns
   as_scores(columns, built_in$classes)
 }

@@ -79,7 +79,7 @@ is_layout <- function(layout, n_keys) {
     layout, "a table's layout",
     keys = function(x) is_names(x) && length(x) == n_keys, time = is_name,
     kinds = function(x) is_names(x) && is_name_set(names(x)), is_dated = rlang::is_bool,
-    zone = optional(is_name)
+    zone = optional(is_name), spellings = optional(are_spellings)
   )
   TRUE
 }

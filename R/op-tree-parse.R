@@ -67,6 +67,7 @@ check_call <- function(name, args, x) {
   arity <- tree_functions[name]
   fits <- if (is.na(arity)) length(args) >= 2 else length(args) == arity
   if (!name %in% names(tree_functions) || !fits || any(nzchar(rlang::names2(args)))) {
+    check_code_depth(x)
     stop_prepline("expression", c(
       "An expression cannot hold {.code {rlang::as_label(x)}}: it must read one row at a time, with
        functions that a database has too.",

@@ -6,7 +6,7 @@ predict_program <- function(program, newdata, keep = NULL, training = NULL, hist
   if (is_lazy(newdata)) {
     return(predict_lazily(program, newdata, keep, training, history, tables, keep_last))
   }
-  check_data_frame(newdata)
+  check_table(newdata)
   table <- bind_program(program, newdata, training, history, tables)
   outputs <- program$outputs
   is_computed <- program$is_computed
@@ -49,14 +49,14 @@ lazy_keep <- function(keep, newdata) {
 # `newdata`, checked and bound to the program's operations.
 bind_program <- function(program, newdata, training, history = NULL, tables = NULL,
                          arg = "newdata", cache = NULL) {
-  columns <- conform_columns(newdata, program$inputs, arg, parsed_inputs(program))
+  columns <- program_columns(program, newdata, program$inputs, arg)
   n_rows <- .row_names_info(newdata, 2L)
   folds <- training_folds(program, newdata, columns, n_rows, training)
   table <- bound_table(columns, n_rows, program$ops, folds)
   outcome <- program$outcome_input
   if (!is.null(c(outcome, history, tables)) || any(needs_whole_columns(program$ops))) {
     context <- list(
-      n_own_rows = n_rows, tables = tables_by_step(program$steps, tables, is.data.frame(tables)),
+      n_own_rows = n_rows, tables = outside_tables(program, tables),
       lacks_outcome = !all(names(outcome) %in% names(newdata)), is_new = TRUE
     )
     if (!is.null(outcome)) {
@@ -73,13 +73,14 @@ bind_program <- function(program, newdata, training, history = NULL, tables = NU
 # A cache with the results of the program's windows, computed on the table's rows followed by those
 # of `history`.
 windows_with <- function(history, program, table, context) {
-  check_data_frame(history)
   at <- which(is_window(program$ops))
   if (length(at) == 0) stop_argument("history", "NULL for a fit that never looks back", history)
   path <- prune_ops(program$ops[seq_len(max(at))], op_outputs(program$ops[at]))
   parsers <- parsed_inputs(program)
   kinds <- c(program$inputs, program$outcome_input)[path$inputs]
-  earlier <- conform_columns(history, kinds, "history", parsers)
+  history <- program_table(program, history, kinds)
+  check_table(history)
+  earlier <- program_columns(program, history, kinds, "history")
   columns <- Map(join_vectors, table$columns[path$inputs], earlier, parsers[path$inputs])
   joined <- bound_table(columns, table$n_rows + nrow(history), path$ops)
   keys <- result_keys(program$ops[at], program$steps)

@@ -63,7 +63,9 @@ find_by_outcome <- function(program, newdata, inputs, n_rows) {
   if (is.null(probes) || n_rows < 30 || !outcome %in% names(newdata)) {
     return(NULL)
   }
-  given <- as_columns(newdata, outcome)
+  classes <- function(column) input_levels(probes$ops, program$steps, column)
+  given <- new_data_frame(as_columns(newdata, outcome), n_rows)
+  given <- as_columns(conform_table(given, probes$outcome, classes))
   kind <- column_kinds_cpp(given)
   if (kind != probes$outcome && !all(is_category(c(kind, probes$outcome)))) {
     return(NULL)

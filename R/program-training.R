@@ -146,9 +146,13 @@ find_reordered <- function(fingerprint, columns, inputs, n_rows) {
   if (is.null(names) || !are_hashable(columns, names)) {
     return(NULL)
   }
-  hashes <- hash_rows(columns[names], n_rows, by_row = TRUE)
-  if (hashes$unordered == known$with) {
-    list(rows = order(hashes$high, hashes$low, method = "radix"), folds = known$folds)
+  # The outcome may have been logical in training and be 0 or 1 now, or the other way round.
+  truths <- as_truths(columns[[known$outcome]])
+  for (y in c(columns[known$outcome], if (!is.null(truths)) list(truths, as.double(truths)))) {
+    hashes <- hash_rows(replace(columns[names], known$outcome, list(y)), n_rows, by_row = TRUE)
+    if (hashes$unordered == known$with) {
+      return(list(rows = order(hashes$high, hashes$low, method = "radix"), folds = known$folds))
+    }
   }
 }
 

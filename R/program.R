@@ -7,13 +7,16 @@
 #   steps          for each step of the recipe that the operations came from: its `type` and `name`,
 #                  how it divided the training rows into `folds`, and any `data` that they read
 #   fingerprint    how to recognise training rows, if they get out-of-fold values
+#   spellings      if it was fitted on a file: how that spelled the columns whose kind does not say
 #   is_computed    whether each output comes from an operation, and is not an input passed through
 new_program <- function(inputs, ops, outputs, steps = list(), outcome_input = NULL,
-                        fingerprint = NULL) {
-  list(
+                        fingerprint = NULL, spellings = NULL) {
+  program <- list(
     inputs = inputs, outcome_input = outcome_input, ops = ops, outputs = outputs, steps = steps,
     fingerprint = fingerprint, is_computed = outputs %in% op_outputs(ops)
   )
+  program$spellings <- spellings
+  program
 }
 
 # The program with other outputs, and perhaps other operations, on the same inputs.
@@ -101,7 +104,8 @@ validate_program <- function(program) {
   require_fields(
     program, "the program",
     inputs = are_kinds, outcome_input = optional(are_kinds), ops = rlang::is_bare_list,
-    outputs = function(x) is_name_set(x) && is_name_set(names(x)), steps = rlang::is_bare_list
+    outputs = function(x) is_name_set(x) && is_name_set(names(x)), steps = rlang::is_bare_list,
+    spellings = optional(are_spellings)
   )
   for (step in program$steps) {
     require_fields(step, "a step", type = is_name, name = is_name)

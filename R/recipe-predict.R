@@ -4,6 +4,20 @@
 #' are matched by name; those that the result does not need may be absent. Levels that training did
 #' not have follow each step's rule, and are counted in one message.
 #'
+#' @section Types and spellings:
+#' Given a path, a fit reads the file as [read_data()] does, but with each column in the type that
+#' it had in training: codes such as `007` and `12` stay text. A fit that was itself given a path
+#' also remembers that file's decimal marks and orders of dates. It applies them to later files,
+#' even where those alone would be ambiguous, and to text in a data frame. A value that does not fit
+#' is an error, and so is text for a number or date whose spelling the fit does not know.
+#'
+#' In a data frame, numbers in a column that was text or a factor are the levels that spell them: 7
+#' is `"007"` if training had that. It is an error if two levels spell one number, if none spells
+#' any, or if the fit keeps no levels of the column, as when it is only hashed or passed through.
+#' `TRUE`, 1 and `"True"` in any case stand for each other, and so do their opposites. The same goes
+#' for the outcome, for cards and models, and for [update()], [monitor()] and reports. Lazy tables
+#' are not converted.
+#'
 #' @section Training rows:
 #' [encode_target()], and other steps whose values come from the outcome, must give the rows that a
 #' model is trained on out-of-fold values. A fit that holds such a step knows each training row by a
@@ -24,8 +38,8 @@
 #' removes them.
 #'
 #' @param object A fitted recipe.
-#' @param newdata A data frame or a matrix; or a lazy table, which gives a lazy table; see
-#'   [databases].
+#' @param newdata A data frame, a matrix or the path of a file; or a lazy table, which gives a lazy
+#'   table; see [databases].
 #' @param ... Not used.
 #' @param keep Names of further columns to pass through, such as a key.
 #' @param training `NULL` to recognise training rows, `FALSE` for the full fit whatever the rows, or
@@ -34,9 +48,10 @@
 #' @param as `"table"`; or for glmnet and xgboost the predictors alone as a numeric `"matrix"` or a
 #'   `"sparse"` `dgCMatrix`, which is built without a dense copy. By default, what `newdata` is. A
 #'   dense result can have up to 2 billion new cells.
-#' @param history For steps such as [add_lags()], earlier rows that only supply history.
-#' @param tables A fresh table for [add_aggregates()] or [add_joined()], or a list of them, named by
-#'   their steps. For a lazy `newdata`, their names in its database.
+#' @param history For steps such as [add_lags()], earlier rows that only supply history, as a data
+#'   frame or a path.
+#' @param tables A fresh table or path for [add_aggregates()] or [add_joined()], or a list of them,
+#'   named by their steps. For a lazy `newdata`, their names in its database.
 #' @return A matrix, or a data frame, tibble or data.table, as `newdata` is, with the predictors,
 #'   the outcome if it was given, and `keep`. Columns that no step changes come back as they are.
 #' @examples
@@ -49,6 +64,7 @@ predict.prepline_recipe <- function(object, newdata, ..., keep = NULL, training 
   # On one row, the search for a `$` method would take a tenth of the time.
   recipe <- unclass(current_fit(object))
   check_given(newdata)
+  newdata <- fit_table(recipe, newdata, keep)
   if (!is.null(as) || !is.data.frame(newdata)) {
     as <- result_form(as, newdata, keep)
     if (!is.null(training)) check_flag(training)

@@ -28,7 +28,7 @@ restore_outcome <- function(object, x, newdata = NULL) {
   object <- as_fit(object, "recipe")
   if (!is.numeric(x)) stop_argument("x", "numbers", x)
   if (is.null(object$outcome)) check_outcome(NULL, "restore_outcome")
-  restored_outcome(object, x, newdata)
+  restored_outcome(object, x, fit_table(object, newdata))
 }
 
 restored_outcome <- function(object, x, newdata, smearing = NULL) {
@@ -43,8 +43,8 @@ restored_outcome <- function(object, x, newdata, smearing = NULL) {
       stop_argument("newdata", "the rows that `x` is for, to put their trend back", newdata)
     }
     read <- setdiff(prune_ops(c(ops$trend, ops$inverse), column)$inputs, column)
-    parsers <- parsed_inputs(object$program)
-    columns <- c(columns, conform_columns(newdata, object$program$inputs[read], parsed = parsers))
+    kinds <- object$program$inputs[read]
+    columns <- c(columns, program_columns(object$program, newdata, kinds, "newdata"))
   }
   x[] <- restored(columns, c(ops$trend, ops$inverse))
   x
@@ -86,7 +86,7 @@ restore_columns <- function(object, data) {
     data[] <- unlist(restore_columns(object, matrix_table(data)), use.names = FALSE)
     return(data)
   }
-  check_data_frame(data)
+  data <- as_table(data)
   columns <- as_columns(data)
   all_ops <- c(object$program$ops, object$outcome_ops)
   by_column <- split(all_ops, op_outputs(all_ops))

@@ -35,7 +35,8 @@ sample_classes <- function(recipe, data) {
   if (!column %in% names(data)) {
     return(rep(NA_integer_, nrow(data)))
   }
-  columns <- conform_columns(data, rlang::set_names(outcome$kind, column), "data")
+  kind <- rlang::set_names(outcome$kind, column)
+  columns <- conform_columns(data, kind, "data", levels_of = recipe_levels(recipe))
   is_event <- as.integer(run_column(columns, list(outcome_op(outcome)), column)) - 1L
   # as.character() finds a factor's level NA, which is.na() does not.
   strangers <- unique(columns[[1]][is.na(is_event)])

@@ -137,14 +137,16 @@ print.prepline_step <- function(x, ...) {
 }
 
 # Steps and lists of steps as one list.
-flatten_steps <- function(steps) {
+flatten_steps <- function(steps, depth = 0) {
+  check_nesting(depth, "The list of steps")
+  check_size(steps, arg = "...")
   flat <- list()
   for (i in seq_along(steps)) {
     step <- steps[[i]]
     if (inherits(step, "prepline_step")) {
       flat <- c(flat, steps[i])
     } else if (is.null(step) || rlang::is_bare_list(step)) {
-      flat <- c(flat, flatten_steps(step))
+      flat <- c(flat, flatten_steps(step, depth + 1))
     } else {
       name <- rlang::names2(steps)[[i]]
       arg <- if (nzchar(name)) name else paste0("..", i)

@@ -2,7 +2,8 @@
 #' @section Refitting:
 #' `update()` fits the same steps on the same columns of other `data`. A step that was given no
 #' columns again takes all that it suits. A column of weights is used again; a vector is not kept,
-#' so give `weights` anew, or `NULL` for none.
+#' so give `weights` anew, or `NULL` for none. Columns keep their types and spellings, as in
+#' [predict.prepline_recipe()].
 #' @param object A fitted recipe.
 #' @param tables Fresh tables for [add_aggregates()] or [add_joined()], as in
 #'   [predict.prepline_recipe()].
@@ -12,7 +13,7 @@ update.prepline_recipe <- function(object, data, ..., weights, tables = NULL) {
   object <- checked_fit(object)
   weights <- if (!missing(weights)) rlang::enquo(weights)
   check_given(data)
-  data <- local_data(data)
+  data <- refit_data(object, data)
   refit <- fit_plan(start_refit(object, data, stored_steps(object, tables), weights))
   warn_if_aged(object, refit)
   refit
@@ -41,7 +42,7 @@ stored_event <- function(recipe) {
 # A fitted recipe's steps as they were before fitting, with any fresh outside `tables`.
 stored_steps <- function(recipe, tables = NULL) {
   fitted <- recipe$program$steps
-  tables <- tables_by_step(fitted, tables, is.data.frame(tables))
+  tables <- outside_tables(recipe$program, tables)
   steps <- Map(function(step, kept, fresh) {
     if (step$had_code) {
       stop_prepline("model", c(
@@ -49,6 +50,7 @@ stored_steps <- function(recipe, tables = NULL) {
         i = "Fit the plan again with {.fn fit_recipe}."
       ))
     }
+    if (rlang::is_string(fresh)) fresh <- read_outside(fresh, step$options$layout, NULL)
     if (!is.null(fresh)) kept$table <- fresh_table(fresh, step$options$layout, step$options$or_at)
     if (!is.null(kept$table)) step$options$table <- kept$table
     structure(step[c("type", "selection", "options", "edits")], class = "prepline_step")

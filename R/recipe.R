@@ -4,6 +4,7 @@
 #   outcome              see describe_outcome(); `outcome_ops` are the steps' operations on it
 #   weights              the column of weights, or whether there were any
 #   design               any `group` and `time` columns, and `is_sampling` for such weights
+#   unread_text          the predictors and keys that were text, and that the program does not read
 #   n_rows
 #   steps                see fit_step()
 
@@ -24,8 +25,11 @@ finish_recipe <- function(source) {
     },
     fingerprint = if (is_cross_fitted(needed$ops)) {
       take_fingerprint(source, names(inputs), needed$ops)
-    }
+    },
+    spellings = design[["spellings"]]
   )
+  unread <- setdiff(design$inputs, names(inputs))
+  unread <- unread[source$table$kinds[unread] %in% code_kinds]
   new_fit("recipe", list(
     program = program, predictors = design$predictors, outputs = outputs, outcome = design$outcome,
     outcome_ops = state$outcome_ops, weights = design$weights$column %||% design$weights$is_given,
@@ -33,7 +37,7 @@ finish_recipe <- function(source) {
       group = design[["group"]], time = design[["time"]],
       is_sampling = if (isTRUE(design$weights$is_sampling)) TRUE
     )),
-    n_rows = as.double(source$table$n_rows),
+    n_rows = as.double(source$table$n_rows), unread_text = if (length(unread) > 0) unread,
     steps = lapply(state$steps, function(step) step[!names(step) %in% c("folds", "data")])
   ))
 }
@@ -45,7 +49,7 @@ validate_fit.prepline_recipe <- function(x) { # nolint: object_name_linter.
   program <- x$program
   require_fields(
     x, "the recipe",
-    predictors = is_name_set, n_rows = is_finite_number,
+    predictors = is_name_set, n_rows = is_finite_number, unread_text = optional(is_name_set),
     outputs = function(x) identical(x, unname(program$outputs)),
     steps = function(x) rlang::is_bare_list(x) && length(x) == length(program$steps),
     weights = function(x) rlang::is_bool(x) || is_name(x)

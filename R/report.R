@@ -22,7 +22,7 @@
 #' @inheritSection write_card Files
 #' @param x A fitted recipe, scorecard or model.
 #' @param path The file's path, such as `report.html`.
-#' @param data A data frame, or a named list of them with the training rows first.
+#' @param data A data frame or a path, or a named list of them with the training rows first.
 #' @param period The name of a column by which to divide every table. There can be up to 60 parts.
 #' @param model For a recipe, a model as for [cross_validate()].
 #' @param title The report's title.
@@ -54,13 +54,9 @@ report_sections <- function(x, data = NULL, period = NULL, by = "month", model =
                             tables = NULL) {
   x <- checked_fit(x, c("recipe", "scorecard", "model"))
   check_choice(by, period_units)
-  if (is.data.frame(data)) data <- list(data = data)
-  is_named <- is.list(data) && rlang::is_dictionaryish(data)
-  if (!is.null(data) && !(is_named && all(vapply(data, is.data.frame, TRUE)))) {
-    stop_argument("data", "a data frame, or a list of them that each have a name", data)
-  }
+  period <- rlang::enquo(period)
+  data <- lapply(named_tables(data), fit_table, recipe = recipe_of(x), also = mentioned_names(period))
   samples <- if (length(data) > 0) {
-    period <- rlang::enquo(period)
     suppressMessages(judge_samples(x, data, period, by, model, tables), "prepline_message")
   }
   sections <- list(
@@ -72,4 +68,13 @@ report_sections <- function(x, data = NULL, period = NULL, by = "month", model =
   lapply(Filter(length, sections), function(blocks) {
     structure(Filter(Negate(is.null), blocks), class = "prepline_section")
   })
+}
+
+named_tables <- function(data) {
+  is_one <- function(x) is.data.frame(x) || rlang::is_string(x)
+  if (is_one(data)) data <- list(data = data)
+  if (!is.null(data) && !(rlang::is_dictionaryish(data) && all(vapply(data, is_one, TRUE)))) {
+    stop_argument("data", "a data frame or a path, or a list of them that each have a name", data)
+  }
+  data
 }

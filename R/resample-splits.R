@@ -80,12 +80,12 @@ split_forward <- function(time, folds = 3, horizon = NULL, gap = 0, window = Inf
 }
 
 #' @rdname split_folds
-#' @param data A data frame.
+#' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param splits One of these splits. With `strata = TRUE` it is not stratified here, since there is
 #'   no outcome.
 #' @export
 split_data <- function(data, splits = split_holdout()) {
-  check_data_frame(data)
+  data <- as_table(data)
   splits <- resolve_split(splits, data)
   parted <- split_rows(splits, data, setdiff(names(data), split_columns(splits)), NULL)
   tables <- lapply(parted$folds, function(fold) {

@@ -19,7 +19,7 @@
 #' A key that is not given as `group` is refused, as in [fit_recipe()].
 #'
 #' @inheritParams fit_recipe
-#' @param data A data frame.
+#' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param model A function that fits a model; see [model_linear()]. A numeric outcome with two
 #'   values counts as classes.
 #' @param splits How to split the rows: see [split_folds()]. rsample's resamples of the same table

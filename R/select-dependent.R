@@ -13,7 +13,7 @@ most_dependence_columns <- 200
 #' in which the predicted column is missing.
 #'
 #' @inheritParams drop_unimportant
-#' @param data A data frame, whose numeric columns are used.
+#' @param data A data frame or the path of a file, whose numeric columns are used.
 #' @param max_dependence The highest R squared to allow.
 #' @param seed Decides the rows, the shuffles and the model's random numbers.
 #' @return `profile_dependence()` returns a data frame with a row for each `column` and `predictor`,
@@ -26,7 +26,7 @@ most_dependence_columns <- 200
 #' fit_recipe(Employed ~ ., longley, drop_dependent(max_dependence = 0.95))
 #' @export
 profile_dependence <- function(data, model = model_linear, seed = 1) {
-  check_data_frame(data)
+  data <- as_table(data)
   check_model(model)
   check_seed(seed)
   columns <- as_columns(data)[column_kinds(as_columns(data)) == "number"]

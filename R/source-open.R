@@ -1,3 +1,13 @@
+# The data frame for an argument that may be a path. A fit asks for the file's spellings too.
+as_table <- function(x, keeps_spellings = FALSE, arg = rlang::caller_arg(x)) {
+  if (!rlang::is_string(x)) {
+    check_table(x, arg)
+    return(x)
+  }
+  file <- read_file(x)
+  if (keeps_spellings) structure(file$data, spellings = file$spellings) else file$data
+}
+
 # The source for whatever a fit is given as `data`. `weights` is a quosure.
 open_source <- function(data, weights = rlang::quo(NULL)) {
   is_database <- inherits(data, "prepline_database")

@@ -26,7 +26,7 @@
 #' SQL can say the plain counts, sums, means, extremes and spreads, with `where`, given the name of
 #' the transactions' table.
 #'
-#' @param table A data frame of transactions.
+#' @param table A data frame of transactions, or the path of a file of them.
 #' @param ... Named aggregates.
 #' @param by The key's columns. Where the names differ, give `c(in_data = "in_table")`.
 #' @param time The column of `table` that says when.
@@ -49,7 +49,7 @@
 #' predict(rec, clients)
 #' @export
 add_aggregates <- function(table, ..., by, time, cutoff, window = Inf) {
-  check_data_frame(table)
+  table <- as_table(table, keeps_spellings = TRUE)
   by <- resolve_column(capture_columns(rlang::enquo(by), "by"), names(table))
   check_numbers(window, min = 1e-9, infinite = TRUE)
   quosures <- rlang::enquos(...)

@@ -84,6 +84,7 @@ add_calendar <- function(..., features = c("month", "day", "weekday", "weekend")
   if (!rlang::is_dictionaryish(holidays %||% list())) {
     stop_argument("holidays", "dates, or a named list of them", holidays)
   }
+  for (dates in holidays) check_size(dates, 50000, "holidays")
   holidays <- lapply(holidays, function(dates) sort(unique(as.double(as_dates(dates, "holidays")))))
   check_flag(keep)
   options <- list(features = features, holidays = holidays, keep = keep)

@@ -12,7 +12,7 @@
 #' A key, or a key and time, that `table` repeats is an error.
 #'
 #' @inheritParams add_aggregates
-#' @param table A data frame.
+#' @param table A data frame, or the path of a file.
 #' @param ... Its columns to add, as in [tidyselect][tidyselect::language]. With none, all the
 #'   others.
 #' @param cutoff The column that gives each row's time. By default it has the same name as `time`.
@@ -28,7 +28,7 @@
 #' predict(rec, sales)
 #' @export
 add_joined <- function(table, ..., by = NULL, time = NULL, cutoff = NULL, max_age = Inf) {
-  check_data_frame(table)
+  table <- as_table(table, keeps_spellings = TRUE)
   time <- rlang::enquo(time)
   cutoff <- rlang::enquo(cutoff)
   by <- capture_columns(rlang::enquo(by), "by", is_optional = !rlang::quo_is_null(time))

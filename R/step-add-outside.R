@@ -19,6 +19,7 @@ outside_options <- function(table, by, time, cutoff, features) {
     keys = as.character(by), time = time, kinds = column_kinds(as_columns(table, read)),
     is_dated = inherits(when, c("Date", "POSIXct")), zone = zone_of(when)
   )
+  layout$spellings <- telling_spellings(table, column_kinds(as_columns(table, c(time, read))))
   cutoff <- capture_column(cutoff)
   value <- resolve_column(cutoff, character())
   if (!is.null(time) && (is.numeric(value) || inherits(value, c("Date", "POSIXct")))) {

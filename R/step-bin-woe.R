@@ -128,6 +128,7 @@ bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", object
 }
 
 check_special <- function(x, arg) {
+  check_size(x, arg = arg)
   if (!(is.numeric(x) || is.character(x)) || anyNA(x)) {
     stop_argument(arg, "numbers or strings, none of them missing", x)
   }

@@ -24,6 +24,7 @@ add_fourier <- function(time, period, order = pmin(period %/% 2, 3), step = NULL
   }
   check_order <- function(order, period) check_number(order, 1, min(period / 2, 1000), whole = TRUE)
   Map(check_order, order, period)
+  check_feature_count(2 * sum(rep_len(order, length(period))), "add_fourier")
   new_step("add_fourier", list(), c(options, list(period = period, order = order)))
 }
 

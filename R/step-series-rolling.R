@@ -59,6 +59,7 @@ add_rolling <- function(..., time, by = NULL, horizon = 1, window = 4, statistic
   check_flag(normalize)
   check_number(subsample, min = 1e-6, max = 1)
   check_seed(seed)
+  check_feature_count(length(window) * nrow(statistic_variants(statistics, probs)), "add_rolling")
   check_window_cost(window, statistics, weights, decay < 1 || subsample < 1)
   new_step("add_rolling", rlang::enquos(...), c(options, list(
     window = as.double(window), statistics = statistics, lag = as.double(lag),

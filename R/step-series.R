@@ -58,10 +58,11 @@ fit_windows <- function(source, columns, options, type, features, summarise) {
   views <- lapply(rlang::set_names(c(columns, options$with)), numeric_view, source = source, type)
   view_ops <- lapply(views[!duplicated(names(views))], `[[`, "ops")
   reading <- c(line$ops, unlist(view_ops, recursive = FALSE))
+  wanted <- features(options)
+  check_feature_count(length(wanted) * length(columns), type)
   built <- unlist(recursive = FALSE, lapply(columns, function(column) {
-    lapply(features(options), feature_ops, column, views, line, source, options)
+    lapply(wanted, feature_ops, column, views, line, source, options)
   }))
-  check_feature_count(length(built), type)
   ops <- unlist(lapply(built, `[[`, "ops"), recursive = FALSE)
   windows <- ops[is_window(ops)]
   source <- source_with_ops(source, reading)

@@ -4,9 +4,10 @@
 # free to differ.
 
 stored_fields <- list(
-  program = c("inputs", "outcome_input", "outputs", "ops", "steps", "fingerprint"),
+  program = c("inputs", "outcome_input", "outputs", "ops", "steps", "fingerprint", "spellings"),
   recipe = c(
-    "predictors", "outputs", "outcome", "outcome_ops", "weights", "design", "n_rows", "steps"
+    "predictors", "outputs", "outcome", "outcome_ops", "weights", "design", "n_rows", "steps",
+    "unread_text"
   ),
   scorecard = c(
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"

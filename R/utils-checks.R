@@ -62,6 +62,11 @@ check_data_frame <- function(x, arg = rlang::caller_arg(x)) {
   if (!is.data.frame(x)) stop_argument(arg, "a data frame", x)
 }
 
+# For an argument that may have been a path, once that is read.
+check_table <- function(x, arg = rlang::caller_arg(x)) {
+  if (!is.data.frame(x)) stop_argument(arg, "a data frame or the path of a file", x)
+}
+
 check_has_columns <- function(have, wanted, arg) {
   column <- as.character(wanted[!wanted %in% have])
   if (length(column) > 0) {

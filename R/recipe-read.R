@@ -1,0 +1,52 @@
+# The doors by which a table, or the path of one, reaches a fitted recipe, card or model.
+
+# For predicting and judging. `also` names further columns that the caller will read from a file.
+fit_table <- function(recipe, data, also = NULL) {
+  is_path <- rlang::is_string(data)
+  if (!is_path && is.null(recipe$program[["spellings"]])) {
+    return(data)
+  }
+  also <- c(if (is_path) also, if (is.character(recipe$weights)) recipe$weights)
+  kinds <- recipe_kinds(recipe, has_unread = is_path)
+  program_table(recipe$program, data, kinds, also, recipe_levels(recipe))
+}
+
+# For fitting again, where a large file stays in a database until the calling function ends.
+refit_data <- function(recipe, data, frame = parent.frame()) {
+  kinds <- recipe_kinds(recipe, has_unread = TRUE)
+  read <- c(names(kinds), recipe$predictors, recipe$weights, recipe$design[["time"]])
+  remembered <- recipe$program[["spellings"]]
+  # A logical column shows itself, and may have been one only for want of any values.
+  spellings <- kind_spellings(kinds[kinds != "logical"], remembered[names(remembered) %in% read])
+  data <- local_data(data, frame, spellings)
+  if (!is.data.frame(data)) {
+    return(data)
+  }
+  found <- as.list(attr(data, "spellings"))
+  data <- with_parsed_text(data, remembered[names(remembered) %in% read])
+  data <- conform_table(data, kinds, recipe_levels(recipe))
+  structure(data, spellings = c(remembered, found[!names(found) %in% names(remembered)]))
+}
+
+recipe_kinds <- function(recipe, has_unread) {
+  outcome <- recipe[["outcome"]]
+  unread <- if (has_unread) rlang::rep_named(as.character(recipe[["unread_text"]]), "text")
+  c(recipe$program$inputs, unread, if (!is.null(outcome)) rlang::set_names(outcome$kind, outcome$column))
+}
+
+recipe_levels <- function(recipe) {
+  function(column) {
+    if (identical(column, recipe[["outcome"]]$column)) {
+      recipe$outcome$classes
+    } else {
+      program_levels(recipe$program)(column)
+    }
+  }
+}
+
+# The names that an argument such as `period` may mean.
+mentioned_names <- function(quosure) {
+  code <- rlang::quo_squash(quosure)
+  value <- if (is.symbol(code)) get0(as.character(code), rlang::quo_get_env(quosure)) else code
+  c(all.vars(code), if (rlang::is_string(value)) value)
+}
