@@ -41,7 +41,9 @@
 #' @export
 monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tables = NULL) {
   card <- as_fit(card, "scorecard")
-  data <- fit_table(card$recipe, data, unlist(lapply(rlang::enquos(period, weights), mentioned_names)))
+  data <- fit_table(
+    card$recipe, data, unlist(lapply(rlang::enquos(period, weights), mentioned_names))
+  )
   check_table(data)
   check_choice(by, period_units)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")

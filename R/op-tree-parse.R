@@ -46,7 +46,9 @@ draft_node <- function(x, env) {
     return(list(call = name, args = unname(args[1]), set = set))
   }
   check_call(name, args, x)
-  list(call = name, args = unname(if (is.na(tree_functions[[name]])) chain_terms(name, args) else args))
+  list(
+    call = name, args = unname(if (is.na(tree_functions[[name]])) chain_terms(name, args) else args)
+  )
 }
 
 # a + b + c nests to the left. As one node, a long sum is not a deep one.

@@ -120,6 +120,8 @@ read_numbers <- function(x, spelling) {
   rules <- list(mark = spelling[["mark"]] %||% "either", unit = spelling[["unit"]] %||% "")
   parsed <- parse_numbers_cpp(x, rules, missing_words)
   if (parsed$is_whole) parsed$values <- as.integer(parsed$values)
+  truths <- if (!is.na(parsed$unread)) as_truths(x)
+  if (!is.null(truths)) parsed <- list(values = as.integer(truths), unread = NA)
   parsed
 }
 

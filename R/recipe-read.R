@@ -16,14 +16,15 @@ refit_data <- function(recipe, data, frame = parent.frame()) {
   kinds <- recipe_kinds(recipe, has_unread = TRUE)
   read <- c(names(kinds), recipe$predictors, recipe$weights, recipe$design[["time"]])
   remembered <- recipe$program[["spellings"]]
+  remembered <- remembered[names(remembered) %in% read]
   # A logical column shows itself, and may have been one only for want of any values.
-  spellings <- kind_spellings(kinds[kinds != "logical"], remembered[names(remembered) %in% read])
-  data <- local_data(data, frame, spellings)
+  stated <- stated_kinds(kinds[kinds != "logical"], data, recipe$program, recipe_levels(recipe))
+  data <- local_data(data, frame, kind_spellings(stated, remembered))
   if (!is.data.frame(data)) {
     return(data)
   }
   found <- as.list(attr(data, "spellings"))
-  data <- with_parsed_text(data, remembered[names(remembered) %in% read])
+  data <- with_parsed_text(data, remembered)
   data <- conform_table(data, kinds, recipe_levels(recipe))
   structure(data, spellings = c(remembered, found[!names(found) %in% names(remembered)]))
 }
@@ -31,7 +32,7 @@ refit_data <- function(recipe, data, frame = parent.frame()) {
 recipe_kinds <- function(recipe, has_unread) {
   outcome <- recipe[["outcome"]]
   unread <- if (has_unread) rlang::rep_named(as.character(recipe[["unread_text"]]), "text")
-  c(recipe$program$inputs, unread, if (!is.null(outcome)) rlang::set_names(outcome$kind, outcome$column))
+  c(recipe$program$inputs, unread, stats::setNames(outcome$kind, outcome$column))
 }
 
 recipe_levels <- function(recipe) {

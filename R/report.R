@@ -55,7 +55,9 @@ report_sections <- function(x, data = NULL, period = NULL, by = "month", model =
   x <- checked_fit(x, c("recipe", "scorecard", "model"))
   check_choice(by, period_units)
   period <- rlang::enquo(period)
-  data <- lapply(named_tables(data), fit_table, recipe = recipe_of(x), also = mentioned_names(period))
+  data <- lapply(
+    named_tables(data), fit_table, recipe = recipe_of(x), also = mentioned_names(period)
+  )
   samples <- if (length(data) > 0) {
     suppressMessages(judge_samples(x, data, period, by, model, tables), "prepline_message")
   }

@@ -16,7 +16,9 @@ conform_columns <- function(data, kinds, arg = "newdata", parsed = list(),
       }
       next
     }
-    columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]], levels_of)
+    columns[[i]] <- conform_column(
+      columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]], levels_of
+    )
   }
   columns
 }
@@ -125,7 +127,7 @@ number_codes <- function(x, levels, column) {
   is_exact <- inherits(x, "integer64")
   if (!is_exact && any(abs(distinct) >= 2^53 & is.finite(distinct))) {
     stop_prepline("type", column = column, c(
-      "Column {.var {column}} was text in training, and its numbers are too long to keep every digit.",
+      "Column {.var {column}} was text in training, and is too long to be exact as a number.",
       i = "Read it as text, or give the path of its file."
     ))
   }
@@ -164,31 +166,4 @@ stop_changed_type <- function(column, given, trained) {
       "Numbers lose leading zeros; given the path of a file, a fit reads its codes as text."
     }
   ))
-}
-
-# Of the spellings that a table has from its file, those that a fit must remember because the
-# columns' `kinds` do not imply them; or NULL.
-telling_spellings <- function(data, kinds) {
-  spellings <- attr(data, "spellings", exact = TRUE)
-  spellings <- spellings[intersect(names(kinds), names(spellings))]
-  is_telling <- function(spelling, kind) {
-    switch(paste(spelling$type, kind),
-      `number number` = !identical(spelling[["mark"]] %||% ".", "."),
-      `date time` = !identical(spelling[["order"]] %||% "ymd", "ymd"),
-      FALSE
-    )
-  }
-  spellings <- spellings[unlist(Map(is_telling, spellings, kinds[names(spellings)]))]
-  if (length(spellings) > 0) spellings
-}
-
-are_spellings <- function(x) {
-  for (spelling in if (is.list(x)) x) {
-    require_fields(
-      spelling, "a spelling",
-      type = one_of("number", "date"), mark = optional(one_of(".", ",")),
-      order = optional(one_of("dmy", "mdy", "ymd"))
-    )
-  }
-  rlang::is_bare_list(x) && is_name_set(names(x))
 }

@@ -56,3 +56,17 @@ require_fields <- function(.x, .what, ...) {
     }
   }
 }
+
+# How a file spelled some columns; see parse_by_spelling().
+are_spellings <- function(x) {
+  for (spelling in if (is.list(x)) x) {
+    require_fields(
+      spelling, "a spelling",
+      type = one_of("number", "date"), mark = optional(one_of(".", ",")),
+      order = optional(one_of("dmy", "mdy", "ymd")), unit = optional(is_name),
+      first_year = optional(is_count(0)), has_time = optional(rlang::is_bool),
+      zone = optional(is_name)
+    )
+  }
+  rlang::is_bare_list(x) && is_name_set(names(x))
+}

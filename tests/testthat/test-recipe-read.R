@@ -13,7 +13,9 @@ two_months <- function(frame = parent.frame()) {
   first$amount <- first$amount + 0.25
   later <- month(300, c("12", "34"), 61:70)
   saved <- function(data, digits, flag) {
-    data$amount <- formatC(data$amount, digits, format = "f", big.mark = ".", decimal.mark = ",", width = 1)
+    data$amount <- formatC(
+      data$amount, digits, format = "f", big.mark = ".", decimal.mark = ",", width = 1
+    )
     data$opened <- format(data$opened, "%d/%m/%Y")
     data$owner <- flag(data$owner)
     path <- withr::local_tempfile(fileext = ".csv", .local_envir = frame)
@@ -80,6 +82,8 @@ test_that("a plain file gives the fit of its table, and a value that does not fi
 
 test_that("a refit reads as text the codes that the first fit dropped", {
   files <- two_months()
-  rec <- fit_recipe(y ~ branch + amount, files$first_path, encode_dummy(), drop_columns(starts_with("branch")))
+  rec <- fit_recipe(
+    y ~ branch + amount, files$first_path, encode_dummy(), drop_columns(starts_with("branch"))
+  )
   expect_identical(tidy(update(rec, files$later_path), 1)$level, c("12", "34"))
 })

@@ -8,7 +8,9 @@ test_that("a check names the argument, what it must be and what it was", {
 })
 
 test_that("absurd sizes are refused with the limit, and real ones are not", {
-  nested <- function(name, times, ...) Reduce(function(x, i) call(name, x, ...), 1:times, quote(speed))
+  nested <- function(name, times, ...) {
+    Reduce(function(x, i) rlang::call2(name, x, ...), 1:times, quote(speed))
+  }
   many <- seq_len(2e5)
   calls <- rlang::exprs(
     add_lags(x, time = t, lags = many), add_fourier(t, 3000:4000, 1000), bin_woe(special = many),
@@ -25,5 +27,8 @@ test_that("absurd sizes are refused with the limit, and real ones are not", {
   rec <- fit_recipe(~., cars, add_columns(a = !!nested("+", 500, 1), b = !!nested("-", 100, 1)))
   path <- withr::local_tempfile()
   write_recipe(rec, path)
-  expect_equal(predict(read_recipe(path), cars)[c("a", "b")], with(cars, data.frame(a = speed + 500, b = speed - 100)))
+  expect_equal(
+    predict(read_recipe(path), cars)[c("a", "b")],
+    with(cars, data.frame(a = speed + 500, b = speed - 100))
+  )
 })
