@@ -81,7 +81,7 @@ place_rows <- function(columns, lines, sep) {
 tidy_cells <- function(x, distinct = unique(x)) {
   doubled <- grep("\"\"", distinct, fixed = TRUE)
   doubled <- doubled[!grepl("\"", gsub("\"\"", "", distinct[doubled], fixed = TRUE), fixed = TRUE)]
-  tidy <- trim_text(replace(distinct, doubled, gsub("\"\"", "\"", distinct[doubled], fixed = TRUE)))
+  tidy <- trim_cells_cpp(replace(distinct, doubled, gsub("\"\"", "\"", distinct[doubled], fixed = TRUE)))
   if (identical(tidy, distinct)) x else tidy[data.table::chmatch(x, distinct)]
 }
 

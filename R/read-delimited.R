@@ -3,9 +3,7 @@ read_delimited <- function(path, options) {
   path <- local_utf8(path, options)
   survey <- survey_text(path, options)
   layout <- find_layout(path, options)
-  plain <- plain_columns(layout$sample, layout$sep, options)
-  # fread() would move a time with an offset to UTC, and perhaps to another day.
-  plain <- only_plain(plain, plain$kinds != "time" | !survey$has_offset)
+  plain <- plain_columns(layout$sample, layout$sep, survey, options)
   columns <- read_regular(path, layout, survey, plain, options) %||%
     read_irregular(path, layout, plain, options)
   list(
@@ -70,7 +68,7 @@ tidy_columns <- function(columns, options) {
 
 stop_long_row <- function(row, width) {
   stop_prepline("file", c(
-    "Row {row} has more cells than the header's {width}.",
+    "Row {format_count(row)} has more cells than the header's {width}.",
     i = "Quote cells that hold the separator, or set {.arg skip} if the header is further down."
   ))
 }

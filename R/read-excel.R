@@ -55,7 +55,9 @@ sheet_text <- function(cells, mark = ".") {
   is_number <- vapply(cells, is.double, TRUE) & !is_time
   text <- rep(NA_character_, length(cells))
   text[!is_time & !is_number] <- trim_text(vapply(cells[!is_time & !is_number], as.character, ""))
-  text[is_number] <- chartr(".", mark, cell_text(as.double(unlist(cells[is_number]))))
-  text[is_time] <- cell_text(.POSIXct(as.double(unlist(cells[is_time])), "UTC"))
+  text[is_number] <- chartr(".", mark, exact_numbers(as.double(unlist(cells[is_number]))))
+  seconds <- round(as.double(unlist(cells[is_time])))
+  layout <- if (any(seconds %% 86400 != 0)) "%F %T" else "%F"
+  text[is_time] <- format(.POSIXct(seconds, "UTC"), layout)
   text
 }

@@ -11,7 +11,7 @@ plain_pattern <- function(kind, mark) {
 
 # The position `at` which each plain column is, and their `kinds`, `samples` and decimal `mark`. A
 # column is plain if its sample has one plain reading, and parse_cells() agrees with that.
-plain_columns <- function(sample, sep, options) {
+plain_columns <- function(sample, sep, survey, options) {
   sample <- lapply(sample, function(x) unique(x[!is_missing_word(x)]))
   by_mark <- lapply(c(".", if (sep != ",") ","), function(mark) {
     kinds <- vapply(sample, plain_kind, "", mark)
@@ -19,10 +19,18 @@ plain_columns <- function(sample, sep, options) {
     only_plain(plain, !is.na(kinds))
   })
   plain <- by_mark[[which.max(vapply(by_mark, function(plain) length(plain$at), 0L))]]
-  parsed <- suppressMessages(parse_cells(plain$samples, options))$columns
+  # A misfit is better named when the whole column is parsed, which knows its row.
+  parse <- function(name) {
+    tryCatch(
+      suppressMessages(parse_cells(plain$samples[name], options))$columns[[1]],
+      prepline_error_spelling = function(error) NULL
+    )
+  }
+  parsed <- lapply(names(plain$samples), parse)
   agrees <- function(text, kind, values) {
     if (kind == "time") {
-      return(inherits(values, "POSIXct"))
+      # A time with an offset would be moved to UTC, and perhaps to another day.
+      return(identical(attr(values, "tzone"), "UTC") && !survey$has_offset)
     }
     is.numeric(values) && all(values == parse_numbers(text, plain$mark))
   }

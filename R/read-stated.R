@@ -1,8 +1,9 @@
 # Columns whose type the user has stated, or a fit has remembered.
 
-stated_types <- c(
-  text = "text", factor = "text", number = "number", integer = "number", logical = "logical",
-  date = "date", time = "date"
+stated_types <- list(
+  text = list(type = "text"), factor = list(type = "text"), logical = list(type = "logical"),
+  number = list(type = "number"), integer = list(type = "number"),
+  date = list(type = "date", has_time = FALSE), time = list(type = "date", has_time = TRUE)
 )
 
 type_spellings <- function(types) {
@@ -14,22 +15,18 @@ type_spellings <- function(types) {
   }
   lapply(types, function(type) {
     check_choice(type, names(stated_types), "types")
-    list(type = stated_types[[type]])
+    stated_types[[type]]
   })
 }
 
-# parse_columns(), for columns that the file may have typed already. One whose type is not that of
-# its spelling is read again from its text.
 parse_cells <- function(columns, options, mark = NULL) {
-  spellings <- options$spellings[intersect(names(options$spellings), names(columns))]
-  for (name in names(spellings)) {
-    x <- columns[[name]]
-    type <- spellings[[name]]$type
-    if (is.character(x) || has_type(column_kinds_cpp(list(x)), type)) next
-    columns[[name]] <- cell_text(x)
-    if (type == "number" && is.logical(x)) columns[[name]] <- as.integer(x)
-  }
-  parse_columns(columns, options$decimal, options$dates, mark, spellings)
+  parse_columns(columns, options$decimal, options$dates, mark, options$spellings)
+}
+
+# The names of the columns, of some `kinds`, whose spelling asks for another type.
+retyped_columns <- function(kinds, spellings) {
+  stated <- intersect(names(kinds), names(spellings))
+  Filter(function(name) !has_type(kinds[[name]], spellings[[name]]$type), stated)
 }
 
 has_type <- function(kind, type) {
@@ -40,19 +37,6 @@ has_type <- function(kind, type) {
   )
 }
 
-# Text that parses back to the values.
-cell_text <- function(x) {
-  text <- if (inherits(x, "POSIXct")) {
-    seconds <- round(as.double(x))
-    format(.POSIXct(seconds, "UTC"), if (any(seconds %% 86400 != 0, na.rm = TRUE)) "%F %T" else "%F")
-  } else if (rlang::is_bare_double(x)) {
-    ifelse(x == round(x) & abs(x) <= 2^53, sprintf("%.0f", x), exact_numbers(x))
-  } else {
-    x
-  }
-  replace(as.character(text), is.na(x), NA)
-}
-
 # A spelling gives a number or a time, which `types` may narrow further.
 finish_types <- function(columns, types) {
   check_has_columns(names(columns), names(types), "path")
@@ -61,15 +45,11 @@ finish_types <- function(columns, types) {
 }
 
 finish_type <- function(x, type, column) {
-  is_misfit <- switch(type,
-    integer = x != round(x) | abs(x) >= 2^31,
-    date = inherits(x, "POSIXct") & as.double(x) %% 86400 != 0,
-    FALSE
-  )
-  if (any(is_misfit, na.rm = TRUE)) {
+  misfits <- if (type == "integer") which(x != round(x) | abs(x) >= 2^31)
+  if (length(misfits) > 0) {
     stop_prepline("type", column = column, c(
-      "Column {.var {column}} holds {.val {cell_text(x[which.max(is_misfit)])}},
-       which is no {type}.",
+      "Column {.var {column}} has {exact_numbers(x[[misfits[[1]]]])} in row
+       {format_count(misfits[[1]])}, which is not an integer.",
       i = "Correct the value, or give the column another type in {.arg types}."
     ))
   }
@@ -78,7 +58,7 @@ finish_type <- function(x, type, column) {
     factor = if (is.factor(x)) x else factor(x, sort_bytes(unique(x[!is.na(x)]))),
     number = as.double(x),
     integer = as.integer(x),
-    date = if (inherits(x, "POSIXct")) .Date(as.double(x) / 86400) else x,
+    date = if (inherits(x, "POSIXct")) as.Date(as.POSIXlt(x)) else x,
     time = if (inherits(x, "Date")) .POSIXct(86400 * as.double(x), "UTC") else x,
     x
   )
