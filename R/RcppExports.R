@@ -57,6 +57,14 @@ column_kinds_cpp <- function(columns) {
     .Call(`_prepline_column_kinds_cpp`, columns)
 }
 
+special_columns_cpp <- function(columns) {
+    .Call(`_prepline_special_columns_cpp`, columns)
+}
+
+integer64_numbers_cpp <- function(bits) {
+    .Call(`_prepline_integer64_numbers_cpp`, bits)
+}
+
 merge_chaid_cpp <- function(columns, options, threads) {
     .Call(`_prepline_merge_chaid_cpp`, columns, options, threads)
 }

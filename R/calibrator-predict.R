@@ -22,7 +22,7 @@ calibrator_input <- function(calibrator, score) {
     if (is_by_class(score) || !(is.numeric(score) || is_blank)) {
       stop_argument("newdata", "a vector of scores", score)
     }
-    return(as.double(score))
+    return(as_numbers(score))
   }
   if (NCOL(score) != length(classes)) {
     stop_argument("newdata", paste("a matrix with", length(classes), "columns"), score)

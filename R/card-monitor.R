@@ -41,7 +41,9 @@
 #' @export
 monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tables = NULL) {
   card <- as_fit(card, "scorecard")
-  data <- fit_table(card$recipe, data, unlist(lapply(rlang::enquos(period, weights), mentioned_names)))
+  data <- fit_table(
+    card$recipe, data, unlist(lapply(rlang::enquos(period, weights), mentioned_names))
+  )
   check_table(data)
   check_choice(by, period_units)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")
@@ -51,7 +53,9 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tab
   table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")
   periods <- row_periods(rlang::enquo(period), data, by)
   rows <- drift_rows(periods$number, periods$labels, weights, is_event)
-  scores <- run_ops(table, card$program$outputs[c("score", "probability")])$columns
+  result <- run_ops(table, card$program$outputs[c("score", "probability")])
+  check_joined_keys(table, which(result$unseen > 0))
+  scores <- result$columns
   report <- function(column, output) column_report(column, output, card, table, rows)
   columns <- Map(report, card$recipe$outputs, program$outputs)
   tables <- list(

@@ -7,7 +7,8 @@
 #' to tell. An account whose history stops early, as when it is repaid, is judged on what there is.
 #'
 #' @param history A data frame, or the path of a file, with a row for each account and report date.
-#' @param id,date,days_past_due Its columns. Rows with missing days are passed over.
+#' @param id,date,days_past_due Its columns. Rows with missing days are passed over. A placeholder
+#'   for a date, such as 9999-12-31, is an error.
 #' @param opened A column with the date on which the account opened. By default, its first `date`.
 #' @param window The months to watch.
 #' @param bad,good The thresholds, in days.
@@ -55,6 +56,10 @@ account_book <- function(history, quosures, as_of) {
   if (nrow(history) == 0) stop_prepline("empty", "{.arg history} has no rows.")
   as_of <- if (is.null(as_of)) max(columns$date) else as_dates(as_of, "as_of")
   if (length(as_of) != 1) stop_argument("as_of", "one date", as_of)
+  names <- lapply(quosures, column_names, names(history))
+  check_real_dates(columns$date[columns$date <= as_of], names$date)
+  check_real_dates(columns$opened, names$opened)
+  check_real_dates(as_of, "as_of")
   first <- first_copies(columns["id"], nrow(history))
   account <- match(first, unique(first))
   starts <- columns$opened %||% columns$date
@@ -70,8 +75,9 @@ account_book <- function(history, quosures, as_of) {
   is_past <- columns$date <= as_of
   is_in <- seq_along(opened) %in% account[is_past & columns$date > as_of - day_of(as_of)]
   age <- month_number(as_of) - month_number(opened) - !(is_due | is_in)
+  id <- vctrs::vec_slice(.subset2(history, names$id), earliest)
   list(
-    accounts = new_data_frame(list(id = columns$id[earliest], opened = opened, age = age)),
+    accounts = new_data_frame(list(id = id, opened = opened, age = age)),
     rows = take_rows(rows, !is.na(rows$days) & is_past & rows$age >= 0),
     first_month = month_number(min(columns$date))
   )
@@ -85,7 +91,7 @@ history_column <- function(quosure, arg, history) {
   }
   check_string(column, arg)
   check_has_columns(names(history), column, "history")
-  x <- .subset2(history, column)
+  x <- column_of(history, column)
   if (arg == "days_past_due") {
     check_kinds(column_kinds(as_columns(history, column)), "number", "days_past_due =")
   }

@@ -28,5 +28,5 @@ remove_duplicates <- function(data, by = NULL, list = FALSE) {
   is_copy <- first != seq_along(first)
   rows <- which(if (list) first %in% first[is_copy] else !is_copy)
   if (!list) inform_prepline("duplicates", "Removed {count_of(sum(is_copy), 'repeated row')}.")
-  data[rows[order(first[rows])], , drop = FALSE]
+  given_rows(data, rows[order(first[rows])])
 }

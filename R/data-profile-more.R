@@ -56,7 +56,7 @@ profile_centers <- function(data) {
 finite_numbers <- function(data) {
   columns <- as_columns(as_table(data))
   numbers <- columns[column_kinds(columns) == "number"]
-  lapply(numbers, function(x) replace(as.double(x), !is.finite(x), NA))
+  lapply(lapply(numbers, as.double), function(x) replace(x, !is.finite(x), NA))
 }
 
 #' @rdname profile_centers

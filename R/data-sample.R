@@ -42,7 +42,7 @@ sample_rows <- function(data, size, method = NULL, by = NULL, weight = "weight",
     cluster = drawn_weights(max(group), sample_count(size, max(group)))[group],
     stratified_weights(group, stratum_sizes(size, group, as_columns(data, as.character(by))))
   ))
-  sample <- data[which(weights > 0), , drop = FALSE]
+  sample <- given_rows(data, which(weights > 0))
   sample[[weight]] <- sampling_weights(weights[weights > 0])
   sample
 }

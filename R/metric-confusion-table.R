@@ -56,9 +56,10 @@ holds_scores <- function(predicted, truth) {
   if (!is.numeric(predicted)) {
     return(FALSE)
   }
+  predicted <- as_numbers(predicted)
   values <- truth_values(truth, most_classes)$values
   if (length(values) == 2) {
-    !all(class_labels(unique(as.double(predicted))) %in% c(class_labels(values), "NA"))
+    !all(class_labels(unique(predicted)) %in% c(class_labels(values), "NA"))
   } else {
     any(predicted != round(predicted), na.rm = TRUE)
   }

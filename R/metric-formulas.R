@@ -73,9 +73,10 @@ error_rows <- function(truth, predicted, weights, na_rm, guard = 0, ...) {
   args <- names(rows)
   for (arg in args) {
     check_numbers_for(rows[[arg]], truth, arg)
+    rows[[arg]] <- as_numbers(rows[[arg]])
     if (any(is.infinite(rows[[arg]]))) stop_argument(arg, "finite numbers", rows[[arg]])
   }
-  rows <- c(lapply(rows, as.double), list(weights = metric_weights(weights, truth)))
+  rows <- c(rows, list(weights = metric_weights(weights, truth)))
   rows <- known_rows(rows, args, na_rm)
   c(rows, list(error = rows$truth - rows$predicted, guard = guard))
 }

@@ -8,7 +8,7 @@ scored_rows <- function(truth, score, weights, event, na_rm, arg = rlang::caller
   check_numbers_for(score, truth, arg)
   weights <- metric_weights(weights, truth)
   events <- mark_events(truth, event)
-  rows <- list(is_event = events$is_event, score = as.double(score), weights = weights)
+  rows <- list(is_event = events$is_event, score = as_numbers(score), weights = weights)
   rows$group <- group_numbers(group, truth)
   c(known_rows(rows, c("truth", arg), na_rm), events[c("event", "classes")])
 }
@@ -27,7 +27,7 @@ group_numbers <- function(group, truth) {
   if (!(is.atomic(group) || is.data.frame(group)) || NROW(group) != length(truth)) {
     stop_argument("group", paste("a value for each of the", length(truth), "in `truth`"), group)
   }
-  numbers <- as.integer(vctrs::vec_group_id(group))
+  numbers <- as.integer(vctrs::vec_group_id(comparable(plain_column(group))))
   if (max(numbers) < 2) stop_argument("group", "at least two groups", group)
   numbers
 }
@@ -97,7 +97,7 @@ truth_values <- function(truth, most) {
 }
 
 class_positions <- function(x, values) {
-  as.integer(run_column(list(x = x), list(op_position("x", values)), "x"))
+  as.integer(run_column(list(x = plain_column(x)), list(op_position("x", values)), "x"))
 }
 
 mark_events <- function(truth, event) {

@@ -79,7 +79,7 @@ fit_task <- function(task, rows, steps, model) {
 # The model on what a recipe gave for `data`, without the `ignored` columns.
 fit_on_prepared <- function(recipe, data, prepared, truth, weights, model, ignored) {
   x <- as_columns(prepared, setdiff(recipe$outputs, ignored))
-  y <- if (is.factor(truth)) truth else prepared[[recipe$outcome$column]]
+  y <- if (is.factor(truth)) truth else as_numbers(prepared[[recipe$outcome$column]])
   rows <- which(!is.na(truth) & (weights %||% 1) > 0)
   trained <- train_model(model, x, y, weights, rows)
   smearing <- if (!is.null(recipe$outcome_ops)) {

@@ -12,6 +12,7 @@ takes <- function(f, arg) arg %in% names(formals(args(f)))
 
 # Trains on some `rows`. Gives the model's `predictor`, and what it expects of other rows.
 train_model <- function(model, x, y, weights = NULL, rows = seq_along(y)) {
+  x <- narrowed(as_columns(x))
   levels <- text_levels(x)
   x <- new_data_frame(with_levels(x, levels), length(y))
   if (length(rows) < length(y)) x <- vctrs::vec_slice(x, rows)
@@ -23,12 +24,18 @@ train_model <- function(model, x, y, weights = NULL, rows = seq_along(y)) {
       i = "End it with a line such as {.code function(x) predict(fit, x)}."
     ))
   }
-  list(predictor = predictor, columns = names(x), levels = levels, classes = levels(y))
+  times <- lapply(as.list(x)[column_kinds_cpp(x) == "time"], vctrs::vec_ptype)
+  list(
+    predictor = predictor, columns = names(x), levels = levels, classes = levels(y), times = times
+  )
 }
 
 # `x` is a data frame that has the columns that the model was trained on.
 predict_trained <- function(trained, x) {
-  x <- new_data_frame(with_levels(as_columns(x, trained$columns), trained$levels), nrow(x))
+  columns <- narrowed(as_columns(x, trained$columns))
+  times <- trained[["times"]]
+  columns[names(times)] <- Map(like_time, columns[names(times)], times)
+  x <- new_data_frame(with_levels(columns, trained$levels), nrow(x))
   checked_predictions(trained$predictor(x), nrow(x), trained$classes)
 }
 

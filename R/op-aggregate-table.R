@@ -1,5 +1,6 @@
 # An outside table as plain data. Its `layout` says how to read it, or another like it: the `keys`,
-# the `time`, the `kinds` of the other columns, whether it `is_dated`, and its `zone`.
+# the `time`, the `kinds` of the other columns, whether it `is_dated`, its `zone`, and whether a key
+# `is_wide`.
 
 # What each of a table's columns is once it is plain: "number", "text" or "other".
 plain_kinds <- function(kinds) {
@@ -8,14 +9,18 @@ plain_kinds <- function(kinds) {
 }
 
 # Each row's `key` as text, its `time`, and its `values`. Rows without a whole key match nothing.
+# It `is_rounded` if a key is a double too large to be exact.
 plain_table <- function(table, layout, arg) {
   check_data_frame(table, arg)
   check_has_columns(names(table), c(layout$keys, layout$time, names(layout$kinds)), arg)
-  check_kinds(column_kinds(as_columns(table, layout$keys)), c("number", category_kinds), "by =")
-  keys <- key_codes(as_columns(table, layout$keys), nrow(table))
+  by <- as_columns(table, layout$keys)
+  check_kinds(column_kinds(by), c("number", category_kinds), "by =")
+  keys <- key_codes(by, nrow(table))
   values <- lapply(conform_columns(table, layout$kinds, arg), function(x) {
     if (inherits(x, c("Date", "POSIXct"))) {
       in_days(clock_seconds(x), TRUE)
+    } else if (inherits(x, "difftime")) {
+      clock_seconds(x) / seconds_a_day
     } else if (is.character(x) || is.factor(x)) {
       enc2utf8(as.character(x))
     } else {
@@ -23,11 +28,13 @@ plain_table <- function(table, layout, arg) {
     }
   })
   rows <- which(!grepl("\x1e", keys$labels, fixed = TRUE)[keys$code])
-  time <- if (!is.null(layout$time)) plain_times(.subset2(table, layout$time), layout)
-  list(
+  time <- if (!is.null(layout$time)) plain_times(column_of(table, layout$time), layout)
+  plain <- list(
     key = keys$labels[keys$code[rows]], time = time[rows],
     values = lapply(values, vctrs::vec_slice, rows)
   )
+  if (any(vapply(by, is_rounded_key, TRUE))) plain$is_rounded <- TRUE
+  plain
 }
 
 plain_times <- function(x, layout) {
@@ -79,7 +86,7 @@ is_layout <- function(layout, n_keys) {
     layout, "a table's layout",
     keys = function(x) is_names(x) && length(x) == n_keys, time = is_name,
     kinds = function(x) is_names(x) && is_name_set(names(x)), is_dated = rlang::is_bool,
-    zone = optional(is_name), spellings = optional(are_spellings)
+    zone = optional(is_name), is_wide = optional(isTRUE), spellings = optional(are_spellings)
   )
   TRUE
 }
@@ -89,6 +96,7 @@ validate_plain_table <- function(table, layout) {
   size <- if (is.list(table)) length(table[["key"]])
   require_fields(
     table, "a step's table",
+    is_rounded = optional(isTRUE),
     key = is_names, time = function(x) is_doubles(x, size) && all(abs(x) < 1e15),
     values = function(x) {
       is.list(x) && all(lengths(x) == size, vapply(x[names(types)], typeof, "") == types)

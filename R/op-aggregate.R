@@ -30,6 +30,9 @@ define_op("aggregate",
       !is.null(sql_statistic(part$statistic, dialect))
     is_plain <- length(c(part$x$parts, part[["where"]]$parts, part[["each"]])) == 0 &&
       has_function && (dialect$aggregates_outer_columns || !".age" %in% part_columns(part))
+    if (isTRUE(op$layout[["is_wide"]])) {
+      return(no_wide_keys)
+    }
     zone_obstacle(if (!op$is_absolute) op$layout$zone) %||% if (!is_plain) no_aggregate
   },
   is_costly = TRUE
@@ -47,8 +50,16 @@ compute_aggregates <- function(ops, columns, step, context) {
     table$time <- clock_seconds(.POSIXct(table$time), layout$zone)
   }
   index <- panel_index(table["key"], table$time, new.env(parent = emptyenv()))
-  keys <- key_codes(columns[shared$input[-1]], length(cutoff))
-  series <- match(keys$labels, index$labels)[keys$code]
+  by <- columns[shared$input[-1]]
+  keys <- key_codes(by, length(cutoff))
+  if (isTRUE(table[["is_rounded"]])) check_fits_doubles(keys$labels, names(by))
+  found <- find_keys(keys, index$labels, by)
+  # A table that is read for the first time may hold a client's rows under two spellings.
+  if (!is.null(fresh) || !isTRUE(context$is_new)) {
+    is_found <- seq_along(index$labels) %in% found
+    check_spelling(index$labels[is_found], index$labels[!is_found], names(by))
+  }
+  series <- found[keys$code]
   if (all(is.na(series)) && length(keys$labels) >= 10 && length(table$key) >= 10) {
     warn_prepline("unmatched", column = layout$keys, c(
       "No row's key is in the table of {.fn {step$type}}.",

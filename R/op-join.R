@@ -28,10 +28,10 @@ key_codes <- function(columns, n_rows) {
       code <- run_column(list(x = x), list(replace(op_fill("x", "\x1e"), "kind", "factor")), "x")
       return(list(labels = levels(code), code = `attributes<-`(code, NULL)))
     }
-    if (inherits(x, "integer64")) x <- as.character(x)
-    values <- unique(x)
-    labels <- if (is.character(x)) values else number_labels(as.double(values))
-    list(code = match(x, values), labels = replace(labels, is.na(labels), "\x1e"))
+    values <- comparable(x)
+    firsts <- which(!duplicated(values))
+    labels <- number_labels(x[firsts])
+    list(code = match(values, values[firsts]), labels = replace(labels, is.na(labels), "\x1e"))
   })
   Reduce(function(a, b) {
     pair <- a$code + (b$code - 1) * as.double(length(a$labels))
@@ -41,13 +41,16 @@ key_codes <- function(columns, n_rows) {
   }, keys)
 }
 
-number_labels <- function(x) {
-  labels <- format_number(x)
-  is_rounded <- which(as.double(labels[!is.na(x)]) != x[!is.na(x)])
-  labels[!is.na(x)][is_rounded] <- sprintf("%.17g", x[!is.na(x)][is_rounded])
-  replace(labels, is.na(x), NA)
-}
+# Which labels of key_codes() some of the `rows` have. A factor may have levels that none has.
+used_keys <- function(keys, rows = TRUE) which(tabulate(keys$code[rows], length(keys$labels)) > 0)
 
-key_text <- function(labels, sep = ", ") {
-  gsub("\x1f", sep, gsub("\x1e", "(missing)", labels, fixed = TRUE), fixed = TRUE)
+# For each label of key_codes(), its position among the `known` keys; see match_keys().
+find_keys <- function(keys, known, columns) {
+  if (length(columns) == 0) {
+    return(match(keys$labels, known))
+  }
+  used <- used_keys(keys)
+  replace(
+    rep(NA_integer_, length(keys$labels)), used, match_keys(keys$labels[used], known, columns)
+  )
 }

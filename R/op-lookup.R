@@ -20,12 +20,14 @@ op_position <- function(input, values, otherwise = NA) {
 }
 
 # Training rows may get other values: `fold_values` holds a set of them for each fold, and `by_row`
-# says how R/op-lookup-rows.R computes them row by row.
+# says how R/op-lookup-rows.R computes them row by row. A lookup in an outside table names the
+# columns that it `joins` by.
 define_op("lookup",
   takes = "category",
   gives = c("number", "factor", "ordered"),
   fields = c(value_fields(function(op) length(op[["keys"]]) + 2), list(
     keys = function(x) is_name_set(x) && identical(x, sort_bytes(x)),
+    joins = optional(is_names),
     by_row = optional(function(x) is_row_scheme(x)),
     fold_values = function(x, op, context) {
       size <- length(op$values) * context$step[["folds"]]$count
@@ -53,3 +55,14 @@ define_op("lookup",
   },
   cross_fitted = function(op) length(op$fold_values) + length(op$by_row) > 0
 )
+
+# Stops if a join among the operations `at`, which met unknown keys, knows one by another spelling.
+check_joined_keys <- function(table, at) {
+  at <- at[lengths(lapply(table$ops[at], `[[`, "joins")) > 0]
+  for (i in at[!duplicated(pluck_strings_cpp(table$ops[at], "input"))]) {
+    op <- table$ops[[i]]
+    before <- replace(table, "ops", list(table$ops[seq_len(i - 1)]))
+    keys <- unique(as.character(columns_of(before, op$input)[[1]]))
+    check_spelling(setdiff(keys, op$keys), op$keys, op$joins)
+  }
+}

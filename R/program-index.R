@@ -32,7 +32,7 @@ match_keys <- function(index, columns, n_rows) {
   keys <- row_keys(index, columns, n_rows)
   exact <- find_keys(index, keys)
   rounded <- if (!is.null(index[["witness"]]) && n_rows - length(exact$row) >= 5) {
-    find_rounded(index, keys$anchors, nearest_doubles(columns[[index$witness]]), exact$row)
+    find_rounded(index, keys$anchors, as.double(columns[[index$witness]]), exact$row)
   }
   list(exact = exact, rounded = rounded)
 }

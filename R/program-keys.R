@@ -32,7 +32,7 @@ index_rows <- function(columns, n_rows, encoded, folds) {
 # coincide. The `n_steady` first are not likely to be rounded, or to start again as a counter does.
 key_columns <- function(columns, n_rows, encoded) {
   start <- lapply(columns, function(x) {
-    if (is_category(column_kinds_cpp(list(x)))) double() else nearest_doubles(utils::head(x, 200))
+    if (is_category(column_kinds_cpp(list(x)))) double() else as.double(utils::head(x, 200))
   })
   is_number <- lengths(start) > 0
   is_fractional <- vapply(start, function(x) any(x != round(x), na.rm = TRUE), TRUE)
@@ -57,7 +57,7 @@ row_keys <- function(index, columns, n_rows) {
     witnesses = if (is.null(witness)) {
       hashes$low
     } else {
-      witnesses_cpp(nearest_doubles(columns[[witness]]))
+      witnesses_cpp(as.double(columns[[witness]]))
     }
   )
 }

@@ -14,7 +14,7 @@ predict_matrix <- function(program, table, as) {
     rlang::check_installed("Matrix")
   }
   result <- run_ops(table, outputs, if (as == "matrix") run_ops_dense_cpp else run_ops_sparse_cpp)
-  report_surprises(program$ops, result)
+  report_surprises(table, result)
   if (as == "matrix") {
     return(result$columns)
   }

@@ -12,11 +12,12 @@ predict_program <- function(program, newdata, keep = NULL, training = NULL, hist
   is_computed <- program$is_computed
   check_dense_size(table$n_rows, sum(is_computed))
   result <- run_columns(table, outputs[is_computed])
-  report_surprises(program$ops, result)
-  passed <- c(table$columns[outputs[!is_computed]], as_columns(newdata, as.character(keep)))
+  report_surprises(table, result)
+  passed <- c(table$columns[outputs[!is_computed]], given_columns(newdata, as.character(keep)))
   if (anyNA(names(passed)) || length(is_computed) != length(outputs)) {
     stop_damaged("its outputs do not match its operations")
   }
+  passed <- as_given(passed, newdata)
   # A data.table is changed in place, so the result must not share columns with the input.
   if (inherits(newdata, "data.table")) passed <- data.table::copy(passed)
   is_computed <- c(is_computed, logical(length(keep)))
@@ -89,27 +90,25 @@ windows_with <- function(history, program, table, context) {
 }
 
 # A column of `newdata`, then the same of `history`, which may have another type: text that the
-# recipe parses, other numbers, or another class of date, which base R converts and vctrs does not.
+# recipe parses, other numbers, or another class of date.
 join_vectors <- function(x, y, parser) {
   parsed <- function(x) if (is.numeric(x)) as.double(x) else apply_text_op(parser, as.character(x))
   if (!is.null(parser) && is.numeric(x) != is.numeric(y)) {
     c(parsed(x), parsed(y))
   } else if (is_category(column_kinds(list(x)))) {
     c(as.character(x), as.character(y))
-  } else if (identical(class(x), class(y))) {
-    vctrs::vec_c(x, y)
-  } else if (is.numeric(x) && is.numeric(y)) {
-    c(as.double(x), as.double(y))
   } else {
-    c(x, y)
+    joined_values(x, y)
   }
 }
 
 # Stops for a value that a strict operation had not seen, and otherwise counts such values.
-report_surprises <- function(ops, counts) {
+report_surprises <- function(table, counts) {
   if (sum(counts$unseen, counts$missing) == 0) {
     return(invisible())
   }
+  ops <- table$ops
+  check_joined_keys(table, which(counts$unseen > 0))
   for (i in which(counts$unseen + counts$missing > 0)) {
     if (isTRUE(ops[[i]]$strict)) {
       column <- ops[[i]]$input

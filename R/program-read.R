@@ -41,7 +41,7 @@ with_parsed_text <- function(data, spellings) {
   if (length(at) == 0) {
     return(data)
   }
-  columns <- as_columns(data)
+  columns <- given_columns(data)
   texts <- lapply(columns[at], function(x) trim_text(as.character(x)))
   columns[at] <- parse_columns(texts, NULL, NULL, NULL, spellings[names(texts)])$columns
   rebuild_table(columns, data)
@@ -53,7 +53,9 @@ outside_tables <- function(program, tables) {
   by_step <- tables_by_step(program$steps, tables, is_single)
   for (op in if (!is.null(tables)) program$ops) {
     if (op$type == "aggregate" && rlang::is_string(by_step[[op$step]])) {
-      by_step[[op$step]] <- read_outside(by_step[[op$step]], op$layout, program$inputs[op$input[-1]])
+      by_step[[op$step]] <- read_outside(
+        by_step[[op$step]], op$layout, program$inputs[op$input[-1]]
+      )
     }
   }
   by_step

@@ -73,7 +73,9 @@ outcome_keys <- function(source, columns) {
   rows <- counted(all)
   as.character(names(Filter(function(x) {
     rows <- rows[vctrs::vec_unique_loc(new_data_frame(list(x = x[rows], unit = unit[rows])))]
-    mean(duplicated(x[rows], incomparables = NA)) >= 0.1 && tells_outcome(x[rows], y[rows])
+    mean(
+      duplicated(comparable(x[rows]), incomparables = NA)
+    ) >= 0.1 && tells_outcome(x[rows], y[rows])
   }, suspects)))
 }
 
@@ -81,7 +83,7 @@ fewest_key_values <- 30
 
 may_be_key <- function(x) {
   if (is.numeric(x)) {
-    first <- nearest_doubles(x[seq_len(min(length(x), 100))])
+    first <- as.double(x[seq_len(min(length(x), 100))])
     all(first == round(first), na.rm = TRUE)
   } else {
     is.character(x) || nlevels(x) >= fewest_key_values

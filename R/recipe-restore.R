@@ -87,7 +87,7 @@ restore_columns <- function(object, data) {
     return(data)
   }
   data <- as_table(data)
-  columns <- as_columns(data)
+  columns <- given_columns(data)
   all_ops <- c(object$program$ops, object$outcome_ops)
   by_column <- split(all_ops, op_outputs(all_ops))
   for (column in intersect(names(by_column), names(columns))) {

@@ -81,7 +81,7 @@ judge_recipe <- function(x, parts, all, model, tables) {
   bins <- ranked_bins(recipe)
   drifts <- lapply(union(intersect(bins$column, usable), usable), function(column) {
     values <- lapply(prepared, function(table) {
-      if (is.numeric(table[[column]])) as.double(table[[column]]) else table[[column]]
+      if (is.numeric(table[[column]])) as_numbers(table[[column]]) else column_of(table, column)
     })
     if (!is.numeric(values[[1]]) && length(unique(lapply(values, class))) > 1) {
       values <- lapply(values, as.character)

@@ -29,7 +29,7 @@ random_rows <- function(options, data, outcome, copies) {
   if (options$copies == "together") unit <- copies %||% unit
   if (!is.null(options$group)) unit <- joined_units(complete_column(data, options$group), unit)
   strata <- options$strata
-  strata <- if (isTRUE(strata)) outcome else if (is.character(strata)) .subset2(data, strata)
+  strata <- if (isTRUE(strata)) outcome else if (is.character(strata)) column_of(data, strata)
   stratum <- stratum_numbers(strata %||% integer(nrow(data)))
   rows <- seq_len(nrow(data))
   final <- NULL
@@ -64,7 +64,7 @@ fold_numbers <- function(options, data, rows, unit, stratum) {
 }
 
 complete_column <- function(data, column) {
-  x <- .subset2(data, column)
+  x <- comparable(column_of(data, column))
   if (anyNA(x) || column_kinds(list(x)) == "other") {
     stop_prepline("folds", column = column, c(
       "Column {.var {column}} must give a fold, group or time for every row.",
@@ -140,6 +140,7 @@ deal_mixed_units <- function(number, stratum, shares) {
 forward_rows <- function(options, data) {
   time <- complete_column(data, options$time)
   check_is_time(column_kinds(list(time)), options$time)
+  check_real_dates(time, options$time)
   time <- xtfrm(time)
   period <- match(time, sort(unique(time)))
   last <- max(period) - options$test

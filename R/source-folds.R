@@ -56,6 +56,7 @@ with_periods <- function(folds, source) {
   n_periods <- min(folds$count + 1, most_folds %/% per_period)
   source$state$ops <- list()
   if (in_memory(source)) {
+    check_real_dates(source$table$columns[[column]], column)
     times <- new_data_frame(
       rlang::set_names(list(time_numbers(source$table$columns[[column]])), column)
     )
@@ -100,7 +101,10 @@ fold_column_values <- function(source, column, is_group) {
   kind <- source$table$kinds[[column]]
   is_usable <- kind != "other" && !(kind == "time" && in_database(source))
   source$state$ops <- list()
-  seen <- if (is_usable && is_group && !is_category(kind)) {
+  x <- if (in_memory(source)) source$table$columns[[column]]
+  seen <- if (is_wide(x) && !is_group) {
+    list(values = sort_bytes(unique(number_labels(x))), missing = sum(is.na(x)))
+  } else if (is_usable && is_group && !is_category(kind)) {
     source_moments(source, column)
   } else if (is_usable) {
     source_values(source, column, if (kind == "time") "number" else kind, NULL, most_folds)
@@ -123,6 +127,9 @@ folds_follow_rows <- function(folds) {
 assign_folds <- function(folds, columns, n_rows, copies = NULL) {
   if (!is.null(folds$column)) {
     # Rows of a fold that training gave no weight taught it nothing, so any fold will do.
+    if (is.character(folds$values) && is.numeric(columns[[folds$column]])) {
+      columns[[folds$column]] <- number_labels(columns[[folds$column]])
+    }
     op <- op_position(folds$column, folds$values, otherwise = 1)
     return(run_ops(bound_table(columns, n_rows, list(op)), folds$column)$columns[[1]])
   }
@@ -145,8 +152,8 @@ assign_folds <- function(folds, columns, n_rows, copies = NULL) {
 
 # Whole numbers are their own keys, as they are in a database.
 is_key <- function(group) {
-  keys <- if (is.numeric(group)) nearest_doubles(group) else NA
-  isTRUE(all(abs(keys) < 2^53 & keys == round(keys)))
+  keys <- if (is.numeric(group)) as.double(group) else NA
+  isTRUE(all(abs(keys) < least_wide & keys == round(keys)))
 }
 
 group_ranks <- function(group) {

@@ -31,6 +31,8 @@ test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL,
   check_choice(adjust, stats::p.adjust.methods)
   check_choice(alternative, c("greater", "less", "two.sided"))
   check_number(alpha, min = 0, max = 1)
+  grade <- plain_column(grade)
+  truth <- plain_column(truth)
   is_cut <- is.null(grade) || inherits(grade, "AsIs")
   if (!is_cut) {
     if (!is.atomic(grade) || length(grade) != length(truth)) {

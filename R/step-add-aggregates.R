@@ -9,12 +9,18 @@
 #' that the fit has seen gives a warning otherwise. Rows and their transactions can make up to a
 #' billion pairs.
 #'
+#' @section Keys:
+#' Keys match if they are equal, whether they are text, factors, integers, doubles or 64-bit
+#' integers. A number in the rows also matches the table's text for it, such as `"007"`. Text that
+#' matches only but for leading zeros, padding, letter case or the way a number is written is an
+#' error, since the row would seem to have no history. SQL compares keys as they are spelled.
+#'
 #' @section Aggregates:
 #' An aggregate is `n()`, or `statistic(x)` with a statistic of [add_group_stats()], `first` or
 #' `last`; `quantile(x, p)` takes a probability. `x` is an expression in the transactions' columns,
-#' as in [add_columns()], where times are in days and `.age` is the days before the cut-off. Missing
-#' values are skipped. With none left, counts and sums are 0, and the rest `NA`. Text can be
-#' counted, and has a `mode`, a `first` and a `last`.
+#' as in [add_columns()], where times and durations are in days and `.age` is the days before the
+#' cut-off. Missing values are skipped. With none left, counts and sums are 0, and the rest `NA`.
+#' Text can be counted, and has a `mode`, a `first` and a `last`.
 #'
 #' * `where =` keeps some transactions: `sum(amount, where = type == "POS")`.
 #' * Aggregates can be combined: `max(time) - min(time)`.
@@ -85,7 +91,9 @@ fit_aggregates <- function(source, options) {
     parts <- feature$summary$parts
     tree <- feature$summary$tree
     is_bare <- identical(tree, tree_column(names(parts)[[1]]))
-    names <- if (is_bare) output else hidden_names(paste(output, seq_along(parts)), source)
+    levels <- if (feature$summary$kind == "text") options$orders[[text_origin(feature$summary)]]
+    is_final <- is_bare && is.null(levels)
+    names <- if (is_final) output else hidden_names(paste(output, seq_along(parts)), source)
     ops <- Map(function(part, name) {
       new_op(
         "aggregate", c(cutoff$column, options$by), name,
@@ -93,7 +101,11 @@ fit_aggregates <- function(source, options) {
         is_absolute = cutoff$is_absolute, or_at = options$or_at, layout = options$layout
       )
     }, parts, names, USE.NAMES = FALSE)
-    combined <- if (!is_bare) list(op_expression(output, renamed_tree(tree, names(parts), names)))
+    combined <- if (!is.null(levels)) {
+      list(ordered_lookup(names, levels, levels, levels, output))
+    } else if (!is_bare) {
+      list(op_expression(output, renamed_tree(tree, names(parts), names)))
+    }
     new_features(c(ops, combined), c(options$by, options$cutoff)[[1]], output, feature$text)
   }, options$features[grid$feature], grid$window)
   fit <- gather_fits(fits, NULL)

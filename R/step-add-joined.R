@@ -9,7 +9,9 @@
 #' describes. Such a table can be given afresh, as for [add_aggregates()].
 #'
 #' To join on a date exactly, give it as `time` with `max_age = 0`. A row without a match gets `NA`.
-#' A key, or a key and time, that `table` repeats is an error.
+#' A key, or a key and time, that `table` repeats is an error. An ordered factor stays ordered.
+#'
+#' @inheritSection add_aggregates Keys
 #'
 #' @inheritParams add_aggregates
 #' @param table A data frame, or the path of a file.
@@ -45,9 +47,6 @@ add_joined <- function(table, ..., by = NULL, time = NULL, cutoff = NULL, max_ag
   })
   if (rlang::quo_is_null(cutoff)) cutoff <- time
   options <- outside_options(table, by, time, cutoff, features)
-  if (rlang::quo_is_null(time)) {
-    options$numbers <- lapply(Filter(is.numeric, as_columns(table, options$layout$keys)), as.double)
-  }
   check_unique_keys(options$table, keys)
   new_step("add_joined", list(), c(options, list(window = max_age, or_at = TRUE)))
 }
@@ -64,27 +63,49 @@ define_step("add_joined",
 )
 
 fit_lookups <- function(source, options) {
-  check_join_keys(source, options$by)
+  by <- options$by
+  check_join_keys(source, by)
   table <- options$table
-  numbers <- lapply(rlang::set_names(options$layout$keys, options$by), function(name) {
-    options$numbers[[name]]
-  })
-  is_unmatched <- source_kinds(source, options$by) == "number" & lengths(numbers) == 0
-  if (any(is_unmatched) && length(table$key) > 0) {
-    stop_prepline("type", column = options$by[is_unmatched], c(
-      "The key {.var {options$by[is_unmatched]}} is numeric, but is not so in {.arg table}.",
+  is_number <- source_kinds(source, by) == "number"
+  keys <- if (any(is_number)) numbered_keys(table$key, is_number, by) else table$key
+  numbers <- rlang::set_names(split_key(keys, length(by)), by)[is_number]
+  numbers <- lapply(numbers, function(x) suppressWarnings(as.double(x)))
+  is_wide <- !isTRUE(table[["is_rounded"]]) & vapply(numbers, has_wide_values, TRUE)
+  key <- hidden_name(paste("key", toString(by)), source)
+  ops <- key_ops(source, by, key, numbers, wide = names(numbers)[is_wide])
+  if (in_memory(source) && (!all(is_number) || isTRUE(table[["is_rounded"]]))) {
+    rows <- key_codes(source_rows(source, by), source$table$n_rows)
+    seen <- rows$labels[used_keys(rows)]
+    if (isTRUE(table[["is_rounded"]])) check_fits_doubles(seen, by)
+    check_spelling(setdiff(seen, keys), keys, by)
+  }
+  order <- order(keys, method = "radix")
+  lookups <- Map(function(x, output) {
+    if (!is.null(options$orders[[output]])) {
+      return(ordered_lookup(key, keys, x, options$orders[[output]], output))
+    }
+    levels <- if (is.character(x)) sort_bytes(unique(x))
+    values <- if (is.null(levels)) x[order] else match(x[order], levels)
+    op_lookup(key, keys[order], c(values, NA, NA), levels = levels, output = output)
+  }, table$values, names(table$values), USE.NAMES = FALSE)
+  feature_result(
+    c(ops, lapply(lookups, c, list(joins = by))),
+    new_table(column = by[[1]], output = names(table$values), feature = "joined")
+  )
+}
+
+# A table's keys, spelled as the rows' are where those are numbers.
+numbered_keys <- function(keys, is_number, by) {
+  spelled <- respelled_keys(keys, is_number)
+  has_none <- function(x) length(x) > 0 && all(is.na(suppressWarnings(as.double(x))))
+  column <- by[is_number & vapply(split_key(spelled, length(by)), has_none, TRUE)]
+  if (length(column) > 0) {
+    stop_prepline("type", column = column, c(
+      "The key {.var {column}} is numeric, but is not so in {.arg table}.",
       i = "Give it the same type in both."
     ))
   }
-  key <- hidden_name(paste("key", toString(options$by)), source)
-  order <- order(table$key, method = "radix")
-  lookups <- Map(function(x, output) {
-    levels <- if (is.character(x)) sort_bytes(unique(x))
-    values <- if (is.null(levels)) x[order] else match(x[order], levels)
-    op_lookup(key, table$key[order], c(values, NA, NA), levels = levels, output = output)
-  }, table$values, names(table$values), USE.NAMES = FALSE)
-  feature_result(
-    c(key_ops(source, options$by, key, numbers), lookups),
-    new_table(column = options$by[[1]], output = names(table$values), feature = "joined")
-  )
+  twin <- anyDuplicated(spelled)
+  if (twin > 0) stop_key_spelling(keys[[match(spelled[[twin]], spelled)]], keys[[twin]], by)
+  spelled
 }

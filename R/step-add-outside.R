@@ -14,14 +14,15 @@ outside_options <- function(table, by, time, cutoff, features) {
   if (!is.null(time)) check_string(time)
   read <- setdiff(unlist(lapply(features, function(x) summary_columns(x$summary))), ".age")
   check_has_columns(names(table), c(by, time, read), "table")
-  when <- if (!is.null(time)) .subset2(table, time)
+  when <- if (!is.null(time)) column_of(table, time)
   layout <- list(
     keys = as.character(by), time = time, kinds = column_kinds(as_columns(table, read)),
     is_dated = inherits(when, c("Date", "POSIXct")), zone = zone_of(when)
   )
   layout$spellings <- telling_spellings(table, column_kinds(as_columns(table, c(time, read))))
+  if (any(vapply(as_columns(table, layout$keys), is_wide, TRUE))) layout$is_wide <- TRUE
   cutoff <- capture_column(cutoff)
-  value <- resolve_column(cutoff, character())
+  value <- plain_column(resolve_column(cutoff, character()))
   if (!is.null(time) && (is.numeric(value) || inherits(value, c("Date", "POSIXct")))) {
     constant <- constant_cutoff(value, layout, by)
     if (is_captured(cutoff) && is.null(cutoff$parts)) {
@@ -33,6 +34,7 @@ outside_options <- function(table, by, time, cutoff, features) {
   }
   list(
     table = plain_table(table, layout, "table"), layout = layout, features = features,
+    orders = lapply(Filter(is.ordered, as_columns(table, read)), known_levels),
     by = if (!is.null(by)) unname(ifelse(nzchar(rlang::names2(by)), rlang::names2(by), by)),
     cutoff = cutoff, is_absolute = inherits(value, "POSIXct") && !is.null(layout$zone)
   )
@@ -64,4 +66,18 @@ check_join_keys <- function(source, by) {
       ))
     }
   }
+}
+
+# The table's column that a summary of text takes its value from.
+text_origin <- function(summary) {
+  part <- summary$parts[[summary$tree$column]]
+  if (is.null(part)) summary$tree$column else text_origin(part$x)
+}
+
+# Gives each of the `keys` its value, as an ordered factor.
+ordered_lookup <- function(input, keys, values, levels, output) {
+  order <- order(keys, method = "radix")
+  positions <- c(match(values[order], levels), NA, NA)
+  op <- op_lookup(input, keys[order], positions, levels = levels, output = output)
+  replace(op, "kind", "ordered")
 }

@@ -80,13 +80,19 @@ constant_value <- function(tree) {
 }
 
 # Operations that leave the combination of the `by` columns in the text column `output`.
-key_ops <- function(source, by, output, values = list()) {
+# `values` may list those that a numeric column can have. `wide` columns are read digit by digit.
+key_ops <- function(source, by, output, values = list(), wide = NULL) {
   numbers <- by[source_kinds(source, by) == "number"]
-  unlisted <- setdiff(numbers, names(values))
+  unchanged <- setdiff(numbers, op_outputs(source$state$ops))
+  if (in_memory(source)) wide <- c(wide, names(Filter(is_wide, source$table$columns[unchanged])))
+  unlisted <- setdiff(numbers, c(names(values), wide))
   values[unlisted] <- lapply(source_prebins(source, unlisted, max_distinct = Inf), `[[`, "lower")
   labelled <- rlang::set_names(by)
   labelled[numbers] <- hidden_names(paste("label", numbers, recycle0 = TRUE), source)
   ops <- lapply(numbers, function(column) {
+    if (column %in% wide) {
+      return(op_digits(column, labelled[[column]]))
+    }
     known <- sort(unique(as.double(values[[column]])))
     op_cut(
       column, double(), c(length(known) + 1, seq_along(known), NA),

@@ -21,6 +21,7 @@ timeline <- function(source, options, gaps_of = distinct_gaps) {
     list(ops = ops, column = column, source = source_with_ops(source, ops))
   }
   position <- position_in(zone)
+  if (is_dated) check_real_dates(series_times(position, options$time), options$time)
   gaps_in <- function(position) {
     gaps_of(position$source, position$column) %||% stop_bad_times(options$time)
   }
@@ -46,6 +47,15 @@ timeline <- function(source, options, gaps_of = distinct_gaps) {
     c(position$ops, list(op))
   }
   list(ops = ops, period = period, step = describe_grid(grid, is_dated))
+}
+
+series_times <- function(position, time) {
+  source <- position$source
+  given <- if (in_memory(source)) source$table$columns[[time]]
+  if (inherits(given, c("Date", "POSIXct", "difftime"))) {
+    return(given)
+  }
+  .POSIXct(distinct_positions(source, position$column), "UTC")
 }
 
 # A grid has `months`, or a `size` and an `origin`, or for rows neither.

@@ -40,8 +40,9 @@ in_days <- function(time, is_dated) {
 }
 
 as_dates <- function(x, column) {
+  x <- plain_column(x)
   if (is.character(x) && all(grepl("^\\d{4}-", x) | is.na(x))) x <- as.Date(x, "%Y-%m-%d")
-  if (!inherits(x, c("Date", "POSIXt"))) stop_argument(column, "dates, or text like 2024-01-31", x)
+  if (!inherits(x, c("Date", "POSIXct"))) stop_argument(column, "dates, or text like 2024-01-31", x)
   known_values(as.Date(as.POSIXlt(x)), column)
 }
 
@@ -65,4 +66,38 @@ stop_bad_times <- function(time) {
     "Column {.var {time}} has missing or impossible times.",
     i = "Correct those rows, or leave them out."
   ))
+}
+
+# Days that systems write for "unknown" or "never", besides those of far-off years.
+placeholder_days <- as.double(as.Date(c(
+  "1753-01-01", "1800-01-01", "1899-12-31", "1900-01-01", "1970-01-01", "2079-06-06", "2099-12-31",
+  "2199-12-31", "2262-04-11"
+)))
+
+# Stops for a date that stands for no real day, and would stretch a timeline over centuries. One
+# that could be real counts only if it is 30 years from every other. `x` may be of any kind.
+check_real_dates <- function(x, column) {
+  if (!inherits(x, c("Date", "POSIXct"))) {
+    return(invisible())
+  }
+  days <- as.double(x) / if (inherits(x, "Date")) 1 else seconds_a_day
+  if (!any(days < 2 | days > 39000, na.rm = TRUE)) {
+    return(invisible())
+  }
+  days <- unique(floor(days[is.finite(days)]))
+  is_far <- days < as.double(as.Date("1000-01-03")) | days > as.double(as.Date("2900-01-01"))
+  # A time zone can move one by a day.
+  is_usual <- days %in% outer(placeholder_days, -1:1, `+`)
+  real <- days[!is_far & !is_usual]
+  is_alone <- function(day) length(real) > 0 && min(abs(real - day)) > 30 * 365
+  found <- c(days[is_far], Filter(is_alone, days[is_usual]))
+  if (length(found) > 0) {
+    at <- match(found[[1]], floor(as.double(x) / if (inherits(x, "Date")) 1 else seconds_a_day))
+    parts <- as.POSIXlt(x[at])
+    date <- sprintf("%04d-%02d-%02d", parts$year + 1900L, parts$mon + 1L, parts$mday)
+    stop_prepline("time", column = column, c(
+      "{.var {column}} has the date {date}, which looks like a placeholder.",
+      i = "Give those rows their real dates, or leave them out."
+    ))
+  }
 }

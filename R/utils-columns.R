@@ -18,8 +18,13 @@ describe_kind <- function(kind) {
   )
 }
 
-# The columns as a plain list, which shares their memory.
-as_columns <- function(data, which = seq_along(data)) .subset(data, which)
+# The columns as a list. Plain ones share their memory, and special ones are made plain.
+as_columns <- function(data, which = seq_along(data)) plain_columns(.subset(data, which))
+
+# The columns as the user gave them, for a result that hands them back.
+given_columns <- function(data, which = seq_along(data)) .subset(data, which)
+
+column_of <- function(data, name) plain_column(.subset2(data, name))
 
 # A list of columns as a table of the same sort as `template`.
 rebuild_table <- function(columns, template) {
@@ -69,8 +74,8 @@ row_values <- function(quosure, data) {
   }
   values <- rlang::eval_tidy(quosure, if (!rlang::quo_is_null(quosure)) as_columns(data))
   if (!rlang::is_string(values) || (nrow(data) == 1 && !values %in% names(data))) {
-    return(list(values = values))
+    return(list(values = plain_column(values)))
   }
   check_has_columns(names(data), values, "data")
-  list(values = .subset2(data, values), column = values)
+  list(values = column_of(data, values), column = values)
 }

@@ -16,7 +16,9 @@ conform_columns <- function(data, kinds, arg = "newdata", parsed = list(),
       }
       next
     }
-    columns[[i]] <- conform_column(columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]], levels_of)
+    columns[[i]] <- conform_column(
+      columns[[i]], names(kinds)[[i]], given[[i]], kinds[[i]], levels_of
+    )
   }
   columns
 }
@@ -52,12 +54,12 @@ conform_column <- function(x, column, given, trained, levels_of) {
 
 # The data frame with whichever of its columns can be brought to these `kinds` converted.
 conform_table <- function(data, kinds, levels_of) {
-  columns <- as_columns(data)
+  columns <- given_columns(data)
   for (i in which(names(columns) %in% names(kinds))) {
     column <- names(columns)[[i]]
-    given <- column_kinds_cpp(columns[i])
-    columns[[i]] <- convert_column(columns[[i]], column, given, kinds[[column]], levels_of) %||%
-      columns[[i]]
+    x <- column_of(data, i)
+    given <- column_kinds_cpp(list(x))
+    columns[[i]] <- convert_column(x, column, given, kinds[[column]], levels_of) %||% columns[[i]]
   }
   rebuild_table(columns, data)
 }
@@ -122,8 +124,8 @@ number_codes <- function(x, levels, column) {
     return(NULL)
   }
   distinct <- unique(x)
-  is_exact <- inherits(x, "integer64")
-  if (!is_exact && any(abs(distinct) >= 2^53 & is.finite(distinct))) {
+  is_exact <- is_wide(x)
+  if (!is_exact && any(abs(distinct) >= least_wide & is.finite(distinct))) {
     stop_prepline("type", column = column, c(
       "Column {.var {column}} was text in training, and its numbers are too long to keep every digit.",
       i = "Read it as text, or give the path of its file."

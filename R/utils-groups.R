@@ -12,8 +12,8 @@ first_copies <- function(columns, n_rows) {
   first <- rep(1L, n_rows)
   for (x in columns) {
     if (!anyDuplicated(first)) break
-    if (is.matrix(x) || is.data.frame(x)) x <- first_copies(as.data.frame(x), n_rows)
-    if (inherits(x, "integer64")) x <- as.character(x)
+    if (is.matrix(x) || is.data.frame(x)) x <- first_copies(as_columns(as.data.frame(x)), n_rows)
+    x <- comparable(x)
     if (is.double(x)) x <- replace(unclass(x), is.na(x), NA)
     code <- match(x, x)
     order <- order(first, code, method = "radix")

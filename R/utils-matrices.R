@@ -34,7 +34,7 @@ is_by_class <- function(score) NCOL(score) > 1
 
 # tidymodels names a class's column `.pred_<class>`.
 score_matrix <- function(score, arg) {
-  if (is.data.frame(score)) score <- as.matrix(score)
+  if (is.data.frame(score)) score <- as.matrix(list2DF(narrowed(as_columns(score))))
   if (!is.numeric(score) && length(score) > 0) stop_argument(arg, "numbers in every column", score)
   storage.mode(score) <- "double"
   if (!is.null(colnames(score))) colnames(score) <- sub("^[.]pred_", "", colnames(score))

@@ -67,6 +67,3 @@ is_rounding <- function(spread, size) {
 
 # Whether some numbers are all one but for rounding.
 are_one_number <- function(x) length(x) > 0 && is_rounding(max(x) - min(x), x[[1]])
-
-# 64-bit integers warn that they lose digits, which does not matter where this is used.
-nearest_doubles <- function(x) suppressWarnings(as.double(x))

@@ -28,7 +28,9 @@ sampling_weights <- function(x) {
 }
 
 # hardhat's classes refuse as.double().
-plain_weights <- function(x) as.double(if (inherits(x, "hardhat_case_weights")) unclass(x) else x)
+plain_weights <- function(x) {
+  as.double(if (inherits(x, "hardhat_case_weights")) unclass(x) else plain_column(x))
+}
 
 is_marked_sampling <- function(x) {
   inherits(x, c("prepline_sampling_weights", "hardhat_importance_weights"))

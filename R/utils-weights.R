@@ -12,7 +12,7 @@ read_weights <- function(quosure, data) {
     is.numeric(x) && is.numeric(given$values) &&
       identical(plain_weights(x), plain_weights(given$values))
   }
-  column <- Find(function(name) is_given(.subset2(data, name)), named)
+  column <- Find(function(name) is_given(column_of(data, name)), named)
   values <- as_weights(given$values, nrow(data), column %||% "weights")
   # `w / mean(w)` is still the column w, which must not stay among the predictors.
   is_multiple <- function(x) {

@@ -168,6 +168,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// special_columns_cpp
+std::vector<int> special_columns_cpp(SEXP columns);
+RcppExport SEXP _prepline_special_columns_cpp(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(special_columns_cpp(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// integer64_numbers_cpp
+Rcpp::NumericVector integer64_numbers_cpp(Rcpp::NumericVector bits);
+RcppExport SEXP _prepline_integer64_numbers_cpp(SEXP bitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type bits(bitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(integer64_numbers_cpp(bits));
+    return rcpp_result_gen;
+END_RCPP
+}
 // merge_chaid_cpp
 Rcpp::List merge_chaid_cpp(Rcpp::List columns, Rcpp::List options, int threads);
 RcppExport SEXP _prepline_merge_chaid_cpp(SEXP columnsSEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
@@ -536,6 +556,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_deal_folds_cpp", (DL_FUNC) &_prepline_deal_folds_cpp, 4},
     {"_prepline_deal_sizes_cpp", (DL_FUNC) &_prepline_deal_sizes_cpp, 2},
     {"_prepline_column_kinds_cpp", (DL_FUNC) &_prepline_column_kinds_cpp, 1},
+    {"_prepline_special_columns_cpp", (DL_FUNC) &_prepline_special_columns_cpp, 1},
+    {"_prepline_integer64_numbers_cpp", (DL_FUNC) &_prepline_integer64_numbers_cpp, 1},
     {"_prepline_merge_chaid_cpp", (DL_FUNC) &_prepline_merge_chaid_cpp, 3},
     {"_prepline_summarise_ranking_cpp", (DL_FUNC) &_prepline_summarise_ranking_cpp, 2},
     {"_prepline_tally_scores_cpp", (DL_FUNC) &_prepline_tally_scores_cpp, 2},

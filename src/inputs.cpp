@@ -1,5 +1,8 @@
 #include "inputs.h"
 
+#include <cstring>
+#include <limits>
+
 #include "core/kernels/inputs.h"
 
 namespace prepline {
@@ -63,11 +66,24 @@ const char* kind_of(SEXP vector) {
   if (Rf_isFactor(vector)) return Rf_inherits(vector, "ordered") ? "ordered" : "factor";
   if (TYPEOF(vector) == STRSXP) return "text";
   if (TYPEOF(vector) == LGLSXP) return "logical";
+  if (Rf_inherits(vector, "POSIXlt")) return "time";
   if (TYPEOF(vector) != INTSXP && TYPEOF(vector) != REALSXP) return "other";
   for (const char* time : {"Date", "POSIXct", "difftime"}) {
     if (Rf_inherits(vector, time)) return "time";
   }
   return "number";
+}
+
+// Whether R/utils-types.R must make the column plain.
+bool is_special(SEXP vector) {
+  if (!Rf_isObject(vector) || Rf_isArray(vector) || Rf_inherits(vector, "prepline_wide")) {
+    return false;
+  }
+  for (const char* name :
+       {"integer64", "haven_labelled", "POSIXlt", "difftime", "IDate", "ITime"}) {
+    if (Rf_inherits(vector, name)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -102,4 +118,26 @@ Rcpp::CharacterVector column_kinds_cpp(Rcpp::List columns) {
   Rcpp::CharacterVector kinds(columns.size());
   for (R_xlen_t i = 0; i < columns.size(); ++i) kinds[i] = prepline::kind_of(columns[i]);
   return kinds;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<int> special_columns_cpp(SEXP columns) {
+  std::vector<int> positions;
+  if (TYPEOF(columns) != VECSXP) return positions;
+  for (R_xlen_t i = 0; i < Rf_xlength(columns); ++i) {
+    if (prepline::is_special(VECTOR_ELT(columns, i))) positions.push_back(static_cast<int>(i + 1));
+  }
+  return positions;
+}
+
+// bit64 keeps each integer in the bits of a double, and the least one stands for NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector integer64_numbers_cpp(Rcpp::NumericVector bits) {
+  Rcpp::NumericVector numbers(Rcpp::no_init(bits.size()));
+  std::transform(bits.begin(), bits.end(), numbers.begin(), [](const double& stored) {
+    std::int64_t value;
+    std::memcpy(&value, &stored, sizeof value);
+    return value == std::numeric_limits<std::int64_t>::min() ? NA_REAL : static_cast<double>(value);
+  });
+  return numbers;
 }

@@ -7,6 +7,6 @@ test_ops(
 test_that("keys are equal only where their values are", {
   columns <- list(c(0.3, 0.1 + 0.2, 0.3, NA, 0.3), c("a", "a", "a", "a", NA))
   expect_identical(key_codes(columns, 5)$code, c(1L, 2L, 1L, 3L, 4L))
-  keys <- key_codes(keyed_sales()["shop"], 60)
+  keys <- key_codes(as_columns(keyed_sales(), "shop"), 60)
   expect_identical(keys$labels, c("9007199254740992", "9007199254740993"))
 })

@@ -21,3 +21,19 @@ test_that("a plain join looks up text and numbers", {
   result <- apply_to(rec, data.frame(code = c(6011, 1, NA)))
   expect_identical(paste(result$group, result$risk), c("cash 2", "NA NA", "NA NA"))
 })
+
+test_that("an ordered factor stays ordered, and a length of time is in days", {
+  levels <- c("low", "mid", "high", "top")
+  table <- data.frame(id = 1:3, at = 1, grade = ordered(c("high", "low", "mid"), levels))
+  table$wait <- as.difftime(c(12, 24, 36), units = "hours")
+  rows <- data.frame(id = 4:1, at = 2)
+  steps <- list(
+    add_joined(table, grade, wait, by = id), add_joined(table, by = id, time = at),
+    add_aggregates(table, grade = last(grade), wait = sum(wait), by = id, time = at, cutoff = at)
+  )
+  for (step in steps) {
+    result <- apply_to(round_trip(fit_recipe(~., rows, step)), rows)
+    expect_identical(result$grade, ordered(c(NA, "mid", "low", "high"), levels))
+    expect_identical(result$wait[-1], c(1.5, 1, 0.5))
+  }
+})

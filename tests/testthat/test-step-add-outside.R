@@ -25,7 +25,9 @@ test_that("a behavioural scorecard is scored, monitored and refitted on fresh tr
   }
   expect_warning(update(card$recipe, later), class = "prepline_warning_stale")
   padded <- transform(events, id = sprintf("%05d", id))
-  expect_warning(predict(card, clients, tables = padded), class = "prepline_warning_unmatched")
+  expect_identical(predict(card, clients, tables = padded), predict(card, clients))
+  others <- transform(events, id = id + 1000)
+  expect_warning(predict(card, clients, tables = others), class = "prepline_warning_unmatched")
   expect_refusal(
     fit_recipe(~., clients[1], scale_columns(), add_joined(clients, by = id)), "type", "before"
   )

@@ -12,5 +12,5 @@ test_that("statistics by group equal tapply()'s, for rows in any order", {
 test_that("copies of a row are found exactly, in columns of any type", {
   expect_identical(first_copies(list(c(0.3, 0.1 + 0.2, NA, NaN, 0.3)), 5), c(1L, 2L, 3L, 3L, 1L))
   expect_identical(first_copies(list(cbind(1, c(1, 2, 1))), 3), c(1L, 2L, 1L))
-  expect_identical(first_copies(keyed_sales()["shop"], 60), rep(1:2, 30))
+  expect_identical(first_copies(as_columns(keyed_sales(), "shop"), 60), rep(1:2, 30))
 })
