@@ -53,7 +53,7 @@ compute_aggregates <- function(ops, columns, step, context) {
   by <- columns[shared$input[-1]]
   keys <- key_codes(by, length(cutoff))
   if (isTRUE(table[["is_rounded"]])) check_fits_doubles(keys$labels, names(by))
-  found <- find_keys(keys, index$labels, by)
+  found <- key_positions(keys, index$labels, by)
   # A table that is read for the first time may hold a client's rows under two spellings.
   if (!is.null(fresh) || !isTRUE(context$is_new)) {
     is_found <- seq_along(index$labels) %in% found

@@ -45,7 +45,7 @@ key_codes <- function(columns, n_rows) {
 used_keys <- function(keys, rows = TRUE) which(tabulate(keys$code[rows], length(keys$labels)) > 0)
 
 # For each label of key_codes(), its position among the `known` keys; see match_keys().
-find_keys <- function(keys, known, columns) {
+key_positions <- function(keys, known, columns) {
   if (length(columns) == 0) {
     return(match(keys$labels, known))
   }

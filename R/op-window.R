@@ -64,7 +64,7 @@ compute_windows <- function(ops, columns, step, context) {
   n_own_rows <- context$n_own_rows %||% n_rows
   index <- panel_index(columns[shared$keys], columns[[shared$period]], context$cache)
   index <- checked_index(index, state$time)
-  at <- find_keys(index, state$series$key, columns[shared$keys])
+  at <- key_positions(index, state$series$key, columns[shared$keys])
   if (n_own_rows < n_rows) {
     own <- used_keys(index, seq_len(n_own_rows))
     check_spelling(index$labels[own], index$labels[setdiff(used_keys(index), own)], shared$keys)

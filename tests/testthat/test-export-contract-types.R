@@ -72,7 +72,6 @@ class_sets <- list(
 
 for_each_step("takes special classes as it takes plain columns", function(step) {
   data <- whole_table()
-  # Where the step takes dates or every column, it takes the lengths of time as well.
   fit <- function(data) suppressMessages(fit_contract(step, data))
   plain <- fit(data)
   expected <- held_values(apply_to(plain, data))
@@ -84,5 +83,23 @@ for_each_step("takes special classes as it takes plain columns", function(step) 
     expect_equal(held_values(apply_to(plain, special)), expected, info = toString(classes))
     passed <- c(rec$outputs[!rec$program$is_computed], "y")
     expect_identical(as.list(result)[passed], as.list(special)[passed])
+  }
+})
+
+test_that("a length of time has no units to the steps that take it, and the others refuse it", {
+  data <- data.frame(x = sin(1:20), wait = as.difftime(3600 * 1:20, units = "secs"))
+  steps <- list(
+    add_calendar(wait, features = "hour"), add_columns(z = wait * 2), add_lags(x, time = wait),
+    add_trend(x, time = wait), add_fourier(wait, 7)
+  )
+  for (class in c("difftime", "hms")) {
+    special <- in_classes(data, class)
+    for (step in steps) {
+      expect_equal(
+        held_values(apply_to(fit_recipe(~., special, step), data)),
+        held_values(apply_to(fit_recipe(~., data, step), special))
+      )
+    }
+    expect_refusal(fit_recipe(~., special, scale_columns(wait)), "type", "wait")
   }
 })

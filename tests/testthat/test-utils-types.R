@@ -34,7 +34,7 @@ test_that("wide integers are exact as groups and folds", {
   data$id <- wide_ids(data$k)
   text <- transform(data, id = as.character(id))
   results <- function(data) {
-    codes <- function(step) predict(fit_recipe(y ~ x, data, step), data)$x
+    codes <- function(step) predict(fit_recipe(y ~ x, data, step), data, training = TRUE)$x
     list(
       codes(encode_target(folds = id)), codes(encode_target(group = id)),
       added(data, add_group_stats(k, by = id), formula = ~ k + id),
