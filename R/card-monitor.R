@@ -53,7 +53,9 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tab
   table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")
   periods <- row_periods(rlang::enquo(period), data, by)
   rows <- drift_rows(periods$number, periods$labels, weights, is_event)
-  scores <- run_ops(table, card$program$outputs[c("score", "probability")])$columns
+  result <- run_ops(table, card$program$outputs[c("score", "probability")])
+  check_joined_keys(table, which(result$unseen > 0))
+  scores <- result$columns
   report <- function(column, output) column_report(column, output, card, table, rows)
   columns <- Map(report, card$recipe$outputs, program$outputs)
   tables <- list(

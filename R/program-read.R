@@ -61,7 +61,7 @@ with_parsed_text <- function(data, spellings) {
   if (length(at) == 0) {
     return(data)
   }
-  columns <- as_columns(data)
+  columns <- given_columns(data)
   texts <- lapply(columns[at], as.character)
   columns[at] <- Map(parse_by_spelling, texts, spellings[names(texts)], names(texts))
   rebuild_table(columns, data)

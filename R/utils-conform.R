@@ -54,12 +54,12 @@ conform_column <- function(x, column, given, trained, levels_of) {
 
 # The data frame with whichever of its columns can be brought to these `kinds` converted.
 conform_table <- function(data, kinds, levels_of) {
-  columns <- as_columns(data)
+  columns <- given_columns(data)
   for (i in which(names(columns) %in% names(kinds))) {
     column <- names(columns)[[i]]
-    given <- column_kinds_cpp(columns[i])
-    columns[[i]] <- convert_column(columns[[i]], column, given, kinds[[column]], levels_of) %||%
-      columns[[i]]
+    x <- column_of(data, i)
+    given <- column_kinds_cpp(list(x))
+    columns[[i]] <- convert_column(x, column, given, kinds[[column]], levels_of) %||% columns[[i]]
   }
   rebuild_table(columns, data)
 }
@@ -124,8 +124,8 @@ number_codes <- function(x, levels, column) {
     return(NULL)
   }
   distinct <- unique(x)
-  is_exact <- inherits(x, "integer64")
-  if (!is_exact && any(abs(distinct) >= 2^53 & is.finite(distinct))) {
+  is_exact <- is_wide(x)
+  if (!is_exact && any(abs(distinct) >= least_wide & is.finite(distinct))) {
     stop_prepline("type", column = column, c(
       "Column {.var {column}} was text in training, and is too long to be exact as a number.",
       i = "Read it as text, or give the path of its file."
