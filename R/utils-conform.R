@@ -57,9 +57,9 @@ conform_table <- function(data, kinds, levels_of) {
   columns <- given_columns(data)
   for (i in which(names(columns) %in% names(kinds))) {
     column <- names(columns)[[i]]
-    x <- column_of(data, i)
-    given <- column_kinds_cpp(list(x))
-    columns[[i]] <- convert_column(x, column, given, kinds[[column]], levels_of) %||% columns[[i]]
+    x <- plain_column(columns[[i]])
+    converted <- convert_column(x, column, column_kinds_cpp(list(x)), kinds[[column]], levels_of)
+    if (!is.null(converted)) columns[[i]] <- converted
   }
   rebuild_table(columns, data)
 }
