@@ -201,3 +201,7 @@ sum_higher_powers_cpp <- function(data, columns, centers, scales) {
     .Call(`_prepline_sum_higher_powers_cpp`, data, columns, centers, scales)
 }
 
+survey_text_cpp <- function(path) {
+    .Call(`_prepline_survey_text_cpp`, path)
+}
+

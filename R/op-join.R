@@ -44,13 +44,13 @@ key_codes <- function(columns, n_rows) {
 # Which labels of key_codes() some of the `rows` have. A factor may have levels that none has.
 used_keys <- function(keys, rows = TRUE) which(tabulate(keys$code[rows], length(keys$labels)) > 0)
 
-# For each label of key_codes(), its position among the `known` keys; see match_keys().
+# For each label of key_codes(), its position among the `known` keys; see match_spelled().
 key_positions <- function(keys, known, columns) {
   if (length(columns) == 0) {
     return(match(keys$labels, known))
   }
   used <- used_keys(keys)
   replace(
-    rep(NA_integer_, length(keys$labels)), used, match_keys(keys$labels[used], known, columns)
+    rep(NA_integer_, length(keys$labels)), used, match_spelled(keys$labels[used], known, columns)
   )
 }

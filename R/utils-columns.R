@@ -19,7 +19,7 @@ describe_kind <- function(kind) {
 }
 
 # The columns as a list. Plain ones share their memory, and special ones are made plain.
-as_columns <- function(data, which = seq_along(data)) plain_columns(.subset(data, which))
+as_columns <- function(data, which = seq_along(data)) made_plain(.subset(data, which))
 
 # The columns as the user gave them, for a result that hands them back.
 given_columns <- function(data, which = seq_along(data)) .subset(data, which)

@@ -51,7 +51,7 @@ loose_keys <- function(keys, n_parts) {
 # Each key's position among the `known`, or NA. `columns` are the rows' own, which the keys came
 # from. A number has no spelling, so it matches any of its own. Text that differs from a known key
 # only in spelling may or may not be that key, and is refused.
-match_keys <- function(keys, known, columns) {
+match_spelled <- function(keys, known, columns) {
   at <- match(keys, known)
   is_number <- vapply(columns, is.numeric, TRUE)
   if (any(vapply(columns, is_rounded_key, TRUE))) check_fits_doubles(known, names(columns))

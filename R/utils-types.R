@@ -9,12 +9,12 @@
 #
 # A wide column is its nearest doubles wherever it counts as a number, and exact as a key.
 
-plain_columns <- function(columns) {
+made_plain <- function(columns) {
   for (i in special_columns_cpp(columns)) columns[[i]] <- plain_special(columns[[i]])
   columns
 }
 
-plain_column <- function(x) if (is.object(x)) plain_columns(list(x))[[1]] else x
+plain_column <- function(x) if (is.object(x)) made_plain(list(x))[[1]] else x
 
 as_numbers <- function(x) as.double(plain_column(x))
 

@@ -600,6 +600,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// survey_text_cpp
+Rcpp::List survey_text_cpp(std::string path);
+RcppExport SEXP _prepline_survey_text_cpp(SEXP pathSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::string >::type path(pathSEXP);
+    rcpp_result_gen = Rcpp::wrap(survey_text_cpp(path));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
@@ -652,6 +662,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},
     {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
     {"_prepline_sum_higher_powers_cpp", (DL_FUNC) &_prepline_sum_higher_powers_cpp, 4},
+    {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 1},
     {NULL, NULL, 0}
 };
 

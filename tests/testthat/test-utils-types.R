@@ -10,7 +10,7 @@ test_that("special classes become plain, and other columns are left alone", {
   expect_identical(plain_column(hms::hms(5, 1)), .difftime(65, "secs"))
   expect_identical(plain_column(data.table::as.ITime("00:01:05")), 65L)
   columns <- list(factor("a"), Sys.Date(), I(list(1)), matrix(1:4, 2), NULL)
-  expect_identical(plain_columns(columns), columns)
+  expect_identical(made_plain(columns), columns)
 })
 
 test_that("wide integers are numbers to steps, models and profiles, without a warning", {
