@@ -50,7 +50,7 @@ json_numbers <- function(x) {
 
 # `x` is what jsonlite::parse_json() gave.
 decode_value <- function(x, depth = 0) {
-  if (depth > 220) stop_damaged("it is nested too deeply")
+  if (depth > 220) stop_damaged("it is nested too deeply, past the limit of 220 levels")
   if (!is.list(x)) {
     return(x)
   }

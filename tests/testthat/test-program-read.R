@@ -20,3 +20,13 @@ test_that("history and outside tables may be paths", {
   expect_equal(predict(rec, shops, tables = fresh)$paid, c(2000, 0))
   expect_equal(predict(update(rec, shops, tables = fresh), shops)$paid, c(2000, 0))
 })
+
+test_that("a sheet's numbers are the codes and amounts that they stand for", {
+  skip_if_not_installed("openxlsx")
+  skip_if_not_installed("readxl")
+  data <- data.frame(code = c("007", "007", "007", "HQ"), sum = c("1,5", "2,25", "3,5", "4,5"))
+  rec <- fit_recipe(~., data, clean_types(sum), encode_frequency(code))
+  path <- withr::local_tempfile(fileext = ".xlsx")
+  openxlsx::write.xlsx(data.frame(code = c(7, 7), sum = c(1.234, 2)), path)
+  expect_equal(predict(rec, path), data.frame(code = 0.75, sum = c(1.234, 2)))
+})

@@ -32,7 +32,7 @@ test_that("a later file is read as the first was", {
   files <- two_months()
   steps <- list(add_calendar(opened, features = "day"), encode_dummy())
   rec <- fit_recipe(y ~ ., files$first_path, steps)
-  expect_named(rec$program$spellings, c("amount", "opened"))
+  expect_identical(rec$program$spellings$opened$order, "dmy")
   expected <- predict(fit_recipe(y ~ ., files$first, steps), files$later)
   expect_equal(predict(rec, files$later_path), expected)
   as_text <- utils::read.csv2(files$later_path, colClasses = c(amount = "character"))
