@@ -57,6 +57,10 @@ column_kinds_cpp <- function(columns) {
     .Call(`_prepline_column_kinds_cpp`, columns)
 }
 
+starts_with_truth_cpp <- function(columns) {
+    .Call(`_prepline_starts_with_truth_cpp`, columns)
+}
+
 special_columns_cpp <- function(columns) {
     .Call(`_prepline_special_columns_cpp`, columns)
 }

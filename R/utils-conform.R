@@ -8,7 +8,9 @@ conform_columns <- function(data, kinds, arg = "newdata", parsed = list(),
   if (anyDuplicated.default(have)) check_distinct_names(have[have %in% names(kinds)], arg)
   columns <- as_columns(data, at)
   given <- column_kinds_cpp(columns)
-  for (i in which(given != kinds | starts_with_truth_word(columns, given))) {
+  differs <- given != kinds
+  if (any(differs)) differs <- differs & !(given %in% code_kinds & kinds %in% code_kinds)
+  for (i in which(differs | starts_with_truth_cpp(columns))) {
     parser <- parsed[[names(kinds)[[i]]]]
     if (identical(parser$kind, given[[i]])) {
       if (given[[i]] == "time") {
@@ -23,23 +25,7 @@ conform_columns <- function(data, kinds, arg = "newdata", parsed = list(),
   columns
 }
 
-truth_words <- c("TRUE", "True", "true", "FALSE", "False", "false")
-
-# Which columns of codes may hold truth values, by a test that costs little on a single row.
-starts_with_truth_word <- function(columns, kinds) {
-  firsts <- character(length(columns))
-  for (i in which(kinds == "text" | kinds == "factor")) {
-    x <- columns[[i]]
-    first <- (if (is.character(x)) x else attr(x, "levels"))[1]
-    firsts[[i]] <- if (is.na(first) && is.character(x)) x[which.min(is.na(x))][1] else first
-  }
-  firsts %in% truth_words
-}
-
 conform_column <- function(x, column, given, trained, levels_of) {
-  if (given %in% code_kinds && trained %in% code_kinds && !starts_with_truth_word(list(x), given)) {
-    return(x)
-  }
   converted <- convert_column(x, column, given, trained, levels_of)
   if (!is.null(converted)) {
     return(converted)

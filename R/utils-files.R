@@ -34,7 +34,8 @@ output_format <- function(path, formats, arg = rlang::caller_arg(path)) {
 
 check_writable <- function(path) {
   # The system lets an administrator write to anything, so the mode is asked too.
-  if (file.exists(path) && (file.access(path, 2) != 0 || (file.mode(path) & "222") == 0)) {
+  write_bits <- file.mode(path) & "222"
+  if (file.exists(path) && (file.access(path, 2) != 0 || write_bits == 0)) {
     stop_prepline("file", c(
       "{.file {path}} is read-only.",
       i = "Choose another name, or allow writing with {.fn Sys.chmod}."

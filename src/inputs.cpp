@@ -120,6 +120,25 @@ Rcpp::CharacterVector column_kinds_cpp(Rcpp::List columns) {
   return kinds;
 }
 
+// Whether each column's first known text, or first level, is "true" or "false" in any case.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector starts_with_truth_cpp(Rcpp::List columns) {
+  Rcpp::LogicalVector found(columns.size());
+  for (R_xlen_t i = 0; i < columns.size(); ++i) {
+    SEXP texts = columns[i];
+    if (Rf_isFactor(texts)) texts = Rf_getAttrib(texts, R_LevelsSymbol);
+    if (TYPEOF(texts) != STRSXP) continue;
+    R_xlen_t row = 0;
+    while (row < Rf_xlength(texts) && STRING_ELT(texts, row) == NA_STRING) ++row;
+    if (row == Rf_xlength(texts)) continue;
+    std::string word = CHAR(STRING_ELT(texts, row));
+    // This bit turns an ASCII capital into its small letter, in any locale.
+    for (char& letter : word) letter = static_cast<char>(letter | 0x20);
+    found[i] = word == "true" || word == "false";
+  }
+  return found;
+}
+
 // [[Rcpp::export(rng = false)]]
 std::vector<int> special_columns_cpp(SEXP columns) {
   std::vector<int> positions;

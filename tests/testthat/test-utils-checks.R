@@ -21,7 +21,8 @@ test_that("absurd sizes are refused with the limit, and real ones are not", {
     fit_recipe(~., cars, add_columns(a = speed %in% many))
   )
   for (call in calls) expect_refusal(eval(call), "limit", "limit of")
-  for (code in list(nested("+", 3000, 1), nested("(", 3000), nested("f", 3000), nested("%%", 20, 2))) {
+  codes <- list(nested("+", 3000, 1), nested("(", 3000), nested("f", 3000), nested("%%", 20, 2))
+  for (code in codes) {
     expect_refusal(add_columns(a = !!code), "limit", "limit of")
   }
   rec <- fit_recipe(~., cars, add_columns(a = !!nested("+", 500, 1), b = !!nested("-", 100, 1)))
