@@ -6,17 +6,18 @@ predict_program <- function(program, newdata, keep = NULL, training = NULL, hist
   if (is_lazy(newdata)) {
     return(predict_lazily(program, newdata, keep, training, history, tables, keep_last))
   }
-  check_data_frame(newdata)
+  check_table(newdata)
   table <- bind_program(program, newdata, training, history, tables)
   outputs <- program$outputs
   is_computed <- program$is_computed
   check_dense_size(table$n_rows, sum(is_computed))
   result <- run_columns(table, outputs[is_computed])
-  report_surprises(program$ops, result)
-  passed <- c(table$columns[outputs[!is_computed]], as_columns(newdata, as.character(keep)))
+  report_surprises(table, result)
+  passed <- c(table$columns[outputs[!is_computed]], given_columns(newdata, as.character(keep)))
   if (anyNA(names(passed)) || length(is_computed) != length(outputs)) {
     stop_damaged("its outputs do not match its operations")
   }
+  passed <- as_given(passed, newdata)
   # A data.table is changed in place, so the result must not share columns with the input.
   if (inherits(newdata, "data.table")) passed <- data.table::copy(passed)
   is_computed <- c(is_computed, logical(length(keep)))
@@ -49,14 +50,14 @@ lazy_keep <- function(keep, newdata) {
 # `newdata`, checked and bound to the program's operations.
 bind_program <- function(program, newdata, training, history = NULL, tables = NULL,
                          arg = "newdata", cache = NULL) {
-  columns <- conform_columns(newdata, program$inputs, arg, parsed_inputs(program))
+  columns <- program_columns(program, newdata, program$inputs, arg)
   n_rows <- .row_names_info(newdata, 2L)
   folds <- training_folds(program, newdata, columns, n_rows, training)
   table <- bound_table(columns, n_rows, program$ops, folds)
   outcome <- program$outcome_input
   if (!is.null(c(outcome, history, tables)) || any(needs_whole_columns(program$ops))) {
     context <- list(
-      n_own_rows = n_rows, tables = tables_by_step(program$steps, tables, is.data.frame(tables)),
+      n_own_rows = n_rows, tables = outside_tables(program, tables),
       lacks_outcome = !all(names(outcome) %in% names(newdata)), is_new = TRUE
     )
     if (!is.null(outcome)) {
@@ -73,13 +74,14 @@ bind_program <- function(program, newdata, training, history = NULL, tables = NU
 # A cache with the results of the program's windows, computed on the table's rows followed by those
 # of `history`.
 windows_with <- function(history, program, table, context) {
-  check_data_frame(history)
   at <- which(is_window(program$ops))
   if (length(at) == 0) stop_argument("history", "NULL for a fit that never looks back", history)
   path <- prune_ops(program$ops[seq_len(max(at))], op_outputs(program$ops[at]))
   parsers <- parsed_inputs(program)
   kinds <- c(program$inputs, program$outcome_input)[path$inputs]
-  earlier <- conform_columns(history, kinds, "history", parsers)
+  history <- program_table(program, history, kinds)
+  check_table(history)
+  earlier <- program_columns(program, history, kinds, "history")
   columns <- Map(join_vectors, table$columns[path$inputs], earlier, parsers[path$inputs])
   joined <- bound_table(columns, table$n_rows + nrow(history), path$ops)
   keys <- result_keys(program$ops[at], program$steps)
@@ -88,27 +90,25 @@ windows_with <- function(history, program, table, context) {
 }
 
 # A column of `newdata`, then the same of `history`, which may have another type: text that the
-# recipe parses, other numbers, or another class of date, which base R converts and vctrs does not.
+# recipe parses, other numbers, or another class of date.
 join_vectors <- function(x, y, parser) {
   parsed <- function(x) if (is.numeric(x)) as.double(x) else apply_text_op(parser, as.character(x))
   if (!is.null(parser) && is.numeric(x) != is.numeric(y)) {
     c(parsed(x), parsed(y))
   } else if (is_category(column_kinds(list(x)))) {
     c(as.character(x), as.character(y))
-  } else if (identical(class(x), class(y))) {
-    vctrs::vec_c(x, y)
-  } else if (is.numeric(x) && is.numeric(y)) {
-    c(as.double(x), as.double(y))
   } else {
-    c(x, y)
+    joined_values(x, y)
   }
 }
 
 # Stops for a value that a strict operation had not seen, and otherwise counts such values.
-report_surprises <- function(ops, counts) {
+report_surprises <- function(table, counts) {
   if (sum(counts$unseen, counts$missing) == 0) {
     return(invisible())
   }
+  ops <- table$ops
+  check_joined_keys(table, which(counts$unseen > 0))
   for (i in which(counts$unseen + counts$missing > 0)) {
     if (isTRUE(ops[[i]]$strict)) {
       column <- ops[[i]]$input
