@@ -12,7 +12,7 @@ read_labelled <- function(path, options) {
     stop_prepline("file", "Could not read {.file {options$path}}.", parent = error)
   })
   types <- lapply(names(data), function(name) options$spellings[[name]]$type)
-  Map(unlabelled, as_columns(haven::zap_widths(haven::zap_formats(haven::zap_label(data)))), types)
+  Map(unlabelled, as.list(haven::zap_widths(haven::zap_formats(haven::zap_label(data)))), types)
 }
 
 # Labels for every value make a category. Labels for a few, as for the ends of a scale, do not.
