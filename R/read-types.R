@@ -49,12 +49,6 @@ judge_tallies <- function(tallies, least, decimal, dates, mark) {
   })
 }
 
-# The decimal mark that the verdicts which decide it agree on, or NULL.
-common_mark <- function(verdicts) {
-  marks <- unique(unlist(lapply(verdicts, function(x) x[["mark"]][isTRUE(x$is_decided)])))
-  if (length(marks) == 1 && marks != "either") marks
-}
-
 left_as_text <- function(...) list(type = "text", problem = paste(...))
 
 # The first of some rows of a tally's text, for a message.
