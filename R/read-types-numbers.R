@@ -49,7 +49,7 @@ number_verdict <- function(found, least, stated, hint) {
   }
   without_nulls(list(
     type = "number", mark = if (!is.na(mark)) mark, unit = found$given[["unit"]] %||% found$unit,
-    share = share, is_decided = identical(shown_mark(found), mark),
+    share = share,
     remarks = c(if (mark %in% "either") "it has both decimal commas and decimal points", doubt)
   ))
 }
