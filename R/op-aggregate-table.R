@@ -72,6 +72,15 @@ check_unique_keys <- function(table, column) {
   }
 }
 
+# A table may hold a key of the rows, which have the columns `by`, in another spelling or in two.
+check_table_keys <- function(table, by) {
+  if (length(by) > 0) {
+    known <- unique(table$key)
+    is_found <- seq_along(known) %in% key_positions(key_codes(by, length(by[[1]])), known, by)
+    check_spelling(known[is_found], known[!is_found], names(by))
+  }
+}
+
 warn_if_stale <- function(cutoff, step) {
   if (any(cutoff > step$data$latest + step$data$day, na.rm = TRUE)) {
     warn_prepline("stale", c(

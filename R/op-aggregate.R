@@ -52,14 +52,9 @@ compute_aggregates <- function(ops, columns, step, context) {
   index <- panel_index(table["key"], table$time, new.env(parent = emptyenv()))
   by <- columns[shared$input[-1]]
   keys <- key_codes(by, length(cutoff))
+  if (!is.null(fresh)) check_table_keys(table, by)
   if (isTRUE(table[["is_rounded"]])) check_fits_doubles(keys$labels, names(by))
-  found <- key_positions(keys, index$labels, by)
-  # A table that is read for the first time may hold a client's rows under two spellings.
-  if (!is.null(fresh) || !isTRUE(context$is_new)) {
-    is_found <- seq_along(index$labels) %in% found
-    check_spelling(index$labels[is_found], index$labels[!is_found], names(by))
-  }
-  series <- found[keys$code]
+  series <- key_positions(keys, index$labels, by)[keys$code]
   if (all(is.na(series)) && length(keys$labels) >= 10 && length(table$key) >= 10) {
     warn_prepline("unmatched", column = layout$keys, c(
       "No row's key is in the table of {.fn {step$type}}.",

@@ -119,7 +119,8 @@ report_surprises <- function(table, counts) {
       ))
     }
   }
-  surprised <- which(counts$unseen > 0)
+  # A key that an outside table lacks is no surprise.
+  surprised <- Filter(function(i) is.null(ops[[i]][["joins"]]), which(counts$unseen > 0))
   if (length(surprised) == 0) {
     return(invisible())
   }

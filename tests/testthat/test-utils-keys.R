@@ -8,12 +8,15 @@ joins <- function(rows, keys, trained = rows) {
     function() add_aggregates(table, value = max(value), by = id, time = at, cutoff = at)
   )
   lapply(steps, function(step) {
-    function() apply_to(round_trip(fit_recipe(~., frame(trained), step())), frame(rows))$value
+    function() {
+      rec <- suppressMessages(round_trip(fit_recipe(~., frame(trained), step())))
+      predict(rec, frame(rows))$value
+    }
   })
 }
 
 expect_joined <- function(expected, ...) {
-  for (join in joins(...)) expect_identical(expect_no_warning(join()), expected)
+  for (join in joins(...)) expect_identical(expect_silent(join()), expected)
 }
 
 test_that("a number matches any one spelling of itself", {
