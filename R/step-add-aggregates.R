@@ -83,7 +83,7 @@ define_step("add_aggregates",
 
 fit_aggregates <- function(source, options) {
   check_join_keys(source, options$by)
-  check_table_keys(options$table, source_rows(source, options$by))
+  check_table_keys(options$table, source_rows(source, as.character(options$by)))
   cutoff <- cutoff_ops(source, options)
   grid <- expand.grid(feature = seq_along(options$features), window = options$window)
   fits <- Map(function(feature, window) {
