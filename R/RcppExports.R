@@ -157,6 +157,14 @@ run_holt_winters_cpp <- function(state, periods, values) {
     .Call(`_prepline_run_holt_winters_cpp`, state, periods, values)
 }
 
+are_bare_cells_cpp <- function(x) {
+    .Call(`_prepline_are_bare_cells_cpp`, x)
+}
+
+count_padded_cpp <- function(x, sep) {
+    .Call(`_prepline_count_padded_cpp`, x, sep)
+}
+
 trim_cells_cpp <- function(x) {
     .Call(`_prepline_trim_cells_cpp`, x)
 }
@@ -205,15 +213,15 @@ sum_higher_powers_cpp <- function(data, columns, centers, scales) {
     .Call(`_prepline_sum_higher_powers_cpp`, data, columns, centers, scales)
 }
 
-survey_text_cpp <- function(path, sep) {
-    .Call(`_prepline_survey_text_cpp`, path, sep)
+survey_text_cpp <- function(path, size, sep, threads) {
+    .Call(`_prepline_survey_text_cpp`, path, size, sep, threads)
 }
 
-count_padded_cpp <- function(x, sep) {
-    .Call(`_prepline_count_padded_cpp`, x, sep)
+are_within_cpp <- function(x, least, most) {
+    .Call(`_prepline_are_within_cpp`, x, least, most)
 }
 
-are_bare_cells_cpp <- function(x) {
-    .Call(`_prepline_are_bare_cells_cpp`, x)
+has_nan_cpp <- function(x) {
+    .Call(`_prepline_has_nan_cpp`, x)
 }
 

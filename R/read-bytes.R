@@ -100,7 +100,7 @@ file_lines <- function(path, options, n = -1) {
 
 # See src/core/survey.h. Parsers drop a NUL in silence, which would join what is on either side.
 survey_text <- function(path, sep, options) {
-  survey <- survey_text_cpp(enc2native(path), sep)
+  survey <- survey_text_cpp(enc2native(path), file.size(path), sep, thread_count())
   if (survey$first_nul_line > 0) {
     stop_prepline("encoding", c(
       "Line {format_count(survey$first_nul_line)} of {.file {options$path}} has a NUL byte, which

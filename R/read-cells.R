@@ -83,7 +83,7 @@ place_rows <- function(columns, lines, sep) {
 # fread() leaves quotes doubled. A cell with a lone quote was not quoted, and is right as it is.
 tidy_cells <- function(x, options) {
   if (are_bare_cells_cpp(x)) {
-    return(trim_cells_cpp(x))
+    return(x)
   }
   distinct <- unique(x)
   if (!all(validUTF8(distinct))) stop_encoding(options)

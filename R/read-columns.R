@@ -44,6 +44,9 @@ tally_column <- function(x, given) {
   if (!is.null(given)) {
     return(if (given$type %in% c("text", "logical")) given["type"] else tally_text(x, NULL, given))
   }
+  if (is_plainly_text(x)) {
+    return(list(type = "text"))
+  }
   found <- tally_text(x)
   # Whether text is nearly something else, and worth a message, is told by its distinct values.
   is_near <- if (found$type == "text") {
@@ -52,6 +55,13 @@ tally_column <- function(x, given) {
     found$unread > 0
   }
   if (is_near) tally_text(unique(x)) else found
+}
+
+# Rows from all over a long column show that it is text, and nowhere near anything else.
+is_plainly_text <- function(x) {
+  some <- if (length(x) > 20000) x[c(1:1000, seq(1, length(x), length.out = 1000))]
+  !all(is_missing_word(trim_text(some))) &&
+    tally_text(some)$type == "text" && tally_text(unique(some))$type == "text"
 }
 
 spelling_fields <- c("type", "mark", "unit", "order", "first_year", "has_time", "zone")

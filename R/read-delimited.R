@@ -68,7 +68,7 @@ tidy_columns <- function(columns, options) {
   lapply(columns, function(x) {
     if (is.character(x)) {
       tidy_cells(x, options)
-    } else if (is.double(x) && anyNA(x) && any(is.nan(x))) {
+    } else if (is.double(x) && has_nan_cpp(x)) {
       replace(x, is.nan(x), NA)
     } else {
       x

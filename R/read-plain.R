@@ -55,12 +55,9 @@ without_times <- function(plain) only_plain(plain, plain$kinds != "time")
 
 # Whether what fread() made of a whole column is text, or of the `kind` that its sample was.
 is_still_plain <- function(x, kind) {
-  is_within <- function(least, most) {
-    min(x, Inf, na.rm = TRUE) > least && max(x, -Inf, na.rm = TRUE) < most
-  }
   is.character(x) || switch(kind,
     whole = rlang::is_bare_integer(x),
-    number = rlang::is_bare_double(x) && is_within(-1e15, 1e15),
-    time = inherits(x, "POSIXct") && is_within(-3e10, 2.6e11)
+    number = rlang::is_bare_double(x) && are_within_cpp(x, -1e15, 1e15),
+    time = inherits(x, "POSIXct") && are_within_cpp(x, -3e10, 2.6e11)
   )
 }

@@ -460,6 +460,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// are_bare_cells_cpp
+bool are_bare_cells_cpp(SEXP x);
+RcppExport SEXP _prepline_are_bare_cells_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_bare_cells_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// count_padded_cpp
+double count_padded_cpp(SEXP x, char sep);
+RcppExport SEXP _prepline_count_padded_cpp(SEXP xSEXP, SEXP sepSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< char >::type sep(sepSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_padded_cpp(x, sep));
+    return rcpp_result_gen;
+END_RCPP
+}
 // trim_cells_cpp
 SEXP trim_cells_cpp(SEXP x);
 RcppExport SEXP _prepline_trim_cells_cpp(SEXP xSEXP) {
@@ -611,34 +632,37 @@ BEGIN_RCPP
 END_RCPP
 }
 // survey_text_cpp
-Rcpp::List survey_text_cpp(std::string path, char sep);
-RcppExport SEXP _prepline_survey_text_cpp(SEXP pathSEXP, SEXP sepSEXP) {
+Rcpp::List survey_text_cpp(std::string path, double size, char sep, int threads);
+RcppExport SEXP _prepline_survey_text_cpp(SEXP pathSEXP, SEXP sizeSEXP, SEXP sepSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< std::string >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< double >::type size(sizeSEXP);
     Rcpp::traits::input_parameter< char >::type sep(sepSEXP);
-    rcpp_result_gen = Rcpp::wrap(survey_text_cpp(path, sep));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(survey_text_cpp(path, size, sep, threads));
     return rcpp_result_gen;
 END_RCPP
 }
-// count_padded_cpp
-double count_padded_cpp(SEXP x, char sep);
-RcppExport SEXP _prepline_count_padded_cpp(SEXP xSEXP, SEXP sepSEXP) {
+// are_within_cpp
+bool are_within_cpp(Rcpp::NumericVector x, double least, double most);
+RcppExport SEXP _prepline_are_within_cpp(SEXP xSEXP, SEXP leastSEXP, SEXP mostSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< char >::type sep(sepSEXP);
-    rcpp_result_gen = Rcpp::wrap(count_padded_cpp(x, sep));
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type x(xSEXP);
+    Rcpp::traits::input_parameter< double >::type least(leastSEXP);
+    Rcpp::traits::input_parameter< double >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_within_cpp(x, least, most));
     return rcpp_result_gen;
 END_RCPP
 }
-// are_bare_cells_cpp
-bool are_bare_cells_cpp(SEXP x);
-RcppExport SEXP _prepline_are_bare_cells_cpp(SEXP xSEXP) {
+// has_nan_cpp
+bool has_nan_cpp(Rcpp::NumericVector x);
+RcppExport SEXP _prepline_has_nan_cpp(SEXP xSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(are_bare_cells_cpp(x));
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(has_nan_cpp(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -683,6 +707,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_count_before_cpp", (DL_FUNC) &_prepline_count_before_cpp, 4},
     {"_prepline_describe_groups_cpp", (DL_FUNC) &_prepline_describe_groups_cpp, 5},
     {"_prepline_run_holt_winters_cpp", (DL_FUNC) &_prepline_run_holt_winters_cpp, 3},
+    {"_prepline_are_bare_cells_cpp", (DL_FUNC) &_prepline_are_bare_cells_cpp, 1},
+    {"_prepline_count_padded_cpp", (DL_FUNC) &_prepline_count_padded_cpp, 2},
     {"_prepline_trim_cells_cpp", (DL_FUNC) &_prepline_trim_cells_cpp, 1},
     {"_prepline_tally_numbers_cpp", (DL_FUNC) &_prepline_tally_numbers_cpp, 4},
     {"_prepline_tally_dates_cpp", (DL_FUNC) &_prepline_tally_dates_cpp, 4},
@@ -695,9 +721,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},
     {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
     {"_prepline_sum_higher_powers_cpp", (DL_FUNC) &_prepline_sum_higher_powers_cpp, 4},
-    {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 2},
-    {"_prepline_count_padded_cpp", (DL_FUNC) &_prepline_count_padded_cpp, 2},
-    {"_prepline_are_bare_cells_cpp", (DL_FUNC) &_prepline_are_bare_cells_cpp, 1},
+    {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 4},
+    {"_prepline_are_within_cpp", (DL_FUNC) &_prepline_are_within_cpp, 3},
+    {"_prepline_has_nan_cpp", (DL_FUNC) &_prepline_has_nan_cpp, 1},
     {NULL, NULL, 0}
 };
 

@@ -8,6 +8,7 @@
 #include "core/keys.h"
 #include "core/spelling/cells.h"
 #include "core/spelling/tallies.h"
+#include "core/survey.h"
 
 namespace prepline {
 namespace {
@@ -155,6 +156,35 @@ DateRules to_rules(const Fields& fields) {
 
 }  // namespace
 }  // namespace prepline
+
+// Whether every cell is ASCII, with no quote and nothing to trim.
+// [[Rcpp::export(rng = false)]]
+bool are_bare_cells_cpp(SEXP x) {
+  using namespace prepline;
+  const auto is_bare = [](SEXP string) -> int {
+    const std::string_view text(CHAR(string));
+    const auto is_plain = [](char byte) {
+      return static_cast<signed char>(byte) > 0 && byte != '"';
+    };
+    return !text.empty() && std::all_of(text.begin(), text.end(), is_plain) &&
+           trimmed(text).size() == text.size();
+  };
+  bool are_bare = true;
+  scan_strings(strings_of(x), is_bare, [&](std::size_t, int is) { return are_bare = is != 0; });
+  return are_bare;
+}
+
+// [[Rcpp::export(rng = false)]]
+double count_padded_cpp(SEXP x, char sep) {
+  using namespace prepline;
+  std::int64_t total = 0;
+  const auto count = [sep](SEXP string) { return count_padded(CHAR(string), sep); };
+  scan_strings(strings_of(x), count, [&](std::size_t, std::int64_t padded) {
+    total += padded;
+    return true;
+  });
+  return static_cast<double>(total);
+}
 
 // Blank cells become missing. `x` itself comes back if nothing changes.
 // [[Rcpp::export(rng = false)]]

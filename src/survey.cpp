@@ -1,6 +1,7 @@
 #include "core/survey.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <vector>
 
@@ -10,13 +11,24 @@ using namespace prepline;
 
 // `path` is in the native encoding.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List survey_text_cpp(std::string path, char sep) {
-  std::vector<char> buffer(std::size_t{1} << 17);
-  std::ifstream in;
-  in.rdbuf()->pubsetbuf(buffer.data(), static_cast<std::streamsize>(buffer.size()));
-  in.open(path, std::ios::binary);
-  require(in.is_open(), "the file cannot be opened");
-  const Survey survey = survey_text(in, sep, Rcpp::checkUserInterrupt);
+Rcpp::List survey_text_cpp(std::string path, double size, char sep, int threads) {
+  constexpr std::size_t kParts = 8;
+  std::vector<Survey> parts(kParts);
+  const auto start = [&](std::size_t part) {
+    return static_cast<std::int64_t>(size * part / kParts);
+  };
+  interruptible([&] {
+    parallel_for(runtime_with(threads), kParts, size, [&](std::size_t part) {
+      std::vector<char> buffer(std::size_t{1} << 17);
+      std::ifstream in;
+      in.rdbuf()->pubsetbuf(buffer.data(), static_cast<std::streamsize>(buffer.size()));
+      in.open(path, std::ios::binary);
+      require(in.is_open(), "the file cannot be opened");
+      parts[part] = survey_lines(in, start(part), start(part + 1), sep);
+    });
+  });
+  Survey survey;
+  for (const Survey& part : parts) append(survey, part);
   return Rcpp::List::create(
       Rcpp::Named("filled_lines") = static_cast<double>(survey.filled_lines),
       Rcpp::Named("first_nul_line") = static_cast<double>(survey.first_nul_line),
@@ -25,24 +37,16 @@ Rcpp::List survey_text_cpp(std::string path, char sep) {
       Rcpp::Named("has_offset") = survey.has_offset);
 }
 
+// Whether every number that is not missing lies between the bounds.
 // [[Rcpp::export(rng = false)]]
-double count_padded_cpp(SEXP x, char sep) {
-  require(TYPEOF(x) == STRSXP, "text was expected");
-  const SEXP* strings = STRING_PTR_RO(x);
-  std::int64_t count = 0;
-  std::for_each(strings, strings + Rf_xlength(x),
-                [&](SEXP string) { count += count_padded(CHAR(string), sep); });
-  return static_cast<double>(count);
+bool are_within_cpp(Rcpp::NumericVector x, double least, double most) {
+  return std::none_of(x.begin(), x.end(),
+                      [=](double value) { return value <= least || value >= most; });
 }
 
-// Whether every cell is ASCII and has no quote, which is quicker to see than the distinct cells.
+// any(is.nan(x)), without the vector.
 // [[Rcpp::export(rng = false)]]
-bool are_bare_cells_cpp(SEXP x) {
-  require(TYPEOF(x) == STRSXP, "text was expected");
-  const SEXP* strings = STRING_PTR_RO(x);
-  return std::all_of(strings, strings + Rf_xlength(x), [](SEXP string) {
-    const char* byte = CHAR(string);
-    while (static_cast<signed char>(*byte) > 0 && *byte != '"') ++byte;
-    return *byte == 0;
-  });
+bool has_nan_cpp(Rcpp::NumericVector x) {
+  return std::any_of(x.begin(), x.end(),
+                     [](double value) { return std::isnan(value) && !R_IsNA(value); });
 }

@@ -2,13 +2,17 @@
 
 #include <cstdint>
 #include <istream>
+#include <limits>
 #include <string>
 #include <string_view>
+
+#include "parallel.h"
 
 namespace prepline {
 
 // What a text file's bytes show, against which a parser's result is checked.
 struct Survey {
+  std::int64_t lines = 0;
   std::int64_t filled_lines = 0;
   std::int64_t first_nul_line = 0;  // counted from 1, or 0 if there is none
   std::int64_t padded = 0;          // see count_padded()
@@ -54,26 +58,44 @@ inline std::int64_t count_padded(std::string_view text, char sep) {
   return count;
 }
 
-// Calls `pause` now and then, which may throw.
-template <typename Pause>
-Survey survey_text(std::istream& in, char sep, Pause pause) {
+// The lines that start in the bytes [begin, end) of a file.
+inline Survey survey_lines(std::istream& in, std::int64_t begin, std::int64_t end, char sep) {
   Survey survey;
   std::string line;
-  for (std::int64_t number = 1; std::getline(in, line); ++number) {
+  std::int64_t at = 0;
+  if (begin > 0) {
+    in.seekg(begin - 1).ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    at = begin - 1 + in.gcount();
+  }
+  while (at < end && std::getline(in, line)) {
+    at += static_cast<std::int64_t>(line.size()) + 1;
+    if (++survey.lines % 65536 == 0) checkpoint();
     if (!line.empty() && line.back() == '\r') line.pop_back();
     std::size_t start = 0;
-    for (std::size_t end = line.find('\r'); end != line.npos; end = line.find('\r', start)) {
+    for (std::size_t stop = line.find('\r'); stop != line.npos; stop = line.find('\r', start)) {
       survey.has_lone_return = true;
-      survey.filled_lines += end > start;
-      start = end + 1;
+      survey.filled_lines += stop > start;
+      start = stop + 1;
     }
     survey.filled_lines += line.size() > start;
-    if (survey.first_nul_line == 0 && line.find('\0') != line.npos) survey.first_nul_line = number;
+    if (survey.first_nul_line == 0 && line.find('\0') != line.npos) {
+      survey.first_nul_line = survey.lines;
+    }
     survey.padded += count_padded(line, sep);
     survey.has_offset = survey.has_offset || has_offset(line);
-    if (number % 65536 == 0) pause();
   }
   return survey;
+}
+
+inline void append(Survey& survey, const Survey& next) {
+  if (survey.first_nul_line == 0 && next.first_nul_line > 0) {
+    survey.first_nul_line = survey.lines + next.first_nul_line;
+  }
+  survey.lines += next.lines;
+  survey.filled_lines += next.filled_lines;
+  survey.padded += next.padded;
+  survey.has_lone_return = survey.has_lone_return || next.has_lone_return;
+  survey.has_offset = survey.has_offset || next.has_offset;
 }
 
 }  // namespace prepline
