@@ -7,7 +7,7 @@
 add_aggregates(table, ..., by, time, cutoff, window = Inf)
 }
 \arguments{
-\item{table}{A data frame of transactions.}
+\item{table}{A data frame of transactions, or the path of a file of them.}
 
 \item{...}{Named aggregates.}
 
@@ -35,13 +35,21 @@ The fit keeps the columns of \code{table} that it needs. For later rows, give
 that the fit has seen gives a warning otherwise. Rows and their transactions can make up to a
 billion pairs.
 }
+\section{Keys}{
+
+Keys match if they are equal, whether they are text, factors, integers, doubles or 64-bit
+integers. A number in the rows also matches the table's text for it, such as \code{"007"}. Text that
+matches only but for leading zeros, padding, letter case or the way a number is written is an
+error, since the row would seem to have no history. SQL compares keys as they are spelled.
+}
+
 \section{Aggregates}{
 
 An aggregate is \code{n()}, or \code{statistic(x)} with a statistic of \code{\link[=add_group_stats]{add_group_stats()}}, \code{first} or
 \code{last}; \code{quantile(x, p)} takes a probability. \code{x} is an expression in the transactions' columns,
-as in \code{\link[=add_columns]{add_columns()}}, where times are in days and \code{.age} is the days before the cut-off. Missing
-values are skipped. With none left, counts and sums are 0, and the rest \code{NA}. Text can be
-counted, and has a \code{mode}, a \code{first} and a \code{last}.
+as in \code{\link[=add_columns]{add_columns()}}, where times and durations are in days and \code{.age} is the days before the
+cut-off. Missing values are skipped. With none left, counts and sums are 0, and the rest \code{NA}.
+Text can be counted, and has a \code{mode}, a \code{first} and a \code{last}.
 \itemize{
 \item \verb{where =} keeps some transactions: \code{sum(amount, where = type == "POS")}.
 \item Aggregates can be combined: \code{max(time) - min(time)}.

@@ -7,7 +7,7 @@
 add_joined(table, ..., by = NULL, time = NULL, cutoff = NULL, max_age = Inf)
 }
 \arguments{
-\item{table}{A data frame.}
+\item{table}{A data frame, or the path of a file.}
 
 \item{...}{Its columns to add, as in \link[tidyselect:language]{tidyselect}. With none, all the
 others.}
@@ -35,8 +35,16 @@ for an exchange rate. \code{time} should say when a value became known, not the 
 describes. Such a table can be given afresh, as for \code{\link[=add_aggregates]{add_aggregates()}}.
 
 To join on a date exactly, give it as \code{time} with \code{max_age = 0}. A row without a match gets \code{NA}.
-A key, or a key and time, that \code{table} repeats is an error.
+A key, or a key and time, that \code{table} repeats is an error. An ordered factor stays ordered.
 }
+\section{Keys}{
+
+Keys match if they are equal, whether they are text, factors, integers, doubles or 64-bit
+integers. A number in the rows also matches the table's text for it, such as \code{"007"}. Text that
+matches only but for leading zeros, padding, letter case or the way a number is written is an
+error, since the row would seem to have no history. SQL compares keys as they are spelled.
+}
+
 \examples{
 sales <- data.frame(day = as.Date("2024-03-01") + 0:3, town = c("Omsk", "Tula"))
 rates <- data.frame(day = as.Date(c("2024-03-01", "2024-03-04")), euro = c(98.5, 99.1))

@@ -14,7 +14,8 @@ that the step suits.}
 number that training did not have gets the level \code{(unseen)}.}
 
 \item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"}, \code{"mdy"}
-or \code{"ymd"}, for columns whose own values do not show it.}
+or \code{"ymd"}. \code{dates} may add the earliest year that two digits can mean, as in
+\code{"dmy from 1930"}. A column that does not fit them stays text.}
 
 \item{min_share}{The least share of a column's values that must parse.}
 }
@@ -28,9 +29,14 @@ so that new rows are parsed the same way. The spellings are those of \code{\link
 ambiguous columns stay text, the latter with a message.
 }
 \details{
-A percent or currency sign that every value has is left out, so \verb{12\%} is 12. In a column of up to
-20 levels every one must parse. Text that does not parse becomes missing, and \code{predict()} counts
-it in its message. A column that arrives already parsed is accepted.
+A column's percent or currency sign is left out, so \verb{12\%} is 12 and \verb{($1,234.50)} is -1234.5. In
+a column of up to 20 levels every one must parse. Text that does not parse becomes missing, and
+\code{predict()} counts it in its message; so does a number with another unit than in training. A
+column that arrives already parsed is accepted.
+
+Times with an offset from UTC get a time zone that shows them as they were written. New times are
+shown in that same zone. Two-digit years in new rows are read as the years nearest to those of
+training, unless \code{dates} gives the first year.
 }
 \examples{
 sales <- data.frame(amount = c("1 250,50", "80", "n/a"), day = c("15.03.24", "16.03.24", NA))

@@ -30,7 +30,7 @@ cross_validate(
 \code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
 the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
 
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 

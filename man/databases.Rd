@@ -19,11 +19,17 @@ usual builds have, for \code{\link[=clean_strings]{clean_strings()}}.
 }
 \section{Files}{
 
-Given the path of a Parquet or CSV file, fitting opens a private DuckDB that may take 2 GB of
-memory (\code{options(prepline.memory = "8GB")} for more) and spills the rest to a temporary folder,
-which is removed afterwards. A CSV file must be UTF-8. Its separator and types are detected from
-all its rows, and an empty field or an unquoted \code{NA} is missing. Decimal commas, padding and
-empty rows do no harm, while a column that is nearly all numbers, but not quite, is an error.
+A fit on a file's path is the fit on \code{\link[=read_data]{read_data()}} of that path, with the same messages. A small
+file is simply loaded. A text file of over 250 MB once unpacked, or a Parquet file of over 50 MB,
+goes to a private DuckDB, which is given the same separator, header and spellings; the section
+below then applies. That database may take 2 GB of memory, and spills the rest to a temporary
+folder, which is removed afterwards. \code{options(prepline.memory = "8GB")} raises all three sizes in
+proportion. The database always has at least 256 MB.
+
+A text file must be UTF-8. In a large one, a quoted cell must be closed properly and all lines
+must end alike. The distinct values of a column that is neither plain numbers, ISO times nor text
+must fit in memory, and times with an offset are moved to UTC, with a warning. For any option of
+\code{\link[=read_data]{read_data()}}, load the file with it first.
 }
 
 \section{What differs from memory}{

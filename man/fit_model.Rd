@@ -33,7 +33,7 @@ fit_model(
 \code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
 the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
 
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 
@@ -55,7 +55,7 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 
 \item{object}{The result of \code{fit_model()}.}
 
-\item{newdata}{A data frame, or for a built-in model a lazy table.}
+\item{newdata}{A data frame or the path of a file, or for a built-in model a lazy table.}
 
 \item{keep}{For a lazy table, the names of columns to pass through, such as the key.}
 
@@ -63,10 +63,11 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 \code{TRUE} for out-of-fold values. With \code{TRUE} every row must be recognised, unless the folds came
 from a fold column, a time or a key of whole numbers.}
 
-\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
+\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history, as a data
+frame or a path.}
 
-\item{tables}{A fresh table for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them, named by
-their steps. For a lazy \code{newdata}, their names in its database.}
+\item{tables}{A fresh table or path for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them,
+named by their steps. For a lazy \code{newdata}, their names in its database.}
 }
 \value{
 A \code{prepline_model}, whose \code{recipe} is the fitted recipe. \code{predict()} gives numbers, the

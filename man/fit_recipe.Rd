@@ -23,8 +23,8 @@ fit_recipe(
 the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
 
 \item{data}{A data frame; a matrix, or a sparse \code{dgCMatrix} for steps that keep zeros as zeros; a
-lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See \link{databases} for
-the last two.}
+lazy table from dbplyr or sparklyr; or the path of a file that \code{\link[=read_data]{read_data()}} reads. See
+\link{databases} for lazy tables and large files.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 
@@ -98,7 +98,8 @@ stored one.
 
 \code{update()} fits the same steps on the same columns of other \code{data}. A step that was given no
 columns again takes all that it suits. A column of weights is used again; a vector is not kept,
-so give \code{weights} anew, or \code{NULL} for none.
+so give \code{weights} anew, or \code{NULL} for none. Columns keep their types and spellings, as in
+\code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.
 }
 
 \examples{

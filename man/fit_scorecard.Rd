@@ -34,8 +34,8 @@ fit_scorecard(
 the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
 
 \item{data}{A data frame; a matrix, or a sparse \code{dgCMatrix} for steps that keep zeros as zeros; a
-lazy table from dbplyr or sparklyr; or the path of a Parquet or CSV file. See \link{databases} for
-the last two.}
+lazy table from dbplyr or sparklyr; or the path of a file that \code{\link[=read_data]{read_data()}} reads. See
+\link{databases} for lazy tables and large files.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 

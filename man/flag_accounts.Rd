@@ -18,9 +18,10 @@ flag_accounts(
 )
 }
 \arguments{
-\item{history}{A data frame with a row for each account and report date.}
+\item{history}{A data frame, or the path of a file, with a row for each account and report date.}
 
-\item{id, date, days_past_due}{Its columns. Rows with missing days are passed over.}
+\item{id, date, days_past_due}{Its columns. Rows with missing days are passed over. A placeholder
+for a date, such as 9999-12-31, is an error.}
 
 \item{opened}{A column with the date on which the account opened. By default, its first \code{date}.}
 

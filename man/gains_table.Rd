@@ -16,8 +16,9 @@ gains_table(
 \arguments{
 \item{card}{A fitted scorecard.}
 
-\item{data}{Rows with the outcome. By default, the training rows as the card recorded them:
-exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2\% of the rows.}
+\item{data}{Rows with the outcome, as a data frame or a path. By default, the training rows as
+the card recorded them: exactly for up to 1,000 distinct scores, and otherwise in steps of 0.2\%
+of the rows.}
 
 \item{bands}{The number of bands of about equal size. Equal scores stay together.}
 

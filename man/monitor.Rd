@@ -15,7 +15,8 @@ monitor(card, data, period = NULL, by = "month", weights = NULL, tables = NULL)
 \arguments{
 \item{card}{A fitted scorecard.}
 
-\item{data}{The rows to check. The outcome may be absent, or missing in rows that are too young.}
+\item{data}{The rows to check, as a data frame or a path. The outcome may be absent, or missing
+in rows that are too young.}
 
 \item{period}{A column's name, or a vector, that gives each row's period; up to 1,000 of them.
 Without it all the rows are one period.}

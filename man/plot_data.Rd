@@ -13,7 +13,7 @@ plot_data(
 )
 }
 \arguments{
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{type}{The picture:
 \itemize{

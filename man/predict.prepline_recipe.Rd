@@ -18,8 +18,8 @@
 \arguments{
 \item{object}{A fitted recipe.}
 
-\item{newdata}{A data frame or a matrix; or a lazy table, which gives a lazy table; see
-\link{databases}.}
+\item{newdata}{A data frame, a matrix or the path of a file; or a lazy table, which gives a lazy
+table; see \link{databases}.}
 
 \item{...}{Not used.}
 
@@ -33,10 +33,11 @@ from a fold column, a time or a key of whole numbers.}
 \code{"sparse"} \code{dgCMatrix}, which is built without a dense copy. By default, what \code{newdata} is. A
 dense result can have up to 2 billion new cells.}
 
-\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
+\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history, as a data
+frame or a path.}
 
-\item{tables}{A fresh table for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them, named by
-their steps. For a lazy \code{newdata}, their names in its database.}
+\item{tables}{A fresh table or path for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them,
+named by their steps. For a lazy \code{newdata}, their names in its database.}
 }
 \value{
 A matrix, or a data frame, tibble or data.table, as \code{newdata} is, with the predictors,
@@ -47,6 +48,22 @@ Gives one row for each row of \code{newdata}, in the same order, and never chang
 are matched by name; those that the result does not need may be absent. Levels that training did
 not have follow each step's rule, and are counted in one message.
 }
+\section{Types and spellings}{
+
+Given a path, a fit reads the file as \code{\link[=read_data]{read_data()}} does, but with each column in the type that
+it had in training: codes such as \code{007} and \code{12} stay text. A fit that was itself given a path
+also remembers that file's decimal marks and orders of dates. It applies them to later files,
+even where those alone would be ambiguous, and to text in a data frame. A value that does not fit
+is an error, and so is text for a number or date whose spelling the fit does not know.
+
+In a data frame, numbers in a column that was text or a factor are the levels that spell them: 7
+is \code{"007"} if training had that. It is an error if two levels spell one number, if none spells
+any, or if the fit keeps no levels of the column, as when it is only hashed or passed through.
+\code{TRUE}, 1 and \code{"True"} in any case stand for each other, and so do their opposites. The same goes
+for the outcome, for cards and models, and for \code{\link[=update]{update()}}, \code{\link[=monitor]{monitor()}} and reports. Lazy tables
+are not converted.
+}
+
 \section{Training rows}{
 
 \code{\link[=encode_target]{encode_target()}}, and other steps whose values come from the outcome, must give the rows that a

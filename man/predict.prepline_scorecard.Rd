@@ -19,8 +19,8 @@
 \arguments{
 \item{object}{A fitted scorecard.}
 
-\item{newdata}{A data frame or a matrix; or a lazy table, which gives a lazy table; see
-\link{databases}.}
+\item{newdata}{A data frame, a matrix or the path of a file; or a lazy table, which gives a lazy
+table; see \link{databases}.}
 
 \item{type}{What to give for each row:
 \itemize{
@@ -42,10 +42,11 @@ is no reason, so some may be \code{NA}.
 \code{TRUE} for out-of-fold values. With \code{TRUE} every row must be recognised, unless the folds came
 from a fold column, a time or a key of whole numbers.}
 
-\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history.}
+\item{history}{For steps such as \code{\link[=add_lags]{add_lags()}}, earlier rows that only supply history, as a data
+frame or a path.}
 
-\item{tables}{A fresh table for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them, named by
-their steps. For a lazy \code{newdata}, their names in its database.}
+\item{tables}{A fresh table or path for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them,
+named by their steps. For a lazy \code{newdata}, their names in its database.}
 }
 \value{
 A numeric vector for \code{"prob"} and \code{"points"}; otherwise a table of the same class as

@@ -14,6 +14,22 @@ Large jobs run on two threads. Set \code{options(prepline.threads = )} for more 
 the same at every count. A forked process, as in \code{\link[parallel:mclapply]{parallel::mclapply()}}, uses one.
 }
 
+\section{Column types}{
+
+A column is a number, text, a factor, a logical, or a date or time. Other classes are read as
+follows, and a column that no step changes is given back as it came.
+\itemize{
+\item \code{integer64} is a number. As a key, a group or a fold it keeps every digit, beyond 2^53 too.
+\item haven's labelled columns are their codes. Codes that are declared missing are \code{NA}.
+\item \code{POSIXlt} is a time, and data.table's \code{IDate} a date. A time counts on its own zone's clock.
+\item \code{difftime} and \code{hms} are lengths of time, whatever their units. A model of your own gets them
+in seconds. data.table's \code{ITime} is a number of seconds.
+}
+
+A placeholder for a date, such as 9999-12-31, is an error wherever dates are put in order or
+counted in periods. So is 1900-01-01 or 1970-01-01, if no other date is within 30 years of it.
+}
+
 \section{Long jobs}{
 
 At the console, a job of more than a few seconds shows its progress, and Ctrl-C stops it.

@@ -13,7 +13,7 @@ profile_pairs(data, method = "pearson", min = 0.45, top = Inf)
 profile_skewness(data)
 }
 \arguments{
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{method}{\code{"pearson"} (for 0/1 columns that is phi, or the point-biserial correlation),
 \code{"spearman"}, \code{"kendall"} (tau-b), Goodman and Kruskal's \code{"gamma"}, or \code{"rank_biserial"} for

@@ -7,7 +7,7 @@
 profile_data(data, outcome = NULL)
 }
 \arguments{
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{outcome}{The outcome's name, to look for columns that predict it suspiciously well.}
 }

@@ -13,7 +13,7 @@ profile_dependence(data, model = model_linear, seed = 1)
 drop_dependent(..., max_dependence = 0.9, model = model_linear, seed = 1)
 }
 \arguments{
-\item{data}{A data frame, whose numeric columns are used.}
+\item{data}{A data frame or the path of a file, whose numeric columns are used.}
 
 \item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
 values counts as classes.}

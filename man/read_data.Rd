@@ -2,7 +2,7 @@
 % Please edit documentation in R/read-data.R
 \name{read_data}
 \alias{read_data}
-\title{Read a CSV, TSV or Excel file as people save it}
+\title{Read a data file as people save it}
 \usage{
 read_data(
   path,
@@ -11,55 +11,110 @@ read_data(
   dates = NULL,
   skip = NULL,
   na = "NA",
-  sheet = 1
+  sheet = NULL,
+  types = NULL,
+  sep = NULL,
+  header = NULL,
+  range = NULL
 )
 }
 \arguments{
-\item{path}{The file: Excel if it ends in \code{.xlsx}, \code{.xlsm} or \code{.xls}, and otherwise text of up to
-2 GB.}
+\item{path}{The file.}
 
-\item{encoding}{A text file's encoding, such as \code{"windows-1251"}; see \code{\link[=iconvlist]{iconvlist()}}.}
+\item{encoding}{A text file's encoding, such as \code{"windows-1251"}; see \code{\link[=iconvlist]{iconvlist()}}. A file in
+any encoding but UTF-8 may have up to 2 GB.}
 
 \item{decimal, dates}{The decimal mark, \code{"."} or \code{","}, and the order of a date, \code{"dmy"}, \code{"mdy"}
-or \code{"ymd"}, for columns whose own values do not show it.}
+or \code{"ymd"}. \code{dates} may add the earliest year that two digits can mean, as in
+\code{"dmy from 1930"}. A column that does not fit them stays text.}
 
 \item{skip}{The number of rows above the header, not counting blank lines. By default the header
 is the first row that names every column.}
 
 \item{na}{Text that means missing in any column, unless it is quoted. An empty cell always does.}
 
-\item{sheet}{An Excel sheet's name or position.}
+\item{sheet}{An Excel sheet's name or position. By default it is the one that \code{range} names, or
+the first that is not hidden (in an \code{.xls} file, the first).}
+
+\item{types}{The types of some columns, by name, as in \code{c(branch = "text", opened = "date")}.
+Each is \code{"text"}, \code{"factor"}, \code{"number"}, \code{"integer"}, \code{"logical"}, \code{"date"} or \code{"time"} (a
+date-time). A value that does not fit is an error.}
+
+\item{sep}{The character between a text file's cells. By default it is whichever of the tab, \verb{;},
+\code{|} and \verb{,} fits the file.}
+
+\item{header}{Whether the table has a row of names. By default the first rows decide; with \code{skip}
+it has one.}
+
+\item{range}{The cells of an Excel sheet that hold the table, as in \code{"B3:F90"}.}
 }
 \value{
 A data frame.
 }
 \description{
-Finds the separator and the header, drops empty rows, trims cells, and reads numbers and dates in
-their usual spellings. What cannot be read safely stays text, with a message that names the
-cause. No row with anything in it is dropped in silence. A row with too many cells is an error,
-and one with too few is filled with missing values, with a message. A last row that starts with a
-word such as \code{Total} and sums a column is skipped, also with a message.
+Reads CSV and other delimited text, Excel, Parquet, SPSS, SAS and Stata files, compressed or not.
+In text and Excel files it finds the header, trims cells, and reads numbers and dates in their
+usual spellings. What cannot be read safely stays text, with a message that names the cause.
 }
+\section{Rows}{
+
+Every row with anything in it is in the result, or is named in a message or an error.
+\itemize{
+\item Titles and \verb{#} comments above the header are skipped. So are empty rows, a comment or footnote
+that stands alone in the first column, and a last row that starts with a word such as \code{Total}
+and sums a column.
+\item If the first row has numbers and dates wherever the others do, it is data, and the columns are
+called \code{V1}, \code{V2} and so on. A run of years, or of numbers at equal steps, is a header.
+\item A row with too many cells is an error, and one with too few is filled with missing values.
+\item A quote that does not pair up is plain text if every line then has the right number of cells,
+and otherwise an error.
+}
+}
+
 \section{Numbers}{
 
 The decimal mark may be a point or a comma, and thousands may be grouped. Where a column allows
 both readings, as 1,234 does, the other columns decide; if they cannot, it stays text. So do
-codes with a leading zero and whole numbers of over 15 digits. Among numbers and dates, \code{n/a},
-\code{-}, \code{null} and spreadsheet errors such as \verb{#DIV/0!} are missing.
+codes with a leading zero and whole numbers of over 15 digits. A number in parentheses is
+negative. A currency or percent sign is left out, with a message, so that 12\% is 12. Among
+numbers and dates, \code{n/a}, \code{-}, \code{null} and spreadsheet errors such as \verb{#DIV/0!} are missing.
 }
 
 \section{Dates}{
 
-Dates may be numeric, or have English month names, and may have a time, which gives a date-time
-in UTC. With points the day comes first. Otherwise, as in 01/10/2009, some value in the column
-must show the order. A date such as 15-12-16 could also start with its year, unless other columns
-put that last. Two-digit years mean 1969 to 2068.
+Dates may be numeric, or have English month names, and may have a time, which gives a date-time:
+in UTC, or if it has an offset, in a zone that shows it as written. With points the day comes
+first. Otherwise, as in 01/10/2009, some value in the column must show the order. A date such as
+15-12-16 could also start with its year, unless other columns put that last. Two-digit years mean
+1969 to 2068, but a column in which that gives years far ahead stays text until \code{dates} says
+more.
+}
+
+\section{Formats}{
+
+The end of the file's name gives its format. Any other ending is delimited text.\tabular{lll}{
+   Ending \tab Format \tab Needs \cr
+   \code{.xlsx}, \code{.xlsm}, \code{.xls} \tab Excel \tab readxl \cr
+   \code{.parquet}, \code{.pq} \tab Parquet \tab duckdb \cr
+   \code{.sav}, \code{.zsav}, \code{.por} \tab SPSS \tab haven \cr
+   \code{.sas7bdat}, \code{.xpt} \tab SAS \tab haven \cr
+   \code{.dta} \tab Stata \tab haven \cr
+   \code{.gz}, \code{.xz} \tab Any of these, compressed \tab R.utils \cr
+   \code{.zip} \tab One file of any of these \tab  \cr
+}
+
+
+Parquet, SPSS, SAS and Stata files declare their columns' types, which only \code{types} changes. A
+column with whole numbers beyond 2^53 is text, so that no digit is lost. Codes that are declared
+missing are missing. A column whose values all have labels is a factor of the labels, in the
+order of the codes; one with only some labelled keeps its values. \code{types} can ask for either.
 }
 
 \examples{
 path <- tempfile(fileext = ".csv")
-writeLines(c("Loans in March", "id;opened;amount", "007;15.03.2024;1 250,50"), path)
+writeLines(c("Loans in March", "id;branch;opened;amount", "007;12;15.03.2024;1 250,50"), path)
 read_data(path)
+str(read_data(path, skip = 1, types = c(branch = "factor")))
 }
 \references{
 Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 3,

@@ -7,7 +7,7 @@
 remove_duplicates(data, by = NULL, list = FALSE)
 }
 \arguments{
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{by}{The columns to compare, by name. By default, all of them.}
 

@@ -7,7 +7,7 @@
 sample_rows(data, size, method = NULL, by = NULL, weight = "weight", seed = 1)
 }
 \arguments{
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{size}{The number of rows, or of clusters; below 1, their share. Strata share it in
 proportion to their rows, each with at least one. To undersample, give a number of rows for

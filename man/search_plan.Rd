@@ -34,7 +34,7 @@ search_plan(
 \code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
 the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
 
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{plan}{A function of some options that returns steps; or plain steps, to tune only the
 model.}

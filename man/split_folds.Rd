@@ -60,7 +60,7 @@ the folds and the first training rows.}
 
 \item{window}{The most periods to train on.}
 
-\item{data}{A data frame.}
+\item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{splits}{One of these splits. With \code{strata = TRUE} it is not stratified here, since there is
 no outcome.}

@@ -3,18 +3,19 @@
 \name{write_card}
 \alias{write_card}
 \alias{card_test_rows}
-\title{Hand a scorecard over as CSV, with test rows}
+\title{Hand a scorecard over as CSV or Excel, with test rows}
 \usage{
-write_card(card, path, tests = sub("([.]csv)?$", "-tests.csv", path))
+write_card(card, path, tests = TRUE)
 
 card_test_rows(card)
 }
 \arguments{
 \item{card}{A fitted scorecard.}
 
-\item{path}{The file for the card.}
+\item{path}{The file for the card: \code{.csv}, \code{.tsv} or \code{.xlsx}. With any unknown ending it is CSV.}
 
-\item{tests}{The file for the test rows, or \code{NULL} for none.}
+\item{tests}{The file for the test rows; \code{TRUE} for one named as \code{path} with \code{-tests}; or \code{NULL}
+for none.}
 }
 \value{
 \code{write_card()} returns \code{card} invisibly. \code{card_test_rows()} returns the raw columns, with
@@ -33,11 +34,22 @@ or is any \code{other} text. The score is the sum of these and the \code{base} r
 The test rows take each column through every one of those cases, and through each cut and the
 next number above it.
 
-The files are UTF-8, with a mark that tells spreadsheets so. A missing value is an empty field,
+Text files are UTF-8, with a mark that tells spreadsheets so. A missing value is an empty field,
 and text is quoted. Text that a spreadsheet would run as a formula, because it starts with \code{=},
 \code{+}, \code{-}, \code{@}, a tab or a return, gets a leading \verb{'}, and so does text that starts with one
 already: a program must remove one leading \verb{'}.
+
+An Excel file needs the openxlsx package. Its text is never a formula, and gets no \verb{'}. Excel
+keeps 15 digits of a number, so a cut or a test value that needs more, or is infinite, is text.
 }
+\section{Files}{
+
+A file has the format that its name says, and a further \code{.gz} compresses text. The ending of a
+format that the function cannot write, such as \code{.pdf}, is an error. A file that is replaced keeps
+its permissions, a symbolic link stays a link to the new contents, and a read-only file is an
+error.
+}
+
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 card <- fit_scorecard(Status ~ Seniority + Home, modeldata::credit_data, event = "bad")

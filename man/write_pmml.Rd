@@ -9,7 +9,7 @@ write_pmml(card, path)
 \arguments{
 \item{card}{A fitted scorecard.}
 
-\item{path}{The file's path.}
+\item{path}{The file's path, such as \code{card.pmml} or \code{card.xml}.}
 }
 \value{
 \code{card}, invisibly.
@@ -20,6 +20,14 @@ reason codes that name columns. It is stated in the raw columns, so steps that i
 are already part of it. Under \code{unseen = "error"} no rule matches an unseen value, which PMML
 makes an invalid result.
 }
+\section{Files}{
+
+A file has the format that its name says, and a further \code{.gz} compresses text. The ending of a
+format that the function cannot write, such as \code{.pdf}, is an error. A file that is replaced keeps
+its permissions, a symbolic link stays a link to the new contents, and a read-only file is an
+error.
+}
+
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 card <- fit_scorecard(Status ~ Seniority + Home, modeldata::credit_data, event = "bad")

@@ -12,7 +12,7 @@ read_recipe(path)
 \arguments{
 \item{x}{A fitted recipe, scorecard or calibrator, or a \code{\link[=fit_model]{fit_model()}} with a built-in model.}
 
-\item{path}{The file's path.}
+\item{path}{The file's path, such as \code{fit.json} or \code{fit.json.gz}.}
 }
 \value{
 \code{write_recipe()} returns \code{x} invisibly, and \code{read_recipe()} a fit identical to it.
@@ -29,6 +29,14 @@ Fits from earlier releases, in JSON or from \code{\link[=saveRDS]{saveRDS()}}, k
 An old \code{saveRDS()} object is brought up to date at each use; to do that once, write it and read
 it back.
 }
+\section{Files}{
+
+A file has the format that its name says, and a further \code{.gz} compresses text. The ending of a
+format that the function cannot write, such as \code{.pdf}, is an error. A file that is replaced keeps
+its permissions, a symbolic link stays a link to the new contents, and a read-only file is an
+error.
+}
+
 \examples{
 rec <- fit_recipe(am ~ wt, mtcars, bin_woe())
 path <- tempfile(fileext = ".json")

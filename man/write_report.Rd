@@ -28,9 +28,9 @@ report_sections(
 \arguments{
 \item{x}{A fitted recipe, scorecard or model.}
 
-\item{path}{The file's path.}
+\item{path}{The file's path, such as \code{report.html}.}
 
-\item{data}{A data frame, or a named list of them with the training rows first.}
+\item{data}{A data frame or a path, or a named list of them with the training rows first.}
 
 \item{period}{The name of a column by which to divide every table. There can be up to 60 parts.}
 
@@ -67,6 +67,14 @@ To edit the report, start from the R Markdown template:
 \code{rmarkdown::draft("report.Rmd", "report", package = "prepline")}. It prints the sections that
 \code{report_sections()} gives.
 }
+\section{Files}{
+
+A file has the format that its name says, and a further \code{.gz} compresses text. The ending of a
+format that the function cannot write, such as \code{.pdf}, is an error. A file that is replaced keeps
+its permissions, a symbolic link stays a link to the new contents, and a read-only file is an
+error.
+}
+
 \examples{
 parts <- split_data(infert[c("case", "spontaneous", "induced")])
 card <- fit_scorecard(case ~ ., parts$train)
