@@ -1,15 +1,6 @@
 # How sure a scorecard's coefficients are, also under sampling weights.
 
-# The rows of information that a unit of weight gives a logistic fit with no slopes. The likelihood
-# is multiplied by it, so that a penalty weighs as much against it as without weights.
-likelihood_scale <- function(outcome) {
-  if (is.null(outcome$information)) {
-    return(1)
-  }
-  1 / sum(rev(proportions(outcome$weights)) / outcome$information)
-}
-
-# As source_logistic(), for that likelihood.
+# As source_logistic(), on the scale of the information that the sample has.
 card_sums <- function(source, columns, coefficients, thinning = 1) {
   sums <- source_logistic(source, columns, coefficients, thinning)
   lapply(sums, `*`, likelihood_scale(source_outcome(source)))

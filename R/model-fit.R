@@ -81,13 +81,16 @@ fit_on_prepared <- function(recipe, data, prepared, truth, weights, model, ignor
   x <- as_columns(prepared, setdiff(recipe$outputs, ignored))
   y <- if (is.factor(truth)) truth else as_numbers(prepared[[recipe$outcome$column]])
   rows <- which(!is.na(truth) & (weights %||% 1) > 0)
-  trained <- train_model(model, x, y, weights, rows)
+  group <- as_columns(data, intersect(recipe$design[["group"]], names(data)))
+  trained <- train_model(model, x, y, weights, rows, if (length(group) > 0) group[[1]])
   smearing <- if (!is.null(recipe$outcome_ops)) {
     fitted <- function() predict_trained(trained, take_rows(prepared, rows))
     fit_smearing(recipe, take_rows(data, range(rows)), y[rows], fitted, weights[rows])
   }
   new_model(recipe, trained, smearing)
 }
+
+built_in_fields <- c("method", "terms", "family", "shapes", "term_outputs")
 
 # A built-in model's program is joined to the recipe's. Any other model stays `trained`, as code,
 # with its `smearing`.
@@ -100,7 +103,7 @@ new_model <- function(recipe, trained, smearing = NULL) {
   fit <- list(recipe = recipe, classes = trained$classes, program = recipe$program)
   if (is_plain) fit$program <- model_program(recipe, built_in$program, restoring)
   trained$smearing <- smearing
-  model <- if (is_plain) built_in[c("method", "terms")] else list(trained = trained)
+  model <- if (is_plain) built_in[intersect(built_in_fields, names(built_in))] else list(trained = trained)
   new_fit("model", c(fit, model))
 }
 

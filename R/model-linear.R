@@ -32,12 +32,7 @@ model_linear <- function(x, y, weights = NULL, l1 = 0, l2 = 0) {
   check_data_frame(x)
   check_number(l1, min = 0)
   check_number(l2, min = 0)
-  y <- narrowed(list(plain_column(y)))[[1]]
-  if (is.logical(y)) y <- factor(y, c(FALSE, TRUE))
-  is_sound <- if (is.factor(y)) !anyNA(y) && nlevels(y) > 1 else is.numeric(y) && all(is.finite(y))
-  if (!is_sound || length(y) != nrow(x) || nrow(x) == 0) {
-    stop_argument("y", "a factor or finite numbers, one for each row of `x`", y)
-  }
+  y <- model_outcome(y, x)
   weights <- if (is.null(weights)) rep(1, nrow(x)) else as_weights(weights, nrow(x))
   layout <- linear_layout(x, weights)
   design <- linear_design(x, layout)

@@ -10,13 +10,26 @@ check_model <- function(model, is_weighted = FALSE) {
 
 takes <- function(f, arg) arg %in% names(formals(args(f)))
 
-# Trains on some `rows`. Gives the model's `predictor`, and what it expects of other rows.
-train_model <- function(model, x, y, weights = NULL, rows = seq_along(y)) {
+# A built-in model's `y`, as a factor or numbers.
+model_outcome <- function(y, x) {
+  y <- narrowed(list(plain_column(y)))[[1]]
+  if (is.logical(y)) y <- factor(y, c(FALSE, TRUE))
+  is_sound <- if (is.factor(y)) !anyNA(y) && nlevels(y) > 1 else is.numeric(y) && all(is.finite(y))
+  if (!is_sound || length(y) != nrow(x) || nrow(x) == 0) {
+    stop_argument("y", "a factor or finite numbers, one for each row of `x`", y)
+  }
+  y
+}
+
+# Trains on some `rows`. Gives the model's `predictor`, and what it expects of other rows. The
+# `group` goes with `x`, so that it passes through a function that only sets a model's options.
+train_model <- function(model, x, y, weights = NULL, rows = seq_along(y), group = NULL) {
   x <- narrowed(as_columns(x))
   levels <- text_levels(x)
   x <- new_data_frame(with_levels(x, levels), length(y))
   if (length(rows) < length(y)) x <- vctrs::vec_slice(x, rows)
   y <- y[rows]
+  if (!is.null(group)) attr(x, "group") <- vctrs::vec_slice(group, rows)
   predictor <- if (is.null(weights)) model(x, y) else model(x, y, weights = weights[rows])
   if (!is.function(predictor)) {
     stop_prepline("model", c(

@@ -106,8 +106,12 @@ tells_outcome <- function(x, y) {
   # With rare events, a value or two can hold them all by chance.
   is_varied <- (1 - max(shares)) * attr(value, "n") >= 5
   firsts <- rows[!duplicated(value)]
-  is_varied && within < 0.1 * (1 - sum(shares^2)) && !follows_order(x[firsts], y[firsts])
+  is_varied && within < 0.1 * (1 - sum(shares^2)) && !follows_order(x[firsts], y[firsts]) &&
+    !is_occasional_amount(x, size)
 }
+
+# An amount that most rows lack, such as a capital gain, may tell the outcome wherever it occurs.
+is_occasional_amount <- function(x, sizes) is.numeric(x) && max(sizes) > length(x) / 2
 
 # A measure may decide the outcome too, but then neighbouring values have like outcomes.
 follows_order <- function(x, y) {

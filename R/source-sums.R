@@ -39,6 +39,16 @@ evidence_sums <- function(sums, outcome) {
   if (is.null(outcome$information)) sums else sums * rep(outcome$information, each = nrow(sums))
 }
 
+# The rows of information that a unit of weight gives a fit with no slopes. A likelihood is
+# multiplied by it, so that a penalty weighs as much against it as without weights.
+likelihood_scale <- function(outcome) {
+  information <- outcome$information
+  if (length(information) < 2) {
+    return(unname(information) %||% 1)
+  }
+  (length(information) - 1) / sum((1 - proportions(outcome$weights)) / information)
+}
+
 # Sums by fold, added over the folds.
 pool_folds <- function(sums, outcome) {
   width <- outcome_width(outcome)

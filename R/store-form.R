@@ -13,7 +13,7 @@ stored_fields <- list(
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
   ),
   calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),
-  model = c("method", "classes", "terms")
+  model = c("classes", built_in_fields)
 )
 
 stored_section <- function(x, name) {

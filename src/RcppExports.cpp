@@ -11,6 +11,46 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// backfit_cpp
+Rcpp::List backfit_cpp(Rcpp::List terms, Rcpp::List links, SEXP rules, int threads);
+RcppExport SEXP _prepline_backfit_cpp(SEXP termsSEXP, SEXP linksSEXP, SEXP rulesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type links(linksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(backfit_cpp(terms, links, rules, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// score_pairs_cpp
+Rcpp::List score_pairs_cpp(Rcpp::List axes, std::vector<int> first, std::vector<int> second, SEXP link, int threads);
+RcppExport SEXP _prepline_score_pairs_cpp(SEXP axesSEXP, SEXP firstSEXP, SEXP secondSEXP, SEXP linkSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type axes(axesSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(score_pairs_cpp(axes, first, second, link, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// group_dispersions_cpp
+Rcpp::List group_dispersions_cpp(Rcpp::List terms, SEXP link, SEXP grouping, int threads);
+RcppExport SEXP _prepline_group_dispersions_cpp(SEXP termsSEXP, SEXP linkSEXP, SEXP groupingSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type grouping(groupingSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(group_dispersions_cpp(terms, link, grouping, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // find_bins_cpp
 Rcpp::List find_bins_cpp(Rcpp::List columns, Rcpp::List options, int threads);
 RcppExport SEXP _prepline_find_bins_cpp(SEXP columnsSEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
@@ -668,6 +708,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_prepline_backfit_cpp", (DL_FUNC) &_prepline_backfit_cpp, 4},
+    {"_prepline_score_pairs_cpp", (DL_FUNC) &_prepline_score_pairs_cpp, 5},
+    {"_prepline_group_dispersions_cpp", (DL_FUNC) &_prepline_group_dispersions_cpp, 4},
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
     {"_prepline_shortest_decimals_cpp", (DL_FUNC) &_prepline_shortest_decimals_cpp, 2},
     {"_prepline_kmeans_starts_cpp", (DL_FUNC) &_prepline_kmeans_starts_cpp, 3},

@@ -62,3 +62,12 @@ test_that("strong categories, rare events and deciding measures are no keys", {
   expect_length(keys_of(data.frame(age, text = paste(age), y = age > 50)), 0)
   expect_length(keys_of(data.frame(age, y = (age - 50)^2)), 0)
 })
+
+test_that("an amount that most rows lack is no key, though each of its values has one outcome", {
+  withr::local_seed(3)
+  tariffs <- sample(1e4, 60)
+  data <- data.frame(gain = sample(c(tariffs, 0), 5000, TRUE, c(rep(1, 60), 400)))
+  data$y <- ifelse(data$gain > 0, data$gain %% 2, rbinom(5000, 1, 0.3))
+  expect_silent(fit_model(y ~ ., data))
+  expect_refusal(fit_model(y ~ ., data[data$gain > 0, ]), "key", "gain")
+})

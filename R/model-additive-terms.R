@@ -1,0 +1,132 @@
+# The terms of an additive model, from summaries of their columns. A term has a value at each of its
+# nodes, whose weights are `n`, and a prior; see smooth_prior(). Its `type` says how the `input`
+# leads to a node:
+#
+#   curve   straight lines between `knots`; then a node for each `special` value, and for missing
+#   steps   a node for each interval between `cuts`, each `special` value, and missing
+#   levels  the node in `key_nodes` for each of the `keys`; the last two nodes are for rare or
+#           unseen levels, and for missing
+#   pair    a node for each pair of nodes of its two `axes`
+
+most_ordered_levels <- 60
+
+# Numbers with up to this many values may have an effect for each, as days and tariffs do.
+most_single_values <- 4000
+
+# Narrow ranges that reach further into the tails than the middle.
+additive_probabilities <- sort(c(1:99 / 100, 0.002, 0.005, 0.995, 0.998))
+
+# Puts ordered weights into about `size` groups of like weight. A heavy one is a group of its own,
+# and does not use up the others' share.
+even_groups <- function(n, size) {
+  if (length(n) <= size) {
+    return(seq_along(n))
+  }
+  most <- sum(n) / size
+  for (round in 1:8) most <- max(sum(n[n < most]), min(n)) / max(size - sum(n >= most), 1)
+  capped <- pmin(n / most, 1)
+  is_heavy <- n >= most
+  band <- floor(cumsum(capped) - capped / 2 + 1e-9)
+  cumsum(c(TRUE, diff(band) > 0 | is_heavy[-1] | is_heavy[-length(n)]))
+}
+
+prebin_middles <- function(prebins) prebins$lower / 2 + prebins$upper / 2
+
+# `prebins` are those of the finite values, and `n_missing` is a weight.
+curve_term <- function(input, prebins, n_missing, n_knots, has_special) {
+  n <- prebins$sums[, 1]
+  x <- prebin_middles(prebins)
+  is_single <- prebins$lower == prebins$upper
+  is_discrete <- length(n) <= n_knots && all(is_single)
+  is_special <- has_special & !is_discrete & is_single & n >= max(0.05 * sum(n), 10)
+  knots <- if (is_discrete) x else choose_knots(prebins, n_knots)
+  if (length(knots) == 0) knots <- 0
+  nearest <- findInterval(x, knots[-1] / 2 + knots[-length(knots)] / 2) + 1L
+  nodes <- replace(nearest, is_special, length(knots) + seq_len(sum(is_special)))
+  weights <- c(sum_by_group(cbind(n), nodes, length(knots) + sum(is_special)), n_missing)
+  is_spike <- c(rep(is_discrete, length(knots)), rep(TRUE, sum(is_special)))
+  c(
+    list(type = "curve", input = input, knots = knots, special = x[is_special], n = weights),
+    list(is_discrete = is_discrete), smooth_prior(c(knots, x[is_special]), weights, is_spike)
+  )
+}
+
+choose_knots <- function(prebins, size) {
+  n <- prebins$sums[, 1]
+  ends <- which(!duplicated(even_groups(n, size - 3), fromLast = TRUE))
+  # Without these, an outlier would set the slope of a whole tail.
+  beyond <- cumsum(n) / sum(n)
+  tails <- c(which.max(beyond >= 0.01), which.max(beyond >= 0.99))
+  unique(c(prebins$lower[[1]], prebins$upper[sort(c(ends, tails))]))
+}
+
+# An effect for each value of a number whose values repeat, beside its curve; or NULL.
+values_term <- function(input, prebins, n_missing) {
+  n <- prebins$sums[, 1]
+  if (all(prebins$lower == prebins$upper) && length(n) <= sum(n) / 10) {
+    fields <- list(type = "steps", input = input, cuts = double(), special = prebins$lower)
+    c(fields, list(n = c(0, n, n_missing)), independent_prior("value"))
+  }
+}
+
+# `n` has the weight of each of the `keys`, which are sorted by their bytes, and then of missing.
+# `order` is an ordered factor's levels, which two follow only if they are `under_rule`.
+levels_term <- function(input, keys, n, order = NULL, under_rule = FALSE) {
+  own <- n[seq_along(keys)]
+  is_ordered <- !is.null(order) && length(keys) %in% (3 - under_rule):most_ordered_levels
+  # A level of one row cannot be told from that row's noise.
+  kept <- if (is_ordered) level_order(keys, order) else which(own >= 2)
+  key_nodes <- match(seq_along(keys), kept, nomatch = length(kept) + 1L)
+  weights <- c(sum_by_group(cbind(own), key_nodes, length(kept) + 1), n[[length(n)]])
+  c(
+    list(type = "levels", input = input, keys = keys, key_nodes = key_nodes, n = weights),
+    list(labels = keys[kept], is_ordered = is_ordered),
+    if (is_ordered) smooth_prior(seq_along(kept), weights, !logical(length(kept))),
+    if (!is_ordered) independent_prior("level")
+  )
+}
+
+has_contrast <- function(term) !is.null(term) && sum(term$n > 0) > 1
+
+# Operations that give each row the term's value, from the `values` of its nodes.
+term_ops <- function(term, values, output) {
+  size <- length(values)
+  switch(term$type,
+    steps = list(op_cut(term$input, term$cuts, values, special = term$special, output = output)),
+    levels = {
+      values <- values[c(term$key_nodes, size, size - 1)]
+      list(op_lookup(term$input, term$keys, values, output = output))
+    },
+    curve = {
+      along <- seq_along(term$knots)
+      apart <- paste(output, "apart")
+      list(
+        op_cut(term$input, double(), c(NA, values[-along]), special = term$special, output = apart),
+        op_interpolate(term$input, term$knots, values[along], output),
+        op_formula(output, quote(coalesce(apart, along)), apart = apart, along = output)
+      )
+    },
+    pair = pair_ops(term, values, output)
+  )
+}
+
+# Operations that give each row's node as `outputs`: a factor, or for a curve a position.
+node_ops <- function(terms, outputs) {
+  unlist(recursive = FALSE, use.names = FALSE, Map(function(term, output) {
+    ops <- term_ops(term, as.double(seq_along(term$n)), output)
+    if (term$type == "curve") {
+      return(ops)
+    }
+    levels <- as.character(seq_along(term$n))
+    fields <- list(kind = "factor", levels = levels, values = as.integer(ops[[1]]$values))
+    list(replace(ops[[1]], names(fields), fields))
+  }, terms, outputs))
+}
+
+# The terms with the positions of their `rows`, from what node_ops() gave.
+with_term_rows <- function(terms, columns) {
+  Map(function(term, rows) {
+    term$rows <- if (is.factor(rows) || isTRUE(term$is_discrete)) as.integer(rows) else rows
+    term
+  }, terms, columns)
+}

@@ -1,0 +1,67 @@
+#include "residuals.h"
+
+#include "posterior.h"
+
+namespace prepline {
+
+PairScore score_pair(const Term& first, const Term& second, const Residuals& residuals) {
+  const std::size_t across = first.n_nodes, down = second.n_nodes, size = across * down;
+  std::vector<double> cells(2 * size);
+  for (std::size_t i = 0; i < residuals.n_rows; ++i) {
+    double* cell = &cells[2 * ((first.nodes[i] - 1) * down + second.nodes[i] - 1)];
+    const double gradient = residuals.gradients[i], curvature = residuals.curvatures[i];
+    cell[0] += gradient;
+    cell[1] += curvature;
+  }
+  NodeSums sums(size);
+  std::vector<double> kernel(size * size);
+  const double dispersion = std::max(first.dispersion, second.dispersion);
+  double score = 0, expected = 0;
+  for (std::size_t a = 0; a < size; ++a) {
+    sums.gradient[a] = cells[2 * a] / dispersion;
+    sums.diagonal[a] = cells[2 * a + 1] / dispersion;
+    for (std::size_t b = 0; b < size; ++b) {
+      kernel[a * size + b] = first.kernels[0][a / down * across + b / down] *
+                             second.kernels[0][a % down * down + b % down];
+      score += kernel[a * size + b] * sums.gradient[a] * cells[2 * b] / dispersion;
+    }
+    expected += kernel[a * size + a] * sums.diagonal[a];
+  }
+  // The evidence rises from a variance of 0 only if the score is above what chance gives.
+  PairScore best;
+  if (!(score > expected && expected > 0)) return best;
+  Term grid;
+  grid.n_nodes = size;
+  grid.kernels = {kernel.data()};
+  for (double signal = 4; signal < 1e9; signal *= 4) {
+    const double variance = signal / expected;
+    const double evidence = solve_term(grid, sums, {variance}, Detail::kEvidence).evidence;
+    if (!(evidence > best.evidence)) break;
+    best = {evidence, variance};
+  }
+  return best;
+}
+
+double group_dispersion(const Term& term, const Residuals& residuals, const int* order,
+                        const int* groups, const double* copies) {
+  const auto node_of = [&](std::size_t row) {
+    return term.nodes != nullptr ? term.nodes[row] : static_cast<int>(term.positions[row] + 0.5);
+  };
+  std::vector<double> sums(term.n_nodes + 1);
+  double grouped = 0, independent = 0;
+  for (std::size_t begin = 0, end = 0; begin < residuals.n_rows; begin = end) {
+    for (; end < residuals.n_rows && groups[order[end] - 1] == groups[order[begin] - 1]; ++end) {
+      const std::size_t row = order[end] - 1;
+      sums[node_of(row)] += residuals.gradients[row];
+      independent += residuals.gradients[row] * residuals.gradients[row] / copies[row];
+    }
+    for (std::size_t i = begin; i < end; ++i) {
+      double& sum = sums[node_of(order[i] - 1)];
+      grouped += sum * sum;
+      sum = 0;
+    }
+  }
+  return grouped > independent ? grouped / independent : 1;
+}
+
+}  // namespace prepline
