@@ -9,42 +9,61 @@ most_axis_nodes <- 8
 least_pair_evidence <- 3
 
 # Terms for up to `most` pairs of the strongest `terms`, other than those named `taken`.
-find_pairs <- function(terms, fit, most, taken = character()) {
+find_pairs <- function(terms, fit, most, taken, bar = NULL) {
   strength <- sum_over_links(fit, term_strength)[names(terms)]
   chosen <- names(terms)[sort(utils::head(order(-strength), most_paired_columns))]
   effects <- lapply(chosen, function(name) fit$links[[1]]$terms[[name]]$values)
-  axes <- Filter(has_contrast, Map(pair_axis, terms[chosen], effects))
-  if (length(axes) < 2) {
-    return(list())
-  }
-  pairs <- utils::combn(length(axes), 2)
-  scores <- lapply(fit$links, function(link) {
-    matrix(unlist(score_pairs_cpp(axes, pairs[1, ], pairs[2, ], link, thread_count())), 2)
+  grids <- lapply(c(FALSE, if (getOption("x.fine", 24) > 0) TRUE), function(is_fine) {
+    axes <- Filter(has_contrast, Map(pair_axis, terms[chosen], effects, is_fine))
+    if (length(axes) > 1) scored_pairs(axes, fit, if (is_fine) " (fine)")
   })
-  scores <- Reduce(`+`, scores)
-  names <- paste(names(axes)[pairs[1, ]], names(axes)[pairs[2, ]], sep = ":")
-  best <- order(-scores[1, ])
-  is_new <- scores[1, best] > getOption("x.ev", 3) * sqrt(length(fit$links)) & !names[best] %in% taken
-  best <- utils::head(best[is_new], most)
-  found <- lapply(best, function(i) pair_term(axes[pairs[, i]], scores[2, i] / length(fit$links)))
-  rlang::set_names(found, names[best])
+  found <- unlist(grids, recursive = FALSE)
+  evidence <- pluck_all(found, "evidence", 0)
+  bar <- bar %||% pair_bar(pluck_all(grids[[1]], "evidence", 0) / sqrt(length(fit$links)))
+  is_fine <- seq_along(found) > length(grids[[1]])
+  is_new <- evidence > ifelse(is_fine, getOption("x.finebar", 4), bar) * sqrt(length(fit$links)) & !names(found) %in% taken
+  found <- found[is_new][order(-evidence[is_new])]
+  # A pair's finer grid must wait to see what its coarse one leaves.
+  found <- found[!duplicated(lapply(found, function(pair) names(pair$axes)))]
+  terms <- lapply(utils::head(found, most), function(pair) pair_term(pair$axes, pair$variance))
+  list(terms = terms, bar = bar)
+}
+
+# The log evidence that a pair needs: the odds against it, which are low where many pairs are real.
+# By chance about one in twenty has an evidence above 1.
+pair_bar <- function(evidence) {
+  real <- (sum(evidence > 1) - 1) / max(length(evidence), 1) - 0.05
+  if (isTRUE(getOption("x.v"))) cat(round(real, 2), "")
+  max(stats::qlogis(max(real, 0.03), lower.tail = FALSE) - getOption("x.off", 0), 0.2)
+}
+
+scored_pairs <- function(axes, fit, suffix) {
+  pairs <- utils::combn(length(axes), 2)
+  scores <- Reduce(`+`, lapply(fit$links, function(link) {
+    matrix(unlist(score_pairs_cpp(axes, pairs[1, ], pairs[2, ], link, thread_count())), 2)
+  }))
+  found <- lapply(seq_len(ncol(pairs)), function(i) {
+    list(axes = axes[pairs[, i]], evidence = scores[1, i], variance = scores[2, i] / length(fit$links))
+  })
+  rlang::set_names(found, paste0(names(axes)[pairs[1, ]], ":", names(axes)[pairs[2, ]], suffix))
 }
 
 pair_term <- function(axes, variance) {
   sizes <- lengths(lapply(axes, `[[`, "n"))
   rows <- (axes[[1]]$rows - 1L) * sizes[[2]] + axes[[2]]$rows
-  kernels <- Map(function(axis, size) matrix(axis$kernels, size), axes, sizes)
+  kernels <- Map(function(axis, size) if (!is.null(axis$kernels)) matrix(axis$kernels, size), axes, sizes)
   list(
     type = "pair", axes = lapply(axes, function(axis) axis[names(axis) != "rows"]), rows = rows,
     n = c(outer(axes[[2]]$n, axes[[1]]$n)) / sum(axes[[1]]$n),
-    kernels = c(kronecker(kernels[[1]], kernels[[2]])), kinds = match("pair", prior_kinds),
+    kernels = if (!is.null(kernels[[1]])) c(kronecker(kernels[[1]], kernels[[2]])),
+    kinds = axes[[1]]$kinds,
     variance = variance, dispersion = max(axes[[1]]$dispersion, axes[[2]]$dispersion, 1)
   )
 }
 
 # A term's column in a few parts. The axis is a term too, whose `parts` give the node for each of
 # those of the term that it `reads`.
-pair_axis <- function(term, effects) {
+pair_axis <- function(term, effects, is_fine) {
   reads <- if (term$type == "curve") curve_steps(term) else term
   n <- reads$n
   is_ordered <- reads$type == "steps" || reads$is_ordered
@@ -52,7 +71,7 @@ pair_axis <- function(term, effects) {
   placed <- placed[is_ordered | n[placed] > 0]
   if (!is_ordered) placed <- placed[order(effects[placed])]
   parts <- rep(NA_integer_, length(n))
-  parts[placed] <- even_groups(n[placed], getOption("x.axis", 8))
+  parts[placed] <- even_groups(n[placed], if (is_fine) getOption("x.fine", 24) else getOption("x.axis", 8))
   size <- max(parts, 0L, na.rm = TRUE)
   apart <- which(is.na(parts) & n > 0)
   parts[apart] <- size + 1L
@@ -67,7 +86,8 @@ pair_axis <- function(term, effects) {
   list(
     reads = reads[intersect(names(reads), c("type", "input", "cuts", "special", "keys", "key_nodes", "labels"))],
     parts = parts, n = weights, rows = or_else(parts, 1L)[reads$rows], input = term$input,
-    kernels = c(centred_kernel(kernel, shares)), kinds = match("pair", prior_kinds),
+    kernels = if (!is_fine) c(centred_kernel(kernel, shares)),
+    kinds = match(if (is_fine) "cell" else "pair", prior_kinds),
     dispersion = term$dispersion
   )
 }

@@ -1,7 +1,7 @@
 # What an additive model believes about a term before it sees the outcome. A prior is a sum of
 # kernels, each with a variance that is learned, and shrunk towards that of its kind.
 
-prior_kinds <- c("line", "rank", "curve", "walk", "spike", "missing", "level", "value", "pair")
+prior_kinds <- c("line", "rank", "curve", "walk", "spike", "missing", "level", "value", "pair", "cell")
 
 # Nodes with no order, such as levels.
 independent_prior <- function(kind) list(kinds = match(kind, prior_kinds))

@@ -94,15 +94,16 @@ fit_additive <- function(terms, rows, n_pairs) {
   ruled <- pluck_all(Filter(function(term) !is.null(term$direction), terms), "column", "")
   is_free <- function(term) term$type != "steps" && !term$column %in% ruled
   free <- Filter(is_free, terms)
-  # The second half of the pairs is chosen for what the first has left.
-  for (most in setdiff(c(ceiling(n_pairs / 2), n_pairs), 0)) {
-    taken <- setdiff(names(terms), names(fitted$terms))
-    found <- lapply(find_pairs(free, fit, most - length(taken), names(terms)), function(pair) {
+  # Later pairs are chosen for what the earlier ones have left.
+  found <- NULL
+  for (most in setdiff(ceiling(n_pairs * getOption("x.rounds", c(0.25, 0.6, 1))), 0)) {
+    room <- most - (length(terms) - length(fitted$terms))
+    found <- find_pairs(free, fit, room, names(terms), found$bar)
+    if (length(found$terms) == 0) break
+    terms <- c(terms, lapply(found$terms, function(pair) {
       columns <- pluck_all(free[names(pair$axes)], "column", "")
       c(pair, list(column = columns[[1]], with = columns[[2]]))
-    })
-    if (length(found) == 0) break
-    terms <- c(terms, found)
+    }))
     fit <- solve_additive(terms, rows, fit)
   }
   idle <- names(which(sum_over_links(fit, term_strength) < getOption("x.idle", 0.5)))

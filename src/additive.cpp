@@ -149,7 +149,7 @@ Rcpp::List score_pairs_cpp(Rcpp::List axes, std::vector<int> first, std::vector<
   const Residuals residuals = to_residuals(link);
   const std::vector<Term> terms = to_terms(axes, residuals.n_rows);
   for (const Term& term : terms) {
-    require(term.nodes != nullptr && term.kernels.size() == 1, "an axis needs nodes and a kernel");
+    require(term.nodes != nullptr && term.kinds.size() == 1, "an axis needs nodes and one variance");
   }
   require(first.size() == second.size(), "pairs need two axes");
   require_within(first.data(), first.size(), terms.size());

@@ -1,11 +1,31 @@
 #include "residuals.h"
 
+#include "../vectors.h"
 #include "posterior.h"
 
 namespace prepline {
+namespace {
+
+// Empty for independent nodes.
+std::vector<double> product_kernel(const Term& first, const Term& second) {
+  if (first.kernels.empty() || second.kernels.empty()) return {};
+  const std::size_t across = first.n_nodes, down = second.n_nodes;
+  std::vector<double> kernel;
+  kernel.reserve(across * down * across * down);
+  for (std::size_t a = 0; a < across * down; ++a) {
+    const double* row = second.kernels[0] + a % down * down;
+    for (std::size_t b = 0; b < across; ++b) {
+      const double factor = first.kernels[0][a / down * across + b];
+      for (std::size_t c = 0; c < down; ++c) kernel.push_back(factor * row[c]);
+    }
+  }
+  return kernel;
+}
+
+}  // namespace
 
 PairScore score_pair(const Term& first, const Term& second, const Residuals& residuals) {
-  const std::size_t across = first.n_nodes, down = second.n_nodes, size = across * down;
+  const std::size_t down = second.n_nodes, size = first.n_nodes * down;
   std::vector<double> cells(2 * size);
   for (std::size_t i = 0; i < residuals.n_rows; ++i) {
     double* cell = &cells[2 * ((first.nodes[i] - 1) * down + second.nodes[i] - 1)];
@@ -13,26 +33,25 @@ PairScore score_pair(const Term& first, const Term& second, const Residuals& res
     cell[0] += gradient;
     cell[1] += curvature;
   }
-  NodeSums sums(size);
-  std::vector<double> kernel(size * size);
+  const std::vector<double> kernel = product_kernel(first, second);
   const double dispersion = std::max(first.dispersion, second.dispersion);
-  double score = 0, expected = 0;
+  NodeSums sums(size);
   for (std::size_t a = 0; a < size; ++a) {
     sums.gradient[a] = cells[2 * a] / dispersion;
     sums.diagonal[a] = cells[2 * a + 1] / dispersion;
-    for (std::size_t b = 0; b < size; ++b) {
-      kernel[a * size + b] = first.kernels[0][a / down * across + b / down] *
-                             second.kernels[0][a % down * down + b % down];
-      score += kernel[a * size + b] * sums.gradient[a] * cells[2 * b] / dispersion;
-    }
-    expected += kernel[a * size + a] * sums.diagonal[a];
+  }
+  double score = 0, expected = 0;
+  for (std::size_t a = 0; a < size; ++a) {
+    const double* gradient = sums.gradient.data();
+    score += gradient[a] * (kernel.empty() ? gradient[a] : dot(&kernel[a * size], gradient, size));
+    expected += sums.diagonal[a] * (kernel.empty() ? 1 : kernel[a * size + a]);
   }
   // The evidence rises from a variance of 0 only if the score is above what chance gives.
   PairScore best;
   if (!(score > expected && expected > 0)) return best;
   Term grid;
   grid.n_nodes = size;
-  grid.kernels = {kernel.data()};
+  if (!kernel.empty()) grid.kernels = {kernel.data()};
   for (double signal = 4; signal < 1e9; signal *= 4) {
     const double variance = signal / expected;
     const double evidence = solve_term(grid, sums, {variance}, Detail::kEvidence).evidence;
