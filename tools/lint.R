@@ -3,7 +3,16 @@
 
 source("tools/setup.R")
 install_missing("lintr")
-lints <- lintr::lint_dir(".", pattern = "[.](R|Rmd)$")
+
+# Measuring complexity takes most of lintr's time, and code with two branches is far from the limit.
+linters <- eval(str2lang(read.dcf(".lintr", "linters")[[1]]), asNamespace("lintr"))
+measure <- linters$cyclocomp_linter
+linters$cyclocomp_linter <- lintr::Linter(name = "cyclocomp_linter", function(source_expression) {
+  branches <- c("if", "for", "while", "repeat", "&&", "||", "break", "next", "return")
+  is_plain <- sum(source_expression$parsed_content$text %in% branches) <= 2
+  if (is_plain) list() else measure(source_expression)
+})
+lints <- lintr::lint_dir(".", linters = linters, pattern = "[.](R|Rmd)$")
 print(lints)
 
 # The package has one namespace, where a second definition would silently replace the first.
