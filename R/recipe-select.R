@@ -12,7 +12,8 @@ select_columns <- function(step, traits, source) {
     outcome <- named_outcome(selection, source$design$outcome, traits, step$type)
     if (!is.character(selection)) {
       step$selection <- selection[!names_column(selection, outcome)]
-      selection <- c(run_selection(step, source), outcome)
+      selection <- union(run_selection(step, source), outcome)
+      outcome <- selected_outcome(selection, source$design$outcome, traits, step$type)
     }
     columns <- setdiff(intersect(selection, names(source$state$kinds)), source$state$dropped)
     check_kinds(source$state$kinds[columns], traits$accepts, step$type)
@@ -43,7 +44,7 @@ names_column <- function(selection, column) {
   }, TRUE)
 }
 
-# The outcome's name if the selection has it by itself; no helper or pattern ever selects it.
+# The outcome's name if the selection has it by itself; no type or pattern ever selects it.
 named_outcome <- function(selection, outcome, traits, type) {
   is_taken <- traits$takes_outcome || !is.null(traits$reads_outcome)
   if (!is_taken || !any(names_column(selection, outcome$column))) {
@@ -58,19 +59,40 @@ named_outcome <- function(selection, outcome, traits, type) {
   outcome$column
 }
 
+# The same for the `names` that a selection gave, which all_outcomes() may have put it among.
+selected_outcome <- function(names, outcome, traits, type) {
+  column <- named_outcome(names, outcome, traits, type)
+  if (is.null(column) && any(outcome$column %in% names)) {
+    stop_prepline("selection", column = outcome$column, c(
+      "{.fn {type}} cannot take the outcome {.var {outcome$column}}.",
+      i = "Select only predictors."
+    ))
+  }
+  column
+}
+
 run_selection <- function(step, source) {
   # Only its own name selects a key.
   names_in <- function(part) c(all.vars(part), literal_names(rlang::quo_squash(part)))
   spelled <- unlist(lapply(step$selection, names_in))
   names <- setdiff(names(source$state$kinds), setdiff(source$state$keys, spelled))
-  columns <- if (any(vapply(step$selection, reads_values, TRUE))) {
+  calls <- recipes_calls(step$selection)
+  outcome <- source$design$outcome
+  check_roles(calls, outcome, step$type)
+  needs_rows <- any(vapply(step$selection, reads_values, TRUE)) || needs_exact_types(calls, source)
+  columns <- if (needs_rows) {
     source_rows(source, names)
   } else {
     Map(kind_prototype, source$state$kinds[names], levels_of(source, names))
   }
   selection <- rlang::expr(c(!!!step$selection))
   rlang::try_fetch(
-    names(tidyselect::eval_select(selection, columns, allow_rename = FALSE, error_call = NULL)),
+    if (length(calls) > 0) {
+      empty <- lapply(outcome$kind, kind_prototype, character())
+      select_by_role(step$selection, columns, rlang::set_names(empty, as.character(outcome$column)))
+    } else {
+      names(tidyselect::eval_select(selection, columns, allow_rename = FALSE, error_call = NULL))
+    },
     error = function(error) {
       stop_prepline("selection", parent = error, column = if (is.character(error$i)) error$i, c(
         "{.fn {step$type}} cannot select its columns.",
