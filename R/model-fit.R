@@ -46,7 +46,7 @@ fit_model <- function(formula, data, ..., model = model_linear, weights = NULL, 
   check_seed(seed)
   design <- capture_design(rlang::enquo(group), rlang::enquo(time))
   task <- new_task(formula, data, rlang::enquo(weights), event, "fit_model", design = design)
-  check_model(model, !is.null(task$weights))
+  model <- as_model(model, !is.null(task$weights))
   check_calibrate(calibrate, task)
   fit <- with_own_seed(seed, fit_task(task, seq_along(task$truth), steps, model))
   if (is.null(calibrate)) {

@@ -3,7 +3,9 @@
 resolve_metrics <- function(metrics, outcome, is_weighted) {
   usual <- c("auc", "log_loss", "brier")
   if (outcome$type == "numeric") usual <- c("rmse", "mae", "r_squared")
+  if (is_yardstick(metrics)) metrics <- list(metrics)
   metrics <- if (is.function(metrics)) list(metric = metrics) else as.list(metrics %||% usual)
+  metrics <- as.list(from_yardstick(metrics, outcome))
   known <- named_metrics(outcome)
   labels <- rlang::names2(metrics)
   for (i in which(!vapply(metrics, is.function, TRUE))) {
@@ -26,6 +28,16 @@ is_maximised <- function(task, maximize) {
   if (!is.null(maximize)) {
     check_flag(maximize)
     return(maximize)
+  }
+  direction <- attr(task$metrics[[1]], "direction")
+  if (identical(direction, "zero")) {
+    stop_prepline("argument", c(
+      "{names(task$metrics)[[1]]} is best at zero, so neither more nor less of it is better.",
+      i = "Choose by another {.arg metric}."
+    ))
+  }
+  if (!is.null(direction)) {
+    return(direction == "maximize")
   }
   gains <- c(
     "auc", "gini", "ks", "average_precision", "r_squared", names(table_rates),

@@ -18,13 +18,15 @@ most_searched <- 10000
 #'   model.
 #' @param options A named list with the values to try for each option, as a vector or a list. Each
 #'   goes to whichever of `plan` and `model` has an argument of that name. Unless the search is on a
-#'   grid, an entry may be a function that draws `n` values.
+#'   grid, an entry may be a function that draws `n` values. A parsnip model's arguments are its
+#'   main ones and those given to `set_engine()`; the result's `model` has the best filled in.
 #' @param method `"grid"` tries every combination, up to 10,000, and `"random"` `n` of them.
 #'   `"halving"` tries all, or `n`, on a part of the training rows, and then again and again the
 #'   best third on three times as many, from at least 100 rows up to all.
 #' @param n The number of random candidates. By default 20 if any are drawn.
-#' @param metric One metric, as for `metrics` in [cross_validate()].
-#' @param maximize Whether more is better, for a metric of your own.
+#' @param metric One metric, as for `metrics` in [cross_validate()]. Of a set, the first is used.
+#' @param maximize Whether more is better, for a metric of your own. yardstick's metrics say so
+#'   themselves.
 #' @param seed Decides the candidates and the models' random numbers.
 #' @return A `prepline_search`: a list of the `best` options, their `steps` and `model` for
 #'   [fit_model()], the `trials`, and the winner's score on the `test` rows if there are any.
@@ -116,7 +118,7 @@ check_options <- function(options, plan, model) {
   if (!is_filled || !rlang::is_dictionaryish(options)) {
     stop_argument("options", "a named list with values for each option", options)
   }
-  known <- c(if (is.function(plan)) names(formals(plan)), names(formals(model))[-(1:2)])
+  known <- c(if (is.function(plan)) names(formals(plan)), model_options(model))
   unknown <- setdiff(names(options), setdiff(known, c("weights", "size", "mean", "sd")))
   if (length(unknown) > 0) {
     stop_prepline("argument", c(
@@ -156,13 +158,20 @@ draw_candidates <- function(options, method, n) {
 }
 
 candidate_setup <- function(values, plan, model) {
-  own <- function(f) values[names(values) %in% names(formals(f))]
-  if (is.function(plan)) plan <- do.call(plan, own(plan), quote = TRUE)
-  list(steps = flatten_steps(list(plan)), model = model_with(model, own(model)))
+  own <- function(known) values[names(values) %in% known]
+  if (is.function(plan)) plan <- do.call(plan, own(names(formals(plan))), quote = TRUE)
+  list(steps = flatten_steps(list(plan)), model = model_with(model, own(model_options(model))))
+}
+
+model_options <- function(model) {
+  if (is_parsnip(model)) names(parsnip_arguments(model)) else names(formals(model))[-(1:2)]
 }
 
 model_with <- function(model, options) {
   force(list(model, options))
+  if (is_parsnip(model)) {
+    return(if (length(options) > 0) parsnip::set_args(model, !!!options) else model)
+  }
   if (!takes(model, "weights")) {
     return(function(x, y) rlang::inject(model(x, y, !!!options)))
   }

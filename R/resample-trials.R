@@ -1,7 +1,7 @@
 # A trial fits some steps and a model on one fold. With `scores_training` it judges the training
 # rows too.
 new_trial <- function(fold, steps, model, scores_training = FALSE) {
-  c(fold, list(steps = steps, model = model, scores_training = scores_training))
+  c(fold, list(steps = steps, model = as_model(model), scores_training = scores_training))
 }
 
 # Runs the trials, and raises here whatever any of them raised. `streams` number their random ones.

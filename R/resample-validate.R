@@ -18,16 +18,28 @@
 #'
 #' A key that is not given as `group` is refused, as in [fit_recipe()].
 #'
+#' @section Models and metrics from tidymodels:
+#' A parsnip specification is fitted as in a workflow with a formula, so it gets dummies if its
+#' engine needs them. A mode that is not set follows the outcome, and `weights` become case weights.
+#' For classes the engine must give probabilities. A level that training lacked reaches the engine
+#' as missing, unless a step such as [merge_rare()] has dealt with it.
+#'
+#' yardstick's class, probability and numeric metrics can be given alone, in a list or as a
+#' `metric_set()`. They judge prepline's `event`, by default the second level, although yardstick
+#' by itself takes the first. Class metrics see the likeliest class. Weights of both sorts count in
+#' the metrics, whereas tune leaves importance weights out of them.
+#'
 #' @inheritParams fit_recipe
 #' @param data A data frame, or the path of a file that [read_data()] reads.
-#' @param model A function that fits a model; see [model_linear()]. A numeric outcome with two
-#'   values counts as classes.
+#' @param model A function that fits a model (see [model_linear()]), or a parsnip specification
+#'   such as `parsnip::rand_forest()`. A numeric outcome with two values counts as classes.
 #' @param splits How to split the rows: see [split_folds()]. rsample's resamples of the same table
 #'   are taken too. By default five random folds, or three forward ones if there is a `time`.
 #' @param metrics Names such as `"auc"` or `"rmse"`, for the functions that start with `metric_`; or
 #'   a named list of names and of functions of the truth and the predictions. Any that has an
 #'   argument `weights` or `training` gets the rows' weights or the training outcome. By default
 #'   AUC, log loss and the Brier score for classes, and RMSE, MAE and R squared for numbers.
+#'   yardstick's metrics and metric sets are taken too.
 #' @param workers The number of processes to fork, which Windows cannot do; or a function like
 #'   [lapply()], such as `future.apply::future_lapply`.
 #' @param seed Decides the models' random numbers.

@@ -11,7 +11,7 @@ resampled_task <- function(formula, data, splits, metrics, weights, event, worke
   task <- new_task(
     formula, data, weights, event, "cross_validate", reserved, joined_design(design, splits, data)
   )
-  check_model(model, !is.null(task$weights))
+  if (!is_parsnip(model)) check_model(model, !is.null(task$weights))
   metrics <- resolve_metrics(metrics, task$outcome, !is.null(task$weights))
   c(with_folds(task, splits), list(metrics = metrics, workers = workers, seed = seed))
 }

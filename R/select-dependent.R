@@ -27,7 +27,7 @@ most_dependence_columns <- 200
 #' @export
 profile_dependence <- function(data, model = model_linear, seed = 1) {
   data <- as_table(data)
-  check_model(model)
+  model <- as_model(model)
   check_seed(seed)
   columns <- as_columns(data)[column_kinds(as_columns(data)) == "number"]
   if (length(columns) < 2) stop_argument("data", "a table with two or more numeric columns", data)
@@ -69,7 +69,7 @@ plot.prepline_dependence <- function(x, ...) {
 #' @export
 drop_dependent <- function(..., max_dependence = 0.9, model = model_linear, seed = 1) {
   check_number(max_dependence, min = 0, max = 1)
-  check_model(model)
+  model <- as_model(model)
   check_seed(seed)
   options <- list(max_dependence = max_dependence, seed = seed)
   code <- if (!identical(model, model_linear)) model

@@ -44,7 +44,7 @@ drop_unimportant <- function(..., method = NULL, model = model_linear, importanc
   method <- method %||% if (is.null(importance)) "permutation" else "supplied"
   own_method <- if (is.null(importance)) "permutation"
   check_choice(method, c(own_method, "elimination", if (!is.null(importance)) "supplied"))
-  check_model(model)
+  model <- as_model(model)
   if (!is.null(importance) && !is.function(importance)) importance <- importance_vector(importance)
   if (!is.null(tolerance)) check_number(tolerance, infinite = TRUE)
   check_number(top, min = 1, whole = TRUE, infinite = TRUE)
