@@ -61,6 +61,7 @@ reference:
   contents:
   - has_concept("resampling")
   - step_prepline
+  - restore_predictions
 - title: Ship
   contents:
   - has_concept("ways to ship a fit")

@@ -6,6 +6,21 @@
 #' other rows the full fit. Frequency weights act as repeated rows, and importance weights as
 #' [sampling_weights()], in every step of the plan.
 #'
+#' The plan's results replace the columns that it was given. Other columns are left alone, and it is
+#' an error if the plan would make one of the same name. Its steps can use recipes' selectors too.
+#'
+#' @section A transformed outcome:
+#' A step that names the outcome, such as `transform_power(price)`, changes it wherever it is
+#' present, and new data need not have it. The workflow then predicts on the changed scale, and
+#' [restore_predictions()] takes that back to the outcome's own units. tune's metrics stay on the
+#' changed scale, which differs from fit to fit. To compare such plans use [cross_validate()] or
+#' [search_plan()], which take the same model and metrics and judge in the outcome's units.
+#'
+#' @section A small copy:
+#' `butcher::butcher()` removes the plan, with the environments that it holds, and applies
+#' [forget_training()]. The copy bakes new rows as before, gives training rows the full fit too, and
+#' cannot be prepared again.
+#'
 #' @section Tuning:
 #' Give `plan` as a function, and its arguments by name in `...`, where any can be `tune()`. Those
 #' called `max_bins`, `bins`, `min_share`, `threshold`, `alpha`, `min_iv`, `cutoff` or `smoothing`
@@ -18,6 +33,7 @@
 #' @inheritParams fit_recipe
 #' @param role The role of new columns.
 #' @param id A name that identifies the step.
+#' @param skip Whether to apply the plan only while the recipe is prepared, and not to `new_data`.
 #' @return The recipe, with the step added. Once it is prepared, the step's `fit` is the prepline
 #'   recipe, and `tidy()` lists that recipe's steps.
 #' @examplesIf requireNamespace("recipes", quietly = TRUE)
@@ -27,17 +43,20 @@
 #' recipes::bake(recipes::prep(rec), NULL)
 #' @export
 step_prepline <- function(recipe, ..., plan, event = NULL, role = "predictor",
-                          id = recipes::rand_id("prepline")) {
+                          id = recipes::rand_id("prepline"), skip = FALSE) {
   rlang::check_installed("recipes")
   if (!inherits(recipe, "recipe")) stop_argument("recipe", "a recipe from recipes", recipe)
   if (missing(plan)) stop_argument("plan", "steps, or a function that gives them", NULL)
+  check_flag(skip)
   dots <- rlang::enquos(...)
   is_argument <- nzchar(rlang::names2(dots))
   arguments <- lapply(dots[is_argument], rlang::eval_tidy)
-  terms <- if (all(is_argument)) rlang::quos(recipes::all_predictors()) else dots[!is_argument]
+  # A quosure made here would keep this call's recipe, with its data, in every saved copy.
+  everything <- rlang::as_quosures(list(quote(recipes::all_predictors())), baseenv())
+  terms <- if (all(is_argument)) everything else dots[!is_argument]
   fields <- list(
     terms = terms, plan = plan, arguments = names(arguments), event = event, role = role,
-    trained = FALSE, fit = NULL, handover = NULL, case_weights = NULL, skip = FALSE, id = id
+    trained = FALSE, fit = NULL, handover = NULL, case_weights = NULL, skip = skip, id = id
   )
   if (!is.function(plan)) flatten_steps(list(plan = plan))
   allowed <- if (is.function(plan)) setdiff(names(formals(plan)), names(fields))
@@ -50,6 +69,23 @@ step_prepline <- function(recipe, ..., plan, event = NULL, role = "predictor",
   }
   # tune sets a step's fields by name, so each argument is one.
   recipes::add_step(recipe, structure(c(fields, arguments), class = c("step_prepline", "step")))
+}
+
+check_not_overwritten <- function(outputs, others) {
+  column <- intersect(outputs, others)
+  if (length(column) > 0) {
+    stop_prepline("names", column = column, c(
+      "The plan would make {.var {column}}, which the recipe already has.",
+      i = "Rename the recipe's {cli::qty(column)}column{?s} first, as with {.fn step_rename}."
+    ))
+  }
+}
+
+butchered_plan <- function(...) {
+  stop_prepline("argument", c(
+    "This recipe was butchered, so it no longer has its plan.",
+    i = "Prepare the original recipe."
+  ))
 }
 
 # lintr cannot see the generics of a package that is only suggested.
@@ -68,6 +104,7 @@ prep.step_prepline <- function(x, training, info = NULL, ...) {
   formula <- formula_of(if (length(outcome) == 1) outcome, predictors)
   plan <- start_fit(formula, training, steps, rlang::quo(!!weights), x$event)
   x$fit <- fit_plan(plan)
+  check_not_overwritten(x$fit$outputs, setdiff(names(training), plan$source$design$inputs))
   x$trained <- TRUE
   # recipes has no hook for training rows, but prep() bakes them right after this.
   x$handover <- rlang::new_environment(list(is_training = TRUE))
@@ -102,6 +139,16 @@ tunable.step_prepline <- function(x, ...) {
 
 #' @exportS3Method generics::required_pkgs
 required_pkgs.step_prepline <- function(x, ...) "prepline"
+
+# This is the only axe that butcher passes on to a recipe's steps, so it does all the work.
+#' @exportS3Method butcher::axe_env
+axe_env.step_prepline <- function(x, ...) {
+  x$plan <- butchered_plan
+  x[x$arguments] <- list(NULL)
+  if (x$trained) x$fit <- forget_training(x$fit)
+  x$terms <- lapply(x$terms, butcher::axe_env, ...)
+  x
+}
 
 # nolint end
 

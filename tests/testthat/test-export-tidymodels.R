@@ -71,3 +71,34 @@ test_that("importance weights reach the fit as sampling weights", {
   expect_true(fit$design$is_sampling)
   expect_equal(tidy(fit, 1)$center, weighted.mean(data$score, rep(1:3, 200)))
 })
+
+test_that("a skipped step changes only the training rows", {
+  recipe <- step_prepline(base_recipe(data), score, plan = scale_columns(), skip = TRUE)
+  prepared <- recipes::prep(recipe)
+  expect_equal(recipes::bake(prepared, NULL)$score, c(scale(data$score)))
+  expect_identical(recipes::bake(prepared, data)$score, data$score)
+})
+
+test_that("a column that the plan was not given is never overwritten", {
+  recipe <- step_prepline(base_recipe(data), score, plan = add_columns(age = score * 2))
+  expect_error(recipes::prep(recipe), "already has")
+})
+
+test_that("a butchered workflow predicts the same, and does not grow with the rows", {
+  skip_if_not_installed("butcher")
+  skip_if_not_installed("workflows")
+  fit_on <- function(rows) {
+    ballast <- runif(1e5)
+    plan <- function(smoothing) encode_target(job, smoothing = smoothing)
+    recipe <- step_prepline(base_recipe(rows[c("score", "job", "y")]), plan = plan, smoothing = 5)
+    generics::fit(workflows::workflow(recipe, parsnip::logistic_reg()), rows)
+  }
+  size <- function(fit) length(serialize(workflows::extract_recipe(fit)$steps, NULL))
+  fit <- fit_on(data[1:500, ])
+  small <- butcher::butcher(fit)
+  new <- data[501:600, ]
+  expect_identical(predict(small, new, type = "prob"), predict(fit, new, type = "prob"))
+  expect_lt(size(small), size(fit) - 8e5)
+  expect_lt(abs(size(small) - size(butcher::butcher(fit_on(data[1:200, ])))), 500)
+  expect_error(recipes::prep(workflows::extract_recipe(small), data, fresh = TRUE), "butchered")
+})
