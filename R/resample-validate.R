@@ -22,7 +22,7 @@
 #' A parsnip specification is fitted as in a workflow with a formula, so it gets dummies if its
 #' engine needs them. A mode that is not set follows the outcome, and `weights` become case weights.
 #' For classes the engine must give probabilities. A level that training lacked reaches the engine
-#' as missing, unless a step such as [merge_rare()] has dealt with it.
+#' as missing, unless a step such as [merge_unseen()] has dealt with it.
 #'
 #' yardstick's class, probability and numeric metrics can be given alone, in a list or as a
 #' `metric_set()`. They judge prepline's `event`, by default the second level, although yardstick
