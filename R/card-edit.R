@@ -58,12 +58,20 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
   steps[[at]]$edits <- list(column = c(before$edits$column, column))
   plan <- start_refit(recipe, data, steps, if (!missing(weights)) rlang::enquo(weights))
   check_same_training(recipe, plan$source)
-  x <- if (is_card(x)) build_scorecard(plan, without_calibrator(x)$options) else fit_plan(plan)
+  x <- if (is_card(x)) edited_card(without_calibrator(x), plan, before) else fit_plan(plan)
 
   recipe <- recipe_of(x)
   entry <- edit_entry(before, recipe$steps[[at]], column, edit, reason)
   recipe$steps[[at]]$edits <- stack_tables(list(before$edits %||% no_edits(), entry))
   if (is_card(x)) replace(x, "recipe", list(recipe)) else recipe
+}
+
+# A joint card keeps its columns and their bins, and only its points are fitted again.
+edited_card <- function(card, plan, before) {
+  if (!is_joint(card$options)) {
+    return(build_scorecard(plan, card$options))
+  }
+  replace(build_scorecard(plan, card$options, held = before), "excluded", card["excluded"])
 }
 
 find_binning_step <- function(recipe, column) {
@@ -92,7 +100,9 @@ check_same_training <- function(recipe, source) {
 }
 
 edit_entry <- function(before, after, column, edit, reason) {
-  others <- function(step) take_rows(step$table, step$table$column != column)
+  others <- function(step) {
+    take_rows(step$table[names(step$table) != "adjusted_woe"], step$table$column != column)
+  }
   if (!isTRUE(all.equal(others(before), others(after)))) stop_other_table()
   overview <- function(step) take_rows(step$details$columns, step$columns == column)
   broken <- overview(after)$broken

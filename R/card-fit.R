@@ -54,7 +54,9 @@
 fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, force = NULL,
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
-                          whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL) {
+                          whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL,
+                          method = NULL, pairs = 0) {
+  is_classic <- c(stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs))
   force <- capture_columns(rlang::enquo(force), "force", is_optional = TRUE)
   check_number(max_columns, min = 1, whole = TRUE, infinite = TRUE)
   check_number(max_correlation, min = 0, max = 1)
@@ -75,13 +77,37 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
   )
   options$calibrate <- calibrate
   steps <- flatten_steps(rlang::list2(...))
-  if (length(steps) == 0) {
+  method <- card_method(method, steps, names(which(is_classic)), pairs)
+  if (method == "joint") {
+    options[c("method", "pairs")] <- list(method, pairs)
+  } else if (length(steps) == 0) {
     steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
   }
   data <- local_data(data)
   plan <- start_fit(formula, data, steps, rlang::enquo(weights), event, design = design)
   check_card_outcome(source_outcome(plan$source), event)
   build_scorecard(plan, options)
+}
+
+# `classic` names the arguments that were given and that only the classic card has.
+card_method <- function(method, steps, classic, pairs) {
+  check_number(pairs, min = 0, max = 20, whole = TRUE)
+  types <- pluck_all(steps, "type", "")
+  is_classic <- length(classic) > 0 || any(types %in% c("bin_woe", "bin_numeric"))
+  method <- method %||% if (is_classic && pairs == 0) "woe" else "joint"
+  check_choice(method, c("joint", "woe"))
+  if (method == "woe" && pairs > 0) stop_argument("pairs", "0 for the classic card", pairs)
+  binnings <- steps[types == "bin_woe"]
+  is_own <- function(step) length(step$selection) == 0 && step$options$output == "woe"
+  suits <- all(which(types == "bin_woe") == length(types)) && all(vapply(binnings, is_own, TRUE))
+  if (method == "joint" && (length(classic) > 0 || !suits)) {
+    stop_prepline("argument", c(
+      "The joint card takes no {.or {.arg {c('penalty', 'signs', 'stepwise')}}}, and takes
+       {.fn bin_woe} only as the last step, with no columns named.",
+      i = "Leave those out, or use {.code method = \"woe\"}."
+    ))
+  }
+  method
 }
 
 card_binning <- function() bin_woe(penalty = 0.5, min_gain = 4)
@@ -99,29 +125,39 @@ check_card_outcome <- function(outcome, event) {
   }
 }
 
-build_scorecard <- function(plan, options) {
+# `held` is for an edit of a joint card; see joint_model().
+build_scorecard <- function(plan, options, held = NULL) {
   check_can_calibrate(options, plan$source)
-  fit <- function(plan) uncalibrated_card(plan, options)
-  with_own_calibrator(fit(plan), plan$source, plan$steps, fit)
+  fit <- function(plan, held = NULL) uncalibrated_card(plan, options, held)
+  with_own_calibrator(fit(plan, held), plan$source, plan$steps, fit)
 }
 
-uncalibrated_card <- function(plan, options) {
+uncalibrated_card <- function(plan, options, held) {
   source <- plan$source
+  if (!in_memory(source) && !in_database(source)) stop_dense_only("A scorecard")
   source$design[c("needs_fold_codes", "tests_columns")] <- list(TRUE, TRUE)
   edited <- unlist(lapply(plan$steps, function(step) step$edits$column))
   # A step may yet make a column of a name that now means a variable.
   at_hand <- names(source_kinds(source))
   forced <- c(resolve_column(options$force, at_hand), resolve_column(options$force, NULL))
   source$design$protected <- c(forced, edited)
-  source <- bin_the_rest(fit_steps(source, plan$steps))
+  types <- pluck_all(plan$steps, "type", "")
+  is_own <- is_joint(options) & types == "bin_woe"
+  source <- fit_steps(source, plan$steps[!is_own])
   columns <- live_columns(source)
-  binned <- binned_columns(source, columns)
   options["force"] <- list(unique(resolve_column(options$force, names(source_kinds(source)))))
   check_number(options$max_columns, length(options$force), infinite = TRUE, arg = "max_columns")
   check_has_columns(columns, options$force, "the prepared table")
-  check_kinds(source_kinds(source, options$force), "number", "force =")
-  steps <- source$state$steps
-  model <- select_model(source, pluck_named(binned, "iv"), with_optimism(options, steps))
+  check_kinds(source_kinds(source, options$force), c("number", category_kinds), "force =")
+  fitted <- if (is_joint(options)) {
+    step <- c(plan$steps[is_own], list(joint_binning_step()))[[1]]
+    # A refit keeps the pairs that were found.
+    joint_model(source, step, replace(options, "pairs", options$pairs * !"add_grids" %in% types), held)
+  } else {
+    classic_model(bin_the_rest(source), options)
+  }
+  source <- fitted$source
+  model <- fitted$model
   if (length(model$columns) == 0) {
     warn_prepline("empty", c(
       "No column predicts the outcome, so every row gets the same score.",
@@ -129,15 +165,21 @@ uncalibrated_card <- function(plan, options) {
     ))
   }
   warn_off_card(setdiff(edited, model$columns))
-  left_out <- setdiff(columns, names(binned))
+  left_out <- columns[!source_kinds(source, columns) %in% c("number", category_kinds)]
   excluded <- stack_tables(list(
-    dropped_by_steps(steps),
+    dropped_by_steps(source$state$steps),
     new_table(column = left_out, stage = "type", reason = "neither a number nor a category"),
     model$excluded
   ))
+  binned <- binned_columns(source, model$columns)
   source$state$dropped <- setdiff(names(source_kinds(source)), model$columns)
   card <- list(recipe = finish_recipe(source), options = options, excluded = excluded)
   with_model(with_bins(card, binned[model$columns]), source, model)
+}
+
+classic_model <- function(source, options) {
+  iv <- pluck_named(binned_columns(source, live_columns(source)), "iv")
+  list(source = source, model = select_model(source, iv, with_optimism(options, source$state$steps)))
 }
 
 warn_off_card <- function(column) {

@@ -1,10 +1,18 @@
 # From a card's bins and model to its table of points.
 
+card_fields <- c(
+  "column", "bin", "lower", "upper", "n", "share", "events", "rate", "woe", "adjusted_woe", "iv",
+  "points", "flag"
+)
+
+# What the binning gives for each row of the card, and the coefficients multiply.
+card_values <- function(table) table[["adjusted_woe"]] %||% table$woe
+
 with_bins <- function(card, binned) {
   parts <- lapply(binned, card_rows)
   base <- new_table(
     column = "(base)", bin = "", lower = NA_real_, upper = NA_real_, woe = NA_real_,
-    flag = NA_character_
+    n = 0, events = 0, flag = NA_character_
   )
   tables <- lapply(parts, `[[`, "table")
   firsts <- cumsum(c(1L, vapply(tables, nrow, 0L)))[seq_along(tables)]
@@ -26,7 +34,8 @@ card_rows <- function(binned) {
   added <- new_table(
     column = op$output, bin = as.character(ifelse(is_range, interval_labels(double()), label)),
     lower = ifelse(is_range, -Inf, NA_real_), upper = ifelse(is_range, Inf, NA_real_),
-    woe = op$values[unmet], flag = if (op$strict) "an error" else "not in training"
+    woe = op$values[unmet], n = 0, events = 0,
+    adjusted_woe = if (!is.null(binned$table[["adjusted_woe"]])) op$values[unmet], flag = if (op$strict) "an error" else "not in training"
   )
   list(table = stack_tables(list(binned$table[names(added)], added)), bin_rows = bin_rows)
 }
@@ -38,18 +47,19 @@ with_model <- function(card, source, model) {
   outcome <- source_outcome(source)
   factor <- options$pdo / log(2)
   table <- card$table
-  points <- -factor * model$coefficients[1 + match(table$column, model$columns)] * table$woe
+  slopes <- model$coefficients[1 + match(table$column, model$columns)]
+  points <- -factor * slopes * card_values(table)
   points[[1]] <- options$base_score - factor * (log(options$base_odds) + model$coefficients[[1]])
   table$points <- if (options$whole_points) round(points) + 0 else points
-  sums <- rbind(outcome$weights, count_card_rows(card, source)[-1, , drop = FALSE])
+  is_refit <- !is.null(card[["refit"]])
+  sums <- if (is_refit) count_card_rows(card, source) else cbind(table$n - table$events, table$events)
+  sums[1, ] <- outcome$weights
   table$n <- rowSums(sums)
   table$share <- table$n / table$n[[1]]
   table$events <- sums[, 2]
   table$rate <- sums_rate(sums, outcome)
   table$iv <- (sums[, 2] / sums[1, 2] - sums[, 1] / sums[1, 1]) * table$woe
-  card$table <- table[c(
-    "column", "bin", "lower", "upper", "n", "share", "events", "rate", "woe", "iv", "points", "flag"
-  )]
+  card$table <- table[intersect(card_fields, names(table))]
   card <- compile_card(card)
   card$scores <- score_distribution(source, card)
   card$statistics <- fit_statistics(model, card$scores, outcome)

@@ -61,6 +61,8 @@ best_points <- function(card) {
   vapply(card$bin_rows, function(rows) max(table$points[rows][table$n[rows] > 0]), 0)
 }
 
+is_joint <- function(options) identical(options[["method"]], "joint")
+
 with_calibrator <- function(card, calibrator) {
   card$calibrator <- calibrator
   compile_card(card)
@@ -88,12 +90,12 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
   require_fields(
     x[["options"]], "the scorecard's options",
     base_score = is_finite_number, base_odds = is_finite_number, pdo = is_finite_number,
-    penalty = is_finite_number
+    penalty = is_finite_number, method = optional(one_of("joint")), pairs = optional(is_count(0))
   )
   table <- x$table
   rows_match <- Map(function(op, rows) {
     op$kind == "number" && positions_to(nrow(table))(rows) &&
-      identical(table$woe[rows], op[["values"]]) && all(table$column[rows] == op$output)
+      identical(card_values(table)[rows], op[["values"]]) && all(table$column[rows] == op$output)
   }, recipe$program$ops[binning_positions(x, recipe$program$ops)], x$bin_rows)
   is_whole <- c(unlist(rows_match), identical(x$coefficients$term[-1], columns), is.finite(table$n))
   # The card that people read must be the one that scores.

@@ -48,8 +48,14 @@ category_terms <- function(source, inputs, directions) {
   orders[source_kinds(source, inputs) != "ordered"] <- list(NULL)
   orders[source_kinds(source, inputs) == "logical"] <- list(c("FALSE", "TRUE"))
   Map(function(input, summary, order, direction) {
-    term <- levels_term(input, summary$levels, summary$sums[, 1], order, direction != 0)
-    list(with_direction(term, direction, length(term$labels)))
+    keys <- summary$levels
+    n <- summary$sums[seq_along(keys), 1]
+    is_ordered <- !is.null(order) && (length(keys) > 2 || direction != 0)
+    # A level of one row cannot be told from that row's noise.
+    kept <- if (is_ordered) level_order(keys, order) else which(n >= 2)
+    weights <- c(n[kept], sum(n[!seq_along(n) %in% kept]), summary$sums[length(keys) + 1, 1])
+    term <- levels_term(input, keys, kept, weights, is_ordered * length(kept))
+    list(with_direction(term, direction, length(kept)))
   }, inputs, source_levels(source, inputs), orders, directions, USE.NAMES = FALSE)
 }
 

@@ -9,17 +9,18 @@ most_axis_nodes <- 8
 least_pair_evidence <- 3
 
 # Terms for up to `most` pairs of the strongest `terms`, other than those named `taken`.
-find_pairs <- function(terms, fit, most, taken, bar = NULL) {
+find_pairs <- function(terms, fit, most, taken, bar = NULL, sizes = c(getOption("x.axis", 10), getOption("x.fine", 24))) {
   strength <- sum_over_links(fit, term_strength)[names(terms)]
   chosen <- names(terms)[sort(utils::head(order(-strength), most_paired_columns))]
   effects <- lapply(chosen, function(name) fit$links[[1]]$terms[[name]]$values)
-  grids <- lapply(c(FALSE, if (getOption("x.fine", 24) > 0) TRUE), function(is_fine) {
-    axes <- Filter(has_contrast, Map(pair_axis, terms[chosen], effects, is_fine))
+  grids <- lapply(sizes, function(size) {
+    is_fine <- size > sizes[[1]]
+    axes <- Filter(has_contrast, Map(pair_axis, terms[chosen], effects, size, is_fine))
     if (length(axes) > 1) scored_pairs(axes, fit, if (is_fine) " (fine)")
   })
   found <- unlist(grids, recursive = FALSE)
   evidence <- pluck_all(found, "evidence", 0)
-  bar <- bar %||% pair_bar(pluck_all(grids[[1]], "evidence", 0) / sqrt(length(fit$links)))
+  bar <- bar %||% evidence_bar(pluck_all(grids[[1]], "evidence", 0) / sqrt(length(fit$links)), 0.2, getOption("x.off", 0.5))
   is_fine <- seq_along(found) > length(grids[[1]])
   is_new <- evidence > ifelse(is_fine, getOption("x.finebar", 4), bar) * sqrt(length(fit$links)) & !names(found) %in% taken
   found <- found[is_new][order(-evidence[is_new])]
@@ -27,14 +28,6 @@ find_pairs <- function(terms, fit, most, taken, bar = NULL) {
   found <- found[!duplicated(lapply(found, function(pair) names(pair$axes)))]
   terms <- lapply(utils::head(found, most), function(pair) pair_term(pair$axes, pair$variance))
   list(terms = terms, bar = bar)
-}
-
-# The log evidence that a pair needs: the odds against it, which are low where many pairs are real.
-# By chance about one in twenty has an evidence above 1.
-pair_bar <- function(evidence) {
-  real <- (sum(evidence > 1) - 1) / max(length(evidence), 1) - 0.05
-  if (isTRUE(getOption("x.v"))) cat(round(real, 2), "")
-  max(stats::qlogis(max(real, 0.03), lower.tail = FALSE) - getOption("x.off", 0), 0.2)
 }
 
 scored_pairs <- function(axes, fit, suffix) {
@@ -63,7 +56,7 @@ pair_term <- function(axes, variance) {
 
 # A term's column in a few parts. The axis is a term too, whose `parts` give the node for each of
 # those of the term that it `reads`.
-pair_axis <- function(term, effects, is_fine) {
+pair_axis <- function(term, effects, most, is_fine) {
   reads <- if (term$type == "curve") curve_steps(term) else term
   n <- reads$n
   is_ordered <- reads$type == "steps" || reads$is_ordered
@@ -71,7 +64,7 @@ pair_axis <- function(term, effects, is_fine) {
   placed <- placed[is_ordered | n[placed] > 0]
   if (!is_ordered) placed <- placed[order(effects[placed])]
   parts <- rep(NA_integer_, length(n))
-  parts[placed] <- even_groups(n[placed], if (is_fine) getOption("x.fine", 24) else getOption("x.axis", 8))
+  parts[placed] <- even_groups(n[placed], most)
   size <- max(parts, 0L, na.rm = TRUE)
   apart <- which(is.na(parts) & n > 0)
   parts[apart] <- size + 1L
@@ -81,7 +74,7 @@ pair_axis <- function(term, effects, is_fine) {
   if (is_ordered && size > 2) {
     place <- seq_len(size) / size
     walk <- walk_kernel(place, proportions(weights[seq_len(size)]))
-    kernel[seq_len(size), seq_len(size)] <- walk + getOption("x.nug", 0.1) * diag(size)
+    kernel[seq_len(size), seq_len(size)] <- walk + getOption("x.nug", 0.4) * diag(size)
   }
   list(
     reads = reads[intersect(names(reads), c("type", "input", "cuts", "special", "keys", "key_nodes", "labels"))],

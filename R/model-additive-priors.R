@@ -28,7 +28,7 @@ smooth_prior <- function(x, n, is_spike) {
   kernels <- lapply(without_nulls(kernels), function(kernel) {
     `[<-`(matrix(0, length(n), length(n)), at, at, kernel)
   })
-  if (n[[length(n)]] > 0 || size < 2) kernels$missing <- diag(as.double(seq_along(n) > length(x)))
+  if (any(n[-at] > 0) || size < 2) kernels$missing <- diag(as.double(!seq_along(n) %in% at), length(n))
   list(
     kernels = unlist(kernels, use.names = FALSE), kinds = match(names(kernels), prior_kinds),
     line = if (size > 1) c(line, double(length(n) - length(x)))

@@ -68,6 +68,13 @@ row_grouping <- function(group, copies) {
   }
 }
 
+# The log evidence that one of many candidates needs: the odds against it, which are low where many
+# are real. By chance about one in twenty has an evidence above 1.
+evidence_bar <- function(evidence, least, off) {
+  real <- (sum(evidence > 1) - 1) / max(length(evidence), 1) - 0.05
+  max(stats::qlogis(max(real, 1 / (length(evidence) + 2)), lower.tail = FALSE) - off, least)
+}
+
 # Something of each term, added over the links.
 sum_over_links <- function(fit, measure) {
   Reduce(`+`, lapply(fit$links, function(link) vapply(link$terms, measure, 0)))

@@ -69,19 +69,15 @@ values_term <- function(input, prebins, n_missing) {
   }
 }
 
-# `n` has the weight of each of the `keys`, which are sorted by their bytes, and then of missing.
-# `order` is an ordered factor's levels, which two follow only if they are `under_rule`.
-levels_term <- function(input, keys, n, order = NULL, under_rule = FALSE) {
-  own <- n[seq_along(keys)]
-  is_ordered <- !is.null(order) && length(keys) %in% (3 - under_rule):most_ordered_levels
-  # A level of one row cannot be told from that row's noise.
-  kept <- if (is_ordered) level_order(keys, order) else which(own >= 2)
-  key_nodes <- match(seq_along(keys), kept, nomatch = length(kept) + 1L)
-  weights <- c(sum_by_group(cbind(own), key_nodes, length(kept) + 1), n[[length(n)]])
+# `kept` are the positions among `keys` of the levels that have nodes, whose weights are the first in
+# `n`. The first `n_ordered` of them have an order.
+levels_term <- function(input, keys, kept, n, n_ordered) {
+  sorted <- order(enc2utf8(keys), method = "radix")
+  is_ordered <- n_ordered %in% 2:most_ordered_levels
   c(
-    list(type = "levels", input = input, keys = keys, key_nodes = key_nodes, n = weights),
-    list(labels = keys[kept], is_ordered = is_ordered),
-    if (is_ordered) smooth_prior(seq_along(kept), weights, !logical(length(kept))),
+    list(type = "levels", input = input, keys = keys[sorted], labels = keys[kept], n = n),
+    list(key_nodes = match(sorted, kept, nomatch = length(kept) + 1L), is_ordered = is_ordered),
+    if (is_ordered) smooth_prior(seq_len(n_ordered), n, !logical(n_ordered)),
     if (!is_ordered) independent_prior("level")
   )
 }

@@ -60,7 +60,7 @@ most_additive_classes <- 50
 #' tidy(fit_model(Ozone ~ ., airquality, model = counts))
 #' @export
 model_additive <- function(x, y, weights = NULL, family = NULL, exposure = NULL, monotone = NULL,
-                           pairs = 10, group = attr(x, "group")) {
+                           pairs = 30, group = attr(x, "group")) {
   check_data_frame(x)
   check_distinct_names(names(x), "x")
   y <- model_outcome(y, x)

@@ -27,6 +27,11 @@ fit_step <- function(source, step, name) {
     table = list2DF(traits$fields),
     summary = if (is_skipped) "skipped, with no outcome" else "found no columns to take"
   )
+  record_step(source, step, name, chosen, result, traits)
+}
+
+# The source after a step that took the `chosen` columns and gave this `result`.
+record_step <- function(source, step, name, chosen, result, traits = step_traits(step)) {
   # An outside table that the program now holds is not stored a second time.
   if (!is.null(result$data$table)) step$options$table <- NULL
   fitted <- list(

@@ -9,7 +9,8 @@ sql_source <- function(database, weights_column, is_marked = FALSE) {
     backend = list(
       levels = sql_levels, prebins = sql_prebins, moments = sql_moments, rows = sql_rows,
       frequencies = sql_frequencies, products = sql_products, logistic = sql_logistic,
-      distinct_rows = sql_distinct_rows, is_key = sql_is_key, with_outcome = identity
+      distinct_rows = sql_distinct_rows, is_key = sql_is_key, with_outcome = identity,
+      sample = sql_sample, level_moments = sql_level_moments
     ),
     kinds = database$kinds, levels = as.list(database$levels), n_rows = counts$n,
     weights = counts$weights, database = database
@@ -91,8 +92,8 @@ counted_rows <- function(parts, nodes, aliases) {
 }
 
 # SELECT of w, y, f, k and v.
-long_rows <- function(source, columns, by_outcome = FALSE, folds = NULL) {
-  parts <- source_query(source, columns, by_outcome, folds)
+long_rows <- function(source, columns, by_outcome = FALSE, folds = NULL,
+                      parts = source_query(source, columns, by_outcome, folds)) {
   aliases <- paste0("v", seq_along(columns))
   dialect <- source$table$database$dialect
   wide <- sprintf("(%s%s) AS s", counted_rows(parts, parts$values, aliases), dialect$barrier)
@@ -124,9 +125,9 @@ by_position <- function(found, size) {
   lapply(unname(rows), take_rows, table = found)
 }
 
-sql_levels <- function(source, columns, by_outcome, folds) {
+sql_levels <- function(source, columns, by_outcome, folds, ...) {
   measure <- sql_measure(source, by_outcome, folds)
-  long <- long_rows(source, columns, by_outcome, folds)
+  long <- long_rows(source, columns, by_outcome, folds, ...)
   found <- fetch_grouped(source$table$database, measure$fields, long, c("k", "v", measure$groups))
   lapply(by_position(found, length(columns)), function(found) {
     levels <- sort_bytes(unique(as.character(found$v)))

@@ -65,6 +65,9 @@ woe_results <- function(columns, binnings, outcome, options) {
   sums <- do.call(rbind, field("sums"))
   weighed <- weigh(sums)
   weighed$woe <- weigh(do.call(rbind, lapply(binnings, function(x) x$judged %||% x$sums)))$woe
+  # A joint card's bins give these in place of their weights of evidence.
+  weighed$adjusted <- unlist(field("adjusted"))
+  values <- cbind(weighed$adjusted %||% weighed$woe)
   for (i in which(vapply(field("kept_rare"), isTRUE, TRUE))) {
     ordinary <- which(owner == i & row <= n_bins[[i]])
     weighed$flag[[ordinary[[which.min(weighed$n[ordinary])]]]] <- "rare but distinct"
@@ -79,7 +82,7 @@ woe_results <- function(columns, binnings, outcome, options) {
   classes <- if (outcome$type == "multiclass") outcome$classes
   parts <- Map(function(column, binning, at) {
     bin_rows <- value_bins(binning, row[at])
-    own <- list(woe = weighed$woe[at, , drop = FALSE], n = weighed$n[at], labels = labels[at])
+    own <- list(woe = values[at, , drop = FALSE], n = weighed$n[at], labels = labels[at])
     list(
       ops = bin_ops(column, binning, bin_rows, own, classes, options),
       state = c(
@@ -91,19 +94,21 @@ woe_results <- function(columns, binnings, outcome, options) {
   }, columns, binnings, listed)
   broken <- rep(NA_character_, length(columns))
   for (i in which(field("shape") == "given")) {
-    woe <- weighed$woe[owner == i, , drop = FALSE]
+    woe <- values[owner == i, , drop = FALSE]
     broken[[i]] <- broken_limits(binnings[[i]], woe, outcome, options)
   }
   keys <- field("keys")
+  iv <- rowMeans(sum_by_group(weighed$gap * weighed$woe, owner))
+  notes <- sprintf("%s, IV %.3f", count_of(lengths(listed), "bin"), iv)
   list(
-    table = bins$table,
+    table = bins$table, summary = noted("binned", columns[order(-iv)], notes[order(-iv)], most = 3),
     ops = unlist(lapply(unname(parts), `[[`, "ops"), recursive = FALSE),
     state = lapply(parts, `[[`, "state"),
     details = list(
       columns = new_table(
         column = columns, bins = lengths(listed),
         shape = ifelse(n_bins > 1, as.character(field("shape")), "flat"),
-        iv = rowMeans(sum_by_group(weighed$gap * weighed$woe, owner)), broken = broken
+        iv = iv, broken = broken
       ),
       levels = new_table(
         column = rep(columns, lengths(keys)), level = as.character(unlist(keys)),
@@ -131,7 +136,8 @@ bin_table <- function(columns, binnings, owner, at, sums, weighed, outcome) {
     lower = ends(function(cuts) c(-Inf, cuts))[at], upper = ends(function(cuts) c(cuts, Inf))[at],
     n = n[at], share = (n / sum_by_group(cbind(n), owner)[owner])[at], events = c(events),
     rate = c(if (is.null(classes)) sums_rate(sums, outcome)[at] else events / n[at]),
-    woe = c(weighed$woe[at, ]), iv = c((weighed$gap * weighed$woe)[at, ]), flag = weighed$flag[at]
+    woe = c(weighed$woe[at, ]), iv = c((weighed$gap * weighed$woe)[at, ]), flag = weighed$flag[at],
+    adjusted_woe = weighed$adjusted[at]
   )
   list(table = take_rows(table, order(rep_len(owner[at], nrow(table)))), labels = labels)
 }

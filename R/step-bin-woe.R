@@ -161,12 +161,7 @@ define_step("bin_woe",
     result <- woe_results(columns, binnings, outcome, options)
     crossed <- cross_fit_bins(source, columns, binnings, result$ops, options)
     result[names(crossed)] <- crossed
-    best <- take_rows(result$details$columns, order(-result$details$columns$iv))
-    notes <- sprintf("%s, IV %.3f", count_of(best$bins, "bin"), best$iv)
-    c(result, list(
-      summary = noted("binned", best$column, notes, most = 3),
-      replaced = if (outcome$type == "multiclass" && options$output == "woe") columns
-    ))
+    c(result, list(replaced = if (outcome$type == "multiclass" && options$output == "woe") columns))
   },
   plot = function(table, outcome) {
     if (is.null(table[["bin"]])) plot_iv(table) else plot_bins(table, outcome)

@@ -53,9 +53,13 @@ Term to_term(SEXP list, std::size_t n_rows) {
   term.bins = sized(fields.integers("bins"), size);
   if (term.bins != nullptr) require_within(term.bins, size, size);
   term.dispersion = fields.optional_number("dispersion").value_or(1);
-  term.full_gradient = sized(fields.numbers("full_gradient"), size);
-  term.full_information = sized(fields.numbers("full_information"), size);
-  require(!term.full_gradient == !term.full_information, "a term's full sums are incomplete");
+  if (fields.has("correction")) {
+    const auto part = [&, parts = Fields(fields.get("correction"))](const char* name) {
+      require(parts.numbers(name).size == size, "a term's correction does not match it");
+      return parts.numbers(name).data;
+    };
+    term.correction = {part("start"), part("gradient"), part("information")};
+  }
   return term;
 }
 
@@ -121,10 +125,6 @@ Rcpp::List backfit_cpp(Rcpp::List terms, Rcpp::List links, SEXP rules, int threa
                                                     {"multinomial", Family::kMultinomial}});
   require(problem.weights != nullptr && links.size() > 0, "the model has no rows or no links");
   problem.terms = to_terms(terms, outcome.size);
-  for (const Term& term : problem.terms) {
-    require(!term.full_gradient == !problem.terms[0].full_gradient,
-            "only some terms have full sums");
-  }
   problem.learns_variances = fields.flag("learns_variances");
   problem.pooling = fields.amount("pooling");
   problem.learns_dispersion = fields.has("least_dispersion");
@@ -149,7 +149,8 @@ Rcpp::List score_pairs_cpp(Rcpp::List axes, std::vector<int> first, std::vector<
   const Residuals residuals = to_residuals(link);
   const std::vector<Term> terms = to_terms(axes, residuals.n_rows);
   for (const Term& term : terms) {
-    require(term.nodes != nullptr && term.kinds.size() == 1, "an axis needs nodes and one variance");
+    require(term.nodes != nullptr && term.kinds.size() == 1,
+            "an axis needs nodes and one variance");
   }
   require(first.size() == second.size(), "pairs need two axes");
   require_within(first.data(), first.size(), terms.size());

@@ -64,15 +64,8 @@ class Backfitter {
         rows_(runtime, problem.n_rows),
         likelihood_(problem, fit.links.size()),
         lines_(terms_, problem.weights, problem.n_rows),
-        corrections_(terms_.size()),
         n_(std::accumulate(problem.weights, problem.weights + problem.n_rows, 0.0)) {
     for (std::size_t k = 0; k < fit.links.size(); ++k) start_link(k);
-    if (terms_.empty() || terms_[0].full_gradient == nullptr) return;
-    likelihood_.linearise(0, rows_);
-    for (std::size_t j = 0; j < terms_.size(); ++j) {
-      corrections_[j] = Correction(terms_[j], rows_.sum(terms_[j]), fit.links[0].terms[j].values);
-    }
-    likelihood_.restore(0, rows_);
   }
 
   // Gives how much changed, in units of chi-square.
@@ -141,7 +134,7 @@ class Backfitter {
   // The term's sums as if its values were 0, over the dispersion.
   NodeSums scores(std::size_t j, const TermFit& fit) {
     NodeSums sums = rows_.sum(terms_[j]);
-    corrections_[j].apply(fit.values, sums);
+    correct_sums(terms_[j], fit.values, sums);
     add_multiple(sums.gradient.data(), sums.times(fit.values).data(), 1, fit.values.size());
     const double dispersion = fit_.dispersion * terms_[j].dispersion;
     for (std::vector<double>* part : {&sums.gradient, &sums.diagonal, &sums.beside}) {
@@ -181,18 +174,18 @@ class Backfitter {
     TermFit& fit = link.terms[j];
     std::vector<double>& values = posterior.values;
     const bool is_quadratic = problem_.family == Family::kGaussian;
-    if (term.bins != nullptr) average_in_bins(term, sums.masses(), values);
     if (!is_quadratic) {
       for (std::size_t node = 0; node < term.n_nodes; ++node) {
         const double reach = kLongestMove + std::abs(fit.values[node]) / 2;
         values[node] = std::clamp(values[node], fit.values[node] - reach, fit.values[node] + reach);
       }
-      corrections_[j].limit(values, kLongestMove);
+      stay_near_start(term, kLongestMove, values);
     }
+    const std::vector<double> masses = sums.masses();
+    if (term.bins != nullptr) average_in_bins(term, masses, values);
     keep_order(term, values);
 
     // The intercept that suits the values as they now are.
-    const std::vector<double> masses = sums.masses();
     double shift =
         (total(sums.gradient) - dot(masses.data(), values.data(), term.n_nodes)) / total(masses);
     if (!is_quadratic) shift = std::clamp(shift, -kLongestMove, kLongestMove);
@@ -220,7 +213,6 @@ class Backfitter {
   WorkingRows rows_;
   Likelihood likelihood_;
   JointLines lines_;
-  std::vector<Correction> corrections_;
   double n_;
 };
 

@@ -1,5 +1,5 @@
 // Where the rows are a sample of a long table, their likelihood is tilted so that its gradient at
-// the starting values is the table's. The sample then only says how the terms bear on each other,
+// some starting values is the table's. The sample then only says how the terms bear on each other,
 // and a few passes over the table reach its own fit.
 #pragma once
 
@@ -9,43 +9,28 @@
 
 namespace prepline {
 
-class Correction {
- public:
-  Correction() = default;
-  Correction(const Term& term, const NodeSums& sample, std::vector<double> start)
-      : start_(std::move(start)) {
-    for (std::size_t k = 0; k < term.n_nodes; ++k) {
-      const double full = term.full_information[k];
-      gradient_.push_back(term.full_gradient[k] - sample.gradient[k]);
-      // Taking information away could leave a direction in which the likelihood has no top.
-      information_.push_back(std::max(full - sample.diagonal[k], 0.02 * full));
-    }
+inline void correct_sums(const Term& term, const std::vector<double>& values, NodeSums& sums) {
+  const auto& [start, gradient, information] = term.correction;
+  if (start == nullptr) return;
+  double held = 0, mass = 0;
+  for (std::size_t k = 0; k < term.n_nodes; ++k) {
+    held += information[k] * (values[k] - start[k]);
+    mass += information[k];
   }
-
-  void apply(const std::vector<double>& values, NodeSums& sums) const {
-    double held = 0, mass = 0;
-    for (std::size_t k = 0; k < start_.size(); ++k) {
-      held += information_[k] * (values[k] - start_[k]);
-      mass += information_[k];
-    }
-    // A move that all the nodes share is the intercept's, which nothing should hold back.
-    for (std::size_t k = 0; k < start_.size(); ++k) {
-      sums.gradient[k] += gradient_[k] - information_[k] * (values[k] - start_[k] - held / mass);
-      sums.diagonal[k] += information_[k];
-    }
+  // A move that all the nodes share is the intercept's, which nothing should hold back.
+  const double shared = mass > 0 ? held / mass : 0;
+  for (std::size_t k = 0; k < term.n_nodes; ++k) {
+    sums.gradient[k] += gradient[k] - information[k] * (values[k] - start[k] - shared);
+    sums.diagonal[k] += information[k];
   }
+}
 
-  // A node that the sample lacks has only the quadratic, which holds near the start.
-  void limit(std::vector<double>& values, double reach) const {
-    for (std::size_t k = 0; k < start_.size(); ++k) {
-      values[k] = std::clamp(values[k], start_[k] - reach, start_[k] + reach);
-    }
+// A node that the sample lacks has only the quadratic, which holds near the start.
+inline void stay_near_start(const Term& term, double reach, std::vector<double>& values) {
+  const double* start = term.correction.start;
+  for (std::size_t k = 0; start != nullptr && k < term.n_nodes; ++k) {
+    values[k] = std::clamp(values[k], start[k] - reach, start[k] + reach);
   }
-
- private:
-  std::vector<double> start_;
-  std::vector<double> gradient_;
-  std::vector<double> information_;
-};
+}
 
 }  // namespace prepline

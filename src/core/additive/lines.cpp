@@ -44,7 +44,7 @@ JointLines::JointLines(const std::vector<Term>& terms, const double* weights, st
   std::vector<std::size_t> lines;
   for (std::size_t j = 0; j < terms.size() && lines.size() < kMostLines; ++j) {
     const Term& term = terms[j];
-    const bool is_free = term.direction == 0 && !term.bins && !term.full_gradient;
+    const bool is_free = term.direction == 0 && !term.bins && !term.correction.start;
     if (term.line != nullptr && is_free) lines.push_back(j);
   }
   const std::size_t size = lines.size();

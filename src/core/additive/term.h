@@ -26,9 +26,12 @@ struct Term {
   const int* bins = nullptr;  // nodes of one bin, from 1, get one value
   double dispersion = 1;      // how much less the rows tell about it than independent ones would
 
-  // If the rows are a sample: the whole table's sums by node, at the starting values.
-  const double* full_gradient = nullptr;
-  const double* full_information = nullptr;
+  // By node, if the rows are a sample; see correction.h.
+  struct {
+    const double* start = nullptr;
+    const double* gradient = nullptr;
+    const double* information = nullptr;
+  } correction;
 };
 
 // A row's value. `values` needs a spare last entry.

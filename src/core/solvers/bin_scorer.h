@@ -74,7 +74,7 @@ class BinScorer {
     const bool is_weighted = !rules_.class_weights.empty();
     const double size = is_weighted ? weighted(actual) : n;
     if (size < rules_.min_share * represented_ * (1 - kSlack)) return std::nullopt;
-    if (measure_ == Measure::kMoments) return score_mean(n, bin[1]);
+    if (measure_ == Measure::kMoments) return score_mean(bin[0], bin[1]);
     for (std::size_t k = 0; k < width; ++k) {
       const bool pure = rules_.smoothing == 0 && actual[k] <= 0;
       if (pure || actual[k] < rules_.min_events * (1 - kSlack)) return std::nullopt;

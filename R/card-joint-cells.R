@@ -1,0 +1,118 @@
+# The joint card starts from an additive model on narrow cells: about 50 ranges of each number, and
+# each level of a category. A card's term is one of R/model-additive-terms.R, with the `sums` by
+# outcome of its nodes, its `prebins`, and the node that each of those is in, as `cells`.
+
+most_card_cells <- getOption("x.cells", 50)
+
+# The model is fitted on about this many rows of a longer table, and corrected by the others.
+card_sample_rows <- 40000
+
+# `given` has the binnings that the user fixed, whose cuts must be among the cells' own.
+card_terms <- function(source, columns, options, given) {
+  outcome <- source_outcome(source)
+  special <- values_by_column(options$special, source, columns, "special")
+  prebins <- binning_prebins(source, columns, special, options)
+  terms <- Map(function(column, prebins) {
+    if (is.null(prebins$keys)) range_cells(column, prebins, outcome) else level_cells(column, prebins, outcome)
+  }, columns, lapply(prebins, shrink_levels, outcome, options))
+  recut <- names(Filter(function(binning) is.null(binning$keys), given))
+  cuts <- lapply(recut, function(column) sort(union(terms[[column]]$cuts, given[[column]]$cuts)))
+  sums <- source_histograms(source, recut, cuts, special[match(recut, columns)], TRUE)
+  terms[recut] <- Map(range_term, recut, lapply(terms[recut], `[[`, "prebins"), cuts, sums, list(outcome))
+  terms
+}
+
+range_cells <- function(column, prebins, outcome) {
+  cells <- even_groups(sums_weight(prebins$sums, outcome), getOption("x.cells", 50))
+  binning <- as_binning(prebins, list(bins = cells))
+  c(range_term(column, prebins, binning$cuts, binning$sums, outcome), list(cells = cells))
+}
+
+range_term <- function(column, prebins, cuts, sums, outcome) {
+  n <- sums_weight(sums, outcome)
+  ranges <- seq_len(length(cuts) + 1)
+  # Each range stands at its median.
+  middles <- pmin(pmax(prebin_middles(prebins), -1e300, na.rm = TRUE), 1e300)
+  reached <- cumsum(sums_weight(prebins$sums, outcome))
+  at <- findInterval(cumsum(n[ranges]) - n[ranges] / 2, reached, left.open = TRUE) + 1
+  at <- pmin(at, length(middles))
+  is_single <- prebins$lower[at] == prebins$upper[at] & diff(c(0, reached))[at] > 0.9 * n[ranges]
+  prior <- if (length(at) == length(ranges) && all(at > 0)) {
+    smooth_prior(middles[at], n, is_single)
+  } else {
+    independent_prior("level")
+  }
+  fields <- list(type = "steps", input = column, cuts = cuts, special = prebins$special, n = n)
+  c(fields, list(sums = sums, prebins = prebins), prior)
+}
+
+level_cells <- function(column, prebins, outcome) {
+  apart <- prebins$apart
+  last <- nrow(apart)
+  sums <- rbind(prebins$sums, apart[-last, , drop = FALSE], 0, apart[last, ])
+  keys <- c(prebins$keys, prebins$special)
+  n_ordered <- if (prebins$ordered && length(prebins$keys) > 2) length(prebins$keys) else 0
+  term <- levels_term(column, keys, seq_along(keys), sums_weight(sums, outcome), n_ordered)
+  c(term, list(sums = sums, prebins = prebins, cells = seq_along(prebins$keys)))
+}
+
+# The `terms` with the nodes of some `rows`; see R/model-additive-solve.R.
+card_sample <- function(source, terms) {
+  outputs <- paste0(hidden_name("cell ", source), seq_along(terms), recycle0 = TRUE)
+  sample <- source_sample(source, node_ops(terms, outputs), outputs, card_sample_rows)
+  is_sampling <- isTRUE(source$design$weights$is_sampling)
+  rows <- list(
+    family = "binomial", outcome = as.double(sample$outcome) - 1, is_whole = sample$is_whole,
+    weights = sample$weights * sample$factors * likelihood_scale(source_outcome(source))
+  )
+  rows$grouping <- row_grouping(sample$group, if (is_sampling) 1 else sample$weights)
+  list(terms = with_term_rows(terms, sample$columns), rows = rows)
+}
+
+# The terms with what the whole table adds to the rows' likelihood about a `fit`; see
+# src/core/additive/correction.h. It takes one pass.
+corrected_terms <- function(source, terms, fit) {
+  link <- fit$links[[1]]
+  values <- lapply(link$terms[names(terms)], `[[`, "values")
+  nodes <- paste0(hidden_name("cell ", source), seq_along(terms))
+  parts <- paste(nodes, "value")
+  risk <- hidden_name("risk", source)
+  ops <- c(
+    unlist(Map(term_ops, unname(terms), values, parts), recursive = FALSE), node_ops(terms, nodes),
+    list(op_linear(parts, risk, rep(1, length(parts)), link$intercept), op_logistic(risk))
+  )
+  worth <- likelihood_scale(source_outcome(source))
+  Map(function(term, values, summary) {
+    size <- length(term$n)
+    sums <- sum_by_group(summary$sums, c(as.integer(summary$levels), size), size)
+    sampled <- sum_by_group(cbind(link$gradients, link$curvatures), term$rows, size)
+    information <- worth * pmax(sums[, 2] - sums[, 3], 0)
+    term$correction <- list(
+      start = values, gradient = worth * (term$sums[, 2] - sums[, 2]) - sampled[, 1],
+      # Taking information away could leave a direction in which the likelihood has no top.
+      information = pmax(information - sampled[, 2], 0.02 * information)
+    )
+    term
+  }, terms, values, source_level_moments(source_with_ops(source, ops), nodes, risk))
+}
+
+# A card's `model` has its `terms`, their `fit`, and the `rows`. This solves it again, and where the
+# rows are a sample, passes over the table until a pass leaves little to correct.
+settle_card_model <- function(source, model, ...) {
+  for (pass in seq_len(if (model$rows$is_whole || length(model$terms) == 0) 0 else 8)) {
+    model$terms <- corrected_terms(source, model$terms, model$fit)
+    model <- solve_card_model(model, ...)
+    moves <- Map(function(term, own) {
+      move <- own$values - term$correction$start
+      c(chi_square = term_strength(list(values = move, masses = own$masses)), sum(own$freedoms), max(abs(move)))
+    }, model$terms, model$fit$links[[1]]$terms)
+    moves <- do.call(rbind, moves)
+    if (isTRUE(getOption("x.v"))) cat("pass", colSums(moves)[1:2], max(moves[, 3]), "\n")
+    if (sum(moves[, 1]) < 50 * (sum(moves[, 2]) + 1) && max(moves[, 3]) < 1.5) break
+  }
+  model
+}
+
+solve_card_model <- function(model, ...) {
+  replace(model, "fit", list(solve_additive(model$terms, model$rows, model$fit, ...)))
+}
