@@ -5,6 +5,8 @@
 #' after. An edit that breaks one of the step's limits, or the shape that the bins had, is made,
 #' with a warning and a note in the record.
 #'
+#' A joint card keeps its other columns' bins, and fits all its points again.
+#'
 #' Edited bins stay as they are when [update()] refits on other rows, and a scorecard's filters keep
 #' their column. Give one edit in each call.
 #'

@@ -1,17 +1,37 @@
 #' Fit a scorecard
 #'
-#' Screens and bins the predictors, fits a logistic regression on their weights of evidence, and
-#' turns it into points, where more is safer.
+#' Cuts each predictor into a few bins and gives each bin points, where more is safer. Columns that
+#' do not help are left out, and `summary()` says why.
+#'
+#' @section The joint card:
+#' By default all the columns are fitted together, as in [model_additive()], so a bin's points say
+#' what it adds to the other columns. Each shape is then cut into at most 10 ordinary bins of at
+#' least 2% of the rows, and their points are fitted again. Points rise or fall steadily along a
+#' number unless the rows clearly pay for a turn. A bin with few rows is shrunk towards the average.
+#'
+#' A column stays if it adds to the others and is related to the outcome when alone, by the
+#' Benjamini-Hochberg rule at a false discovery rate of 10%; or if what it adds is too large for
+#' chance among so many columns.
+#'
+#' The card shows each bin's plain weight of evidence as `woe`, and its part in the log odds as
+#' `adjusted_woe`. To set limits, shapes, cuts or special values, end the steps with a [bin_woe()]
+#' that names no columns, and give `method = "joint"`.
+#'
+#' Past 80,000 rows the card is fitted on a sample and then corrected by a few passes over all the
+#' rows, so another order of the rows may move a cut or a point.
+#'
+#' @section The classic card:
+#' `method = "woe"` bins each column alone, and fits a logistic regression on the weights of
+#' evidence. A [bin_woe()] or [bin_numeric()] step selects it too, and so do `penalty`, `signs` and
+#' `stepwise`.
 #'
 #' With no steps it bins with `bin_woe(penalty = 0.5, min_gain = 4)`, after [drop_weak()] with the
 #' same binning and `min_iv = 0.005`. These bars are lower than the steps' own, because weak columns
 #' add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
-#' same way any columns that they left unbinned.
+#' same way any columns that they left unbinned. Unless `penalty` is 0, each column whose bins were
+#' searched for must also pass the Benjamini-Hochberg rule.
 #'
-#' Among many columns some fit by chance. So unless `penalty` is 0, each column whose bins were
-#' searched for is also tested against the outcome, before any binning, and must pass the
-#' Benjamini-Hochberg rule at a false discovery rate of 10% over all the columns that were tried.
-#'
+#' @section Points:
 #' A row's score is the card's base points plus its points for each column. Unrounded, it is
 #' `base_score + pdo * log2(odds / base_odds)`, for the odds against the event. Probabilities come
 #' from the model, before any rounding. Missing values, special codes and unseen levels all have
@@ -22,8 +42,8 @@
 #'   guess would reverse every score.
 #' @param force Names of columns that screening and selection must keep.
 #' @param max_columns The most columns on the card. The least significant go first.
-#' @param max_correlation The largest absolute correlation between two columns' weights of evidence.
-#'   Of a pair above it, the one with the lower information value goes.
+#' @param max_correlation The largest absolute correlation between two columns' weights of evidence,
+#'   adjusted ones on a joint card. Of a pair above it, the one with the lower information value goes.
 #' @param stepwise `TRUE` or `"aic"`, or `"bic"`, to remove and add columns by that criterion,
 #'   judged by Wald and score statistics.
 #' @param penalty The ridge penalty: this times the sum of the squared coefficients is added to the
@@ -39,6 +59,9 @@
 #'   sample. The whole card is refitted on each of five folds, which respect `group` and `time`, and
 #'   the calibrator learns from the predictions for the rows left out. The points do not change.
 #'   `update()` and [edit_bins()] calibrate again. It needs a data frame.
+#' @param method `"joint"` or `"woe"`; see below.
+#' @param pairs For the joint card, the most pairs of columns to add. Each is a column `<a>_x_<b>`,
+#'   whose bins are cells of a small grid. `update()` keeps the pairs that were found.
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]

@@ -16,7 +16,7 @@
 #' @param type The picture: the `"bins"`, the ranking by `"iv"`, or the training `"scores"` of each
 #'   class.
 #' @return `tidy()` returns a row for the base points and one for each `bin` of each `column`, with
-#'   its `points` and the fields that [bin_woe()] gives. `summary()` returns a list of the tables
+#'   its `points`, the fields that [bin_woe()] gives, and on a joint card `adjusted_woe`. `summary()` returns a list of the tables
 #'   `coefficients`, `statistics`, `excluded` (why each column is not on the card) and `edits`.
 #'   `plot()` returns a ggplot.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
@@ -28,7 +28,7 @@ summary.prepline_scorecard <- function(object, ...) {
   check_no_dots(...)
   object <- current_fit(object)
   structure(class = "prepline_scorecard_summary", list(
-    heading = card_heading(object), penalty = object$options$penalty,
+    heading = card_heading(object), penalty = object$options$penalty, is_joint = is_joint(object$options),
     coefficients = object$coefficients, statistics = object$statistics,
     excluded = object$excluded, edits = edit_log(object$recipe)
   ))
@@ -47,6 +47,7 @@ print.prepline_scorecard_summary <- function(x, ...) {
 
 summary_tables <- function(x) {
   note <- if (x$penalty > 0) sprintf(" (penalised, ridge %s; errors are approximate)", x$penalty)
+  if (x$is_joint) note <- " (the points are fitted jointly, so each is 1; errors are approximate)"
   titles <- c(paste0("Coefficients", note), "Fit", "Excluded", "Edits")
   rlang::set_names(x[c("coefficients", "statistics", "excluded", "edits")], titles)
 }
@@ -148,11 +149,14 @@ card_heading <- function(card) {
 card_totals <- function(card) {
   screened <- Filter(function(step) step$type == "drop_weak", card$recipe$steps)
   leaks <- unlist(lapply(screened, function(step) step$table$column[step$table$likely_leak]))
+  overview <- card_overview(card)
+  if (is_joint(card$options)) leaks <- union(leaks, overview$column[overview$iv > 0.5])
   c(
     sprintf(
       "Columns: %d on the card, %d excluded; training Gini %.3f, KS %.3f",
       length(card$bin_rows), nrow(card$excluded), card$statistics$gini, card$statistics$ks
     ),
+    if (nrow(overview) == 0) "No column predicts the outcome, so every row gets the same score",
     if (length(leaks) > 0) paste("Very strong, so check for a leak:", list_some(leaks))
   )
 }

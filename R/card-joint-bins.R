@@ -1,6 +1,7 @@
 # Cutting the joint model's shapes into bins, and fitting the bins' values together.
 
-# In units of chi-square of the shrunk shape: what each turn must gain.
+# In units of chi-square of the shrunk shape: what each bin, and each turn, must gain.
+joint_bin_price <- 0.1
 joint_turn_price <- 6
 
 # For each term, the `bins` of its cells and the `shape` that they follow.
@@ -12,7 +13,7 @@ search_joint_bins <- function(model, shapes, options) {
   problems <- Map(shape_problem, model$terms, own)
   asked <- Map(function(problem, shapes) lapply(shapes, function(x) c(problem, shape = x)), problems, tried)
   options[c("measure", "smoothing", "min_gain", "min_events", "min_gap")] <- list("moments", 0, 0, 0, 0)
-  options$penalty <- getOption("x.price", 0.2)
+  options$penalty <- joint_bin_price
   found <- find_bins_cpp(unlist(unname(asked), recursive = FALSE), options, thread_count())
   Map(function(problem, found) {
     worth <- vapply(found, function(x) steps_worth(problem, x$bins, options$penalty), 0)
@@ -37,7 +38,7 @@ shape_problem <- function(term, own) {
 steps_worth <- function(problem, bins, price) {
   sums <- sum_by_group(problem$judged, bins)
   turns <- if (problem$ordered) sum(diff(sign(diff(sums[, 2] / sums[, 1]))) != 0) else 0
-  sum(sums[, 2]^2 / sums[, 1]) / problem$unit - price * nrow(sums) - getOption("x.turn", 6) * turns
+  sum(sums[, 2]^2 / sums[, 1]) / problem$unit - price * nrow(sums) - joint_turn_price * turns
 }
 
 # The bins of a column's cells that an earlier fit's binning `step` has.
@@ -95,7 +96,6 @@ out_of_shape <- function(values, shape) {
 fit_joint_steps <- function(source, model, found, given, missing_as) {
   searched <- names(found)
   shown <- found
-  is_settled <- model$rows$is_whole
   repeat {
     binnings <- c(Map(joint_binning, model$terms[searched], found, missing_as[searched]), given)
     binnings <- binnings[names(model$terms)]
@@ -104,8 +104,7 @@ fit_joint_steps <- function(source, model, found, given, missing_as) {
       replace(term, "bins", list(match(bins, unique(bins))))
     }, model$terms, binnings)
     model <- solve_card_model(model, learns_variances = FALSE, tolerance = 1e-3)
-    if (!is_settled) model <- settle_card_model(source, model, learns_variances = FALSE, tolerance = 1e-3)
-    is_settled <- TRUE
+    model <- settle_card_model(source, model, learns_variances = FALSE, tolerance = 1e-3)
     merged <- Map(function(found, term, own) {
       values <- own$values[match(seq_len(max(found$bins, 0)), found$bins)]
       if (!term$prebins$ordered || length(values) < 2) {

@@ -2,7 +2,7 @@
 # each level of a category. A card's term is one of R/model-additive-terms.R, with the `sums` by
 # outcome of its nodes, its `prebins`, and the node that each of those is in, as `cells`.
 
-most_card_cells <- getOption("x.cells", 50)
+most_card_cells <- 50
 
 # The model is fitted on about this many rows of a longer table, and corrected by the others.
 card_sample_rows <- 40000
@@ -23,7 +23,7 @@ card_terms <- function(source, columns, options, given) {
 }
 
 range_cells <- function(column, prebins, outcome) {
-  cells <- even_groups(sums_weight(prebins$sums, outcome), getOption("x.cells", 50))
+  cells <- even_groups(sums_weight(prebins$sums, outcome), most_card_cells)
   binning <- as_binning(prebins, list(bins = cells))
   c(range_term(column, prebins, binning$cuts, binning$sums, outcome), list(cells = cells))
 }
@@ -63,7 +63,8 @@ card_sample <- function(source, terms) {
   is_sampling <- isTRUE(source$design$weights$is_sampling)
   rows <- list(
     family = "binomial", outcome = as.double(sample$outcome) - 1, is_whole = sample$is_whole,
-    weights = sample$weights * sample$factors * likelihood_scale(source_outcome(source))
+    weights = sample$weights * sample$factors[sample$outcome] * likelihood_scale(source_outcome(source)),
+    expansion = sum(rev(proportions(source_outcome(source)$weights)) * sample$factors)
   )
   rows$grouping <- row_grouping(sample$group, if (is_sampling) 1 else sample$weights)
   list(terms = with_term_rows(terms, sample$columns), rows = rows)
@@ -82,10 +83,11 @@ corrected_terms <- function(source, terms, fit) {
     list(op_linear(parts, risk, rep(1, length(parts)), link$intercept), op_logistic(risk))
   )
   worth <- likelihood_scale(source_outcome(source))
+  residuals <- cbind(link$gradients, link$curvatures) * fit$dispersion
   Map(function(term, values, summary) {
     size <- length(term$n)
     sums <- sum_by_group(summary$sums, c(as.integer(summary$levels), size), size)
-    sampled <- sum_by_group(cbind(link$gradients, link$curvatures), term$rows, size)
+    sampled <- sum_by_group(residuals, term$rows, size)
     information <- worth * pmax(sums[, 2] - sums[, 3], 0)
     term$correction <- list(
       start = values, gradient = worth * (term$sums[, 2] - sums[, 2]) - sampled[, 1],
@@ -96,23 +98,42 @@ corrected_terms <- function(source, terms, fit) {
   }, terms, values, source_level_moments(source_with_ops(source, ops), nodes, risk))
 }
 
-# A card's `model` has its `terms`, their `fit`, and the `rows`. This solves it again, and where the
-# rows are a sample, passes over the table until a pass leaves little to correct.
-settle_card_model <- function(source, model, ...) {
-  for (pass in seq_len(if (model$rows$is_whole || length(model$terms) == 0) 0 else 8)) {
-    model$terms <- corrected_terms(source, model$terms, model$fit)
-    model <- solve_card_model(model, ...)
-    moves <- Map(function(term, own) {
-      move <- own$values - term$correction$start
-      c(chi_square = term_strength(list(values = move, masses = own$masses)), sum(own$freedoms), max(abs(move)))
-    }, model$terms, model$fit$links[[1]]$terms)
-    moves <- do.call(rbind, moves)
-    if (isTRUE(getOption("x.v"))) cat("pass", colSums(moves)[1:2], max(moves[, 3]), "\n")
-    if (sum(moves[, 1]) < 50 * (sum(moves[, 2]) + 1) && max(moves[, 3]) < 1.5) break
-  }
+# A card's `model` has its `terms`, their `fit`, the `rows`, and the `reasons` why columns have left.
+first_card_model <- function(source, terms) {
+  model <- card_sample(source, terms)
+  fit <- null_additive(model$rows)
+  # Until the table has been read, a sample must not be believed as if it were the table.
+  if (!model$rows$is_whole) fit$dispersion <- model$rows$expansion
+  model[c("terms", "fit")] <- solve_in_groups(model$terms, model$rows, fit)
   model
 }
 
 solve_card_model <- function(model, ...) {
   replace(model, "fit", list(solve_additive(model$terms, model$rows, model$fit, ...)))
+}
+
+# Passes over the table until the fit is close enough to where the last pass was made. `prune` takes
+# the model between passes.
+settle_card_model <- function(source, model, ..., prune = identity) {
+  for (pass in 1:10) {
+    if (is_settled(model)) break
+    if (pass > 1) model <- prune(model)
+    model$terms <- corrected_terms(source, model$terms, model$fit)
+    model$fit$dispersion <- 1
+    model <- solve_card_model(model, ...)
+  }
+  model
+}
+
+# The sample misjudges a move by noise whose variance, against the table's own, is about the move's
+# chi-square over the sample's rows.
+is_settled <- function(model) {
+  if (model$rows$is_whole || length(model$terms) == 0 || is.null(model$terms[[1]]$correction)) {
+    return(model$rows$is_whole || length(model$terms) == 0)
+  }
+  moves <- Map(function(term, own) {
+    list(values = own$values - term$correction$start, masses = own$masses)
+  }, model$terms, model$fit$links[[1]]$terms)
+  sum(vapply(moves, term_strength, 0)) < 0.05 * length(model$rows$outcome) &&
+    max(abs(unlist(lapply(moves, `[[`, "values")))) < 1.5
 }

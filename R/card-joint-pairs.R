@@ -3,8 +3,7 @@
 card_axis_nodes <- 4
 
 with_card_pairs <- function(source, model, most) {
-  terms <- Filter(function(term) !identical(term$n, double()), model$terms)
-  pairs <- find_pairs(terms, model$fit, most, character(), sizes = card_axis_nodes)$terms
+  pairs <- find_pairs(model$terms, model$fit, most, character(), sizes = card_axis_nodes)$terms
   if (length(pairs) == 0) {
     return(source)
   }

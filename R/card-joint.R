@@ -4,7 +4,7 @@
 
 joint_binning_step <- function() {
   step <- bin_woe()
-  step$options$min_share <- getOption("x.share", 0.02)
+  step$options$min_share <- 0.02
   step
 }
 
@@ -14,18 +14,21 @@ joint_model <- function(source, step, options, held = NULL) {
   columns <- held$columns %||% live_columns(source)
   columns <- columns[source_kinds(source, columns) %in% c("number", category_kinds)]
   binning <- step$options
+  # Its options may name columns that the model leaves out.
+  source$design$protected <- c(source$design$protected, live_columns(source))
   is_given <- !vapply(values_by_column(binning$cuts, source, columns, "cuts"), is.null, TRUE) |
     lengths(option_by_column(binning$groups, source, columns, "groups")) > 0
   given <- rlang::set_names(find_binnings(source, columns[is_given], binning), columns[is_given])
   options$force <- union(options$force, c(held$columns, intersect(step$edits$column, columns)))
-  # The fit is the same in whatever order the columns come.
-  terms <- card_terms(source, columns, binning, given)[sort_bytes(columns)]
+  terms <- card_terms(source, columns, binning, given)
+  # The strongest come first, so that the columns' order and names do not matter.
+  terms <- terms[order(-vapply(terms, function(x) sum(x$sums[, 2]^2 / x$n, na.rm = TRUE), 0))]
   is_flat <- !vapply(terms, has_contrast, TRUE) & !names(terms) %in% options$force
-  model <- card_sample(source, terms[!is_flat])
-  model[c("terms", "fit")] <- solve_in_groups(model$terms, model$rows, null_additive(model$rows))
-  model <- settle_card_model(source, model)
+  model <- first_card_model(source, terms[!is_flat])
   model$reasons <- rlang::rep_named(names(terms)[is_flat], "its bins do not differ")
-  model <- select_joint_columns(model, options)
+  p_values <- vapply(terms, function(term) prebins_p_value(term$prebins, source_outcome(source)), 0)
+  prune <- function(model) without_card_terms(model, idle_reasons(model, p_values, options$force))
+  model <- without_redundant_terms(prune(settle_card_model(source, model, prune = prune)), options)
   if (options$pairs > 0 && is.null(held)) {
     source <- with_card_pairs(source, model, options$pairs)
     return(joint_model(source, step, replace(options, "pairs", 0)))
@@ -49,18 +52,25 @@ without_card_terms <- function(model, reasons) {
   solve_card_model(model, learns_variances = is.null(model$binnings))
 }
 
-# A column stays if the rows speak for it, if it moves a score, and if the others cannot stand in.
-select_joint_columns <- function(model, options) {
+# A column stays if it moves a score, and the rows speak for it beside the others. One that is also
+# related to the outcome when alone, by its entry in `p_values`, needs only to do no harm.
+idle_reasons <- function(model, p_values, force) {
   own <- model$fit$links[[1]]$terms
-  evidence <- pluck_named(own, "evidence")
-  bar <- evidence_bar(evidence, getOption("x.cbar", 0), getOption("x.coff", 0))
+  is_related <- stats::p.adjust(p_values, "BH")[names(own)] <= most_false_discoveries
+  bar <- ifelse(is_related, 0, log(length(p_values)) + 1)
   spread <- sqrt(vapply(own, function(x) term_strength(x) / sum(x$masses), 0))
   reasons <- rlang::rep_named(names(own), NA_character_)
   reasons[spread < 0.01] <- "it hardly moves a score"
-  reasons[evidence < bar] <- paste("could be chance, among", count_of(length(own), "column"))
-  model <- without_card_terms(model, reasons[!is.na(reasons) & !names(own) %in% options$force])
+  is_weak <- pluck_named(own, "evidence") < bar
+  reasons[is_weak] <- paste("could be chance, among", count_of(length(p_values), "column"))
+  reasons[is_weak & is_related] <- "it adds nothing to the other columns"
+  reasons[!is.na(reasons) & !names(own) %in% force]
+}
+
+# Leaves out the columns that others can stand in for, and any over `max_columns`.
+without_redundant_terms <- function(model, options) {
   repeat {
-    weak <- weak_columns(scale_model(model), getOption("x.wald", 1), replace(options, "signs", FALSE))
+    weak <- weak_columns(scale_model(model), 0.5, replace(options, "signs", FALSE))
     model <- without_card_terms(model, weak)
     if (length(weak) == 0) {
       return(model)

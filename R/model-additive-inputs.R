@@ -31,7 +31,7 @@ additive_terms <- function(source, columns, monotone, prefix) {
 }
 
 number_terms <- function(source, inputs, directions) {
-  n_knots <- min(max(round(source_effective_size(source)^(1 / 3) * getOption("x.knots", 1.3)), 12), 32)
+  n_knots <- min(max(round(source_effective_size(source)^(1 / 3) * 1.3), 12), 32)
   most <- min(most_single_values, max(source_weight(source) / 10, n_knots))
   Map(function(input, prebins, direction) {
     n_missing <- prebins$apart[3, 1]

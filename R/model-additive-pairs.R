@@ -1,17 +1,19 @@
 # Finding the pairs of columns that an additive model lacks. Each column becomes a coarse axis, and
 # a pair is a grid on two axes, whose prior leaves out what either could do alone.
 
-most_paired_columns <- 16
+most_paired_terms <- 16
 
-most_axis_nodes <- 8
+# The parts of an axis, on the smooth grid and on the fine one, whose cells are independent.
+axis_sizes <- c(10, 24)
 
-# In logs. By chance about one pair in a few hundred reaches it.
-least_pair_evidence <- 3
+# In logs, as `bar` below.
+least_fine_evidence <- 4
 
-# Terms for up to `most` pairs of the strongest `terms`, other than those named `taken`.
-find_pairs <- function(terms, fit, most, taken, bar = NULL, sizes = c(getOption("x.axis", 10), getOption("x.fine", 24))) {
+# The `terms` for up to `most` pairs of the strongest terms, other than those named `taken`, and the
+# `bar` that their log evidence had to pass.
+find_pairs <- function(terms, fit, most, taken, bar = NULL, sizes = axis_sizes) {
   strength <- sum_over_links(fit, term_strength)[names(terms)]
-  chosen <- names(terms)[sort(utils::head(order(-strength), most_paired_columns))]
+  chosen <- names(terms)[sort(utils::head(order(-strength), most_paired_terms))]
   effects <- lapply(chosen, function(name) fit$links[[1]]$terms[[name]]$values)
   grids <- lapply(sizes, function(size) {
     is_fine <- size > sizes[[1]]
@@ -19,15 +21,22 @@ find_pairs <- function(terms, fit, most, taken, bar = NULL, sizes = c(getOption(
     if (length(axes) > 1) scored_pairs(axes, fit, if (is_fine) " (fine)")
   })
   found <- unlist(grids, recursive = FALSE)
-  evidence <- pluck_all(found, "evidence", 0)
-  bar <- bar %||% evidence_bar(pluck_all(grids[[1]], "evidence", 0) / sqrt(length(fit$links)), 0.2, getOption("x.off", 0.5))
+  evidence <- pluck_all(found, "evidence", 0) / sqrt(length(fit$links))
   is_fine <- seq_along(found) > length(grids[[1]])
-  is_new <- evidence > ifelse(is_fine, getOption("x.finebar", 4), bar) * sqrt(length(fit$links)) & !names(found) %in% taken
+  bar <- bar %||% pair_bar(evidence[!is_fine])
+  is_new <- evidence > ifelse(is_fine, least_fine_evidence, bar) & !names(found) %in% taken
   found <- found[is_new][order(-evidence[is_new])]
-  # A pair's finer grid must wait to see what its coarse one leaves.
+  # One grid of a pair must wait to see what the other leaves.
   found <- found[!duplicated(lapply(found, function(pair) names(pair$axes)))]
   terms <- lapply(utils::head(found, most), function(pair) pair_term(pair$axes, pair$variance))
   list(terms = terms, bar = bar)
+}
+
+# About the log odds against a pair, which are low where many are real. By chance one in twenty has
+# an evidence above 1.
+pair_bar <- function(evidence) {
+  real <- (sum(evidence > 1) - 1) / max(length(evidence), 1) - 0.05
+  max(stats::qlogis(max(real, 0.02), lower.tail = FALSE) - 0.5, 0.2)
 }
 
 scored_pairs <- function(axes, fit, suffix) {
@@ -74,11 +83,11 @@ pair_axis <- function(term, effects, most, is_fine) {
   if (is_ordered && size > 2) {
     place <- seq_len(size) / size
     walk <- walk_kernel(place, proportions(weights[seq_len(size)]))
-    kernel[seq_len(size), seq_len(size)] <- walk + getOption("x.nug", 0.4) * diag(size)
+    kernel[seq_len(size), seq_len(size)] <- walk + 0.4 * diag(size)
   }
   list(
     reads = reads[intersect(names(reads), c("type", "input", "cuts", "special", "keys", "key_nodes", "labels"))],
-    parts = parts, n = weights, rows = or_else(parts, 1L)[reads$rows], input = term$input,
+    parts = parts, n = weights, rows = or_else(parts, 1L)[reads$rows], is_curve = term$type == "curve",
     kernels = if (!is_fine) c(centred_kernel(kernel, shares)),
     kinds = match(if (is_fine) "cell" else "pair", prior_kinds),
     dispersion = term$dispersion
@@ -128,7 +137,8 @@ axis_labels <- function(axis) {
     if (length(op$special) > 0 && !is.na(axis$parts[[length(axis$reads$cuts) + 2]])) {
       labels[[length(labels)]] <- "(other)"
     }
-    return(replace(labels, seq_len(length(op$cuts) + 1), interval_labels(signif(op$cuts, 12))))
+    cuts <- if (axis$is_curve) signif(op$cuts, 4) else op$cuts
+    return(replace(labels, seq_len(length(op$cuts) + 1), make.unique(interval_labels(cuts))))
   }
   parts <- op$values[seq_along(op$keys)]
   named <- group_labels(op$keys[!is.na(parts)], parts[!is.na(parts)], most = 30)

@@ -17,6 +17,7 @@ additive_predictor <- function(terms, fit, inputs, family, classes, exposure, pr
   shown <- unlist(Map(function(part, label) {
     rlang::set_names(part$terms, paste0(label, names(part$terms)))
   }, parts, if (is.null(labels)) "" else paste0(labels, ": ")))
+  names(shown) <- make.unique(names(shown))
   needed <- prune_ops(ops, outputs)
   by_class <- function(tabulate) {
     stack_tables(Map(function(link, class) {
@@ -97,7 +98,7 @@ additive_shapes <- function(terms, link) {
   )
   stack_tables(c(list(none), Map(function(name, term, own) {
     table <- rlang::inject(new_table(
-      term = name, !!!node_places(term), unit = term[["unit"]], n = term$n, effect = own$values,
+      term = name, !!!node_places(term), unit = term[["unit"]] %||% NA_character_, n = term$n, effect = own$values,
       error = own$errors
     ))
     take_rows(table, term$n > 0 | seq_along(term$n) <= length(term[["knots"]]))
@@ -111,7 +112,9 @@ node_places <- function(term) {
       x = c(term$knots, term$special, NA),
       level = c(rep(NA, length(term$knots)), distinct_numbers(term$special), "(missing)")
     ),
-    steps = list(x = c(NA, term$special, NA), level = c(NA, distinct_numbers(term$special), "(missing)")),
+    steps = list(
+      x = c(NA, term$special, NA), level = c(NA, distinct_numbers(term$special), "(missing)")
+    ),
     levels = list(level = c(term$labels, unused_label("(rare)", term$keys), missing_label(term$keys))),
     pair = {
       labels <- lapply(term$axes, axis_labels)

@@ -5,7 +5,7 @@
 # Each link has its `intercept`, and by name the `values` and `variances` of its `terms`.
 
 # A log variance is expected within about two of the mean of its kind.
-variance_pooling <- getOption("x.pool", 0.25)
+variance_pooling <- 0.25
 
 # The fit with no terms.
 null_additive <- function(rows) {
@@ -24,10 +24,10 @@ null_additive <- function(rows) {
 
 # Goes on from a `fit`. A term that it lacks starts flat, with a small variance, so that correlated
 # terms take up what they share together.
-solve_additive <- function(terms, rows, fit, learns_variances = TRUE, most_sweeps = getOption("x.sweeps", 40),
-                           tolerance = getOption("x.tol", 0.02)) {
+solve_additive <- function(terms, rows, fit, learns_variances = TRUE, most_sweeps = 40,
+                           tolerance = 0.02) {
   links <- lapply(fit$links, function(link) {
-    small <- getOption("x.start", 1) / sum(link$curvatures)
+    small <- 1 / sum(link$curvatures)
     starts <- Map(function(term, start) {
       variances <- term$variance %||% rep(small, length(term$kinds))
       start %||% list(values = double(length(term$n)), variances = variances)
@@ -35,7 +35,7 @@ solve_additive <- function(terms, rows, fit, learns_variances = TRUE, most_sweep
     list(intercept = link$intercept, terms = starts)
   })
   rules <- c(rows, list(
-    dispersion = fit$dispersion, learns_variances = learns_variances, pooling = getOption("x.pool", 0.25),
+    dispersion = fit$dispersion, learns_variances = learns_variances, pooling = variance_pooling,
     most_sweeps = most_sweeps, tolerance = tolerance
   ))
   fit <- backfit_cpp(terms, links, rules, thread_count())
@@ -66,13 +66,6 @@ row_grouping <- function(group, copies) {
     groups <- as.integer(vctrs::vec_group_id(comparable(group)))
     list(groups = groups, order = order(groups), copies = rep_len(as.double(copies), length(groups)))
   }
-}
-
-# The log evidence that one of many candidates needs: the odds against it, which are low where many
-# are real. By chance about one in twenty has an evidence above 1.
-evidence_bar <- function(evidence, least, off) {
-  real <- (sum(evidence > 1) - 1) / max(length(evidence), 1) - 0.05
-  max(stats::qlogis(max(real, 1 / (length(evidence) + 2)), lower.tail = FALSE) - off, least)
 }
 
 # Something of each term, added over the links.

@@ -9,14 +9,16 @@ most_additive_classes <- 50
 #' them, and `predict(type = "terms")` explains each row.
 #'
 #' @section Terms:
-#' * A number gets a curve of up to 32 straight pieces. Missing values have their own effect, and so
+#' * A number gets a curve of about 30 straight pieces. Missing values have their own effect, and so
 #'   may a value that many rows hold. If all its values repeat, as days or tariffs do, each may have
 #'   an effect beside the curve.
 #' * A category gets an effect for each level, and an ordered one a curve along them. Levels of one
 #'   row share an effect with those that training did not have.
 #' * A date or time gives a trend and, where the rows cover enough time, a term for the hour, the
 #'   weekday, the day of the month and the day of the year. A duration is a number of seconds.
-#' * A pair is a grid of about 8 by 8 cells on two of the 16 strongest terms.
+#' * A pair is a smooth grid of about 10 by 10 cells on two of the 16 strongest terms or, where the
+#'   rows clearly ask for it, a fine one of 24 by 24. Most tables get a few pairs; one in which most
+#'   columns interact gets up to `pairs`.
 #'
 #' Past the training range a curve stays level. For the `"gaussian"` family, its straight part first
 #' goes on for the width of that range again.
@@ -96,7 +98,7 @@ fit_additive <- function(terms, rows, n_pairs) {
   free <- Filter(is_free, terms)
   # Later pairs are chosen for what the earlier ones have left.
   found <- NULL
-  for (most in setdiff(ceiling(n_pairs * getOption("x.rounds", c(0.25, 0.6, 1))), 0)) {
+  for (most in setdiff(ceiling(n_pairs * c(0.25, 0.6, 1)), 0)) {
     room <- most - (length(terms) - length(fitted$terms))
     found <- find_pairs(free, fit, room, names(terms), found$bar)
     if (length(found$terms) == 0) break
@@ -106,7 +108,7 @@ fit_additive <- function(terms, rows, n_pairs) {
     }))
     fit <- solve_additive(terms, rows, fit)
   }
-  idle <- names(which(sum_over_links(fit, term_strength) < getOption("x.idle", 0.5)))
+  idle <- names(which(sum_over_links(fit, term_strength) < 0.5))
   terms[idle] <- NULL
   list(terms = terms, fit = solve_additive(terms, rows, without_terms(fit, idle)))
 }

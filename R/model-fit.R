@@ -5,7 +5,7 @@
 #' transformed are in the outcome's own units. Rows without an outcome are not trained on. Missing
 #' predictors and unseen levels follow the rules of the steps, and then of the model.
 #'
-#' With a built-in model such as [model_linear()] the fit is plain data, like a recipe: it has
+#' With a built-in model, [model_additive()] or [model_linear()], the fit is plain data, like a recipe: it has
 #' [tidy()][tidy.prepline_model], `coef()` and `plot()`, and [write_recipe()] and [as_sql()] take
 #' it. That holds also for a function of your own that only sets the built-in model's options. With
 #' any other model the fit holds that model's function, so store it with [saveRDS()].
@@ -129,16 +129,31 @@ model_program <- function(recipe, own, restoring) {
 #' @param object The result of `fit_model()`.
 #' @param newdata A data frame or the path of a file, or for a built-in model a lazy table.
 #' @param keep For a lazy table, the names of columns to pass through, such as the key.
+#' @param type `"response"`; or for [model_additive()], `"terms"`: a table with a column for the
+#'   intercept and for each term. A row adds up to its prediction, or to the log odds or logarithm of
+#'   that, before any calibration or undoing of a transformed outcome.
 #' @inheritParams predict.prepline_recipe
 #' @export
 predict.prepline_model <- function(object, newdata, ..., keep = NULL, training = NULL,
-                                   history = NULL, tables = NULL) {
+                                   history = NULL, tables = NULL, type = "response") {
   check_no_dots(...)
   object <- current_fit(object)
   check_given(newdata)
   newdata <- fit_table(.subset2(object, "recipe"), newdata)
   if (is.matrix(newdata)) newdata <- matrix_table(newdata)
-  predict_model(object, newdata, keep, training = training, history = history, tables = tables)
+  predictor <- if (identical(type, "response")) predict_model else predict_terms
+  if (!identical(type, "response")) check_choice(type, c("response", "terms"))
+  predictor(object, newdata, keep, training = training, history = history, tables = tables)
+}
+
+predict_terms <- function(fit, newdata, keep, ...) {
+  if (is.null(fit[["term_outputs"]])) {
+    stop_prepline("model", c(
+      "Only a fit of {.fn model_additive} has terms.",
+      i = "Fit with {.code model = model_additive}, or leave {.arg type} out."
+    ))
+  }
+  predict_program(reprogram(fit$program, fit$term_outputs), newdata, lazy_keep(keep, newdata), ...)
 }
 
 # Predictions for all the rows, or some. `...` goes to predict_program().
@@ -167,14 +182,26 @@ validate_fit.prepline_model <- function(x) { # nolint: object_name_linter.
   if (is.null(x[["trained"]])) {
     require_fields(
       x, "the model",
-      method = is_name,
-      terms = table_with(term = "character", estimate = "double", effect = "double"),
+      method = one_of("linear", "additive"),
+      terms = table_with(term = "character", column = "character", effect = "double"),
       classes = function(classes) {
         optional(is_name_set)(classes) &&
           identical(names(x$program$outputs), prediction_names(classes))
       }
     )
+    if (x$method == "additive") validate_additive(x)
   }
+}
+
+validate_additive <- function(x) {
+  require_fields(
+    x, "the model",
+    family = one_of("gaussian", "poisson", "binomial", "multinomial"),
+    shapes = table_with(term = "character", x = "double", n = "double", effect = "double"),
+    term_outputs = function(outputs) {
+      is_name_set(names(outputs)) && all(outputs %in% op_outputs(x$program$ops))
+    }
+  )
 }
 
 # `what` needs the model as plain data.

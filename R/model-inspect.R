@@ -1,16 +1,28 @@
 #' See what a model learned
 #'
-#' For a fit of [fit_model()] with a built-in model. `tidy()` gives a row for each coefficient: its
-#' `term`, `column` and `level`; the `estimate`, in the units of the prepared column and outcome;
-#' and the `effect` of one standard deviation, by which terms can be compared. A level is measured
-#' against its column's commonest. With several classes there is a set of rows for each `class`.
+#' For a fit of [fit_model()] with a built-in model. With several classes each table has a set of
+#' rows for each `class`.
 #'
-#' With `step` or `detail`, `tidy()` and `plot()` show the recipe's steps instead, for any model.
+#' For [model_additive()], `tidy()` gives a row for each `term`, the strongest first: its `column`,
+#' and for a pair the one that it is `with`; its `effect`, the standard deviation of what it adds to
+#' a row; its effective degrees of freedom, `df`; and its `evidence`, the logarithm of how much
+#' likelier the training rows are with it than without. `detail = "shapes"` gives each term's
+#' `effect` at each `x` or `level`, with the training rows `n` near it and a standard `error`.
+#' `plot()` draws those shapes with two standard errors each way, over bars that show where the rows
+#' are. The errors take the other terms as known, so they are too small where columns are closely
+#' correlated.
+#'
+#' For [model_linear()], `tidy()` gives a row for each coefficient: its `term`, `column` and
+#' `level`; the `estimate`, in the units of the prepared column and outcome; and the `effect` of one
+#' standard deviation, by which terms can be compared. A level is measured against its column's
+#' commonest. `plot()` draws the largest effects.
+#'
+#' With `step` or another `detail`, `tidy()` and `plot()` show the recipe's steps instead, for any model.
 #'
 #' @param x,object The result of [fit_model()].
 #' @inheritParams tidy.prepline_recipe
-#' @return `tidy()` returns a data frame, and `plot()` a ggplot of the largest effects. `coef()`
-#'   returns the estimates by name, as a matrix with a row for each class if there are several.
+#' @return `tidy()` returns a data frame, and `plot()` a ggplot. `coef()`
+#'   returns a linear model's estimates by name, as a matrix with a row for each class if there are several.
 #' @family resampling
 #' @examples
 #' model <- fit_model(mpg ~ wt + hp, mtcars)
@@ -21,6 +33,9 @@
 tidy.prepline_model <- function(x, step = NULL, ..., detail = NULL) {
   check_no_dots(...)
   x <- current_fit(x)
+  if (is.null(step) && identical(detail, "shapes") && !is.null(x[["shapes"]])) {
+    return(x$shapes)
+  }
   if (is.null(c(step, detail))) model_terms(x, "tidy") else tidy(x$recipe, step, detail = detail)
 }
 
@@ -33,6 +48,12 @@ model_terms <- function(fit, caller) {
 #' @export
 coef.prepline_model <- function(object, ...) {
   terms <- model_terms(current_fit(object), "coef")
+  if (is.null(terms[["estimate"]])) {
+    stop_prepline("model", c(
+      "An additive model has shapes, not coefficients.",
+      i = "See them with {.code tidy(fit, detail = \"shapes\")} or {.fn plot}."
+    ))
+  }
   estimates <- rlang::set_names(terms$estimate, terms$term)
   class <- terms[["class"]]
   if (is.null(class)) estimates else do.call(rbind, split(estimates, factor(class, unique(class))))
@@ -47,8 +68,12 @@ plot.prepline_model <- function(x, step = NULL, ..., columns = NULL, detail = NU
     return(plot(x$recipe, step, columns = !!rlang::enquo(columns), detail = detail))
   }
   terms <- model_terms(x, "plot")
-  columns <- column_names(rlang::enquo(columns), terms$column)
-  check_has_columns(terms$column, columns, "the model")
+  known <- c(terms$column, terms[["with"]])
+  columns <- column_names(rlang::enquo(columns), known)
+  check_has_columns(known, columns, "the model")
+  if (x$method == "additive") {
+    return(plot_shapes(x, columns))
+  }
   terms <- take_rows(terms, terms$column %in% (columns %||% stats::na.omit(terms$column)))
   if (nrow(terms) == 0) stop_prepline("empty", "The model has no columns to draw.")
   labels <- paste0(terms$column, ifelse(is.na(terms$level), "", paste(" =", terms$level)))
@@ -65,6 +90,17 @@ print.prepline_model <- function(x, ...) {
   calibration <- if (!is.null(fit[["calibrator"]])) {
     sprintf("Calibrated by %s, on out-of-fold predictions", fit$calibrator$method)
   }
-  writeLines(c(recipe_heading(fit$recipe, "model"), format_steps(fit$recipe), calibration))
+  writeLines(c(recipe_heading(fit$recipe, "model"), format_steps(fit$recipe), format_terms(fit), calibration))
   invisible(x)
+}
+
+format_terms <- function(fit) {
+  if (!identical(fit[["method"]], "additive")) {
+    return(NULL)
+  }
+  terms <- unique(fit$terms$term[order(-fit$terms$effect)])
+  if (length(terms) == 0) {
+    return("Additive, with no terms: no column predicts the outcome")
+  }
+  sprintf("Additive, with %s: %s", count_of(length(terms), "term"), list_some(terms))
 }

@@ -107,7 +107,8 @@ bin_pictures <- function(table, draw, ...) {
 
 model_section <- function(fit) {
   c(
-    list(Effects = if (!all(is.na(fit$terms$column))) plot(fit), Coefficients = fit$terms),
+    list(Effects = if (!all(is.na(fit$terms$column))) plot(fit)),
+    rlang::set_names(list(fit$terms), if (fit$method == "linear") "Coefficients" else "Terms"),
     if (!is.null(fit[["calibrator"]])) list(Calibrator = fit$calibrator$table)
   )
 }

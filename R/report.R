@@ -53,6 +53,7 @@ write_report <- function(x, path, data = NULL, period = NULL, by = "month", mode
 report_sections <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
                             tables = NULL) {
   x <- checked_fit(x, c("recipe", "scorecard", "model"))
+  model <- as_model(model)
   check_choice(by, period_units)
   period <- rlang::enquo(period)
   data <- lapply(

@@ -10,8 +10,7 @@ memory_source <- function(data, weights = NULL, ...) {
       frequencies = memory_frequencies, products = memory_products, rows = memory_rows,
       logistic = memory_logistic, distinct_rows = memory_distinct_rows,
       is_key = function(source, column) is_key(source$table$columns[[column]]),
-      with_outcome = memory_with_outcome, sample = memory_sample,
-      level_moments = memory_level_moments
+      with_outcome = memory_with_outcome
     ),
     kinds = kinds, levels = lapply(columns[kinds %in% c("factor", "ordered")], known_levels),
     n_rows = nrow(data), columns = columns,

@@ -3,7 +3,7 @@
 
 # About `most` of the rows that have an outcome, or all if there are no more. Gives the `columns`
 # that `ops` make, each row's `outcome` (its class from 1, or its centred number), `weights` and
-# `group`, and the `factors` by which the weights must grow to stand for the table.
+# `group`, and for each class the `factors` by which the weights must grow to stand for the table.
 #
 # Each class gets an equal part, since the rare one holds the information. Groups stay whole.
 source_sample <- function(source, ops, columns, most) {
@@ -17,12 +17,15 @@ source_sample <- function(source, ops, columns, most) {
   kept <- pmin(ceiling(max(sizes) / sizes), count)
   if (!is.null(group)) kept[] <- 1
   folds <- list(count = count, seed = 1, group = group)
-  if (!is.null(group)) folds$is_key <- plan_folds(source, list(folds = 2, seed = 1), "fit_scorecard", FALSE)$is_key
-  rows <- source$table$backend$sample(source, ops, columns, folds, kept)
+  if (!is.null(group)) {
+    source$design$time <- NULL
+    folds$is_key <- plan_folds(source, list(folds = 2, seed = 1), "fit_scorecard", FALSE)$is_key
+  }
+  rows <- (if (in_database(source)) sql_sample else memory_sample)(source, ops, columns, folds, kept)
   class <- if (is.null(outcome$weights)) rep(1L, length(rows$weights)) else rows$outcome
   totals <- outcome$weights %||% (source_weight(source) - outcome$n_missing)
   factors <- totals / c(sum_by_group(cbind(rows$weights), class, length(totals)))
-  c(rows, list(is_whole = count == 1, factors = if (count == 1) 1 else factors[class]))
+  c(rows, list(is_whole = count == 1, factors = factors))
 }
 
 # The share of the rows, not of their weight, that is in each class, or near enough.
@@ -31,7 +34,7 @@ class_row_shares <- function(outcome) proportions(outcome$weights * (outcome$inf
 # For each category, source_levels() of the rows that have an outcome, as if that were the number
 # in the column `value`.
 source_level_moments <- function(source, columns, value) {
-  source$table$backend$level_moments(source, columns, value)
+  (if (in_database(source)) sql_level_moments else memory_level_moments)(source, columns, value)
 }
 
 # The rows whose fold is at most their class's entry in `kept`.

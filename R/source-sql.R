@@ -9,8 +9,7 @@ sql_source <- function(database, weights_column, is_marked = FALSE) {
     backend = list(
       levels = sql_levels, prebins = sql_prebins, moments = sql_moments, rows = sql_rows,
       frequencies = sql_frequencies, products = sql_products, logistic = sql_logistic,
-      distinct_rows = sql_distinct_rows, is_key = sql_is_key, with_outcome = identity,
-      sample = sql_sample, level_moments = sql_level_moments
+      distinct_rows = sql_distinct_rows, is_key = sql_is_key, with_outcome = identity
     ),
     kinds = database$kinds, levels = as.list(database$levels), n_rows = counts$n,
     weights = counts$weights, database = database

@@ -24,7 +24,7 @@ test_that("columns can be forced, capped and selected, and each exclusion has it
   expect_true("noise" %in% columns(fit(force = "noise")))
   expect_identical(columns(fit(max_columns = 2)), c("age", "income"))
   expect_identical(columns(fit(max_columns = 2, force = "job")), c("age", "job"))
-  capped <- fit(max_correlation = 0.7)
+  capped <- fit(max_correlation = 0.7, method = "woe")
   expect_match(capped$excluded$reason[capped$excluded$column == "age_too"], "with age")
   expect_setequal(c(columns(capped), capped$excluded$column), setdiff(names(data), "y"))
   expect_refusal(fit(force = c(age, typo)), "absent", "typo")
@@ -93,7 +93,7 @@ test_that("group and time reach the screen, and outlive a refit and an edit", {
   clients$y <- rbinom(300, 1, plogis(clients$x))
   data <- transform(clients[rep(1:300, 6), ], month = rep(1:6, each = 300), z = rnorm(1800))
   expect_true("zip" %in% names(coef(fit_scorecard(y ~ zip + x + z, data))))
-  card <- fit_scorecard(y ~ ., data, group = client, time = month)
+  card <- fit_scorecard(y ~ ., data, group = client, time = month, method = "woe")
   for (card in list(card, update(card, data), edit_bins(card, data, x, cuts = 0))) {
     expect_identical(card$recipe$design[c("group", "time")], list(group = "client", time = "month"))
     expect_identical(tidy(card, "drop_weak")$column, c("zip", "x", "z"))

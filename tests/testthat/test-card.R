@@ -3,7 +3,7 @@ test_that("a card is saved only if the table that people read is the one that sc
   path <- withr::local_tempfile()
   write_recipe(card, path)
   expect_identical(tidy(read_recipe(path)), tidy(card))
-  for (field in c("points", "woe")) {
+  for (field in c("points", "adjusted_woe")) {
     changed <- card
     changed$table[[field]][[2]] <- changed$table[[field]][[2]] + 1
     expect_refusal(write_recipe(changed, path), "damaged", "does not match")

@@ -1,6 +1,6 @@
 test_that("a report lists the columns by their IV, and shows the card's own points", {
   data <- portfolio(2000)
-  card <- fit_scorecard(y ~ job + debt + age, data)
+  card <- fit_scorecard(y ~ job + debt + age, data, method = "woe")
   sections <- report_sections(card)
   woe <- woe_table(card, data)
   iv <- vapply(woe[c("job", "debt", "age")], function(x) {

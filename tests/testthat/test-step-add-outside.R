@@ -12,7 +12,8 @@ test_that("a behavioural scorecard is scored, monitored and refitted on fresh tr
   events <- data.frame(id = rep(1:400, rpois(400, 2 + 3 * clients$bad)), at = as.Date("2024-02-20"))
   card <- fit_scorecard(
     bad ~ ., clients,
-    add_aggregates(events, k = n(), by = id, time = at, cutoff = day, window = 30)
+    add_aggregates(events, k = n(), by = id, time = at, cutoff = day, window = 30),
+    method = "woe"
   )
   later <- transform(clients, day = day + 365)
   fresh <- transform(events, at = at + 365)

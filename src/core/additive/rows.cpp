@@ -61,7 +61,7 @@ void WorkingRows::for_runs(const std::function<void(std::size_t, Rows)>& visit,
   const std::size_t n_rows = residuals.size();
   const std::vector<Rows> runs =
       split_rows(n_rows, std::clamp<std::size_t>(n_rows / kRunRows, 1, most));
-  parallel_for(runtime_, runs.size(), 4 * static_cast<double>(n_rows),
+  parallel_for(runtime_, runs.size(), static_cast<double>(n_rows),
                [&](std::size_t run) { visit(run, runs[run]); });
 }
 

@@ -1,0 +1,19 @@
+test_that("a time's hour, weekday and single days are learned on its own clock", {
+  withr::local_seed(1)
+  at <- as.POSIXct("2023-01-01", "America/New_York") + runif(8000, 0, 200 * 86400)
+  local <- as.POSIXlt(at)
+  mean <- 2 * (local$hour < 6) + (local$wday == 0) + rnorm(200)[local$yday + 1]
+  data <- data.frame(at, y = mean + rnorm(8000, sd = 0.5))
+  fit <- fit_model(y ~ at, data, model = model_additive)
+  expect_lt(sd(predict(fit, data) - mean), 0.12)
+  expect_true(all(c("at_hour", "at (single values)") %in% tidy(fit)$term))
+  later <- data.frame(at = as.POSIXct(c("2030-01-02 03:00", "2030-01-02 15:00"), "America/New_York"))
+  expect_equal(-diff(predict(fit, later)), 2, tolerance = 0.1)
+})
+
+test_that("a duration means the same in any unit", {
+  withr::local_seed(1)
+  data <- data.frame(waited = as.difftime(rexp(500, 0.1), units = "days"))
+  fit <- fit_model(y ~ ., transform(data, y = sqrt(as.double(waited))), model = model_additive)
+  expect_equal(predict(fit, data.frame(waited = as.difftime(216, units = "hours"))), 3, tolerance = 0.01)
+})
