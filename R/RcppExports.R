@@ -225,3 +225,15 @@ has_nan_cpp <- function(x) {
     .Call(`_prepline_has_nan_cpp`, x)
 }
 
+count_terms_cpp <- function(corpus, tokens, least) {
+    .Call(`_prepline_count_terms_cpp`, corpus, tokens, least)
+}
+
+weigh_terms_cpp <- function(corpus, op, threads) {
+    .Call(`_prepline_weigh_terms_cpp`, corpus, op, threads)
+}
+
+fit_term_scores_cpp <- function(corpus, op, rows, learns, is_unit, threads) {
+    .Call(`_prepline_fit_term_scores_cpp`, corpus, op, rows, learns, is_unit, threads)
+}
+

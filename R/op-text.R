@@ -63,8 +63,7 @@ apply_text_op <- function(op, x) {
   if (!is.null(op[["unit"]])) {
     return(parse_numbers(x, op$mark, op$unit))
   }
-  invalid <- which(!validUTF8(x))
-  x[invalid] <- iconv(x[invalid], "UTF-8", "UTF-8", sub = "\ufffd")
+  x <- valid_text(x)
   result <- switch(op$action,
     trim = trim_text(x),
     lower = lower_text(x),

@@ -8,6 +8,16 @@ define_dialect("duckdb",
   letters = "REGEXP_REPLACE(%s, '[^\\pL +-]', '', 'g')",
   extract = "CASE WHEN REGEXP_MATCHES(%1$s, %2$s) THEN REGEXP_EXTRACT(%1$s, %2$s) END",
   hex = "CAST('0x' || %s AS BIGINT)",
+  terms = list(
+    compose = function(x, dialect) sprintf("NFC_NORMALIZE(%s)", x), split = "STRING_SPLIT(%s, ' ')",
+    extend = "[z[1] || ' ' || z[2] FOR z IN LIST_ZIP(%1$s, (%2$s)[%3$d:])]",
+    bag = paste(
+      "[{'k': h.key, 'v': %3$s} FOR h IN",
+      "MAP_ENTRIES(LIST_HISTOGRAM([%2$s FOR w IN %1$s]))]"
+    ),
+    position = "h.key", count = "h.value", element = "([%s])[%s]",
+    sum = "COALESCE(LIST_SUM([%2$s FOR e IN %1$s]), 0)"
+  ),
   unpivot = function(values, shared, from) {
     sprintf(
       "SELECT %s, UNNEST([%s]) AS k, UNNEST([%s]) AS v FROM %s",

@@ -15,6 +15,23 @@ define_dialect("postgres",
     "(REGEXP_REPLACE(%s COLLATE \"und-x-icu\", '[^[:alpha:] +-]', '', 'g') COLLATE \"C\")",
   extract = "((REGEXP_MATCH(%s COLLATE \"und-x-icu\", '(' || %s || ')'))[1] COLLATE \"C\")",
   hex = "CAST(CAST('x' || %s AS BIT(32)) AS BIGINT)",
+  terms = list(
+    compose = function(x, dialect) sprintf("NORMALIZE(%s, NFC)", x),
+    # Its patterns have no class for marks.
+    gap = function() {
+      sprintf("[^[:alnum:]%s][^[:alnum:]]*", character_ranges("\\p{M}", "\\U%08X"))
+    },
+    split = "REGEXP_SPLIT_TO_ARRAY(%s, ' ')",
+    extend = "ARRAY(SELECT p || ' ' || q FROM UNNEST(%1$s, (%2$s)[%3$d:]) AS z (p, q))",
+    bag = paste(
+      "(SELECT JSONB_AGG(JSONB_BUILD_OBJECT('k', h.k, 'v', %3$s)) FROM",
+      "(SELECT %2$s AS k, COUNT(*) AS n FROM",
+      "(SELECT u.w COLLATE \"C\" AS w FROM UNNEST(%1$s) AS u (w)) AS a GROUP BY 1) AS h",
+      "WHERE h.k IS NOT NULL)"
+    ),
+    position = "h.k", count = "h.n", element = "(ARRAY[%s])[%s]",
+    sum = "(SELECT COALESCE(SUM(%2$s), 0) FROM JSONB_TO_RECORDSET(%1$s) AS e (k INT, v FLOAT8))"
+  ),
   unpivot = function(values, shared, from) {
     sprintf(
       "SELECT %s, u.k, u.v FROM %s CROSS JOIN LATERAL (VALUES %s) AS u (k, v)",

@@ -35,6 +35,16 @@ define_dialect("spark",
   seconds = "CAST(FROM_UTC_TIMESTAMP(%s, CURRENT_TIMEZONE()) AS DOUBLE)",
   latest = "(SELECT MAX_BY(%s, t) %s)",
   divide = "DIV", row_number = "monotonically_increasing_id()",
+  terms = list(
+    compose = function(x, dialect) composed_or_error_sql(x, dialect), split = "SPLIT(%s, ' ')",
+    extend = "ZIP_WITH(%1$s, SLICE(%2$s, %3$d, SIZE(%2$s)), (p, q) -> CONCAT(p, ' ', q))",
+    bag = paste(
+      "TRANSFORM(ARRAY(FILTER(TRANSFORM(%1$s, w -> %2$s), i -> i IS NOT NULL)),",
+      "a -> TRANSFORM(ARRAY_DISTINCT(a), h -> NAMED_STRUCT('k', h, 'v', %3$s)))[0]"
+    ),
+    position = "h", count = "SIZE(FILTER(a, j -> j = h))", element = "ELEMENT_AT(ARRAY(%s), %s)",
+    sum = "AGGREGATE(%1$s, CAST(0 AS DOUBLE), (s, e) -> s + %2$s)"
+  ),
   unpivot = function(values, shared, from) {
     pairs <- toString(paste0(seq_along(values), ", ", values))
     sprintf("SELECT %s, stack(%d, %s) AS (k, v) FROM %s", shared, length(values), pairs, from)
@@ -47,4 +57,15 @@ spark_kinds <- function(types) {
   kinds[grepl("^(string|varchar|char)", types)] <- "text"
   kinds[grepl("^(date|timestamp)", types)] <- "time"
   replace(kinds, types == "boolean", "logical")
+}
+
+# Spark cannot compose Unicode, so text whose words that could change is an error.
+composed_or_error_sql <- function(x, dialect) {
+  ranges <- function(class) character_ranges(class, "\\x{%X}")
+  pattern <- sprintf(
+    "[%s]|[%s]{2}", ranges("[[\\p{L}\\p{M}]-[\\p{NFC_QC=Yes}]]"), ranges("[^\\p{ccc=0}]")
+  )
+  problem <- "encode_text() met text with combining marks, which Spark cannot normalise"
+  failure <- sprintf(dialect$fail, sql_text(problem, dialect))
+  case_when(paste(x, "RLIKE", sql_text(pattern, dialect)), failure, x)
 }

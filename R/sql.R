@@ -26,6 +26,7 @@
 #   replace, extract, recase, letters, hex
 #                 the text functions of R/op-text.R, if it has them; `special` matches what must be
 #                 escaped in a replacement
+#   terms         the functions on arrays that R/op-terms-sql.R lists, if it has them
 
 dialects <- new.env(parent = emptyenv())
 

@@ -10,6 +10,12 @@ trim_text <- function(x) {
   replace(x, which(x == ""), NA)
 }
 
+# Bytes that are not UTF-8 become the replacement character.
+valid_text <- function(x) {
+  invalid <- which(!validUTF8(x))
+  replace(x, invalid, iconv(x[invalid], "UTF-8", "UTF-8", sub = "\ufffd"))
+}
+
 lower_text <- function(x) stringi::stri_trans_tolower(x, "en")
 
 # Spaces and signs stay, since they tell "Zone 2" and "Premium+" from "Zone" and "Premium".
@@ -42,4 +48,13 @@ hash_buckets <- function(x, buckets) {
 is_pattern <- function(x) {
   is_name(x) && nzchar(x) &&
     !inherits(try(stringi::stri_detect_regex("a", x), silent = TRUE), "try-error")
+}
+
+# A class of characters as ranges for a pattern's brackets, with each code point in a `format`.
+character_ranges <- function(class, format) {
+  points <- c(0x80:0xd7ff, 0xe000:0x2ffff, 0xe0000:0xe01ff)
+  points <- points[stringi::stri_detect_charclass(intToUtf8(points, TRUE), class)]
+  breaks <- diff(points) > 1
+  ends <- lapply(list(c(TRUE, breaks), c(breaks, TRUE)), function(at) sprintf(format, points[at]))
+  paste0(ends[[1]], "-", ends[[2]], collapse = "")
 }

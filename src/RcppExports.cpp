@@ -666,6 +666,45 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// count_terms_cpp
+Rcpp::List count_terms_cpp(SEXP corpus, SEXP tokens, double least);
+RcppExport SEXP _prepline_count_terms_cpp(SEXP corpusSEXP, SEXP tokensSEXP, SEXP leastSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type corpus(corpusSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tokens(tokensSEXP);
+    Rcpp::traits::input_parameter< double >::type least(leastSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_terms_cpp(corpus, tokens, least));
+    return rcpp_result_gen;
+END_RCPP
+}
+// weigh_terms_cpp
+std::vector<double> weigh_terms_cpp(SEXP corpus, SEXP op, int threads);
+RcppExport SEXP _prepline_weigh_terms_cpp(SEXP corpusSEXP, SEXP opSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type corpus(corpusSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type op(opSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(weigh_terms_cpp(corpus, op, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fit_term_scores_cpp
+Rcpp::List fit_term_scores_cpp(SEXP corpus, SEXP op, SEXP rows, Rcpp::LogicalMatrix learns, bool is_unit, int threads);
+RcppExport SEXP _prepline_fit_term_scores_cpp(SEXP corpusSEXP, SEXP opSEXP, SEXP rowsSEXP, SEXP learnsSEXP, SEXP is_unitSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type corpus(corpusSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type op(opSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::LogicalMatrix >::type learns(learnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_unit(is_unitSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fit_term_scores_cpp(corpus, op, rows, learns, is_unit, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
@@ -724,6 +763,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 4},
     {"_prepline_are_within_cpp", (DL_FUNC) &_prepline_are_within_cpp, 3},
     {"_prepline_has_nan_cpp", (DL_FUNC) &_prepline_has_nan_cpp, 1},
+    {"_prepline_count_terms_cpp", (DL_FUNC) &_prepline_count_terms_cpp, 3},
+    {"_prepline_weigh_terms_cpp", (DL_FUNC) &_prepline_weigh_terms_cpp, 3},
+    {"_prepline_fit_term_scores_cpp", (DL_FUNC) &_prepline_fit_term_scores_cpp, 6},
     {NULL, NULL, 0}
 };
 

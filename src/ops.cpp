@@ -46,24 +46,6 @@ class Entries {
   std::size_t n_levels_;
 };
 
-// The folds of the operation's step, each checked to have a column of values.
-const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds) {
-  if (site.folds == R_NilValue || n_folds == 0) return nullptr;
-  const std::size_t step = op.count("step");
-  require(TYPEOF(site.folds) == VECSXP && step >= 1 &&
-              step <= static_cast<std::size_t>(Rf_xlength(site.folds)),
-          "an operation belongs to no step");
-  const SEXP folds = VECTOR_ELT(site.folds, step - 1);
-  const std::size_t n_rows = site.program.n_rows;
-  require(TYPEOF(folds) == INTSXP && static_cast<std::size_t>(Rf_xlength(folds)) == n_rows,
-          "a step has no folds");
-  const int* first = INTEGER_RO(folds);
-  bool known = true;
-  for (std::size_t i = 0; i < n_rows; ++i) known &= static_cast<unsigned>(first[i]) <= n_folds;
-  require(known, "a fold has no values");
-  return first;
-}
-
 // Each level's place among the sorted keys, or `absent`. One row costs one binary search, while
 // many levels are first sought by address, since R stores a string once.
 std::vector<std::size_t> find_levels(const Dictionary& levels, View<SEXP> keys,
@@ -195,6 +177,23 @@ void bind_computed(const OpSite& site) {
 
 }  // namespace
 
+const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds) {
+  if (site.folds == R_NilValue || n_folds == 0) return nullptr;
+  const std::size_t step = op.count("step");
+  require(TYPEOF(site.folds) == VECSXP && step >= 1 &&
+              step <= static_cast<std::size_t>(Rf_xlength(site.folds)),
+          "an operation belongs to no step");
+  const SEXP folds = VECTOR_ELT(site.folds, step - 1);
+  const std::size_t n_rows = site.program.n_rows;
+  require(TYPEOF(folds) == INTSXP && static_cast<std::size_t>(Rf_xlength(folds)) == n_rows,
+          "a step has no folds");
+  const int* first = INTEGER_RO(folds);
+  bool known = true;
+  for (std::size_t i = 0; i < n_rows; ++i) known &= static_cast<unsigned>(first[i]) <= n_folds;
+  require(known, "a fold has no values");
+  return first;
+}
+
 std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels) {
   auto dictionary = std::make_shared<Dictionary>();
   for (const SEXP level : levels) dictionary->append(utf8(level), level);
@@ -246,6 +245,12 @@ void bind_op(SEXP list, const OpSite& site) {
     bind_join(op, site);
   } else if (type == "text") {
     bind_text(list, site);
+  } else if (type == "terms") {
+    bind_terms(op, site);
+  } else if (type == "term") {
+    bind_term(op, site);
+  } else if (type == "term_score") {
+    bind_term_score(op, site);
   } else {
     throw std::invalid_argument("an operation has an unknown type");
   }

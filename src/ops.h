@@ -12,6 +12,7 @@ struct OpSite {
   SEXP folds;  // by step; NULL unless the rows are the training rows
   Surprises& surprises;
   std::vector<Rcpp::RObject>& kept;  // R values that kernels point into
+  int threads;
 
   Column& output() const { return program.columns[id]; }
 
@@ -30,6 +31,12 @@ void bind_fill_category(const Fields& op, const OpSite& site);
 void bind_replace(const Fields& op, const OpSite& site);
 void bind_join(const Fields& op, const OpSite& site);
 void bind_text(SEXP op, const OpSite& site);
+void bind_terms(const Fields& op, const OpSite& site);
+void bind_term(const Fields& op, const OpSite& site);
+void bind_term_score(const Fields& op, const OpSite& site);
+
+// The folds of the operation's step, each checked to have a column of values.
+const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds);
 
 // Parsing a number or a date costs less than finding the distinct strings, so such an operation
 // reads a table's own text row by row, and has no input in the program.

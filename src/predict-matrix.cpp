@@ -9,7 +9,21 @@ using Rcpp::_;
 
 namespace {
 
-// Indicators of one category share a part.
+// Puts column k of the matrix, a term, in the latest part if that reads the same text.
+void add_term(std::vector<SparsePart>& parts, const Program& program, ColumnId id, const Fields& op,
+              std::size_t k) {
+  const ColumnId input = program.columns[id].inputs[0];
+  const TermRows* texts = program.columns[input].terms.get();
+  const std::size_t term = op.count("position") - 1;
+  const bool is_unit = op.flag("is_unit");
+  if (parts.empty() || parts.back().texts != texts || parts.back().is_unit != is_unit ||
+      parts.back().targets[term] != kNoTarget) {
+    parts.push_back({input, std::vector<std::size_t>(texts->n_terms, kNoTarget), texts, is_unit});
+  }
+  parts.back().targets[term] = k;
+}
+
+// Indicators of one category share a part, and so do the terms of one text.
 std::vector<SparsePart> sparse_parts(const Table& table) {
   const Program& program = table.program();
   std::vector<SparsePart> parts;
@@ -17,7 +31,12 @@ std::vector<SparsePart> sparse_parts(const Table& table) {
   for (std::size_t k = 0; k < table.wanted().size(); ++k) {
     const ColumnId id = table.wanted()[k];
     const SEXP op = table.op_of(id);
-    if (op == R_NilValue || Fields(op).text("type") != "indicator") {
+    const std::string_view type = op == R_NilValue ? "" : Fields(op).text("type");
+    if (type == "term") {
+      add_term(parts, program, id, Fields(op), k);
+      continue;
+    }
+    if (type != "indicator") {
       parts.push_back({id, {k}});
       continue;
     }

@@ -22,7 +22,8 @@ Table::Table(SEXP table, SEXP wanted) {
   bind_inputs(needed);
   for (ColumnId id = n_inputs_; id < needed.size(); ++id) {
     if (!needed[id]) continue;
-    const OpSite site{program_, id, fields.get("folds"), surprises_[id - n_inputs_], kept_};
+    const OpSite site{program_, id,      fields.get("folds"), surprises_[id - n_inputs_],
+                      kept_,    threads_};
     if (texts[id] != nullptr) {
       bind_parsed_rows(op_of(id), texts[id], site);
     } else {

@@ -67,11 +67,14 @@ class Kernel {
 
 using ColumnId = std::size_t;
 
+struct TermRows;
+
 struct Column {
   std::unique_ptr<Kernel> kernel;
   std::vector<ColumnId> inputs;
   std::shared_ptr<Dictionary> levels;  // null for numbers
   const double* borrowed = nullptr;    // in place of a kernel, for the host's own doubles
+  std::shared_ptr<TermRows> terms;     // by code, for text that was split into terms
 };
 
 struct Program {
