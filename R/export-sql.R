@@ -23,6 +23,8 @@
 #' | Step | Runs in |
 #' |---|---|
 #' | `clean_types()` on numbers as text; `encode_hash()` | All but SQLite |
+#' | `encode_text()` on words from a vocabulary | All but SQLite |
+#' | `encode_text()` with `buckets` or on characters | None |
 #' | `clean_strings()`, unless it only trims, with `respell = FALSE` | All but SQLite |
 #' | `"sd"` and `"var"` in `add_rolling()` and `add_aggregates()` | All but SQLite |
 #' | `"median"` and `"quantile"` in those | DuckDB, Spark |

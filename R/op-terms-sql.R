@@ -5,6 +5,7 @@
 #   gap        function() gives `word_gap` in its own patterns, if they differ
 #   split      an array of the parts between spaces
 #   extend     an array's entries, each followed by that of a second array from some place on
+#   find       the position of a word `w` among some, if there is a quicker way than CASE
 #   bag        the array of terms, from one of words, the position of a word `w`, and the value,
 #              which may use the term's `position` and `count`
 #   element    one of some numbers, by its position from 1
@@ -15,7 +16,12 @@ terms_sql <- function(op, x, dialect) {
   words <- sprintf(forms$split, spaced_words_sql(x, dialect))
   extend <- function(runs, size) sprintf(forms$extend, runs, words, size)
   runs <- Reduce(extend, seq_len(max(op$ngrams))[-1], words, accumulate = TRUE)
-  position <- match_sql("w", sql_text(op$terms, dialect), as.character(seq_along(op$terms)), "NULL")
+  terms <- sql_text(op$terms, dialect)
+  position <- if (is.null(forms$find)) {
+    match_sql("w", terms, as.character(seq_along(terms)), "NULL")
+  } else {
+    sprintf(forms$find, toString(terms))
+  }
   value <- c(element_sql(op$factors, forms$position, dialect), if (!op$is_presence) forms$count)
   all_runs <- sprintf("(%s)", paste(runs[op$ngrams], collapse = " || "))
   sprintf(forms$bag, all_runs, position, paste(value, collapse = " * "))

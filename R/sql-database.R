@@ -85,7 +85,7 @@ database_query <- function(database, kinds = character(), arg = "newdata") {
 #' * Steps that look along series or at outside tables, such as [add_lags()], [add_aggregates()] and
 #'   [add_joined()] by time, and [drop_unimportant()] and [drop_dependent()], are fitted only on a
 #'   data frame. Most of those fits still run as SQL; see [as_sql()].
-#' * [encode_hash()] cannot be fitted in SQLite.
+#' * [encode_hash()] cannot be fitted in SQLite, nor [encode_text()] in any database.
 #' * The table must not change while it is fitted. Compute a costly or random query first, with
 #'   `dplyr::compute()`, since each scan runs it again.
 #'

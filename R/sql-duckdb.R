@@ -15,7 +15,9 @@ define_dialect("duckdb",
       "[{'k': h.key, 'v': %3$s} FOR h IN",
       "MAP_ENTRIES(LIST_HISTOGRAM([%2$s FOR w IN %1$s]))]"
     ),
-    position = "h.key", count = "h.value", element = "([%s])[%s]",
+    find = "CAST(ENUM_CODE(TRY_CAST(w AS ENUM(%s))) AS INTEGER) + 1",
+    # A list that is written as one would be built anew for every word.
+    element = "(CAST('[%s]' AS DOUBLE[]))[%s]", position = "h.key", count = "h.value",
     sum = "COALESCE(LIST_SUM([%2$s FOR e IN %1$s]), 0)"
   ),
   unpivot = function(values, shared, from) {

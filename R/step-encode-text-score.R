@@ -44,10 +44,13 @@ scored_rows <- function(source, folds) {
     data.table::frankv(take_rows(hashes[c("high", "low")], at), ties.method = "dense") - 1L
   }
   unit <- ranks(intersect(source$design$inputs, content_columns(source)))
+  part <- (if (is.null(folds$group)) unit else ranks(folds$group)) %% 3L
+  # A row that keeps recurring, as one with no text does, would outweigh the rest if held out.
+  sizes <- c(sum_by_group(cbind(as.double(weights[at])), unit + 1L))
+  part[sizes[unit + 1L] > 20 * stats::median(sizes)] <- 3L
   outcome <- source_outcome(source)
   list(
-    at = at, y = y[at], weight = as.double(weights[at]), unit = unit,
-    part = (if (is.null(folds$group)) unit else ranks(folds$group)) %% 3L,
+    at = at, y = y[at], weight = as.double(weights[at]), unit = unit, part = part,
     fold = as.integer(unclass(target$folds))[at] - 1L,
     events = switch(outcome$type, binary = 2L, multiclass = seq_along(outcome$classes))
   )

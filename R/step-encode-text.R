@@ -36,8 +36,8 @@
 #' @section In a database:
 #' The step is fitted on a data frame. Words from a vocabulary, as columns or as a score, then run
 #' as SQL in DuckDB, PostgreSQL 13 or later, and Spark. Spark cannot compose Unicode, so there a
-#' text with separate combining marks is an error. The fit and its SQL hold the vocabulary, and so
-#' any names that are common in the text.
+#' text with separate accents, or with some vowel signs of Indian scripts, is an error. The fit and
+#' its SQL hold the vocabulary, and so any names that are common in the text.
 #'
 #' @inheritParams encode_target
 #' @param output `"columns"` or `"score"`.

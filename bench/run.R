@@ -58,7 +58,9 @@ compare <- function(shape, job, ours, floor, ...) {
 # Tables are made only when a job needs them, and go when their part ends. The tiny ones come
 # first, since a heap that large jobs have fragmented slows every small allocation.
 source("bench/jobs/plans.R")
-parts <- c("tiny", "long", "shapes", "judging", "series", "scaling", "interrupt", "text", "files")
+parts <- c(
+  "tiny", "long", "shapes", "judging", "series", "scaling", "interrupt", "text", "words", "files"
+)
 for (part in parts) {
   source(file.path("bench", "jobs", paste0(part, ".R")), local = new.env())
 }

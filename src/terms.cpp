@@ -169,7 +169,7 @@ Rcpp::List fit_term_scores_cpp(SEXP corpus, SEXP op, SEXP rows, Rcpp::LogicalMat
     return values;
   };
   const View<int> text = positions("text", texts.size()), fold = positions("fold", n_folds);
-  const View<int> unit = positions("unit", y.size), part = positions("part", kRidgeParts);
+  const View<int> unit = positions("unit", y.size), part = positions("part", kRidgeParts + 1);
   require(weight.size == y.size, "rows do not match");
   const int* is_learned = LOGICAL_RO(learns);
 

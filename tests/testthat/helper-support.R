@@ -12,6 +12,10 @@ cannot_run <- list(
   clean_patterns = "sqlite",
   # SQLite has no MD5.
   encode_hash = "sqlite",
+  # SQLite has no arrays to split text into, and no database has the hash of a term.
+  encode_text = "sqlite",
+  encode_text_score = "sqlite",
+  encode_text_hashed = all_dialects,
   # A search among the stored rows is not an expression of one row.
   impute_neighbours = all_dialects,
   add_neighbour_distance = all_dialects,
@@ -35,6 +39,10 @@ cannot_fit <- list(
   # alone, as in `add_joined`, is only a lookup.
   add_rates = all_dialects,
   add_aggregates = all_dialects,
+  # These read every text.
+  encode_text = all_dialects,
+  encode_text_score = all_dialects,
+  encode_text_hashed = all_dialects,
   # These train a model on the rows.
   drop_unimportant = all_dialects,
   drop_dependent = all_dialects

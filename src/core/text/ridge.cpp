@@ -8,6 +8,7 @@ namespace {
 
 using Vector = std::vector<double>;
 
+constexpr std::size_t kNoPart = kRidgeParts + 1;
 constexpr double kInfinite = std::numeric_limits<double>::infinity();
 
 double dot(const Vector& a, const Vector& b) {
@@ -181,7 +182,7 @@ double choose_penalty(const TermRows& texts, bool is_unit, const std::vector<Rid
 
 RidgeFit fit_term_ridge(const TermRows& texts, bool is_unit, const std::vector<RidgeRow>& rows,
                         double tolerance) {
-  Equations all(texts, is_unit, rows, kRidgeParts);
+  Equations all(texts, is_unit, rows, kNoPart);
   RidgeFit fit{Vector(texts.n_terms + 1), choose_penalty(texts, is_unit, rows, all)};
   if (fit.penalty == kInfinite) return fit;
   all.solve(fit.penalty, tolerance);

@@ -10,7 +10,7 @@ constexpr std::size_t kRidgeParts = 3;
 struct RidgeRow {
   std::size_t text;  // its row of terms
   std::size_t unit;  // shared by copies, which together are one piece of evidence
-  std::size_t part;  // below kRidgeParts; each is held out in turn to judge the penalty
+  std::size_t part;  // each is held out in turn to judge the penalty, but kRidgeParts never
   double weight;
   double y;
 };
