@@ -11,7 +11,7 @@
 #'   for a date, such as 9999-12-31, is an error.
 #' @param opened A column with the date on which the account opened. By default, its first `date`.
 #' @param window The months to watch.
-#' @param bad,good The thresholds, in days.
+#' @param bad,good The thresholds, in days. By default `good` is 30, or `bad` if that is less.
 #' @param status `"worst"` judges the whole window, and `"current"` its last record.
 #' @param as_of The date up to which the history is complete; by default its last. Later rows are
 #'   left out.
@@ -26,10 +26,10 @@
 #' flag_accounts(history, loan, date, late, window = 6)
 #' @export
 flag_accounts <- function(history, id, date, days_past_due, opened = NULL, window = 12, bad = 90,
-                          good = 30, status = "worst", as_of = NULL) {
+                          good = NULL, status = "worst", as_of = NULL) {
   check_number(window, min = 1, whole = TRUE)
   check_number(bad, min = 1)
-  if (missing(good)) good <- min(good, bad)
+  good <- good %||% min(30, bad)
   check_number(good, min = 1, max = bad)
   check_choice(status, c("worst", "current"))
   columns <- rlang::enquos(id = id, date = date, days_past_due = days_past_due, opened = opened)

@@ -18,7 +18,7 @@
 #'   `"spearman"`, `"kendall"` (tau-b), Goodman and Kruskal's `"gamma"`, or `"rank_biserial"` for
 #'   pairs with a two-valued column. Kendall's and gamma take columns of up to 2,000 distinct
 #'   values.
-#' @param min The least absolute value to list.
+#' @param min The least absolute value to list: by default 0.45, or 0 with `top`.
 #' @param top The most pairs to list.
 #' @return A data frame. `profile_pairs()` has the `first` and `second` columns, their
 #'   `correlation`, `n`, and for Pearson's and Spearman's a `p_value` from the t distribution.
@@ -61,10 +61,11 @@ finite_numbers <- function(data) {
 
 #' @rdname profile_centers
 #' @export
-profile_pairs <- function(data, method = "pearson", min = 0.45, top = Inf) {
+profile_pairs <- function(data, method = "pearson", min = NULL, top = Inf) {
   check_choice(method, c("pearson", "spearman", "kendall", "gamma", "rank_biserial"))
-  check_number(min, min = 0, max = 1)
   check_number(top, min = 1, whole = TRUE, infinite = TRUE)
+  min <- min %||% if (is.finite(top)) 0 else 0.45
+  check_number(min, min = 0, max = 1)
   columns <- finite_numbers(data)
   check_pair_limit(columns, "profile_pairs")
   pairs <- which(upper.tri(diag(length(columns))), arr.ind = TRUE)
@@ -77,8 +78,7 @@ profile_pairs <- function(data, method = "pearson", min = 0.45, top = Inf) {
   } else {
     vapply(seq_len(nrow(pairs)), function(k) rank_association(complete_pair(k), method), 0)
   }
-  least <- if (missing(min) && is.finite(top)) 0 else min
-  listed <- utils::head(intersect(order(-abs(value)), which(abs(value) >= least)), top)
+  listed <- utils::head(intersect(order(-abs(value)), which(abs(value) >= min)), top)
   value <- pmin(pmax(value[listed], -1), 1)
   n <- vapply(listed, function(k) nrow(complete_pair(k)), 0)
   t <- if (method %in% c("pearson", "spearman")) abs(value) * sqrt((n - 2) / (1 - value^2)) else NA

@@ -1,6 +1,7 @@
 #' See what a recipe learned
 #'
-#' Printing gives a line for each step. `tidy()` gives a row for each step, or one step's own
+#' Printing gives a line for each step, or past eight steps for each that changed something.
+#' `tidy()` gives a row for each step, or one step's own
 #' table, which its help page describes. `plot()` draws that table.
 #'
 #' @param x A fitted recipe.
@@ -113,13 +114,18 @@ format_training <- function(recipe) {
   paste0("fitted on ", count_of(recipe$n_rows, "row"), if (!isFALSE(recipe$weights)) ", weighted")
 }
 
+# How the summary of a step starts if it had nothing to do.
+idle_summaries <- "^(changed nothing|found no columns|kept all of|skipped, with|stands by for)"
+
 # A long summary wraps under itself.
 format_steps <- function(recipe) {
   summaries <- gsub("[[:cntrl:]]", " ", pluck_all(recipe$steps, "summary", ""))
   labels <- sprintf("%s. %s  ", format(seq_along(summaries)), format(step_names(recipe$steps)))
+  is_idle <- grepl(idle_summaries, summaries) & length(summaries) > 8
   width <- max(getOption("width") - nchar(labels), 40)
-  unlist(Map(function(label, summary) {
+  lines <- unlist(Map(function(label, summary) {
     lines <- strwrap(summary, width + 1)
     paste0(c(label, rep(strrep(" ", nchar(label)), length(lines) - 1)), lines)
-  }, labels, summaries, USE.NAMES = FALSE))
+  }, labels[!is_idle], summaries[!is_idle], USE.NAMES = FALSE))
+  c(lines, if (any(is_idle)) paste0(count_of(sum(is_idle), "step"), " changed nothing."))
 }

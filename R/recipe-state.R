@@ -36,7 +36,23 @@ fit_step <- function(source, step, name) {
     table = result$table, details = result$details, state = result$state, edits = step$edits,
     folds = result$folds, data = result$data
   )
-  add_step(source, fitted, result, traits$derives)
+  source <- add_step(source, fitted, result, traits$derives)
+  if (isTRUE(step$options[["needs_predictor"]])) check_predictor_left(source)
+  source
+}
+
+check_predictor_left <- function(source) {
+  if (length(source$design$predictors) == 0 || length(live_columns(source)) > 0) {
+    return(invisible())
+  }
+  gone <- unlist(lapply(source$state$steps, function(step) {
+    sprintf("%s (%s)", step$table$column, step$table[["reason"]])[step$table[["dropped"]]]
+  }))
+  stop_prepline("empty", column = source$design$predictors, c(
+    "The plan leaves no predictor.",
+    i = if (length(gone) > 0) "It dropped {list_some(gone)}.",
+    i = "Add columns that vary, or take the step that drops one out of the plan."
+  ))
 }
 
 run_step <- function(step, columns, source) {

@@ -145,7 +145,7 @@ flatten_steps <- function(steps, depth = 0) {
     step <- steps[[i]]
     if (inherits(step, "prepline_step")) {
       flat <- c(flat, steps[i])
-    } else if (is.null(step) || rlang::is_bare_list(step)) {
+    } else if (is.null(step) || rlang::is_bare_list(step) || inherits(step, "prepline_plan")) {
       flat <- c(flat, flatten_steps(step, depth + 1))
     } else {
       name <- rlang::names2(steps)[[i]]

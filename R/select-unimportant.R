@@ -48,7 +48,7 @@ drop_unimportant <- function(..., method = NULL, model = model_linear, importanc
   if (!is.null(importance) && !is.function(importance)) importance <- importance_vector(importance)
   if (!is.null(tolerance)) check_number(tolerance, infinite = TRUE)
   check_number(top, min = 1, whole = TRUE, infinite = TRUE)
-  if (missing(tolerance) && is.finite(top) && method != "elimination") tolerance <- -Inf
+  if (is.null(tolerance) && is.finite(top) && method != "elimination") tolerance <- -Inf
   check_number(repeats, min = 2, max = 1000, whole = TRUE)
   given <- list(
     model = if (!identical(model, model_linear)) model, importance = importance, metric = metric

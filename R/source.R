@@ -236,6 +236,12 @@ live_columns <- function(source) {
   columns[!columns %in% c(source$state$dropped, source$state$keys)]
 }
 
+# Names for new columns, with a number after any that is taken in some letter case.
+unused_names <- function(names, source) {
+  taken <- c(names(source$state$kinds), source$design$outcome$column)
+  distinct_in_any_case(c(taken, names))[length(taken) + seq_along(names)]
+}
+
 # A name for an intermediate column that no column of the table has.
 hidden_name <- function(name, source) {
   unused_label(paste0(".", name), c(names(source$table$kinds), names(source$state$kinds)))

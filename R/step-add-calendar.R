@@ -102,22 +102,26 @@ define_step("add_calendar",
   }
 )
 
+# A `feature` that has labels becomes a factor. `...` has further values for the formula.
+calendar_ops <- function(source, chain, output, formula, feature, ...) {
+  labels <- calendar_labels[[feature]]
+  if (is.null(labels)) {
+    return(list(chain_op(output, formula, chain, ...)))
+  }
+  number <- hidden_name(output, source)
+  cuts <- seq_along(labels[-1])
+  list(
+    chain_op(number, formula, chain),
+    op_cut(number, cuts, c(seq_along(labels), NA), levels = labels, output = output)
+  )
+}
+
 calendar_result <- function(column, source, options) {
   chain <- civil_chain(source, clock_op(source, column), calendar_helpers)
   features <- c(options$features, names(options$holidays))
   outputs <- paste0(column, "_", features)
   ops <- lapply(options$features, function(feature) {
-    output <- paste0(column, "_", feature)
-    labels <- calendar_labels[[feature]]
-    if (is.null(labels)) {
-      return(list(chain_op(output, calendar_formulas[[feature]], chain)))
-    }
-    number <- hidden_name(output, source)
-    cuts <- seq_along(labels[-1])
-    list(
-      chain_op(number, calendar_formulas[[feature]], chain),
-      op_cut(number, cuts, c(seq_along(labels), NA), levels = labels, output = output)
-    )
+    calendar_ops(source, chain, paste0(column, "_", feature), calendar_formulas[[feature]], feature)
   })
   flags <- Map(function(days, name) {
     values <- c(0, rep(1, length(days)), NA)

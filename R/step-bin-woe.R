@@ -46,9 +46,9 @@ most_candidates <- 10000
 #'
 #' @inheritParams drop_nzv
 #' @param max_bins The most bins for ordinary values.
-#' @param min_share The least share of all rows in such a bin. If you leave it and `objective` at
-#'   their defaults, a column that is nearly all one value may still get one smaller bin, of at
-#'   least 10 rows, if its rate clearly differs (by 15 in chi-square).
+#' @param min_share The least share of all rows in such a bin. By default it is 0.05, but for the
+#'   likelihood a column that is nearly all one value may still get one smaller bin, of at least 10
+#'   rows, if its rate clearly differs (by 15 in chi-square).
 #' @param shape How the weight of evidence may run along a numeric or ordered column:
 #'   `"increasing"`, `"decreasing"`, `"monotone"` (the better of those), `"peak"`, `"valley"` or
 #'   `"free"`. `"auto"` is monotone unless a peak or valley gains 15 more in chi-square. A named
@@ -95,11 +95,13 @@ most_candidates <- 10000
 #' tidy(rec, "bin_woe")
 #' head(predict(rec, births))
 #' @export
-bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", objective = "likelihood",
+bin_woe <- function(..., max_bins = 10, min_share = NULL, shape = "auto", objective = "likelihood",
                     penalty = NULL, min_gain = NULL, min_events = 0, min_gap = 0, candidates = 100,
                     cuts = NULL, groups = NULL, special = NULL, missing_as = NULL, smoothing = 0.5,
                     output = "woe", unseen = "neutral") {
   check_number(max_bins, min = 1, max = 1000, whole = TRUE)
+  is_share_given <- !is.null(min_share)
+  min_share <- min_share %||% 0.05
   check_number(min_share, min = 0, max = 1)
   if (is.character(shape) && rlang::is_named(shape)) shape <- as.list(shape)
   check_by_column(shape, function(x, arg) check_choice(x, bin_shapes, arg))
@@ -123,7 +125,7 @@ bin_woe <- function(..., max_bins = 10, min_share = 0.05, shape = "auto", object
     penalty = penalty, min_gain = min_gain, min_events = min_events, min_gap = min_gap,
     candidates = candidates, cuts = cuts, groups = groups, special = special,
     missing_as = missing_as, smoothing = smoothing, output = output, unseen = unseen,
-    keep_rare = missing(min_share) && objective == "likelihood"
+    keep_rare = !is_share_given && objective == "likelihood"
   ))
 }
 

@@ -14,6 +14,9 @@
 #'   * `"mad"`: `k` (3) times [mad()] from the median.
 #' @param probs,k As the method says.
 #' @param side Whether to clip `"both"` ends, or only the `"lower"` or `"upper"` one.
+#' @param if_better Whether to clip a column only if that improves a linear or logistic regression
+#'   of the outcome on the numeric predictors. In other columns, and with no outcome, only infinite
+#'   values move, to the ends of the training range.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `lower` and
 #'   `upper` bounds and the `share` of training rows beyond them.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -23,7 +26,8 @@
 #' rec <- fit_recipe(~., data.frame(x = c(1:9, 100)), clip_outliers(method = "fence"))
 #' tidy(rec, "clip_outliers")
 #' @export
-clip_outliers <- function(..., method = "quantile", probs = NULL, k = NULL, side = "both") {
+clip_outliers <- function(..., method = "quantile", probs = NULL, k = NULL, side = "both",
+                          if_better = FALSE) {
   check_choice(method, c("quantile", "order", "fence", "sd", "mad"))
   probs <- probs %||% if (method == "fence") c(0.25, 0.75) else c(0.01, 0.99)
   if (!is.numeric(probs) || length(probs) != 2 || !isTRUE(all(diff(c(0, probs, 1)) >= 0))) {
@@ -32,7 +36,10 @@ clip_outliers <- function(..., method = "quantile", probs = NULL, k = NULL, side
   k <- k %||% if (method == "fence") 1.5 else 3
   check_number(k, min = 0)
   check_choice(side, c("both", "lower", "upper"))
-  options <- list(method = method, probs = as.double(probs), k = k, side = side)
+  check_flag(if_better)
+  options <- list(
+    method = method, probs = as.double(probs), k = k, side = side, if_better = if_better
+  )
   new_step("clip_outliers", rlang::enquos(...), options)
 }
 
@@ -49,21 +56,33 @@ define_step("clip_outliers",
     bounds[, is_flat] <- vapply(prebins[is_flat], prebin_range, double(2))
     lower <- or_else(if (options$side == "upper") bounds[1, ] * NA else bounds[1, ], -Inf)
     upper <- or_else(if (options$side == "lower") bounds[2, ] * NA else bounds[2, ], Inf)
-    with_bounds <- function(formula) {
-      Map(function(column, lower, upper) {
-        op_formula(column, formula, x = column, lower = lower, upper = upper)
-      }, columns, lower, upper, USE.NAMES = FALSE)
+    table <- new_table(column = columns, lower = lower, upper = upper, share = 0)
+    ops <- bounded_ops(table, quote(pmin(pmax(x, lower), upper)))
+    is_clipped <- rep(TRUE, length(columns))
+    if (isTRUE(options$if_better)) {
+      ends <- vapply(prebins, prebin_range, double(2))
+      is_clipped <- (ends[1, ] < lower | ends[2, ] > upper) %in% TRUE
+      is_clipped[is_clipped] <- ops_that_help(source, ops[is_clipped], margin = 0)
+      ops[!is_clipped] <- bounded_ops(
+        new_table(column = columns, lower = ends[1, ], upper = ends[2, ])[!is_clipped, ],
+        quote(ifelse(abs(x) == Inf, pmin(pmax(x, lower), upper), x))
+      )
+      table[!is_clipped, c("lower", "upper")] <- list(-Inf, Inf)
     }
-    beyond <- source_with_ops(source, with_bounds(quote(coalesce(x < lower | x > upper, 0))))
-    share <- source_moments(beyond, columns)$mean
-    list(
-      ops = with_bounds(quote(pmin(pmax(x, lower), upper))),
-      table = new_table(column = columns, lower = lower, upper = upper, share = share),
-      summary = noted("clipped", columns, sprintf("%.4g to %.4g", lower, upper))
-    )
+    clipped <- take_rows(table, is_clipped)
+    beyond <- bounded_ops(clipped, quote(coalesce(x < lower | x > upper, 0)))
+    table$share[is_clipped] <- source_moments(source_with_ops(source, beyond), clipped$column)$mean
+    notes <- sprintf("%.4g to %.4g", clipped$lower, clipped$upper)
+    list(ops = ops, table = table, summary = noted("clipped", clipped$column, notes))
   },
   plot = function(table, outcome) plot_columns(table, table$share, "Share of training rows clipped")
 )
+
+bounded_ops <- function(table, formula) {
+  Map(function(column, lower, upper) {
+    op_formula(column, formula, x = column, lower = lower, upper = upper)
+  }, table$column, table$lower, table$upper, USE.NAMES = FALSE)
+}
 
 # A matrix with each column's lower and upper bound.
 outlier_bounds <- function(source, columns, prebins, options) {

@@ -4,7 +4,8 @@
 #' becomes missing.
 #'
 #' @section Variant spellings:
-#' Levels that differ only in letter case become their commonest spelling. A level also joins a word
+#' Levels that differ only in letter case or Unicode form become their commonest spelling, and a
+#' no-break space becomes a space. A level also joins a word
 #' if it is that word with stray characters, and is much rarer: twice for symbols such as `*`, `&`
 #' and `_`, and 100 times for digits and other punctuation. Spaces, `+` and `-` are never stray. A
 #' word has at least four letters and no digits, so `CC` and `CH` stay apart, as do `Zone 2` and
@@ -26,6 +27,8 @@
 #' @param respell Whether to merge variant spellings.
 #' @param typos With `respell`, also merge a word into the only much commoner one that is within
 #'   this many edits, and at most one edit in five letters.
+#' @param keep_distinct Whether variants stay apart if they are levels of a factor, or if their
+#'   outcomes differ (p below 0.01). Unicode forms of one text are still joined.
 #' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each `column`
 #'   that changed, with its `n` and what it `becomes`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -38,7 +41,7 @@
 #' @export
 clean_strings <- function(..., trim = TRUE, remove = NULL, replace = NULL, extract = NULL,
                           into = NULL, case = "keep", transliterate = FALSE, respell = TRUE,
-                          typos = 0) {
+                          typos = 0, keep_distinct = FALSE) {
   check_flag(trim)
   if (!is.null(replace) && !(is_names(replace) && rlang::is_named(replace))) {
     stop_argument("replace", "text named by patterns, such as c(\"_+\" = \" \")", replace)
@@ -51,9 +54,10 @@ clean_strings <- function(..., trim = TRUE, remove = NULL, replace = NULL, extra
   check_flag(transliterate)
   check_flag(respell)
   check_number(typos, min = 0, max = 3, whole = TRUE)
+  check_flag(keep_distinct)
   new_step("clean_strings", rlang::enquos(...), list(
     trim = trim, remove = remove, replace = replace, extract = extract, into = into, case = case,
-    transliterate = transliterate, respell = respell, typos = typos
+    transliterate = transliterate, respell = respell, typos = typos, keep_distinct = keep_distinct
   ))
 }
 
@@ -70,14 +74,14 @@ define_step("clean_strings",
     if (!is.null(options$into) && length(columns) > 1) {
       stop_argument("into", "NULL when the step takes several columns", options$into)
     }
-    fits <- map_levels(source, columns, function(...) cleaning_result(..., options))
+    fits <- map_levels(source, columns, function(...) cleaning_result(..., options, source))
     counts <- vapply(fits, function(fit) nrow(fit$table), 0)
     gather_fits(fits, noted("changed", columns[counts > 0], count_of(counts[counts > 0], "level")))
   },
   plot = function(table, outcome) plot_levels(table, table$n, "Rows changed")
 )
 
-cleaning_result <- function(column, summary, declared, kind, options) {
+cleaning_result <- function(column, summary, declared, kind, options, source) {
   output <- options$into %||% column
   action <- function(...) list(op_text(output, ...))
   patterns <- c(rlang::rep_named(options$remove, ""), options$replace)
@@ -89,7 +93,8 @@ cleaning_result <- function(column, summary, declared, kind, options) {
     if (!is.null(options$extract)) action("extract", pattern = options$extract),
     if (options$trim && length(patterns) > 0) action("trim"),
     if (options$case != "keep") action(options$case),
-    if (options$transliterate) action("latin")
+    if (options$transliterate) action("latin"),
+    if (options$respell) action("replace", pattern = "\u00a0", with = " ")
   )
   clean <- function(x) Reduce(function(x, op) apply_text_op(op, x), ops, x)
   n <- level_weights(summary)
@@ -97,7 +102,14 @@ cleaning_result <- function(column, summary, declared, kind, options) {
   levels <- sort_bytes(unique(cleaned))
   if (options$respell && length(levels) %in% seq_len(most_spellings)) {
     counts <- sum_by_group(cbind(n[!is.na(cleaned)]), match(stats::na.omit(cleaned), levels))
-    tables <- spelling_tables(levels, find_spellings(levels, c(counts), options$typos))
+    forms <- commonest_forms(levels, c(counts))
+    meant <- find_spellings(levels, c(counts), options$typos)
+    if (isTRUE(options$keep_distinct) && any(meant != forms)) {
+      form_of <- function(x) forms[match(clean(x), levels)]
+      is_apart <- kind != "text" | forms %in% telling_variants(source, column, form_of, forms, meant)
+      meant[is_apart] <- forms[is_apart]
+    }
+    tables <- spelling_tables(levels, meant)
     ops <- c(ops, action(
       "respell", folded = tables$folded, letters = tables$letters, typos = options$typos
     ))
@@ -109,4 +121,21 @@ cleaning_result <- function(column, summary, declared, kind, options) {
   }
   changed <- is.na(becomes) | becomes != summary$levels
   list(ops = ops, table = take_rows(level_table(column, summary, becomes = becomes), changed))
+}
+
+# The `forms` whose outcomes differ from those of the level that they were taken to have `meant`.
+telling_variants <- function(source, column, form_of, forms, meant) {
+  outcome <- source_outcome(source)
+  if (is.null(outcome$type)) {
+    return(character())
+  }
+  summary <- source_levels(source, column, by_outcome = TRUE)[[1]]
+  other <- length(forms) + 1L
+  groups <- c(match(form_of(summary$levels), forms, other), other)
+  sums <- sum_by_group(evidence_sums(summary$sums, outcome), groups, other)
+  variants <- which(meant != forms & !duplicated(forms))
+  log_p <- vapply(variants, function(k) {
+    groups_log_p(sums[c(k, match(meant[[k]], forms)), , drop = FALSE], outcome)
+  }, 0)
+  forms[variants[which(log_p < log(0.01))]]
 }

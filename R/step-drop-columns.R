@@ -11,6 +11,7 @@
 #'
 #' @inheritParams drop_nzv
 #' @param threshold A column goes if more than this share of it is missing.
+#' @param enough A column with this many values stays whatever its share.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with `dropped` and the
 #'   `reason`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -26,7 +27,7 @@ drop_columns <- function(...) {
 
 define_step("drop_columns",
   accepts = c("number", "time", "other", category_kinds),
-  suits = c("time", "other"),
+  suits = function(options) c(if (!isTRUE(options$keeps_times)) "time", "other"),
   fields = filter_fields(),
   fit = function(source, columns, options) {
     reason <- if (options$is_chosen) "selected" else "neither a number nor a category"
@@ -37,9 +38,10 @@ define_step("drop_columns",
 
 #' @rdname drop_columns
 #' @export
-drop_missing <- function(..., threshold = 0.9) {
+drop_missing <- function(..., threshold = 0.9, enough = Inf) {
   check_number(threshold, min = 0, max = 1)
-  new_step("drop_missing", rlang::enquos(...), list(threshold = threshold))
+  check_number(enough, min = 1, infinite = TRUE)
+  new_step("drop_missing", rlang::enquos(...), list(threshold = threshold, enough = enough))
 }
 
 define_step("drop_missing",
@@ -47,7 +49,8 @@ define_step("drop_missing",
   fields = filter_fields(missing = double()),
   fit = function(source, columns, options) {
     share <- source_missing(source, columns) / source_weight(source)
-    is_over <- share > options$threshold * (1 + 1e-12)
+    present <- round((1 - share) * source_effective_size(source), 6)
+    is_over <- share > options$threshold * (1 + 1e-12) & present < (options$enough %||% Inf)
     reason <- ifelse(is_over, paste(format_percent(share), "missing"), NA)
     filter_result(columns, reason, missing = share)
   },

@@ -23,7 +23,7 @@
 #' @inheritParams encode_target
 #' @param method By default `"auc"` for two classes, and otherwise `"f"`, each with the test of
 #'   shape. A method that you name is used alone.
-#' @param alpha A column stays if its p-value is at most this.
+#' @param alpha A column stays if its p-value is at most this: by default 0.01, or 1 with `top`.
 #' @param min_score In place of `alpha`, the score to exceed. The test of shape then has no say.
 #' @param top The most columns to keep, by their p-values.
 #' @param seed Decides the folds.
@@ -35,13 +35,13 @@
 #' rec <- fit_recipe(case ~ ., infert, drop_unrelated(method = "chi_square"))
 #' tidy(rec, "drop_unrelated")
 #' @export
-drop_unrelated <- function(..., method = NULL, alpha = 0.01, min_score = NULL, top = Inf, folds = 5,
+drop_unrelated <- function(..., method = NULL, alpha = NULL, min_score = NULL, top = Inf, folds = 5,
                            group = NULL, seed = 1) {
   if (!is.null(method)) check_choice(method, c("auc", "chi_square", "mutual_information", "f"))
-  if (missing(alpha) && !missing(top)) alpha <- 1
-  check_number(alpha, min = 0, max = 1)
   if (!is.null(min_score)) check_number(min_score)
   check_number(top, min = 1, whole = TRUE, infinite = TRUE)
+  alpha <- alpha %||% if (is.finite(top)) 1 else 0.01
+  check_number(alpha, min = 0, max = 1)
   new_step("drop_unrelated", rlang::enquos(...), c(
     list(method = method, alpha = alpha, min_score = min_score, top = top),
     fold_options(rlang::enquo(folds), rlang::enquo(group), seed)

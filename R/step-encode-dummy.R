@@ -4,7 +4,8 @@
 #' factor's levels or of the text's UTF-8 bytes. Missing gets a last column, `<column><sep>missing`,
 #' if training had it. Unseen levels, and missing values where training had none, are 0 in every
 #' column. A column can have up to 10,000 levels. Most databases ignore the letter case of names, so
-#' of levels such as `other` and `Other` the later one's name ends in `_2`.
+#' of levels such as `other` and `Other` the later one's name ends in `_2`. So does a name that
+#' another column has.
 #'
 #' @inheritParams drop_nzv
 #' @param method `"reference"` leaves out the first level, as a model with an intercept needs;
@@ -35,7 +36,11 @@ define_step("encode_dummy",
     sizes <- lengths(lapply(summaries, `[[`, "levels"))
     fix <- "Use `merge_rare()` first, or `encode_target()` instead."
     stop_past_limit(columns, sizes, most_dummies, "levels", fix)
-    fits <- Map(dummy_columns, columns, summaries, levels_of(source, columns), list(options))
+    tables <- Map(dummy_levels, columns, summaries, levels_of(source, columns), list(options))
+    outputs <- unlist(lapply(tables, `[[`, "output"), use.names = FALSE)
+    outputs[!is.na(outputs)] <- unused_names(outputs[!is.na(outputs)], source)
+    outputs <- split(outputs, rep(seq_along(tables), vapply(tables, nrow, 0L)))
+    fits <- Map(dummy_columns, columns, summaries, tables, outputs, list(options))
     made <- lengths(lapply(fits, `[[`, "ops")) - 1
     summary <- noted("expanded", columns, count_of(made, "column"))
     result <- gather_fits(fits, summary, replaced = columns)
@@ -46,7 +51,8 @@ define_step("encode_dummy",
   }
 )
 
-dummy_columns <- function(column, summary, declared, options) {
+# The `row` of the summary, the `level` and the wanted `output` of each dummy, and of the reference.
+dummy_levels <- function(column, summary, declared, options) {
   keys <- summary$levels
   n <- summary$sums[, 1]
   rows <- c(level_order(keys, declared), if (n[[length(n)]] > 0) length(n))
@@ -54,7 +60,14 @@ dummy_columns <- function(column, summary, declared, options) {
   outputs <- paste0(column, options$sep, levels)
   if (options$method == "reference") outputs[[1]] <- NA
   if (options$method == "effect") outputs[[length(outputs)]] <- NA
-  outputs <- distinct_in_any_case(outputs)
+  new_table(row = rows, level = levels, output = outputs)
+}
+
+dummy_columns <- function(column, summary, table, outputs, options) {
+  keys <- summary$levels
+  n <- summary$sums[, 1]
+  rows <- table$row
+  levels <- table$level
   numbered <- op_lookup(column, keys, c(match(seq_along(n), rows), NA), levels = levels)
   indicators <- lapply(which(!is.na(outputs)), function(k) {
     if (options$method != "effect") {

@@ -98,8 +98,12 @@ define_step("encode_target",
     if (!is.null(folds)) check_fold_sums(summaries[[1]]$sums, outcome, folds)
     sizes <- count_of(lengths(lapply(summaries, `[[`, "levels")), "level")
     fits <- Map(function(column, summary, position) {
+      outputs <- column
+      if (outcome$type == "multiclass") {
+        outputs <- unused_names(paste0(column, "_", outcome$classes), source)
+      }
       rule <- if (!is.null(by_row)) c(by_row, stream = options$seed + position)
-      target_codes(column, summary, outcome, options, rule, folds)
+      target_codes(column, summary, outcome, options, rule, folds, outputs)
     }, columns, summaries, seq_along(columns))
     notes <- paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))
     replaced <- if (outcome$type == "multiclass") columns
@@ -129,7 +133,7 @@ level_codes <- function(sums, outcome, options) {
   list(codes = codes, strength = strength, sigmoid = sigmoid, per_row = per_row)
 }
 
-target_codes <- function(column, summary, outcome, options, by_row, folds) {
+target_codes <- function(column, summary, outcome, options, by_row, folds, outputs) {
   sums <- pool_folds(summary$sums, outcome)
   n <- sums_weight(sums, outcome)
   full <- level_codes(sums, outcome, options)
@@ -154,7 +158,7 @@ target_codes <- function(column, summary, outcome, options, by_row, folds) {
       by_row = if (!is.null(by_row)) {
         c(by_row, list(result = k, prior = prior, strength = full$strength))
       },
-      output = paste(c(column, classes[k]), collapse = "_")
+      output = outputs[[k]]
     )
     list(op = op, table = take_rows(table, n > 0))
   })

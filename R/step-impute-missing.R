@@ -27,7 +27,9 @@
 #'   where missing is a level; an unseen or empty combination gets the overall one.
 #' @param k The number of neighbours.
 #' @param indicators Whether to add a 0/1 column `<column>_missing` for each column that had gaps in
-#'   training.
+#'   training. A name that is taken gets `_2` after it.
+#' @param if_complete `"median"` fills the numbers that had no gaps in training with their median
+#'   instead. A model has learned nothing about a value `"below"` their range.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, the
 #'   overall fill as a number (`value`) or as a `level`, and `n_missing` in training.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -38,7 +40,8 @@
 #' tidy(rec, "impute_missing")
 #' head(predict(rec, airquality))
 #' @export
-impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, indicators = FALSE) {
+impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, indicators = FALSE,
+                           if_complete = NULL) {
   method <- method %||% if (is.null(value)) "auto" else "constant"
   check_choice(method, names(fill_kinds))
   if (method != "constant" && !is.null(value)) {
@@ -54,7 +57,11 @@ impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, i
   }
   check_number(k, min = 1, whole = TRUE)
   check_flag(indicators)
-  options <- list(method = method, value = unname(value), by = by, k = k, indicators = indicators)
+  if (!is.null(if_complete)) check_choice(if_complete, "median")
+  options <- list(
+    method = method, value = unname(value), by = by, k = k, indicators = indicators,
+    if_complete = if_complete
+  )
   new_step("impute_missing", rlang::enquos(...), options)
 }
 
@@ -126,8 +133,9 @@ fill_summary <- function(columns, notes, has_gaps) {
 }
 
 missing_indicators <- function(source, columns) {
-  Map(function(column, kind) {
+  outputs <- unused_names(paste0(columns, "_missing", recycle0 = TRUE), source)
+  Map(function(column, kind, output) {
     value <- tree_column(column, if (kind != "number") character())
-    op_expression(paste0(column, "_missing"), tree_call("is.na", list(value)))
-  }, columns, source_kinds(source, columns), USE.NAMES = FALSE)
+    op_expression(output, tree_call("is.na", list(value)))
+  }, columns, source_kinds(source, columns), outputs, USE.NAMES = FALSE)
 }

@@ -16,9 +16,16 @@ number_fills <- function(source, columns, options) {
     n_missing <- vapply(prebins, function(x) x$apart[[length(x$apart)]], 0)
   }
   value <- as.double(if (length(columns) > 0) value)
-  new_table(
+  table <- new_table(
     column = columns, method = method, value = value, level = NA_character_, n_missing = n_missing
   )
+  is_complete <- n_missing == 0
+  if (!is.null(options$if_complete) && any(is_complete)) {
+    table[is_complete, ] <- number_fills(
+      source, columns[is_complete], list(method = options$if_complete)
+    )
+  }
+  table
 }
 
 prebin_statistic <- function(prebins, method) {

@@ -12,6 +12,8 @@
 #' @param min_count The least number of rows that a level needs. Under [sampling_weights()] it is
 #'   the level's effective size that counts, while its share is weighted.
 #' @param other The pool's name. If a kept level has that name, `_` is added to the pool's.
+#' @param enough A level with this many rows is kept whatever its share. They count as for
+#'   `min_count`.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, with
 #'   `n`, `share`, whether it was `merged`, and its `group`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -22,13 +24,16 @@
 #' rec <- fit_recipe(~make, cars, merge_rare(min_count = 2))
 #' table(predict(rec, cars))
 #' @export
-merge_rare <- function(..., threshold = NULL, min_count = NULL, other = "Other") {
+merge_rare <- function(..., threshold = NULL, min_count = NULL, other = "Other", enough = Inf) {
   threshold <- threshold %||% if (is.null(min_count)) 0.01 else 0
   min_count <- min_count %||% 0
   check_number(threshold, min = 0, max = 1)
   check_number(min_count, min = 0)
   check_string(other)
-  options <- list(threshold = threshold, min_count = min_count, other = enc2utf8(other))
+  check_number(enough, min = 1, infinite = TRUE)
+  options <- list(
+    threshold = threshold, min_count = min_count, other = enc2utf8(other), enough = enough
+  )
   new_step("merge_rare", rlang::enquos(...), options)
 }
 
@@ -42,11 +47,13 @@ define_step("merge_rare",
   fit = function(source, columns, options) {
     least <- options$threshold * source_weight(source) * (1 - 1e-12)
     summaries <- source_levels(source, columns)
-    sizes <- if (options$min_count > 0) level_sizes(source, columns, summaries) else 0
+    enough <- options$enough %||% Inf
+    is_counted <- options$min_count > 0 || is.finite(enough)
+    sizes <- if (is_counted) level_sizes(source, columns, summaries) else 0
     fits <- Map(function(column, summary, declared, size) {
       n <- summary$sums[, 1]
       level <- c(summary$levels, NA)
-      merged <- n < least | size < options$min_count * (1 - 1e-12) | n == 0
+      merged <- (n < least & size < enough) | size < options$min_count * (1 - 1e-12) | n == 0
       kept <- level[!merged & !is.na(level)]
       other <- unused_label(options$other, kept)
       levels <- c(kept[level_order(kept, declared)], other)

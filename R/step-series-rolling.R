@@ -11,7 +11,7 @@
 #' @inheritSection add_lags Series and periods
 #' @inheritSection add_lags The horizon and history
 #' @inheritParams add_lags
-#' @param window The widths, in periods.
+#' @param window The widths, in periods: by default 4, or the number of `weights`.
 #' @param lag How many periods before the row each window ends.
 #' @param statistics Any of `"mean"`, `"sum"`, `"count"`, `"min"`, `"max"`, `"range"`, `"median"`,
 #'   `"quantile"`, `"sd"`, `"var"`, `"skewness"`, `"kurtosis"` (the excess; both corrected for the
@@ -39,12 +39,12 @@
 #' )
 #' tail(predict(rec, air), 3)
 #' @export
-add_rolling <- function(..., time, by = NULL, horizon = 1, window = 4, statistics = "mean",
+add_rolling <- function(..., time, by = NULL, horizon = 1, window = NULL, statistics = "mean",
                         lag = horizon, min_count = 1, probs = c(0.25, 0.75), with = NULL,
                         stride = 1, weights = NULL, decay = 1, normalize = TRUE, subsample = 1,
                         seed = 1, step = NULL) {
   options <- lookback_options(rlang::enquo(time), rlang::enquo(by), step, horizon)
-  if (!is.null(weights) && missing(window)) window <- length(weights)
+  window <- window %||% if (is.null(weights)) 4 else length(weights)
   check_numbers(window, min = 1, whole = TRUE, infinite = TRUE)
   check_choices(statistics, c(group_statistics, "change", "cov", "cor"))
   check_number(lag, min = 0, max = 1e9, whole = TRUE)

@@ -88,9 +88,13 @@ rank_normal_op <- function(column, sketch) {
   op_interpolate(column, sketch$value[is_kept], score[is_kept])
 }
 
-sketch_skewness <- function(sketch, op) {
+sketch_values <- function(sketch, op) {
   x <- sketch$value
-  if (!is.null(op)) x <- run_column(rlang::set_names(list(x), op$input), list(op), op$output)
+  if (is.null(op)) x else run_column(rlang::set_names(list(x), op$input), list(op), op$output)
+}
+
+sketch_skewness <- function(sketch, op) {
+  x <- sketch_values(sketch, op)
   n <- sum(sketch$weight)
   gap <- x - sum(sketch$weight * x) / n
   gap <- gap / max(abs(gap), 0)

@@ -7,7 +7,9 @@
 #' @section Methods:
 #' * `"yeo_johnson"`, for any sign, and `"box_cox"`, for positive values. The power is sought from
 #'   -5 to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
-#'   values it is found from about 600 quantiles, which is accurate to about three digits.
+#'   values it is found from about 600 quantiles, which is accurate to about three digits. If an
+#'   estimated power leaves values that agree to five digits, as it can for large prices, the result
+#'   is also standardised, so that a model does not take it for a constant.
 #' * For right skew, from the strongest: `"reciprocal"` and `"negative_reciprocal"`, `"log"`,
 #'   `"log_mean"`, which is `log(x / mean + k)`, and the signed `"fourth_root"`, `"cube_root"` and
 #'   `"sqrt"`.
@@ -28,6 +30,8 @@
 #'   training values are an error.
 #' @param k For `"log_mean"`.
 #' @param min_skewness Columns whose absolute skewness is below this are left as they are.
+#' @param if_better Whether to transform a predictor only if that clearly improves a linear or
+#'   logistic regression of the outcome on the numeric predictors. With no outcome none is.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, its
 #'   `lambda`, and the skewness `before` and `after`.
 #' @references Box, G. E. P. and Cox, D. R. (1964). An analysis of transformations. *Journal of the
@@ -41,7 +45,8 @@
 #' tidy(rec, "transform_power")
 #' @export
 transform_power <- function(..., method = "yeo_johnson", lambda = NULL, criterion = "likelihood",
-                            offset = 0, floor = NULL, k = 0.6, min_skewness = 0) {
+                            offset = 0, floor = NULL, k = 0.6, min_skewness = 0,
+                            if_better = FALSE) {
   check_choice(method, c("yeo_johnson", "box_cox", "rank_normal", "best", names(fixed_transforms)))
   if (!is.null(lambda)) check_number(lambda, min = -20, max = 20)
   check_choice(criterion, c("likelihood", "correlation"))
@@ -49,9 +54,10 @@ transform_power <- function(..., method = "yeo_johnson", lambda = NULL, criterio
   if (!is.null(floor)) check_number(floor, min = 1e-300)
   check_number(k, min = 0)
   check_number(min_skewness, min = 0)
+  check_flag(if_better)
   new_step("transform_power", rlang::enquos(...), list(
     method = method, lambda = lambda, criterion = criterion, offset = offset, floor = floor, k = k,
-    min_skewness = min_skewness
+    min_skewness = min_skewness, if_better = if_better
   ))
 }
 
@@ -66,6 +72,7 @@ define_step("transform_power",
   ),
   fit = function(source, columns, options) {
     fits <- Map(transform_result, columns, source_sketches(source, columns), list(options))
+    if (isTRUE(options$if_better)) fits <- helpful_transforms(source, fits)
     result <- gather_fits(fits, NULL)
     done <- take_rows(result$table, result$table$method != "none")
     notes <- ifelse(is.na(done$lambda), done$method, sprintf("%s %.2f", done$method, done$lambda))
@@ -75,6 +82,35 @@ define_step("transform_power",
     plot_columns(table, abs(table$after), "Absolute skewness that remains")
   }
 )
+
+helpful_transforms <- function(source, fits) {
+  ops <- lapply(fits, `[[`, "op")
+  tried <- which(lengths(ops) > 0 & !names(fits) %in% source_outcome(source)$column)
+  for (i in tried[!ops_that_help(source, unname(ops[tried]), margin = 4)]) {
+    table <- fits[[i]]$table
+    table[c("method", "lambda", "after")] <- list("none", NA_real_, table$before)
+    fits[[i]] <- list(table = table)
+  }
+  fits
+}
+
+# The operation, followed by a change of origin and scale if its results are nearly one number.
+spread_out <- function(op, sketch) {
+  x <- sketch_values(sketch, op)
+  center <- stats::weighted.mean(x, sketch$weight)
+  scale <- sqrt(stats::weighted.mean((x - center)^2, sketch$weight))
+  if (!isTRUE(scale > 0 && scale < 1e-5 * abs(center))) {
+    return(op)
+  }
+  restored <- as_tree(quote(x * scale + center), x = op$input, center = center, scale = scale)
+  restoring <- function(tree) {
+    if (!is.null(tree[["args"]])) tree$args <- lapply(tree$args, restoring)
+    if (is.null(tree[["column"]])) tree else restored
+  }
+  op$tree <- as_tree(quote((x - center) / scale), x = op$tree, center = center, scale = scale)
+  op$inverse <- restoring(op$inverse)
+  op
+}
 
 transform_result <- function(column, sketch, options) {
   method <- options$method
@@ -91,13 +127,13 @@ transform_result <- function(column, sketch, options) {
       i = "Use {.val yeo_johnson}, or for a logarithm set {.arg offset} or {.arg floor}."
     ))
   }
-  if (method %in% c("yeo_johnson", "box_cox")) {
-    options$lambda <- options$lambda %||% best_power(method, sketch, options)
-  }
+  is_estimated <- is_power && is_learned && method != "none"
+  if (is_estimated) options$lambda <- best_power(method, sketch, options)
   op <- transform_op(column, method, sketch, options)
+  if (is_estimated) op <- spread_out(op, sketch)
   list(op = op, table = new_table(
     column = column, method = method,
-    lambda = if (is_power && method != "none") as.double(options$lambda) else NA_real_,
+    lambda = if (method %in% c("yeo_johnson", "box_cox")) as.double(options$lambda) else NA_real_,
     before = before, after = sketch_skewness(sketch, op)
   ))
 }

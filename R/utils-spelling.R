@@ -4,17 +4,18 @@ fewest_letters <- 4
 
 most_spellings <- 10000
 
-# For each of the `levels`, the one that it is a variant of, or itself. Letter case never matters.
-# Beyond that a variant must be rarer than its level, which must be a word: short codes and numbered
+# For each of the `levels`, the one that it is a variant of, or itself. Letter case and Unicode
+# form never matter. Beyond that a variant must be rarer than its level, which must be a word: short codes and numbered
 # levels differ by single characters on purpose.
 find_spellings <- function(levels, n, typos) {
   order <- order(-n)
   levels <- levels[order]
-  folded <- lower_text(levels)
+  composed <- stringi::stri_trans_nfc(levels)
+  folded <- lower_text(composed)
   first <- match(folded, folded)
   n <- c(sum_by_group(cbind(n[order]), first, length(n)))[first]
-  key <- letters_only(levels)
-  words <- which(first == seq_along(first) & is_word(levels))
+  key <- letters_only(composed)
+  words <- which(first == seq_along(first) & is_word(composed))
   words <- words[order(-n[words])]
   target <- words[match(key, key[words])]
   # These symbols never mean anything in a word, while a digit or a comma may.
@@ -22,13 +23,20 @@ find_spellings <- function(levels, n, typos) {
   is_variant <- !is.na(target) & rarity * n <= n[target]
   if (typos > 0) {
     near <- words[nearest_word(key, key[words], typos, allowed = outer(20 * n, n[words], "<="))]
-    is_typo <- !is_variant & !is.na(near) & is_word(levels)
+    is_typo <- !is_variant & !is.na(near) & is_word(composed)
     target[is_typo] <- near[is_typo]
     is_variant <- is_variant | is_typo
   }
   meant <- ifelse(is_variant, target, first)
   while (any(meant[meant] != meant)) meant <- meant[meant]
   levels[meant][order(order)]
+}
+
+# For each of the `levels`, the commonest that is the same text in some Unicode form.
+commonest_forms <- function(levels, n) {
+  composed <- stringi::stri_trans_nfc(levels)
+  order <- order(-n)
+  levels[order][match(composed, composed[order])]
 }
 
 is_word <- function(x) {
@@ -52,7 +60,11 @@ spelling_tables <- function(levels, meant) {
     list(keys = sorted, values = values[is_clear][match(sorted, keys)])
   }
   words <- unique(meant[is_word(meant)])
-  list(folded = table(lower_text(levels), meant), letters = table(letters_only(words), words))
+  keys <- lower_text(c(levels, stringi::stri_trans_nfc(levels), stringi::stri_trans_nfd(levels)))
+  folded <- table(keys, rep(meant, 3))
+  # Levels that stay apart by their case must not be joined by their letters.
+  words <- words[!letters_only(words) %in% letters_only(setdiff(keys, folded$keys))]
+  list(folded = folded, letters = table(letters_only(words), words))
 }
 
 respell <- function(x, op) {

@@ -41,6 +41,7 @@ contract_steps <- function() {
     merge_sorted = merge_sorted(max_levels = 2),
     clip_outliers = clip_outliers(),
     clip_mad = clip_outliers(method = "mad"),
+    clip_judged = clip_outliers(if_better = TRUE),
     transform_power = transform_power(),
     transform_best = transform_power(method = "best"),
     transform_rank = transform_power(method = "rank_normal"),
@@ -75,6 +76,7 @@ contract_steps <- function() {
     add_calendar = add_calendar(
       day, features = c("week", "season", "hour"), holidays = "2024-01-05"
     ),
+    encode_dates = encode_dates(day),
     add_daylight = add_daylight(day, lat = twin, lon = 30),
     add_fourier = add_fourier(day, 7),
     add_trend = add_trend(twin, time = day, by = shop, remove = "subtract"),
@@ -106,7 +108,8 @@ contract_steps <- function() {
 contract <- new.env()
 
 reads_dates <- function(step) {
-  step$type %in% c("add_calendar", "add_daylight") || !is.null(step_traits(step, "keys")$keys)
+  step$type %in% c("add_calendar", "add_daylight", "encode_dates") ||
+    !is.null(step_traits(step, "keys")$keys)
 }
 
 local_contract <- function(step, frame = parent.frame()) {

@@ -1,0 +1,150 @@
+#' Replace dates, times and durations by numbers that a model can use
+#'
+#' Chooses the parts that suit each column. To choose them yourself, use [add_calendar()].
+#'
+#' A duration becomes `<column>_days`. A date or time gives `<column>_age`, the whole days from it
+#' to the last day of training. Beyond the training period the age stays half a day past its end, so
+#' a trend is held at its last level, and a new day is never taken for a training day. Of several
+#' dates only one gives an age: the most complete, and of those the one that varies least. Each
+#' other gives its distance from that one in days, `<column>_from_<that one>`, which is not held.
+#'
+#' | Part | Needs | `"linear"` | `"tree"` |
+#' |---|---|---|---|
+#' | Season | A year | Two waves, or from two years `month_name` | `day_of_year` |
+#' | Day of the month | Two months | `day` | `day` |
+#' | Day of the week | Two weeks | `weekday_name` | `weekday` |
+#' | Hour | Times that differ | `hour` and three waves | `hour` |
+#'
+#' A wave is a sine and a cosine, such as `<column>_hour_sin_1` and `<column>_hour_cos_1`. In a
+#' small table, with under 200 rows (of the rarest class) for each coefficient that a part takes,
+#' the part is added only if the outcome differs along it (p below 0.01).
+#'
+#' Dates that [clean_types()] parsed, and times in a zone other than UTC, have no SQL; see
+#' [as_sql()]. A fit in a database leaves such parsed dates as they are.
+#'
+#' @inheritParams drop_nzv
+#' @param method The sort of model that follows: `"linear"`, whose columns suit a smooth model too,
+#'   or `"tree"`.
+#' @inherit add_calendar return
+#' @family encoders
+#' @examples
+#' ozone <- data.frame(ozone = airquality$Ozone, day = as.Date("1973-05-01") + 0:152)
+#' tidy(fit_recipe(ozone ~ day, ozone, encode_dates()), 1)
+#' @export
+encode_dates <- function(..., method = "linear") {
+  check_choice(method, c("linear", "tree"))
+  new_step("encode_dates", rlang::enquos(...), list(method = method))
+}
+
+define_step("encode_dates",
+  !!!feature_traits,
+  accepts = "time",
+  why = "a model can use a date only through its parts",
+  fit = function(source, columns, options) {
+    if (in_database(source)) columns <- setdiff(columns, op_outputs(source$state$ops))
+    if (length(columns) == 0) {
+      return(NULL)
+    }
+    clocks <- lapply(columns, function(column) clock_op(source, column))
+    moments <- source_moments(source_with_columns(source, clocks), op_outputs(clocks))
+    is_duration <- logical(length(columns))
+    if (in_memory(source)) {
+      is_duration <- vapply(source_rows(source, columns), inherits, TRUE, "difftime")
+    }
+    anchor <- order(is_duration, !moments$squares > 0, -moments$n, moments$squares)[[1]]
+    fits <- Map(function(clock, is_duration) {
+      chain <- civil_chain(source, clock, calendar_helpers)
+      features <- if (is_duration) {
+        list(days = bquote(seconds / .(seconds_a_day)))
+      } else {
+        date_features(source_with_columns(source, chain$ops), chain, clocks[[anchor]], options)
+      }
+      list(column = clock$input, chain = chain, features = features)
+    }, clocks, is_duration)
+    date_result(source, fits, clocks[[anchor]])
+  }
+)
+
+# `fits` has each `column`, its `chain`, and its `features` as formulas in that and the `anchor`.
+date_result <- function(source, fits, anchor) {
+  columns <- pluck_all(fits, "column", "")
+  features <- lapply(fits, `[[`, "features")
+  of <- rep(seq_along(fits), lengths(features))
+  features <- unlist(features, recursive = FALSE)
+  outputs <- unused_names(paste0(columns[of], "_", names(features)), source)
+  ops <- Map(function(fit, formula, feature, output) {
+    calendar_ops(source, fit$chain, output, formula, feature, anchor = anchor$output)
+  }, fits[of], features, names(features), outputs)
+  chains <- unlist(lapply(fits, function(fit) fit$chain$ops), recursive = FALSE)
+  table <- new_table(column = columns[of], output = outputs, feature = names(features))
+  feature_result(c(chains, unlist(ops, recursive = FALSE)), table, retired = columns)
+}
+
+date_features <- function(source, chain, anchor, options) {
+  days <- c(source_quantiles(source, chain$trees$days$column, 0:1))
+  days <- or_else(days, 0)
+  span <- diff(days) + 1
+  position <- if (identical(chain$ops[[1]], anchor)) {
+    list(age = bquote(pmin(pmax(.(days[[2]]) - days, -0.5), .(span - 0.5))))
+  } else {
+    distance <- bquote((seconds - anchor) / .(seconds_a_day))
+    rlang::set_names(list(distance), paste0("from_", anchor$input))
+  }
+  parts <- date_parts(span, options$method)
+  c(position, unlist(unname(parts[useful_parts(source, chain, parts)]), recursive = FALSE))
+}
+
+# Formulas for each cycle that `span` days cover. A few days short of a year still count as one.
+date_parts <- function(span, method) {
+  is_tree <- method == "tree"
+  season <- if (is_tree) {
+    calendar_formulas["day_of_year"]
+  } else if (span >= 720) {
+    calendar_formulas["month_name"]
+  } else {
+    # Months would leave too little of one year to tell the trend from the season.
+    wave_formulas("season", calendar_formulas$year_fraction, 2)
+  }
+  hour_waves <- if (!is_tree) wave_formulas("hour", bquote(.(calendar_formulas$hour) / 24), 3)
+  parts <- list(
+    month = season, day = calendar_formulas["day"],
+    weekday = calendar_formulas[if (is_tree) "weekday" else "weekday_name"],
+    hour = c(calendar_formulas["hour"], hour_waves)
+  )
+  parts[span >= c(360, 59, 14, 0)]
+}
+
+wave_formulas <- function(name, fraction, count) {
+  turns <- rep(seq_len(count), each = 2)
+  waves <- rep(c("sin", "cos"), count)
+  formulas <- Map(function(wave, turn) call(wave, call("*", 2 * pi * turn, fraction)), waves, turns)
+  rlang::set_names(formulas, paste(name, waves, turns, sep = "_"))
+}
+
+# With this many rows for each, useless coefficients add a quarter of a percent to the error. So no
+# test is asked for, which could miss an effect behind a stronger column's.
+rows_a_coefficient <- 200
+
+useful_parts <- function(source, chain, parts) {
+  outcome <- source_outcome(source)
+  has_outcome <- !is.null(outcome$type)
+  names <- hidden_names(paste("part", names(parts)), source)
+  ops <- Map(chain_op, names, calendar_formulas[names(parts)], list(chain), USE.NAMES = FALSE)
+  sums <- source_histograms(
+    source_with_columns(source, ops), names, list(as.double(0:30)), by_outcome = has_outcome
+  )
+  sums <- rlang::set_names(lapply(sums, utils::head, -1), names(parts))
+  n_values <- vapply(sums, function(x) sum(rowSums(x != 0) > 0), 0)
+  # The weekday of a monthly date only tells one month from another.
+  is_monthly <- isTRUE(n_values["day"] <= 4)
+  varies <- n_values > 1 & !(is_monthly & names(parts) %in% c("day", "weekday"))
+  if (!has_outcome) {
+    return(varies)
+  }
+  varies & unlist(Map(function(sums, formulas) {
+    sums <- evidence_sums(sums, outcome)
+    rows <- if (outcome$type == "numeric") sum(sums[, 1]) else min(colSums(sums))
+    size <- max(length(formulas), length(calendar_labels[[names(formulas)[[1]]]]) - 1)
+    rows >= rows_a_coefficient * size || (rows > 0 && groups_log_p(sums, outcome) < log(0.01))
+  }, sums, parts)) %in% TRUE
+}

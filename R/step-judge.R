@@ -1,0 +1,105 @@
+# Whether a change to a column would help a linear model. A column alone cannot tell: bending one of
+# two close columns may fit it better to the outcome, and still ruin their difference.
+
+most_judged_together <- 100
+
+# For each of the `ops`, which replace one number each, whether it improves a regression on the
+# numeric predictors by more than `margin` in chi-square. With no outcome none does.
+ops_that_help <- function(source, ops, margin) {
+  helps <- logical(length(ops))
+  if (length(ops) == 0 || is.null(source_outcome(source)$type)) {
+    return(helps)
+  }
+  changed <- op_outputs(ops)
+  columns <- live_columns(source)
+  columns <- union(columns[source_kinds(source, columns) == "number"], changed)
+  # Neighbours are judged together, so that a wide table costs little and still leaves a residual.
+  size <- max(1, min(most_judged_together, source$table$n_rows %/% 3))
+  for (block in split(columns, (seq_along(columns) - 1) %/% size)) {
+    at <- which(changed %in% block)
+    if (length(at) > 0) helps[at] <- judge_changes(source, block, ops[at], margin)
+  }
+  helps
+}
+
+# Each change is tried in turn, with the earlier ones that helped.
+judge_changes <- function(source, columns, ops, margin) {
+  places <- match(op_outputs(ops), columns)
+  others <- hidden_names(paste("changed", seq_along(ops)), source)
+  ops <- Map(function(op, name) replace(op, "output", name), ops, others, USE.NAMES = FALSE)
+  source <- with_standard_columns(source_with_columns(source, ops), c(columns, others))
+  loss <- if (source_outcome(source)$type == "binary") logistic_loss else squares_loss
+  loss <- loss(source, columns, others)
+  worth <- source_effective_size(source) / source_weight(source)
+  chosen <- seq_along(columns)
+  least <- loss(chosen)
+  for (k in seq_along(others)) {
+    tried <- replace(chosen, places[[k]], length(columns) + k)
+    found <- loss(tried)
+    if (isTRUE(worth * (least - found) > margin)) {
+      chosen <- tried
+      least <- found
+    }
+  }
+  chosen[places] != places
+}
+
+# Whatever is not finite counts as the mean.
+with_standard_columns <- function(source, columns) {
+  moments <- source_moments(source, columns)
+  scale <- sqrt(moments$squares / moments$n)
+  is_usable <- is.finite(scale) & scale > 0
+  ops <- Map(function(column, center, factor) {
+    formula <- quote(coalesce((x - center) * factor + 0 * x, 0))
+    op_formula(column, formula, x = column, center = center, factor = factor)
+  }, columns, ifelse(is_usable, moments$mean, 0), ifelse(is_usable, 1 / scale, 0))
+  source_with_ops(source, unname(ops))
+}
+
+# These two give a function of positions in `c(columns, others)`: the deviance of the regression on
+# those, but for a constant. Several classes are regressed one by one.
+squares_loss <- function(source, columns, others) {
+  outcome <- source_outcome(source)
+  targets <- if (outcome$type == "numeric") {
+    list(outcome_op(outcome))
+  } else {
+    lapply(utils::head(order(-outcome$weights), 10), class_indicator, outcome)
+  }
+  names <- hidden_names(paste("target", seq_along(targets)), source)
+  targets <- Map(function(op, name) replace(op, "output", name), targets, names)
+  all <- c(columns, others, names)
+  terms <- new_terms(c(1, seq_along(all)), rep(0:1, c(1, length(all))), 0)
+  source <- source_with_columns(source, targets)
+  products <- source_products(source, all, terms, complete_rows = TRUE)
+  y <- 1 + match(names, all)
+  total <- diag(products)[y]
+  function(chosen) {
+    left <- total - explained_squares(products, products[, y, drop = FALSE], chosen)
+    products[[1]] * sum(log(pmax(left, 1e-12 * total)))
+  }
+}
+
+class_indicator <- function(class, outcome) {
+  op <- outcome_op(outcome)
+  op[c("kind", "values")] <- list("number", as.double(op$values == class))
+  op[names(op) != "levels"]
+}
+
+# The deviance is taken to be quadratic about the fit on the unchanged columns.
+logistic_loss <- function(source, columns, others) {
+  weights <- source_outcome(source)$weights
+  start <- c(log(weights[[2]] / weights[[1]]), double(length(columns)))
+  evaluate <- function(coefficients) source_logistic(source, columns, coefficients)
+  ridge <- source_weight(source) / source_effective_size(source) / 100
+  at <- c(fit_logistic_cpp(evaluate, start, ridge, FALSE)$coefficients, double(length(others)))
+  sums <- source_logistic(source, c(columns, others), at)
+  working <- sums$information %*% at + sums$gradient
+  function(chosen) -explained_squares(sums$information, working, chosen)
+}
+
+# The intercept comes first in `products`. The small ridge lets columns be copies.
+explained_squares <- function(products, targets, chosen) {
+  rows <- c(1, 1 + chosen)
+  root <- chol(products[rows, rows] + diag(1e-10 * max(diag(products)[rows]), length(rows)))
+  colSums(backsolve(root, targets[rows, , drop = FALSE], transpose = TRUE)^2)
+}
