@@ -88,7 +88,8 @@ start_fit <- function(formula, data, steps, weights, event, reserved = NULL, des
   roles$keys <- c(roles$keys, design$group, if (!isTRUE(design$keeps_time)) design$time)
   check_has_columns(columns, roles$folds, "data")
   weights <- source$design$weights
-  terms <- parse_formula(formula, columns, c(reserved, unlist(roles), weights$column, weights$from))
+  reserved <- c(reserved, roles$folds, roles$keys, weights$column, weights$from)
+  terms <- parse_formula(formula, columns, reserved)
   if (any(terms$outcome %in% c(roles$folds, design$time))) {
     stop_prepline("leak", column = terms$outcome, c(
       "Folds cannot come from the outcome {.var {terms$outcome}}.",
@@ -103,7 +104,8 @@ start_fit <- function(formula, data, steps, weights, event, reserved = NULL, des
   } else if (!is.null(event)) {
     check_outcome(NULL, "event =")
   }
-  keys <- setdiff(intersect(roles$keys, columns), c(terms$predictors, terms$outcome))
+  keys <- intersect(c(roles$keys, roles$consulted), columns)
+  keys <- setdiff(keys, c(terms$predictors, terms$outcome))
   inputs <- c(terms$predictors, keys)
   source$design[c("predictors", "inputs", "times")] <- list(
     terms$predictors, inputs, intersect(keys, roles$times)
@@ -114,14 +116,18 @@ start_fit <- function(formula, data, steps, weights, event, reserved = NULL, des
   list(source = source, steps = steps)
 }
 
-# The columns that steps name for their `folds`, and as `keys`, among which are the `times`.
+# The columns that steps name for their `folds`, and as `keys`, among which are the `times`; and
+# those that are only `consulted`.
 role_columns <- function(steps, columns) {
   roles <- lapply(unname(steps), function(step) {
     step$options <- resolve_options(step$options, columns)
-    keys <- step_traits(step, "keys")$keys
-    list(folds = fold_columns(step$options), keys = keys, times = keys[["time"]])
+    traits <- step_traits(step, c("keys", "consults"))
+    list(
+      folds = fold_columns(step$options), keys = traits$keys, times = traits$keys[["time"]],
+      consulted = traits$consults
+    )
   })
-  lapply(c(folds = "folds", keys = "keys", times = "times"), function(role) {
+  lapply(rlang::set_names(c("folds", "keys", "times", "consulted")), function(role) {
     as.character(unlist(lapply(roles, `[[`, role)))
   })
 }

@@ -9,13 +9,14 @@ step_types <- new.env(parent = emptyenv())
 #   takes_outcome  whether it may be given a numeric outcome, which needs an inverse
 #   reads_outcome  "if named" or "by default", if it can make features of the outcome
 #   keys           names the columns that are no predictors, but tell a row's `time` and series
+#   consults       names further columns that it reads, which need not be predictors
 #   takes_times    whether, given no columns, it takes such times too
 #   needs_rows     whether it cannot be fitted in a database
 default_traits <- list(
   accepts = "number", suits = NULL, skips_indicators = FALSE, needs_outcome = FALSE,
   derives = FALSE, repairs = FALSE, why = "", fields = list(column = character()), reads = NULL,
   cross_fitted = FALSE, optional = FALSE, takes_outcome = FALSE, reads_outcome = NULL, keys = NULL,
-  takes_times = FALSE, needs_rows = FALSE
+  consults = NULL, takes_times = FALSE, needs_rows = FALSE
 )
 
 #' Write a step of your own

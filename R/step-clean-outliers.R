@@ -14,9 +14,9 @@
 #'   * `"mad"`: `k` (3) times [mad()] from the median.
 #' @param probs,k As the method says.
 #' @param side Whether to clip `"both"` ends, or only the `"lower"` or `"upper"` one.
-#' @param if_better Whether to clip a column only if that improves a linear or logistic regression
-#'   of the outcome on the numeric predictors. In other columns, and with no outcome, only infinite
-#'   values move, to the ends of the training range.
+#' @param if_better Whether to clip a column only if that clearly improves a linear or logistic
+#'   regression of the outcome on the numeric predictors. In other columns, and with no outcome,
+#'   only infinite values move, to the ends of the training range.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with its `lower` and
 #'   `upper` bounds and the `share` of training rows beyond them.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -62,7 +62,7 @@ define_step("clip_outliers",
     if (isTRUE(options$if_better)) {
       ends <- vapply(prebins, prebin_range, double(2))
       is_clipped <- (ends[1, ] < lower | ends[2, ] > upper) %in% TRUE
-      is_clipped[is_clipped] <- ops_that_help(source, ops[is_clipped], margin = 0)
+      is_clipped[is_clipped] <- ops_that_help(source, ops[is_clipped])
       ops[!is_clipped] <- bounded_ops(
         new_table(column = columns, lower = ends[1, ], upper = ends[2, ])[!is_clipped, ],
         quote(ifelse(abs(x) == Inf, pmin(pmax(x, lower), upper), x))

@@ -23,8 +23,9 @@
 #'     over the selected columns that both have. The fit stores up to 5,000 training rows for each
 #'     column that had gaps; other columns, and rows with nothing to compare, get the median.
 #' @param value The constant: a number, a string, or `TRUE` or `FALSE`, for columns of that type.
-#' @param by Names of categorical columns. The statistic is then taken within their combinations,
-#'   where missing is a level; an unseen or empty combination gets the overall one.
+#' @param by Names of categorical columns, which need not be predictors. The statistic is then taken
+#'   within their combinations, where missing is a level; an unseen or empty combination gets the
+#'   overall one.
 #' @param k The number of neighbours.
 #' @param indicators Whether to add a 0/1 column `<column>_missing` for each column that had gaps in
 #'   training. A name that is taken gets `_2` after it.
@@ -89,6 +90,7 @@ define_step("impute_missing",
     if (method == "constant") constant_kinds(options$value) else fill_kinds[[method]]
   },
   needs_outcome = function(options) options$method == "chaid",
+  consults = function(options) options$by,
   repairs = TRUE,
   why = "most models cannot take a missing value",
   fields = list(

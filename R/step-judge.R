@@ -3,9 +3,12 @@
 
 most_judged_together <- 100
 
-# For each of the `ops`, which replace one number each, whether it improves a regression on the
-# numeric predictors by more than `margin` in chi-square. With no outcome none does.
-ops_that_help <- function(source, ops, margin) {
+# In chi-square, about the most that chance would gain.
+least_gain <- 4
+
+# For each of the `ops`, which replace one number each, whether it clearly improves a regression on
+# the numeric predictors. With no outcome none does.
+ops_that_help <- function(source, ops) {
   helps <- logical(length(ops))
   if (length(ops) == 0 || is.null(source_outcome(source)$type)) {
     return(helps)
@@ -17,31 +20,42 @@ ops_that_help <- function(source, ops, margin) {
   size <- max(1, min(most_judged_together, source$table$n_rows %/% 3))
   for (block in split(columns, (seq_along(columns) - 1) %/% size)) {
     at <- which(changed %in% block)
-    if (length(at) > 0) helps[at] <- judge_changes(source, block, ops[at], margin)
+    if (length(at) > 0) helps[at] <- judge_changes(source, block, ops[at])
   }
   helps
 }
 
 # Each change is tried in turn, with the earlier ones that helped.
-judge_changes <- function(source, columns, ops, margin) {
+judge_changes <- function(source, columns, ops) {
   places <- match(op_outputs(ops), columns)
   others <- hidden_names(paste("changed", seq_along(ops)), source)
   ops <- Map(function(op, name) replace(op, "output", name), ops, others, USE.NAMES = FALSE)
   source <- with_standard_columns(source_with_columns(source, ops), c(columns, others))
-  loss <- if (source_outcome(source)$type == "binary") logistic_loss else squares_loss
-  loss <- loss(source, columns, others)
+  regress <- if (source_outcome(source)$type == "binary") logistic_regression else least_squares
+  regression <- regress(source, columns, others)
   worth <- source_effective_size(source) / source_weight(source)
   chosen <- seq_along(columns)
-  least <- loss(chosen)
+  least <- regression$loss(chosen)
   for (k in seq_along(others)) {
     tried <- replace(chosen, places[[k]], length(columns) + k)
-    found <- loss(tried)
-    if (isTRUE(worth * (least - found) > margin)) {
+    found <- regression$loss(tried)
+    is_gain <- isTRUE(worth * (least - found) > least_gain)
+    if (is_gain && !is_redundant(regression$products, tried, places[[k]])) {
       chosen <- tried
       least <- found
     }
   }
   chosen[places] != places
+}
+
+# If the other columns nearly determine the changed one, a model would use only the change itself,
+# with a huge coefficient that rests on a few rows.
+is_redundant <- function(products, chosen, place) {
+  row <- 1 + chosen[[place]]
+  left <- function(by) {
+    products[[row, row]] - explained_squares(products, products[, row, drop = FALSE], by)
+  }
+  left(chosen[-place]) < 0.01 * left(integer())
 }
 
 # Whatever is not finite counts as the mean.
@@ -56,9 +70,10 @@ with_standard_columns <- function(source, columns) {
   source_with_ops(source, unname(ops))
 }
 
-# These two give a function of positions in `c(columns, others)`: the deviance of the regression on
-# those, but for a constant. Several classes are regressed one by one.
-squares_loss <- function(source, columns, others) {
+# These two give the `products` of a constant, the `columns` and the `others`; and the `loss`, a
+# function of positions among those columns, which is the deviance on them but for a constant.
+# Several classes are regressed one by one.
+least_squares <- function(source, columns, others) {
   outcome <- source_outcome(source)
   targets <- if (outcome$type == "numeric") {
     list(outcome_op(outcome))
@@ -73,10 +88,11 @@ squares_loss <- function(source, columns, others) {
   products <- source_products(source, all, terms, complete_rows = TRUE)
   y <- 1 + match(names, all)
   total <- diag(products)[y]
-  function(chosen) {
+  loss <- function(chosen) {
     left <- total - explained_squares(products, products[, y, drop = FALSE], chosen)
     products[[1]] * sum(log(pmax(left, 1e-12 * total)))
   }
+  list(products = products, loss = loss)
 }
 
 class_indicator <- function(class, outcome) {
@@ -86,7 +102,7 @@ class_indicator <- function(class, outcome) {
 }
 
 # The deviance is taken to be quadratic about the fit on the unchanged columns.
-logistic_loss <- function(source, columns, others) {
+logistic_regression <- function(source, columns, others) {
   weights <- source_outcome(source)$weights
   start <- c(log(weights[[2]] / weights[[1]]), double(length(columns)))
   evaluate <- function(coefficients) source_logistic(source, columns, coefficients)
@@ -94,12 +110,14 @@ logistic_loss <- function(source, columns, others) {
   at <- c(fit_logistic_cpp(evaluate, start, ridge, FALSE)$coefficients, double(length(others)))
   sums <- source_logistic(source, c(columns, others), at)
   working <- sums$information %*% at + sums$gradient
-  function(chosen) -explained_squares(sums$information, working, chosen)
+  loss <- function(chosen) -explained_squares(sums$information, working, chosen)
+  list(products = sums$information, loss = loss)
 }
 
 # The intercept comes first in `products`. The small ridge lets columns be copies.
 explained_squares <- function(products, targets, chosen) {
   rows <- c(1, 1 + chosen)
-  root <- chol(products[rows, rows] + diag(1e-10 * max(diag(products)[rows]), length(rows)))
+  ridge <- diag(1e-10 * max(diag(products)[rows]), length(rows))
+  root <- chol(products[rows, rows] + ridge)
   colSums(backsolve(root, targets[rows, , drop = FALSE], transpose = TRUE)^2)
 }

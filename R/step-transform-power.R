@@ -86,7 +86,7 @@ define_step("transform_power",
 helpful_transforms <- function(source, fits) {
   ops <- lapply(fits, `[[`, "op")
   tried <- which(lengths(ops) > 0 & !names(fits) %in% source_outcome(source)$column)
-  for (i in tried[!ops_that_help(source, unname(ops[tried]), margin = 4)]) {
+  for (i in tried[!ops_that_help(source, unname(ops[tried]))]) {
     table <- fits[[i]]$table
     table[c("method", "lambda", "after")] <- list("none", NA_real_, table$before)
     fits[[i]] <- list(table = table)
