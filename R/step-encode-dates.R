@@ -121,10 +121,7 @@ wave_formulas <- function(name, fraction, count) {
   rlang::set_names(formulas, paste(name, waves, turns, sep = "_"))
 }
 
-# With this many rows for each, useless coefficients add a quarter of a percent to the error. So no
-# test is asked for, which could miss an effect behind a stronger column's.
-rows_a_coefficient <- 200
-
+# A part that the table can spare is not tested: a stronger column could hide its effect.
 useful_parts <- function(source, chain, parts) {
   outcome <- source_outcome(source)
   has_outcome <- !is.null(outcome$type)
@@ -142,9 +139,8 @@ useful_parts <- function(source, chain, parts) {
     return(varies)
   }
   varies & unlist(Map(function(sums, formulas) {
-    sums <- evidence_sums(sums, outcome)
-    rows <- if (outcome$type == "numeric") sum(sums[, 1]) else min(colSums(sums))
     size <- max(length(formulas), length(calendar_labels[[names(formulas)[[1]]]]) - 1)
-    rows >= rows_a_coefficient * size || (rows > 0 && groups_log_p(sums, outcome) < log(0.01))
+    size <= spare_coefficients(sums, outcome) ||
+      (any(sums != 0) && groups_log_p(evidence_sums(sums, outcome), outcome) < log(0.01))
   }, sums, parts)) %in% TRUE
 }

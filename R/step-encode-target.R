@@ -38,6 +38,10 @@
 #'   nor disturbed.
 #' @param min_levels Columns with fewer levels are left as they are.
 #' @param optional Whether a recipe with no outcome skips the step, in place of an error.
+#' @param dummies For `"folds"`: up to this many of the commonest levels get a 0/1 column
+#'   `<column>_<level>` and the overall mean as their code, so that the model finds their effects
+#'   beside the other columns'. Such a level needs 0.5% of the rows, and there is one at most for
+#'   every 200 rows, counting those of the rarest class.
 #' @return A step for [fit_recipe()]. Its table has a row for each `level` of each `column`, and for
 #'   each `class` if there are several, with `n`, the raw `rate`, the `code`, and the column's
 #'   `prior` and `smoothing`.
@@ -52,7 +56,7 @@
 #' @export
 encode_target <- function(..., smoothing = NULL, sigmoid = NULL, prior = NULL, smooth_new = TRUE,
                           scheme = "folds", folds = 5, group = NULL, shuffle = TRUE, noise = 0,
-                          seed = 1, min_levels = 0, optional = FALSE) {
+                          seed = 1, min_levels = 0, optional = FALSE, dummies = 0) {
   if (!is.null(smoothing)) check_number(smoothing, min = 0)
   if (!is.null(sigmoid) && !(is.null(smoothing) && is_sigmoid(sigmoid))) {
     stop_argument("sigmoid", "c(k, f) with f above 0, and without `smoothing`", sigmoid)
@@ -64,10 +68,15 @@ encode_target <- function(..., smoothing = NULL, sigmoid = NULL, prior = NULL, s
   check_number(noise, min = 0)
   check_number(min_levels, min = 0)
   check_flag(optional)
+  check_number(dummies, min = 0, max = most_dummies, whole = TRUE)
+  if (dummies > 0 && (scheme != "folds" || noise > 0)) {
+    stop_argument("dummies", "0 with another scheme, or with noise", dummies)
+  }
   folding <- fold_options(rlang::enquo(folds), rlang::enquo(group), seed)
   new_step("encode_target", rlang::enquos(...), c(folding, list(
     smoothing = smoothing, sigmoid = unname(sigmoid), prior = prior, smooth_new = smooth_new,
-    scheme = scheme, shuffle = shuffle, noise = noise, min_levels = min_levels, optional = optional
+    scheme = scheme, shuffle = shuffle, noise = noise, min_levels = min_levels, optional = optional,
+    dummies = dummies
   )))
 }
 
@@ -98,16 +107,15 @@ define_step("encode_target",
     if (!is.null(folds)) check_fold_sums(summaries[[1]]$sums, outcome, folds)
     sizes <- count_of(lengths(lapply(summaries, `[[`, "levels")), "level")
     fits <- Map(function(column, summary, position) {
-      outputs <- column
-      if (outcome$type == "multiclass") {
-        outputs <- unused_names(paste0(column, "_", outcome$classes), source)
-      }
       rule <- if (!is.null(by_row)) c(by_row, stream = options$seed + position)
-      target_codes(column, summary, outcome, options, rule, folds, outputs)
+      target_codes(column, summary, outcome, options, rule, folds, source)
     }, columns, summaries, seq_along(columns))
     notes <- paste0(sizes, if (!is.null(folds)) paste(",", folds$count, "folds"))
     replaced <- if (outcome$type == "multiclass") columns
-    gather_fits(fits, noted("coded", columns, notes), folds = folds, replaced = replaced)
+    gather_fits(
+      fits, noted("coded", columns, notes), folds = folds, replaced = replaced,
+      indicators = unlist(lapply(fits, `[[`, "indicators"), use.names = FALSE)
+    )
   },
   plot = function(table, outcome) {
     if (!is.null(table$class)) table$column <- paste0(table$column, "_", table$class)
@@ -133,18 +141,28 @@ level_codes <- function(sums, outcome, options) {
   list(codes = codes, strength = strength, sigmoid = sigmoid, per_row = per_row)
 }
 
-target_codes <- function(column, summary, outcome, options, by_row, folds, outputs) {
+target_codes <- function(column, summary, outcome, options, by_row, folds, source) {
   sums <- pool_folds(summary$sums, outcome)
   n <- sums_weight(sums, outcome)
   full <- level_codes(sums, outcome, options)
   unsmoothed <- replace(options, c("smoothing", "sigmoid"), list(0, NULL))
   raw <- level_codes(sums, outcome, unsmoothed)$codes
   new <- if (options$smooth_new) full$codes else raw
+  common <- common_levels(sums, outcome, options$dummies %||% 0)
+  # Beside a dummy, a code that differed by fold would tell the model the fold's own outcomes.
+  priors <- new[rep(nrow(new), length(common)), ]
+  new[common, ] <- priors
   by_fold <- lapply(seq_len(folds$count %||% 0), function(fold) {
-    level_codes(learnable_sums(summary$sums, fold, outcome, folds), outcome, options)$codes
+    codes <- level_codes(learnable_sums(summary$sums, fold, outcome, folds), outcome, options)$codes
+    codes[common, ] <- priors
+    codes
   })
   if (!is.null(by_row$sigmoid)) by_row$sigmoid <- full$sigmoid
   classes <- if (outcome$type == "multiclass") outcome$classes
+  names <- paste0(column, "_", c(summary$levels[common], classes), recycle0 = TRUE)
+  names <- unused_names(names, source)
+  indicators <- names[seq_along(common)]
+  outputs <- if (is.null(classes)) column else setdiff(names, indicators)
   fits <- lapply(seq_len(ncol(new)), function(k) {
     prior <- new[[nrow(new), k]]
     table <- new_table(
@@ -162,7 +180,18 @@ target_codes <- function(column, summary, outcome, options, by_row, folds, outpu
     )
     list(op = op, table = take_rows(table, n > 0))
   })
-  gather_fits(fits, NULL)
+  dummies <- lapply(seq_along(common), function(k) {
+    op_indicator(column, indicators[[k]], summary$levels[[common[[k]]]])
+  })
+  gather_fits(c(list(list(ops = dummies)), fits), NULL, indicators = indicators)
+}
+
+# The rows of `sums`, apart from missing, whose levels are worth a coefficient each.
+common_levels <- function(sums, outcome, most) {
+  n <- sums_weight(sums, outcome)
+  common <- which(utils::head(n, -1) >= 0.005 * sum(n))
+  most <- min(most, spare_coefficients(sums, outcome))
+  sort(utils::head(common[order(-n[common])], most))
 }
 
 # What an operation needs to code training rows one by one, or NULL if the options do not ask that.

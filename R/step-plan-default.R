@@ -16,7 +16,8 @@
 #' For a `"linear"` model a number's far-out values are clipped, and a skewed number is made
 #' symmetric, each only where that improves a regression of the outcome on the numbers. Gaps are
 #' filled and flagged, levels with under 30 rows and under 0.5% of the table are pooled, categories
-#' become dummies, and numbers are standardised. A column goes only if the others determine it.
+#' become dummies, and numbers are standardised. In a large table the commonest of many levels get
+#' dummies too. A column goes only if the others determine it.
 #'
 #' For a `"tree"`, missing numbers go below the range, or to the median if training had none.
 #' Infinite ones go to the ends of the range, and the other categories are numbered.
@@ -49,7 +50,9 @@ plan_default <- function(model = "linear") {
     identifiers = drop_identifiers(), copies = leaving_a_predictor(drop_duplicates())
   )
   cleaning$unusable$options$keeps_times <- if (is_additive) TRUE
-  many_levels <- encode_target(min_levels = 21, optional = TRUE)
+  many_levels <- encode_target(
+    min_levels = 21, optional = TRUE, dummies = if (model == "linear") 20 else 0
+  )
   constants <- leaving_a_predictor(drop_nzv(freq_cut = Inf))
   shaping <- switch(model,
     linear = list(
