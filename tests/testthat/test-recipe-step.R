@@ -87,3 +87,13 @@ test_that("definitions are checked, and the package's own cannot be replaced", {
   expect_refusal(define_step("typo", fit = identity, accept = "text"), "argument", "accepts")
   expect_refusal(new_step("never_defined"), "step", "define_step")
 })
+
+test_that("an option spelled out at its default changes nothing", {
+  spelled <- function(f, name, ...) {
+    expect_identical(rlang::inject(f(..., !!!formals(f)[name]))$options, f(...)$options)
+  }
+  spelled(bin_woe, "min_share")
+  spelled(drop_unrelated, "alpha", top = 3)
+  spelled(drop_unimportant, "tolerance", top = 3)
+  spelled(add_rolling, "window", time = "day", weights = 1:3)
+})

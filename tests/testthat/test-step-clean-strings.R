@@ -36,3 +36,19 @@ test_that("levels that only look like variants or numbers are left alone", {
   stray <- predict(fit_recipe(~., stray, clean_strings()), stray)
   expect_identical(lengths(lapply(stray, unique)), c(gender = 2L, marital = 2L))
 })
+
+test_that("Unicode forms of a level, and no-break spaces, give its commonest spelling", {
+  composed <- "Besan\u00e7on la Ville"
+  apart <- "Besanc\u0327on la Ville"
+  new <- c(composed, apart, "BESANC\u0327ON\u00a0la Ville")
+  expect_identical(cleaned(composed, clean_strings(), new), rep(composed, 3))
+  expect_identical(cleaned(c(apart, apart, composed), clean_strings(), new), rep(apart, 3))
+})
+
+test_that("a factor or the outcome can keep variants apart", {
+  x <- rep(c("Gold", "Gold*", "GOLD", "gold"), c(200, 20, 20, 20))
+  step <- clean_strings(keep_distinct = TRUE)
+  expect_identical(cleaned(factor(x), step), factor(x))
+  data <- data.frame(x, y = 5 * (x %in% c("Gold*", "GOLD")) + c(-1, 1))
+  expect_identical(predict(fit_recipe(y ~ x, data, step), data)$x, sub("gold", "Gold", x))
+})

@@ -28,9 +28,10 @@ test_that("levels that differ only in letter case get names that a database tell
   expect_match(as_sql(fit_recipe(~., loans, plan_default()), "t", "duckdb"), "purpose_Other_2")
 })
 
-test_that("taken names and too many levels are refused", {
-  expect_refusal(
-    fit_recipe(~., data.frame(x = c("a", "b"), x_b = 1), encode_dummy()), "names", "x_b"
+test_that("a taken name gets a number, and too many levels are refused", {
+  data <- data.frame(x = c("a", "b"), x_b = 5)
+  expect_identical(
+    predict(fit_recipe(~., data, encode_dummy()), data), data.frame(x_b_2 = c(0, 1), x_b = 5)
   )
   expect_refusal(fit_recipe(~., data.frame(id = paste(1:10001)), encode_dummy()), "limit", "`id`")
 })

@@ -154,3 +154,16 @@ test_that("after undersampling, codes are the sample's own with their odds corre
     expect_equal(weighted$smoothing, own$smoothing)
   }
 })
+
+test_that("the commonest levels can have dummies, and then one code in every fold", {
+  withr::local_seed(6)
+  data <- data.frame(x = sample(rep(letters[1:4], c(200, 50, 150, 50))))
+  data$y <- match(data$x, letters) + rnorm(450)
+  result <- predict(fit_recipe(y ~ x, data, encode_target(dummies = 3)), data)
+  expect_setequal(names(result), c("x", "x_a", "x_c", "y"))
+  expect_identical(result$x_c, as.double(data$x == "c"))
+  is_common <- data$x %in% c("a", "c")
+  expect_equal(result$x[is_common], rep(mean(data$y), 350))
+  plain <- predict(fit_recipe(y ~ x, data, encode_target()), data)
+  expect_identical(result$x[!is_common], plain$x[!is_common])
+})

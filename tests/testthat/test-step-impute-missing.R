@@ -29,3 +29,10 @@ test_that("filled text is a plain vector, however R stores the column", {
   expect_identical(unname(as.list(result)), rep(list(c("1", "1", "1")), 3))
   expect_true(all(is.na(data[3, ])))
 })
+
+test_that("a column to fill by need not be a predictor, and an indicator avoids a taken name", {
+  data <- data.frame(x = c(2, NA, 8, NA), x_missing = 7, area = c("n", "n", "s", "s"))
+  rec <- fit_recipe(~ . - area, data, impute_missing(by = area, indicators = TRUE))
+  expect_identical(rec$outputs, c("x", "x_missing_2", "x_missing"))
+  expect_identical(predict(update(rec, data), data)$x, c(2, 2, 8, 8))
+})

@@ -40,3 +40,13 @@ test_that("every transform can be undone, on the outcome too", {
     predict(fit_recipe(dist ~ ., cars, scale_columns(everything())), cars)$dist, cars$dist
   )
 })
+
+test_that("large values that a power would squeeze together stay apart, and can be restored", {
+  withr::local_seed(5)
+  data <- data.frame(x = 1, y = 2e5 + rlnorm(400, 10.5, 0.9))
+  rec <- fit_recipe(y ~ x, data, transform_power(y))
+  result <- predict(rec, data)$y
+  expect_equal(abs(cor(result, data$y^tidy(rec, 1)$lambda)), 1, tolerance = 1e-6)
+  expect_equal(sd(result), 1, tolerance = 0.01)
+  expect_equal(restore_outcome(rec, result), data$y, tolerance = 1e-6)
+})
