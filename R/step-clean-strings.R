@@ -28,7 +28,8 @@
 #' @param typos With `respell`, also merge a word into the only much commoner one that is within
 #'   this many edits, and at most one edit in five letters.
 #' @param keep_distinct Whether variants stay apart if they are levels of a factor, or if their
-#'   outcomes differ (p below 0.01). Unicode forms of one text are still joined.
+#'   outcomes differ (p below 0.01). Once its case is seen to matter, a word keeps all its cases.
+#'   Unicode forms of one text are still joined.
 #' @return A step for [fit_recipe()]. Its table has a row for each training `level` of each `column`
 #'   that changed, with its `n` and what it `becomes`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,

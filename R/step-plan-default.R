@@ -43,7 +43,7 @@ plan_default <- function(model = "linear") {
   is_additive <- model == "additive"
   cleaning <- list(
     types = clean_types(),
-    #TEXT
+    text = encode_text(output = "score", optional = TRUE),
     strings = clean_strings(keep_distinct = TRUE),
     dates = if (!is_additive) encode_dates(method = model),
     unusable = drop_columns(), empty = drop_missing(threshold = 0.99, enough = 30),

@@ -46,9 +46,9 @@ test_that("Unicode forms of a level, and no-break spaces, give its commonest spe
 })
 
 test_that("a factor or the outcome can keep variants apart", {
-  x <- rep(c("Gold", "Gold*", "GOLD", "gold"), c(200, 20, 20, 20))
+  x <- rep(c("Gold", "Gold*", "GOLD", "Gold_"), c(200, 20, 20, 20))
   step <- clean_strings(keep_distinct = TRUE)
   expect_identical(cleaned(factor(x), step), factor(x))
   data <- data.frame(x, y = 5 * (x %in% c("Gold*", "GOLD")) + c(-1, 1))
-  expect_identical(predict(fit_recipe(y ~ x, data, step), data)$x, sub("gold", "Gold", x))
+  expect_identical(predict(fit_recipe(y ~ x, data, step), data)$x, sub("_", "", x))
 })
