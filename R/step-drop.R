@@ -1,6 +1,6 @@
 # What the filters share.
 
-most_paired_columns <- 5000
+most_crossed_columns <- 5000
 
 filter_fields <- function(...) {
   list(column = character(), dropped = logical(), reason = character(), ...)
@@ -11,10 +11,10 @@ plot_filter <- function(table, value, title, error = NA) {
 }
 
 check_pair_limit <- function(columns, type) {
-  if (length(columns) > most_paired_columns) {
+  if (length(columns) > most_crossed_columns) {
     stop_prepline("limit", c(
       "{.fn {type}} compares every two columns, and takes at most
-       {format_count(most_paired_columns)}, not {format_count(length(columns))}.",
+       {format_count(most_crossed_columns)}, not {format_count(length(columns))}.",
       i = "Screen the columns first, or give several such steps a part of them each."
     ))
   }
