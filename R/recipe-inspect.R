@@ -1,6 +1,6 @@
 #' See what a recipe learned
 #'
-#' Printing gives a line for each step, or past eight steps for each that changed something.
+#' Printing gives a line for each step, or after [plan_default()] for each that changed something.
 #' `tidy()` gives a row for each step, or one step's own
 #' table, which its help page describes. `plot()` draws that table.
 #'
@@ -121,7 +121,9 @@ idle_summaries <- "^(changed nothing|found no columns|kept all of|skipped, with|
 format_steps <- function(recipe) {
   summaries <- gsub("[[:cntrl:]]", " ", pluck_all(recipe$steps, "summary", ""))
   labels <- sprintf("%s. %s  ", format(seq_along(summaries)), format(step_names(recipe$steps)))
-  is_idle <- grepl(idle_summaries, summaries) & length(summaries) > 8
+  # The user did not choose a ready-made plan's steps one by one, and most of them find no work.
+  is_ready_made <- any(vapply(recipe$steps, function(x) isTRUE(x$options$needs_predictor), TRUE))
+  is_idle <- is_ready_made & grepl(idle_summaries, summaries)
   width <- max(getOption("width") - nchar(labels), 40)
   lines <- unlist(Map(function(label, summary) {
     lines <- strwrap(summary, width + 1)

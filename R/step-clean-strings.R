@@ -107,7 +107,9 @@ cleaning_result <- function(column, summary, declared, kind, options, source) {
     meant <- find_spellings(levels, c(counts), options$typos)
     if (isTRUE(options$keep_distinct) && any(meant != forms)) {
       form_of <- function(x) forms[match(clean(x), levels)]
-      is_apart <- kind != "text" | forms %in% telling_variants(source, column, form_of, forms, meant)
+      is_apart <- kind != "text" | forms %in% telling_variants(
+        source, column, form_of, forms, meant
+      )
       meant[is_apart] <- forms[is_apart]
     }
     tables <- spelling_tables(levels, meant)

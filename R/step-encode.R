@@ -47,8 +47,8 @@ level_sizes <- function(source, columns, summaries) {
   }, summaries, squares)
 }
 
-# How many coefficients the rows behind some sums can carry untested. With 200 rows for each, useless
-# ones add a quarter of a percent to the error.
+# How many coefficients the rows behind some sums can carry untested. With 200 rows for each,
+# useless ones add a quarter of a percent to the error.
 spare_coefficients <- function(sums, outcome) {
   sums <- evidence_sums(sums, outcome)
   (if (outcome$type == "numeric") sum(sums[, 1]) else min(colSums(sums))) %/% 200

@@ -5,8 +5,8 @@ fewest_letters <- 4
 most_spellings <- 10000
 
 # For each of the `levels`, the one that it is a variant of, or itself. Letter case and Unicode
-# form never matter. Beyond that a variant must be rarer than its level, which must be a word: short codes and numbered
-# levels differ by single characters on purpose.
+# form never matter. Beyond that a variant must be rarer than its level, which must be a word: short
+# codes and numbered levels differ by single characters on purpose.
 find_spellings <- function(levels, n, typos) {
   order <- order(-n)
   levels <- levels[order]

@@ -3,8 +3,30 @@
 
 stored <- readRDS(test_path("fixtures", "format-1.rds"))
 
+# A stored fit is updated with the steps that plan_default() gave in that release.
+released_plan <- function(model = "linear") {
+  many_levels <- encode_target(min_levels = 21, optional = TRUE)
+  list(
+    clean_types(), clean_strings(), drop_columns(), drop_missing(threshold = 0.99),
+    drop_identifiers(), drop_duplicates(),
+    switch(model,
+      linear = list(
+        clip_outliers(probs = c(0.005, 0.995)), transform_power(min_skewness = 4),
+        impute_missing(method = "median", indicators = TRUE), many_levels,
+        merge_rare(threshold = 0.005), encode_dummy(), drop_nzv(freq_cut = Inf),
+        drop_correlated(cutoff = 0.99, exact = TRUE), scale_columns(),
+        drop_collinear(skip_wide = TRUE)
+      ),
+      tree = list(
+        clip_outliers(probs = c(0, 1)), impute_missing(method = "below"), many_levels,
+        encode_ordinal(), drop_nzv(freq_cut = Inf)
+      )
+    )
+  )
+}
+
 run_stored <- function(call, fit = NULL) {
-  suppressMessages(eval(call, c(list(fit = fit), stored$tables)))
+  suppressMessages(eval(call, c(list(fit = fit, plan_default = released_plan), stored$tables)))
 }
 
 from_json <- function(lines) {
