@@ -23,11 +23,14 @@
 #'     over the selected columns that both have. The fit stores up to 5,000 training rows for each
 #'     column that had gaps; other columns, and rows with nothing to compare, get the median.
 #' @param value The constant: a number, a string, or `TRUE` or `FALSE`, for columns of that type.
-#' @param by Names of categorical columns. The statistic is then taken within their combinations,
-#'   where missing is a level; an unseen or empty combination gets the overall one.
+#' @param by Names of categorical columns, which need not be predictors. The statistic is then taken
+#'   within their combinations, where missing is a level; an unseen or empty combination gets the
+#'   overall one.
 #' @param k The number of neighbours.
 #' @param indicators Whether to add a 0/1 column `<column>_missing` for each column that had gaps in
-#'   training.
+#'   training. A name that is taken gets `_2` after it.
+#' @param if_complete `"median"` fills the numbers that had no gaps in training with their median
+#'   instead. A model has learned nothing about a value `"below"` their range.
 #' @return A step for [fit_recipe()]. Its table has a row for each `column`, with the `method`, the
 #'   overall fill as a number (`value`) or as a `level`, and `n_missing` in training.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -38,7 +41,8 @@
 #' tidy(rec, "impute_missing")
 #' head(predict(rec, airquality))
 #' @export
-impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, indicators = FALSE) {
+impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, indicators = FALSE,
+                           if_complete = NULL) {
   method <- method %||% if (is.null(value)) "auto" else "constant"
   check_choice(method, names(fill_kinds))
   if (method != "constant" && !is.null(value)) {
@@ -54,7 +58,11 @@ impute_missing <- function(..., method = NULL, value = NULL, by = NULL, k = 5, i
   }
   check_number(k, min = 1, whole = TRUE)
   check_flag(indicators)
-  options <- list(method = method, value = unname(value), by = by, k = k, indicators = indicators)
+  if (!is.null(if_complete)) check_choice(if_complete, "median")
+  options <- list(
+    method = method, value = unname(value), by = by, k = k, indicators = indicators,
+    if_complete = if_complete
+  )
   new_step("impute_missing", rlang::enquos(...), options)
 }
 
@@ -82,6 +90,7 @@ define_step("impute_missing",
     if (method == "constant") constant_kinds(options$value) else fill_kinds[[method]]
   },
   needs_outcome = function(options) options$method == "chaid",
+  consults = function(options) options$by,
   repairs = TRUE,
   why = "most models cannot take a missing value",
   fields = list(
@@ -126,8 +135,9 @@ fill_summary <- function(columns, notes, has_gaps) {
 }
 
 missing_indicators <- function(source, columns) {
-  Map(function(column, kind) {
+  outputs <- unused_names(paste0(columns, "_missing", recycle0 = TRUE), source)
+  Map(function(column, kind, output) {
     value <- tree_column(column, if (kind != "number") character())
-    op_expression(paste0(column, "_missing"), tree_call("is.na", list(value)))
-  }, columns, source_kinds(source, columns), USE.NAMES = FALSE)
+    op_expression(output, tree_call("is.na", list(value)))
+  }, columns, source_kinds(source, columns), outputs, USE.NAMES = FALSE)
 }
