@@ -1,8 +1,9 @@
 # From the columns of a table to the terms of an additive model.
 
 # The `terms` for a source's columns, with their rows, and the `ops` that make their inputs.
-# `monotone` has a direction by column.
-additive_terms <- function(source, columns, monotone, prefix) {
+# `monotone` has a direction by column. A code that is `out_of_fold` takes one value in each fold,
+# which the fold's own outcomes move, so its single values must get no effects.
+additive_terms <- function(source, columns, monotone, prefix, out_of_fold = NULL) {
   kinds <- source_kinds(source, columns)
   times <- lapply(columns[kinds == "time"], time_parts, source, prefix)
   ops <- unlist(lapply(times, `[[`, "ops"), recursive = FALSE)
@@ -18,7 +19,7 @@ additive_terms <- function(source, columns, monotone, prefix) {
   directions <- or_else(unname(monotone[inputs$term]), 0)
   is_number <- source_kinds(source, inputs$input) == "number"
   by_input <- vector("list", nrow(inputs))
-  by_input[is_number] <- number_terms(source, inputs$input[is_number], directions[is_number])
+  by_input[is_number] <- number_terms(source, inputs$input[is_number], directions[is_number], out_of_fold)
   by_input[!is_number] <- category_terms(source, inputs$input[!is_number], directions[!is_number])
   terms <- unlist(recursive = FALSE, Map(function(own, name, column, unit) {
     own <- lapply(own, c, list(column = column, unit = unit))
@@ -30,13 +31,15 @@ additive_terms <- function(source, columns, monotone, prefix) {
   list(terms = with_term_rows(terms, located), ops = ops)
 }
 
-number_terms <- function(source, inputs, directions) {
+number_terms <- function(source, inputs, directions, out_of_fold) {
   n_knots <- min(max(round(source_effective_size(source)^(1 / 3) * 1.3), 12), 32)
   most <- min(most_single_values, max(source_weight(source) / 10, n_knots))
   Map(function(input, prebins, direction) {
     n_missing <- prebins$apart[3, 1]
-    curve <- curve_term(input, prebins, n_missing, n_knots, has_special = direction == 0)
-    if (direction != 0 || curve$is_discrete) {
+    is_code <- input %in% out_of_fold
+    has_spikes <- direction == 0 && !is_code
+    curve <- curve_term(input, prebins, n_missing, if (is_code) 6 else n_knots, has_spikes)
+    if (!has_spikes || curve$is_discrete) {
       return(list(with_direction(curve, direction, length(curve$knots))))
     }
     list(curve, values_term(input, prebins, n_missing))

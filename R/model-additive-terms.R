@@ -33,18 +33,18 @@ even_groups <- function(n, size) {
 prebin_middles <- function(prebins) prebins$lower / 2 + prebins$upper / 2
 
 # `prebins` are those of the finite values, and `n_missing` is a weight.
-curve_term <- function(input, prebins, n_missing, n_knots, has_special) {
+curve_term <- function(input, prebins, n_missing, n_knots, has_spikes) {
   n <- prebins$sums[, 1]
   x <- prebin_middles(prebins)
   is_single <- prebins$lower == prebins$upper
   is_discrete <- length(n) <= n_knots && all(is_single)
-  is_special <- has_special & !is_discrete & is_single & n >= max(0.05 * sum(n), 10)
+  is_special <- has_spikes & !is_discrete & is_single & n >= max(0.05 * sum(n), 10)
   knots <- if (is_discrete) x else choose_knots(prebins, n_knots)
   if (length(knots) == 0) knots <- 0
   nearest <- findInterval(x, knots[-1] / 2 + knots[-length(knots)] / 2) + 1L
   nodes <- replace(nearest, is_special, length(knots) + seq_len(sum(is_special)))
   weights <- c(sum_by_group(cbind(n), nodes, length(knots) + sum(is_special)), n_missing)
-  is_spike <- c(rep(is_discrete, length(knots)), rep(TRUE, sum(is_special)))
+  is_spike <- c(rep(is_discrete && has_spikes, length(knots)), rep(TRUE, sum(is_special)))
   c(
     list(type = "curve", input = input, knots = knots, special = x[is_special], n = weights),
     list(is_discrete = is_discrete), smooth_prior(c(knots, x[is_special]), weights, is_spike)

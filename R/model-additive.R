@@ -71,8 +71,8 @@ model_additive <- function(x, y, weights = NULL, family = NULL, exposure = NULL,
   if (!is.null(weights)) weights <- as_weights(weights, nrow(x))
   if (any(weights == 0)) {
     kept <- which(weights > 0)
-    x <- take_rows(as_columns(x), kept)
-    return(model_additive(x, y[kept], weights[kept], family, exposure, monotone, pairs, group[kept]))
+    part <- structure(take_rows(as_columns(x), kept), out_of_fold = attr(x, "out_of_fold"))
+    return(model_additive(part, y[kept], weights[kept], family, exposure, monotone, pairs, group[kept]))
   }
   source <- memory_source(x, weights)
   kinds <- source$table$kinds
@@ -81,7 +81,7 @@ model_additive <- function(x, y, weights = NULL, family = NULL, exposure = NULL,
   rows$grouping <- row_grouping(group, if (are_sampling(weights)) 1 else weights %||% 1)
   prefix <- unused_prefix("model", names(kinds))
   directions <- monotone_directions(monotone, source, length(levels(y)))
-  inputs <- additive_terms(source, setdiff(names(kinds), exposure), directions, prefix)
+  inputs <- additive_terms(source, setdiff(names(kinds), exposure), directions, prefix, attr(x, "out_of_fold"))
   fitted <- fit_additive(inputs$terms, rows, pairs)
   inputs <- list(ops = inputs$ops, kinds = kinds)
   additive_predictor(fitted$terms, fitted$fit, inputs, rows$family, levels(y), exposure, prefix)

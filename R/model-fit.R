@@ -82,7 +82,10 @@ fit_on_prepared <- function(recipe, data, prepared, truth, weights, model, ignor
   y <- if (is.factor(truth)) truth else as_numbers(prepared[[recipe$outcome$column]])
   rows <- which(!is.na(truth) & (weights %||% 1) > 0)
   group <- as_columns(data, intersect(recipe$design[["group"]], names(data)))
-  trained <- train_model(model, x, y, weights, rows, if (length(group) > 0) group[[1]])
+  ops <- recipe$program$ops
+  crossed <- op_outputs(Filter(function(op) isTRUE(ask_op(op, "cross_fitted")), ops))
+  crossed <- intersect(names(x), derived_columns(crossed, ops, FALSE))
+  trained <- train_model(model, x, y, weights, rows, if (length(group) > 0) group[[1]], crossed)
   smearing <- if (!is.null(recipe$outcome_ops)) {
     fitted <- function() predict_trained(trained, take_rows(prepared, rows))
     fit_smearing(recipe, take_rows(data, range(rows)), y[rows], fitted, weights[rows])

@@ -22,14 +22,17 @@ model_outcome <- function(y, x) {
 }
 
 # Trains on some `rows`. Gives the model's `predictor`, and what it expects of other rows. The
-# `group` goes with `x`, so that it passes through a function that only sets a model's options.
-train_model <- function(model, x, y, weights = NULL, rows = seq_along(y), group = NULL) {
+# rows' `group`, and the names of the columns that are `out_of_fold`, go with `x` as attributes, so
+# that they pass through a function that only sets a model's options.
+train_model <- function(model, x, y, weights = NULL, rows = seq_along(y), group = NULL,
+                        out_of_fold = NULL) {
   x <- narrowed(as_columns(x))
   levels <- text_levels(x)
   x <- new_data_frame(with_levels(x, levels), length(y))
   if (length(rows) < length(y)) x <- vctrs::vec_slice(x, rows)
   y <- y[rows]
   if (!is.null(group)) attr(x, "group") <- vctrs::vec_slice(group, rows)
+  if (length(out_of_fold) > 0) attr(x, "out_of_fold") <- out_of_fold
   predictor <- if (is.null(weights)) model(x, y) else model(x, y, weights = weights[rows])
   if (!is.function(predictor)) {
     stop_prepline("model", c(

@@ -6,7 +6,7 @@ fit_text_scores <- function(source, corpora, vocabularies, options) {
   columns <- names(corpora)
   folds <- plan_folds(source, options, "encode_text", is_kept = TRUE)
   check_fold_sums(source_levels(source, columns[[1]], TRUE, folds)[[1]]$sums, outcome, folds)
-  rows <- scored_rows(source, folds)
+  rows <- learning_rows(source, folds)
   learns <- cbind(
     TRUE, vapply(seq_len(folds$count), other_folds, logical(folds$count), folds = folds)
   )
@@ -34,7 +34,7 @@ score_names <- function(column, classes) {
 
 # The rows that have an outcome and a weight, as src/core/text/ridge.h describes them. A row's part
 # follows from its contents or its group, so the full fit is the same in any order of rows.
-scored_rows <- function(source, folds) {
+learning_rows <- function(source, folds) {
   target <- memory_target(source, by_outcome = TRUE, folds)
   y <- as.double(unclass(target[["values"]] %||% target$classes))
   weights <- target$weights %||% rep(1, length(y))

@@ -100,16 +100,16 @@ encode_text <- function(..., output = "columns", tokens = "words", ngrams = NULL
   )))
 }
 
-most_terms <- 100000
+most_text_terms <- 100000
 
 check_vocabulary_options <- function(max_terms, min_rows, stop_words, buckets) {
-  if (!is.null(max_terms)) check_number(max_terms, min = 1, max = most_terms, whole = TRUE)
+  if (!is.null(max_terms)) check_number(max_terms, min = 1, max = most_text_terms, whole = TRUE)
   check_number(min_rows, min = 1)
   if (!is.null(stop_words) && !is_names(stop_words)) {
     stop_argument("stop_words", "text with no missing values", stop_words)
   }
   if (!is.null(buckets)) {
-    check_number(buckets, min = 1, max = most_terms, whole = TRUE)
+    check_number(buckets, min = 1, max = most_text_terms, whole = TRUE)
     if (!is.null(max_terms) || !is.null(stop_words) || min_rows != 2) {
       stop_prepline("argument", c(
         "With {.arg buckets} there is no vocabulary to limit.",

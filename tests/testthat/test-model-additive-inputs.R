@@ -2,13 +2,23 @@ test_that("a time's hour, weekday and single days are learned on its own clock",
   withr::local_seed(1)
   at <- as.POSIXct("2023-01-01", "America/New_York") + runif(8000, 0, 200 * 86400)
   local <- as.POSIXlt(at)
-  mean <- 2 * (local$hour < 6) + (local$wday == 0) + rnorm(200)[local$yday + 1]
+  mean <- 2 * (local$hour < 6) + (local$wday == 0) + rnorm(201)[local$yday + 1]
   data <- data.frame(at, y = mean + rnorm(8000, sd = 0.5))
   fit <- fit_model(y ~ at, data, model = model_additive)
   expect_lt(sd(predict(fit, data) - mean), 0.12)
   expect_true(all(c("at_hour", "at (single values)") %in% tidy(fit)$term))
   later <- data.frame(at = as.POSIXct(c("2030-01-02 03:00", "2030-01-02 15:00"), "America/New_York"))
   expect_equal(-diff(predict(fit, later)), 2, tolerance = 0.1)
+})
+
+test_that("an out-of-fold code is a smooth curve, since its values tell the fold's outcomes", {
+  withr::local_seed(1)
+  data <- data.frame(shop = paste(sample(6, 3000, TRUE)), x = rnorm(3000))
+  data$y <- as.double(data$shop) + data$x + rnorm(3000)
+  fit <- fit_model(y ~ ., data, encode_target(), model = model_additive)
+  shapes <- tidy(fit, detail = "shapes")
+  expect_true(all(is.na(shapes$level[shapes$term == "shop"])))
+  expect_equal(diff(predict(fit, data.frame(shop = paste(1:6), x = 0))), rep(1, 5), tolerance = 0.1)
 })
 
 test_that("a duration means the same in any unit", {

@@ -52,7 +52,7 @@ test_that("a lone category's variance, values and evidence are those of REML", {
   expect_equal(own$variances, unname(peer$sig2 / peer$sp), tolerance = 1e-3)
   expect_equal(own$values[problem$terms$g$rows] + fit$links[[1]]$intercept, c(fitted(peer)), tolerance = 1e-4)
   score <- function(formula) mgcv::gam(formula, method = "REML", scale = peer$sig2)$gcv.ubre
-  expect_equal(own$evidence, unname(score(y ~ 1) - score(y ~ s(g, bs = "re"))), tolerance = 1e-3)
+  expect_equal(own$evidence, as.double(score(y ~ 1) - score(y ~ s(g, bs = "re"))), tolerance = 1e-3)
 })
 
 test_that("rows repeated within their groups tell no more than one of each", {

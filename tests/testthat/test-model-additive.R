@@ -3,7 +3,7 @@ additive_fit <- function(formula, data, ..., weights = NULL) {
   fit_model(formula, data, model = model, weights = !!weights)
 }
 
-bent_rows <- function(n, seed = 1) {
+bent_rows <- function(n, seed = 11) {
   withr::local_seed(seed)
   data <- data.frame(
     a = runif(n, -3, 3), b = rlnorm(n), g = sample(letters, n, TRUE), noise = rnorm(n)
