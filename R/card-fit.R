@@ -43,7 +43,8 @@
 #' @param force Names of columns that screening and selection must keep.
 #' @param max_columns The most columns on the card. The least significant go first.
 #' @param max_correlation The largest absolute correlation between two columns' weights of evidence,
-#'   adjusted ones on a joint card. Of a pair above it, the one with the lower information value goes.
+#'   adjusted ones on a joint card. Of a pair above it, the one with the lower information value
+#'   goes.
 #' @param stepwise `TRUE` or `"aic"`, or `"bic"`, to remove and add columns by that criterion,
 #'   judged by Wald and score statistics.
 #' @param penalty The ridge penalty: this times the sum of the squared coefficients is added to the
@@ -79,7 +80,9 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
                           whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL,
                           method = NULL, pairs = 0) {
-  is_classic <- c(stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs))
+  is_classic <- c(
+    stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs)
+  )
   force <- capture_columns(rlang::enquo(force), "force", is_optional = TRUE)
   check_number(max_columns, min = 1, whole = TRUE, infinite = TRUE)
   check_number(max_correlation, min = 0, max = 1)
@@ -175,7 +178,9 @@ uncalibrated_card <- function(plan, options, held) {
   fitted <- if (is_joint(options)) {
     step <- c(plan$steps[is_own], list(joint_binning_step()))[[1]]
     # A refit keeps the pairs that were found.
-    joint_model(source, step, replace(options, "pairs", options$pairs * !"add_grids" %in% types), held)
+    joint_model(
+      source, step, replace(options, "pairs", options$pairs * !"add_grids" %in% types), held
+    )
   } else {
     classic_model(bin_the_rest(source), options)
   }
@@ -202,7 +207,9 @@ uncalibrated_card <- function(plan, options, held) {
 
 classic_model <- function(source, options) {
   iv <- pluck_named(binned_columns(source, live_columns(source)), "iv")
-  list(source = source, model = select_model(source, iv, with_optimism(options, source$state$steps)))
+  list(
+    source = source, model = select_model(source, iv, with_optimism(options, source$state$steps))
+  )
 }
 
 warn_off_card <- function(column) {

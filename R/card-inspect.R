@@ -16,9 +16,9 @@
 #' @param type The picture: the `"bins"`, the ranking by `"iv"`, or the training `"scores"` of each
 #'   class.
 #' @return `tidy()` returns a row for the base points and one for each `bin` of each `column`, with
-#'   its `points`, the fields that [bin_woe()] gives, and on a joint card `adjusted_woe`. `summary()` returns a list of the tables
-#'   `coefficients`, `statistics`, `excluded` (why each column is not on the card) and `edits`.
-#'   `plot()` returns a ggplot.
+#'   its `points`, the fields that [bin_woe()] gives, and on a joint card `adjusted_woe`.
+#'   `summary()` returns a list of the tables `coefficients`, `statistics`, `excluded` (why each
+#'   column is not on the card) and `edits`. `plot()` returns a ggplot.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' card <- fit_scorecard(Status ~ ., modeldata::credit_data, event = "bad")
 #' summary(card)
@@ -28,7 +28,8 @@ summary.prepline_scorecard <- function(object, ...) {
   check_no_dots(...)
   object <- current_fit(object)
   structure(class = "prepline_scorecard_summary", list(
-    heading = card_heading(object), penalty = object$options$penalty, is_joint = is_joint(object$options),
+    heading = card_heading(object), penalty = object$options$penalty,
+    is_joint = is_joint(object$options),
     coefficients = object$coefficients, statistics = object$statistics,
     excluded = object$excluded, edits = edit_log(object$recipe)
   ))

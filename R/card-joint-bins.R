@@ -8,11 +8,21 @@ joint_turn_price <- 6
 search_joint_bins <- function(model, shapes, options) {
   own <- model$fit$links[[1]]$terms[names(model$terms)]
   tried <- Map(function(term, shape) {
-    if (!term$prebins$ordered) "free" else if (shape == "auto") c("monotone", "peak", "valley", "free") else shape
+    if (!term$prebins$ordered) {
+      "free"
+    } else if (shape == "auto") {
+      c("monotone", "peak", "valley", "free")
+    } else {
+      shape
+    }
   }, model$terms, shapes)
   problems <- Map(shape_problem, model$terms, own)
-  asked <- Map(function(problem, shapes) lapply(shapes, function(x) c(problem, shape = x)), problems, tried)
-  options[c("measure", "smoothing", "min_gain", "min_events", "min_gap")] <- list("moments", 0, 0, 0, 0)
+  asked <- Map(function(problem, shapes) lapply(shapes, function(x) {
+    c(problem, shape = x)
+  }), problems, tried)
+  options[
+    c("measure", "smoothing", "min_gain", "min_events", "min_gap")
+  ] <- list("moments", 0, 0, 0, 0)
   options$penalty <- joint_bin_price
   found <- find_bins_cpp(unlist(unname(asked), recursive = FALSE), options, thread_count())
   Map(function(problem, found) {
@@ -46,7 +56,9 @@ held_bins <- function(term, step) {
   column <- term$input
   bins <- if (term$type == "steps") {
     table <- take_rows(step$table, step$table$column == column)
-    findInterval(c(term$cuts, Inf), table$upper[which(table$lower < table$upper)], left.open = TRUE) + 1L
+    findInterval(
+      c(term$cuts, Inf), table$upper[which(table$lower < table$upper)], left.open = TRUE
+    ) + 1L
   } else {
     levels <- take_rows(step$details$levels, step$details$levels$column == column)
     levels$number[match(term$prebins$keys, levels$level)]

@@ -13,12 +13,18 @@ card_terms <- function(source, columns, options, given) {
   special <- values_by_column(options$special, source, columns, "special")
   prebins <- binning_prebins(source, columns, special, options)
   terms <- Map(function(column, prebins) {
-    if (is.null(prebins$keys)) range_cells(column, prebins, outcome) else level_cells(column, prebins, outcome)
+    if (is.null(prebins$keys)) {
+      range_cells(column, prebins, outcome)
+    } else {
+      level_cells(column, prebins, outcome)
+    }
   }, columns, lapply(prebins, shrink_levels, outcome, options))
   recut <- names(Filter(function(binning) is.null(binning$keys), given))
   cuts <- lapply(recut, function(column) sort(union(terms[[column]]$cuts, given[[column]]$cuts)))
   sums <- source_histograms(source, recut, cuts, special[match(recut, columns)], TRUE)
-  terms[recut] <- Map(range_term, recut, lapply(terms[recut], `[[`, "prebins"), cuts, sums, list(outcome))
+  terms[recut] <- Map(
+    range_term, recut, lapply(terms[recut], `[[`, "prebins"), cuts, sums, list(outcome)
+  )
   terms
 }
 
@@ -63,7 +69,9 @@ card_sample <- function(source, terms) {
   is_sampling <- isTRUE(source$design$weights$is_sampling)
   rows <- list(
     family = "binomial", outcome = as.double(sample$outcome) - 1, is_whole = sample$is_whole,
-    weights = sample$weights * sample$factors[sample$outcome] * likelihood_scale(source_outcome(source)),
+    weights = sample$weights * sample$factors[sample$outcome] * likelihood_scale(
+      source_outcome(source)
+    ),
     expansion = sum(rev(proportions(source_outcome(source)$weights)) * sample$factors)
   )
   rows$grouping <- row_grouping(sample$group, if (is_sampling) 1 else sample$weights)
@@ -98,7 +106,8 @@ corrected_terms <- function(source, terms, fit) {
   }, terms, values, source_level_moments(source_with_ops(source, ops), nodes, risk))
 }
 
-# A card's `model` has its `terms`, their `fit`, the `rows`, and the `reasons` why columns have left.
+# A card's `model` has its `terms`, their `fit`, the `rows`, and the `reasons` why columns have
+# left.
 first_card_model <- function(source, terms) {
   model <- card_sample(source, terms)
   fit <- null_additive(model$rows)

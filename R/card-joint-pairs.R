@@ -3,7 +3,9 @@
 card_axis_nodes <- 4
 
 with_card_pairs <- function(source, model, most) {
-  pairs <- find_pairs(model$terms, model$fit, most, character(), sizes = card_axis_nodes)$terms
+  pairs <- find_pairs(
+    start_pair_search(model$terms, model$fit, card_axis_nodes), model$fit, most
+  )$terms
   if (length(pairs) == 0) {
     return(source)
   }
@@ -14,7 +16,9 @@ with_card_pairs <- function(source, model, most) {
     output <- unused_label(paste(columns, collapse = "_x_"), names(source_kinds(source)))
     ops <- pair_ops(pair, seq_along(labels), hidden_name(output, source))
     cell <- ops[[4]]
-    ops[[4]] <- op_cut(cell$input, cell$cuts, c(seq_along(labels), NA), levels = labels, output = output)
+    ops[[4]] <- op_cut(
+      cell$input, cell$cuts, c(seq_along(labels), NA), levels = labels, output = output
+    )
     list(columns = columns, output = output, ops = ops)
   })
   step <- new_step("add_grids", list(), list(grids = grids))

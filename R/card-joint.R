@@ -39,7 +39,9 @@ joint_model <- function(source, step, options, held = NULL) {
   source <- record_step(source, step, "", list(selection = kept, columns = kept), result)
   gone <- setdiff(columns, kept)
   excluded <- new_table(column = gone, stage = "model", reason = unname(model$reasons[gone]))
-  list(source = source, model = c(unit_model(source, kept, model, options), list(excluded = excluded)))
+  list(
+    source = source, model = c(unit_model(source, kept, model, options), list(excluded = excluded))
+  )
 }
 
 without_card_terms <- function(model, reasons) {
@@ -85,7 +87,9 @@ term_columns <- function(model) {
 # The model as a regression on its terms, for weak_columns().
 scale_model <- function(model) {
   root <- sqrt(model$fit$links[[1]]$curvatures)
-  shrunk <- Map(function(x, term) x / sqrt(term$dispersion %||% 1), term_columns(model), model$terms)
+  shrunk <- Map(
+    function(x, term) x / sqrt(term$dispersion %||% 1), term_columns(model), model$terms
+  )
   list(
     columns = names(model$terms), coefficients = rep(1, length(shrunk) + 1), penalty = 1e-3,
     sums = list(information = crossprod(do.call(cbind, c(list(1 + 0 * root), shrunk)) * root))
@@ -95,11 +99,15 @@ scale_model <- function(model) {
 bin_joint_model <- function(source, model, binning, given, held, options) {
   columns <- names(model$terms)
   by_column <- function(values) rlang::set_names(values, columns)
-  shapes <- by_column(lapply(option_by_column(binning$shape, source, columns, "shape"), `%||%`, "auto"))
+  shapes <- by_column(
+    lapply(option_by_column(binning$shape, source, columns, "shape"), `%||%`, "auto")
+  )
   missing_as <- by_column(values_by_column(binning$missing_as, source, columns, "missing_as"))
   searched <- setdiff(columns, names(given))
   found <- if (is.null(held)) {
-    search_joint_bins(replace(model, "terms", list(model$terms[searched])), shapes[searched], binning)
+    search_joint_bins(
+      replace(model, "terms", list(model$terms[searched])), shapes[searched], binning
+    )
   } else {
     lapply(model$terms[searched], held_bins, held)
   }

@@ -35,7 +35,8 @@ card_rows <- function(binned) {
     column = op$output, bin = as.character(ifelse(is_range, interval_labels(double()), label)),
     lower = ifelse(is_range, -Inf, NA_real_), upper = ifelse(is_range, Inf, NA_real_),
     woe = op$values[unmet], n = 0, events = 0,
-    adjusted_woe = if (!is.null(binned$table[["adjusted_woe"]])) op$values[unmet], flag = if (op$strict) "an error" else "not in training"
+    adjusted_woe = if (!is.null(binned$table[["adjusted_woe"]])) op$values[unmet],
+    flag = if (op$strict) "an error" else "not in training"
   )
   list(table = stack_tables(list(binned$table[names(added)], added)), bin_rows = bin_rows)
 }
@@ -52,7 +53,11 @@ with_model <- function(card, source, model) {
   points[[1]] <- options$base_score - factor * (log(options$base_odds) + model$coefficients[[1]])
   table$points <- if (options$whole_points) round(points) + 0 else points
   is_refit <- !is.null(card[["refit"]])
-  sums <- if (is_refit) count_card_rows(card, source) else cbind(table$n - table$events, table$events)
+  sums <- if (is_refit) {
+    count_card_rows(card, source)
+  } else {
+    cbind(table$n - table$events, table$events)
+  }
   sums[1, ] <- outcome$weights
   table$n <- rowSums(sums)
   table$share <- table$n / table$n[[1]]

@@ -88,14 +88,14 @@ corp_bins <- function(rows) {
 }
 
 # The rows' bins in a `table` of them.
-bins_of <- function(rows, table, is_left_closed = FALSE) {
+curve_bins <- function(rows, table, is_left_closed = FALSE) {
   table$bin[pmax(findInterval(rows$score, table$lower, left.open = !is_left_closed), 1L)]
 }
 
 rate_limits <- function(rows, table, is_left_closed, level) {
   x <- list(events = table$events, n = table$n, tilt = 1)
   if (!are_independent(rows)) {
-    x <- bin_evidence(rows, bins_of(rows, table, is_left_closed), table)
+    x <- bin_evidence(rows, curve_bins(rows, table, is_left_closed), table)
   }
   limits <- lapply(wilson_interval(x$events / x$n, x$n, level), tilted, 1 / x$tilt)
   list(conf_low = limits$low, conf_high = limits$high)

@@ -19,7 +19,9 @@ additive_terms <- function(source, columns, monotone, prefix, out_of_fold = NULL
   directions <- or_else(unname(monotone[inputs$term]), 0)
   is_number <- source_kinds(source, inputs$input) == "number"
   by_input <- vector("list", nrow(inputs))
-  by_input[is_number] <- number_terms(source, inputs$input[is_number], directions[is_number], out_of_fold)
+  by_input[is_number] <- number_terms(
+    source, inputs$input[is_number], directions[is_number], out_of_fold
+  )
   by_input[!is_number] <- category_terms(source, inputs$input[!is_number], directions[!is_number])
   terms <- unlist(recursive = FALSE, Map(function(own, name, column, unit) {
     own <- lapply(own, c, list(column = column, unit = unit))
@@ -43,7 +45,9 @@ number_terms <- function(source, inputs, directions, out_of_fold) {
       return(list(with_direction(curve, direction, length(curve$knots))))
     }
     list(curve, values_term(input, prebins, n_missing))
-  }, inputs, finite_prebins(source, inputs, additive_probabilities, most), directions, USE.NAMES = FALSE)
+  }, inputs, finite_prebins(
+    source, inputs, additive_probabilities, most
+  ), directions, USE.NAMES = FALSE)
 }
 
 category_terms <- function(source, inputs, directions) {

@@ -4,69 +4,80 @@
 most_paired_terms <- 16
 
 # The parts of an axis, on the smooth grid and on the fine one, whose cells are independent.
-axis_sizes <- c(10, 24)
+axis_sizes <- c(8, 24)
 
-# In logs, as `bar` below.
+# In logs, as the other bars.
 least_fine_evidence <- 4
 
-# The `terms` for up to `most` pairs of the strongest terms, other than those named `taken`, and the
-# `bar` that their log evidence had to pass.
-find_pairs <- function(terms, fit, most, taken, bar = NULL, sizes = axis_sizes) {
+# A search has the `axes` of the strongest terms, and a table of the `pairs` of them that are still
+# worth trying, each with the `bar` that its log evidence must pass.
+start_pair_search <- function(terms, fit, sizes = axis_sizes) {
   strength <- sum_over_links(fit, term_strength)[names(terms)]
-  chosen <- names(terms)[sort(utils::head(order(-strength), most_paired_terms))]
-  effects <- lapply(chosen, function(name) fit$links[[1]]$terms[[name]]$values)
-  grids <- lapply(sizes, function(size) {
-    is_fine <- size > sizes[[1]]
-    axes <- Filter(has_contrast, Map(pair_axis, terms[chosen], effects, size, is_fine))
-    if (length(axes) > 1) scored_pairs(axes, fit, if (is_fine) " (fine)")
-  })
-  found <- unlist(grids, recursive = FALSE)
-  evidence <- pluck_all(found, "evidence", 0) / sqrt(length(fit$links))
-  is_fine <- seq_along(found) > length(grids[[1]])
-  bar <- bar %||% pair_bar(evidence[!is_fine])
-  is_new <- evidence > ifelse(is_fine, least_fine_evidence, bar) & !names(found) %in% taken
-  found <- found[is_new][order(-evidence[is_new])]
+  terms <- terms[sort(utils::head(order(-strength), most_paired_terms))]
+  axes <- unlist(recursive = FALSE, unname(Map(function(name, term) {
+    reads <- if (term$type == "curve") curve_steps(term) else term
+    effects <- fit$links[[1]]$terms[[name]]$values
+    own <- lapply(sizes, function(size) pair_axis(reads, effects, size, size > sizes[[1]]))
+    rlang::set_names(own, rep(name, length(own)))
+  }, names(terms), terms)))
+  axes <- Filter(has_contrast, as.list(axes))
+  is_fine <- vapply(axes, function(axis) is.null(axis$kernels), TRUE)
+  at <- which(outer(is_fine, is_fine, "==") & lower.tri(diag(length(axes))), arr.ind = TRUE)
+  pairs <- new_table(first = at[, 2], second = at[, 1], is_fine = unname(is_fine[at[, 1]]))
+  pairs$name <- paste(
+    names(axes)[pairs$first], names(axes)[pairs$second], sep = ":", recycle0 = TRUE
+  )
+  list(axes = axes, pairs = pairs)
+}
+
+# The search with the `terms` of up to `most` pairs that the `fit` lacks.
+find_pairs <- function(search, fit, most) {
+  pairs <- search$pairs
+  scores <- Reduce(`+`, lapply(fit$links, function(link) {
+    scores <- score_pairs_cpp(search$axes, pairs$first, pairs$second, link, thread_count())
+    matrix(as.double(unlist(scores)), 2)
+  }))
+  pairs$evidence <- scores[1, ] / sqrt(length(fit$links))
+  pairs$variance <- scores[2, ] / length(fit$links)
+  pairs$bar <- pairs[["bar"]] %||%
+    ifelse(pairs$is_fine, least_fine_evidence, pair_bar(pairs$evidence[!pairs$is_fine]))
+  pairs <- take_rows(pairs, order(-pairs$evidence)[seq_len(sum(pairs$evidence > 0))])
   # One grid of a pair must wait to see what the other leaves.
-  found <- found[!duplicated(lapply(found, function(pair) names(pair$axes)))]
-  terms <- lapply(utils::head(found, most), function(pair) pair_term(pair$axes, pair$variance))
-  list(terms = terms, bar = bar)
+  best <- which(pairs$evidence > pairs$bar)
+  best <- utils::head(best[!duplicated(pairs$name[best])], most)
+  terms <- lapply(best, function(i) {
+    pair_term(search$axes[c(pairs$first[[i]], pairs$second[[i]])], pairs$variance[[i]])
+  })
+  names(terms) <- paste0(pairs$name[best], ifelse(pairs$is_fine[best], " (fine)", ""))
+  list(axes = search$axes, pairs = take_rows(pairs, !seq_len(nrow(pairs)) %in% best), terms = terms)
 }
 
 # About the log odds against a pair, which are low where many are real. By chance one in twenty has
 # an evidence above 1.
 pair_bar <- function(evidence) {
   real <- (sum(evidence > 1) - 1) / max(length(evidence), 1) - 0.05
-  max(stats::qlogis(max(real, 0.02), lower.tail = FALSE) - 0.5, 0.2)
-}
-
-scored_pairs <- function(axes, fit, suffix) {
-  pairs <- utils::combn(length(axes), 2)
-  scores <- Reduce(`+`, lapply(fit$links, function(link) {
-    matrix(unlist(score_pairs_cpp(axes, pairs[1, ], pairs[2, ], link, thread_count())), 2)
-  }))
-  found <- lapply(seq_len(ncol(pairs)), function(i) {
-    list(axes = axes[pairs[, i]], evidence = scores[1, i], variance = scores[2, i] / length(fit$links))
-  })
-  rlang::set_names(found, paste0(names(axes)[pairs[1, ]], ":", names(axes)[pairs[2, ]], suffix))
+  max(stats::qlogis(max(real, 0.02), lower.tail = FALSE) - 0.5, 0)
 }
 
 pair_term <- function(axes, variance) {
   sizes <- lengths(lapply(axes, `[[`, "n"))
   rows <- (axes[[1]]$rows - 1L) * sizes[[2]] + axes[[2]]$rows
-  kernels <- Map(function(axis, size) if (!is.null(axis$kernels)) matrix(axis$kernels, size), axes, sizes)
+  kernels <- Map(
+    function(axis, size) if (!is.null(axis$kernels)) matrix(axis$kernels, size), axes, sizes
+  )
   list(
     type = "pair", axes = lapply(axes, function(axis) axis[names(axis) != "rows"]), rows = rows,
     n = c(outer(axes[[2]]$n, axes[[1]]$n)) / sum(axes[[1]]$n),
     kernels = if (!is.null(kernels[[1]])) c(kronecker(kernels[[1]], kernels[[2]])),
     kinds = axes[[1]]$kinds,
+    column = axes[[1]]$column, with = axes[[2]]$column,
     variance = variance, dispersion = max(axes[[1]]$dispersion, axes[[2]]$dispersion, 1)
   )
 }
 
 # A term's column in a few parts. The axis is a term too, whose `parts` give the node for each of
 # those of the term that it `reads`.
-pair_axis <- function(term, effects, most, is_fine) {
-  reads <- if (term$type == "curve") curve_steps(term) else term
+pair_axis <- function(reads, effects, most, is_fine) {
   n <- reads$n
   is_ordered <- reads$type == "steps" || reads$is_ordered
   placed <- seq_len(if (reads$type == "steps") length(reads$cuts) + 1 else length(n) - 1)
@@ -80,17 +91,20 @@ pair_axis <- function(term, effects, most, is_fine) {
   weights <- c(sum_by_group(cbind(n[!is.na(parts)]), parts[!is.na(parts)]))
   shares <- proportions(weights)
   kernel <- diag(length(weights))
-  if (is_ordered && size > 2) {
+  if (is_ordered && size > 2 && !is_fine) {
     place <- seq_len(size) / size
     walk <- walk_kernel(place, proportions(weights[seq_len(size)]))
     kernel[seq_len(size), seq_len(size)] <- walk + 0.4 * diag(size)
   }
   list(
-    reads = reads[intersect(names(reads), c("type", "input", "cuts", "special", "keys", "key_nodes", "labels"))],
-    parts = parts, n = weights, rows = or_else(parts, 1L)[reads$rows], is_curve = term$type == "curve",
+    reads = reads[
+      intersect(names(reads), c("type", "input", "cuts", "special", "keys", "key_nodes", "labels"))
+    ],
+    parts = parts, n = weights, rows = or_else(parts, 1L)[reads$rows],
+    is_curve = isTRUE(reads$is_curve),
     kernels = if (!is_fine) c(centred_kernel(kernel, shares)),
     kinds = match(if (is_fine) "cell" else "pair", prior_kinds),
-    dispersion = term$dispersion
+    dispersion = reads$dispersion, column = reads[["column"]]
   )
 }
 
@@ -100,10 +114,11 @@ curve_steps <- function(term) {
   cuts <- knots[-1] / 2 + knots[-length(knots)] / 2
   nodes <- c(seq_along(knots), findInterval(term$special, cuts, left.open = TRUE) + 1L)
   nodes <- c(nodes, length(knots) + 1L)
-  nearest <- if (is.integer(term$rows)) term$rows else ceiling(term$rows - 0.5)
+  nearest <- if (is.integer(term$rows)) term$rows else as.integer(term$rows + (0.5 - 1e-12))
   list(
     type = "steps", input = term$input, cuts = cuts, special = double(),
-    n = c(sum_by_group(cbind(term$n), nodes)), rows = nodes[nearest]
+    n = c(sum_by_group(cbind(term$n), nodes)), rows = nodes[nearest], is_curve = TRUE,
+    column = term$column, dispersion = term$dispersion
   )
 }
 

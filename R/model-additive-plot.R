@@ -42,14 +42,20 @@ plot_shapes <- function(fit, columns) {
     ) +
     ggplot2::geom_ribbon(band, curves, fill = inks[["main"]], alpha = 0.2) +
     ggplot2::geom_line(data = curves, colour = inks[["main"]]) +
-    ggplot2::geom_linerange(band, take_rows(nodes, nodes$is_point), colour = inks[["main"]], alpha = 0.4) +
-    ggplot2::geom_point(data = take_rows(nodes, nodes$is_point), colour = inks[["main"]], size = 1) +
+    ggplot2::geom_linerange(
+      band, take_rows(nodes, nodes$is_point), colour = inks[["main"]], alpha = 0.4
+    ) +
+    ggplot2::geom_point(
+      data = take_rows(nodes, nodes$is_point), colour = inks[["main"]], size = 1
+    ) +
     ggplot2::geom_line(
-      ggplot2::aes(group = .data$second, colour = .data$second), take_rows(nodes, !is.na(nodes$second))
+      ggplot2::aes(group = .data$second, colour = .data$second),
+      take_rows(nodes, !is.na(nodes$second))
     ) +
     ggplot2::scale_colour_gradient(
       "Second column of a pair",
-      low = inks[["main"]], high = inks[["accent"]], breaks = 0:1, labels = c("low", "high"), limits = 0:1
+      low = inks[["main"]], high = inks[["accent"]], breaks = 0:1, labels = c("low", "high"),
+      limits = 0:1
     ) +
     ggplot2::scale_x_continuous(NULL, breaks = ticks$at, labels = ticks$label) +
     ggplot2::facet_wrap("panel", scales = "free_x") +
@@ -72,7 +78,9 @@ shape_panel <- function(shape) {
   if (nrow(numbers) == 0) {
     return(level_panel(levels, 0, 1))
   }
-  Map(function(a, b) stack_tables(list(a, b)), number_panel(numbers), level_panel(levels, 1.08, 0.1))
+  Map(
+    function(a, b) stack_tables(list(a, b)), number_panel(numbers), level_panel(levels, 1.08, 0.1)
+  )
 }
 
 panel_nodes <- function(shape, at, is_curve = FALSE, second = NA_real_) {
@@ -130,7 +138,9 @@ pair_panel <- function(shape) {
   first <- match(shape$level, unique(shape$level))
   second <- match(shape$with, unique(shape$with))
   n <- c(sum_by_group(cbind(shape$n), first))
-  across <- level_panel(list(level = unique(shape$level), n = n, effect = 0 * n, error = 0 * n), 0, 1)
+  across <- level_panel(
+    list(level = unique(shape$level), n = n, effect = 0 * n, error = 0 * n), 0, 1
+  )
   at <- across$ticks$at[match(first, sort(utils::head(order(-n), 12)))]
   nodes <- panel_nodes(replace(shape, "error", 0), at, second = (second - 1) / max(second - 1, 1))
   replace(across, "nodes", list(take_rows(nodes, !is.na(at))))

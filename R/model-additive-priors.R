@@ -1,7 +1,9 @@
 # What an additive model believes about a term before it sees the outcome. A prior is a sum of
 # kernels, each with a variance that is learned, and shrunk towards that of its kind.
 
-prior_kinds <- c("line", "rank", "curve", "walk", "spike", "missing", "level", "value", "pair", "cell")
+prior_kinds <- c(
+  "line", "rank", "curve", "walk", "spike", "missing", "level", "value", "pair", "cell"
+)
 
 # Nodes with no order, such as levels.
 independent_prior <- function(kind) list(kinds = match(kind, prior_kinds))
@@ -28,7 +30,9 @@ smooth_prior <- function(x, n, is_spike) {
   kernels <- lapply(without_nulls(kernels), function(kernel) {
     `[<-`(matrix(0, length(n), length(n)), at, at, kernel)
   })
-  if (any(n[-at] > 0) || size < 2) kernels$missing <- diag(as.double(!seq_along(n) %in% at), length(n))
+  if (any(n[-at] > 0) || size < 2) {
+    kernels$missing <- diag(as.double(!seq_along(n) %in% at), length(n))
+  }
   list(
     kernels = unlist(kernels, use.names = FALSE), kinds = match(names(kernels), prior_kinds),
     line = if (size > 1) c(line, double(length(n) - length(x)))

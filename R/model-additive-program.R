@@ -98,7 +98,8 @@ additive_shapes <- function(terms, link) {
   )
   stack_tables(c(list(none), Map(function(name, term, own) {
     table <- rlang::inject(new_table(
-      term = name, !!!node_places(term), unit = term[["unit"]] %||% NA_character_, n = term$n, effect = own$values,
+      term = name, !!!node_places(term), unit = term[["unit"]] %||% NA_character_, n = term$n,
+      effect = own$values,
       error = own$errors
     ))
     take_rows(table, term$n > 0 | seq_along(term$n) <= length(term[["knots"]]))
@@ -115,7 +116,9 @@ node_places <- function(term) {
     steps = list(
       x = c(NA, term$special, NA), level = c(NA, distinct_numbers(term$special), "(missing)")
     ),
-    levels = list(level = c(term$labels, unused_label("(rare)", term$keys), missing_label(term$keys))),
+    levels = list(
+      level = c(term$labels, unused_label("(rare)", term$keys), missing_label(term$keys))
+    ),
     pair = {
       labels <- lapply(term$axes, axis_labels)
       list(level = rep(labels[[1]], each = length(labels[[2]])), with = labels[[2]])

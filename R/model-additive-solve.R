@@ -1,8 +1,8 @@
 # Fitting an additive model's terms to some rows; see src/core/additive/.
 #
-# `rows` has the `family`, `outcome`, `weights` and any `offsets`; the `least_dispersion`, if that is
-# to be learned; and any `grouping`. A fit has the `dispersion`, and `links`: one, or one a class.
-# Each link has its `intercept`, and by name the `values` and `variances` of its `terms`.
+# `rows` has the `family`, `outcome`, `weights` and any `offsets`; the `least_dispersion`, if that
+# is to be learned; and any `grouping`. A fit has the `dispersion`, and `links`: one, or one a
+# class. Each link has its `intercept`, and by name the `values` and `variances` of its `terms`.
 
 # A log variance is expected within about two of the mean of its kind.
 variance_pooling <- 0.25
@@ -64,7 +64,9 @@ with_dispersions <- function(terms, rows, fit) {
 row_grouping <- function(group, copies) {
   if (!is.null(group)) {
     groups <- as.integer(vctrs::vec_group_id(comparable(group)))
-    list(groups = groups, order = order(groups), copies = rep_len(as.double(copies), length(groups)))
+    list(
+      groups = groups, order = order(groups), copies = rep_len(as.double(copies), length(groups))
+    )
   }
 }
 

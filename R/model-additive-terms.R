@@ -69,8 +69,8 @@ values_term <- function(input, prebins, n_missing) {
   }
 }
 
-# `kept` are the positions among `keys` of the levels that have nodes, whose weights are the first in
-# `n`. The first `n_ordered` of them have an order.
+# `kept` are the positions among `keys` of the levels that have nodes, whose weights are the first
+# in `n`. The first `n_ordered` of them have an order.
 levels_term <- function(input, keys, kept, n, n_ordered) {
   sorted <- order(enc2utf8(keys), method = "radix")
   is_ordered <- n_ordered %in% 2:most_ordered_levels

@@ -16,7 +16,7 @@ most_additive_classes <- 50
 #'   row share an effect with those that training did not have.
 #' * A date or time gives a trend and, where the rows cover enough time, a term for the hour, the
 #'   weekday, the day of the month and the day of the year. A duration is a number of seconds.
-#' * A pair is a smooth grid of about 10 by 10 cells on two of the 16 strongest terms or, where the
+#' * A pair is a smooth grid of about 8 by 8 cells on two of the 16 strongest terms or, where the
 #'   rows clearly ask for it, a fine one of 24 by 24. Most tables get a few pairs; one in which most
 #'   columns interact gets up to `pairs`.
 #'
@@ -40,12 +40,13 @@ most_additive_classes <- 50
 #' @param exposure For `"poisson"`, the name of a column of positive numbers, such as years insured,
 #'   to which the prediction is proportional. No step of a plan may change it.
 #' @param monotone Rules by column, as in `c(income = "decreasing", debt = "increasing")`, for
-#'   numbers, logicals, ordered factors, durations and the trend of a date. The prediction then never
-#'   moves against the rule as that column rises, so the column is in no pair.
+#'   numbers, logicals, ordered factors, durations and the trend of a date. The prediction then
+#'   never moves against the rule as that column rises, so the column is in no pair.
 #' @param pairs The most pairs; 0 for none.
 #' @param group Each row's group. [fit_model()] and its kin supply it.
 #' @return A function of a data frame with the same columns.
-#' @references Hastie, T. and Tibshirani, R. (1990). *Generalized Additive Models*. Chapman and Hall.
+#' @references Hastie, T. and Tibshirani, R. (1990). *Generalized Additive Models*. Chapman and
+#' Hall.
 #'
 #'   MacKay, D. (1992). Bayesian interpolation. *Neural Computation*, 4.
 #' @family resampling
@@ -72,7 +73,9 @@ model_additive <- function(x, y, weights = NULL, family = NULL, exposure = NULL,
   if (any(weights == 0)) {
     kept <- which(weights > 0)
     part <- structure(take_rows(as_columns(x), kept), out_of_fold = attr(x, "out_of_fold"))
-    return(model_additive(part, y[kept], weights[kept], family, exposure, monotone, pairs, group[kept]))
+    return(
+      model_additive(part, y[kept], weights[kept], family, exposure, monotone, pairs, group[kept])
+    )
   }
   source <- memory_source(x, weights)
   kinds <- source$table$kinds
@@ -81,7 +84,9 @@ model_additive <- function(x, y, weights = NULL, family = NULL, exposure = NULL,
   rows$grouping <- row_grouping(group, if (are_sampling(weights)) 1 else weights %||% 1)
   prefix <- unused_prefix("model", names(kinds))
   directions <- monotone_directions(monotone, source, length(levels(y)))
-  inputs <- additive_terms(source, setdiff(names(kinds), exposure), directions, prefix, attr(x, "out_of_fold"))
+  inputs <- additive_terms(
+    source, setdiff(names(kinds), exposure), directions, prefix, attr(x, "out_of_fold")
+  )
   fitted <- fit_additive(inputs$terms, rows, pairs)
   inputs <- list(ops = inputs$ops, kinds = kinds)
   additive_predictor(fitted$terms, fitted$fit, inputs, rows$family, levels(y), exposure, prefix)
@@ -95,18 +100,14 @@ fit_additive <- function(terms, rows, n_pairs) {
   # A pair could undo a monotone rule.
   ruled <- pluck_all(Filter(function(term) !is.null(term$direction), terms), "column", "")
   is_free <- function(term) term$type != "steps" && !term$column %in% ruled
-  free <- Filter(is_free, terms)
+  search <- if (n_pairs > 0) start_pair_search(Filter(is_free, terms), fit)
   # Later pairs are chosen for what the earlier ones have left.
-  found <- NULL
   for (most in setdiff(ceiling(n_pairs * c(0.25, 0.6, 1)), 0)) {
-    room <- most - (length(terms) - length(fitted$terms))
-    found <- find_pairs(free, fit, room, names(terms), found$bar)
-    if (length(found$terms) == 0) break
-    terms <- c(terms, lapply(found$terms, function(pair) {
-      columns <- pluck_all(free[names(pair$axes)], "column", "")
-      c(pair, list(column = columns[[1]], with = columns[[2]]))
-    }))
-    fit <- solve_additive(terms, rows, fit)
+    search <- find_pairs(search, fit, most - (length(terms) - length(fitted$terms)))
+    if (length(search$terms) == 0) break
+    terms <- c(terms, search$terms)
+    names(terms) <- make.unique(names(terms))
+    fit <- solve_additive(terms, rows, fit, most_sweeps = 5)
   }
   idle <- names(which(sum_over_links(fit, term_strength) < 0.5))
   terms[idle] <- NULL
@@ -148,7 +149,9 @@ number_family <- function(y, family) {
     poisson = if (all(y == round(y))) 1 else 1e-9 * mean(y),
     share = 1e-9
   )
-  list(family = if (family == "share") "binomial" else family, outcome = y, least_dispersion = least)
+  list(
+    family = if (family == "share") "binomial" else family, outcome = y, least_dispersion = least
+  )
 }
 
 exposure_offsets <- function(source, exposure, family) {

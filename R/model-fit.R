@@ -5,11 +5,11 @@
 #' transformed are in the outcome's own units. Rows without an outcome are not trained on. Missing
 #' predictors and unseen levels follow the rules of the steps, and then of the model.
 #'
-#' With a built-in model, [model_additive()] or [model_linear()], the fit is plain data, like a recipe: it has
-#' [tidy()][tidy.prepline_model], `coef()` and `plot()`, and [write_recipe()] and [as_sql()] take
-#' it. That holds also for a function of your own that only sets the built-in model's options. With
-#' any other model the fit holds that model's function, so store it with [saveRDS()].
-#' [write_report()] takes both sorts.
+#' With a built-in model, [model_additive()] or [model_linear()], the fit is plain data, like a
+#' recipe: it has [tidy()][tidy.prepline_model], `coef()` and `plot()`, and [write_recipe()] and
+#' [as_sql()] take it. That holds also for a function of your own that only sets the built-in
+#' model's options. With any other model the fit holds that model's function, so store it with
+#' [saveRDS()]. [write_report()] takes both sorts.
 #'
 #' @section A transformed outcome:
 #' Undoing a logarithm, or any curved transform, would give about the median. The fit predicts the
@@ -106,7 +106,11 @@ new_model <- function(recipe, trained, smearing = NULL) {
   fit <- list(recipe = recipe, classes = trained$classes, program = recipe$program)
   if (is_plain) fit$program <- model_program(recipe, built_in$program, restoring)
   trained$smearing <- smearing
-  model <- if (is_plain) built_in[intersect(built_in_fields, names(built_in))] else list(trained = trained)
+  model <- if (is_plain) {
+    built_in[intersect(built_in_fields, names(built_in))]
+  } else {
+    list(trained = trained)
+  }
   new_fit("model", c(fit, model))
 }
 
@@ -133,8 +137,8 @@ model_program <- function(recipe, own, restoring) {
 #' @param newdata A data frame or the path of a file, or for a built-in model a lazy table.
 #' @param keep For a lazy table, the names of columns to pass through, such as the key.
 #' @param type `"response"`; or for [model_additive()], `"terms"`: a table with a column for the
-#'   intercept and for each term. A row adds up to its prediction, or to the log odds or logarithm of
-#'   that, before any calibration or undoing of a transformed outcome.
+#'   intercept and for each term. A row adds up to its prediction, or to the log odds or logarithm
+#'   of that, before any calibration or undoing of a transformed outcome.
 #' @inheritParams predict.prepline_recipe
 #' @export
 predict.prepline_model <- function(object, newdata, ..., keep = NULL, training = NULL,

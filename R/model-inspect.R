@@ -17,12 +17,14 @@
 #' standard deviation, by which terms can be compared. A level is measured against its column's
 #' commonest. `plot()` draws the largest effects.
 #'
-#' With `step` or another `detail`, `tidy()` and `plot()` show the recipe's steps instead, for any model.
+#' With `step` or another `detail`, `tidy()` and `plot()` show the recipe's steps instead, for any
+#' model.
 #'
 #' @param x,object The result of [fit_model()].
 #' @inheritParams tidy.prepline_recipe
 #' @return `tidy()` returns a data frame, and `plot()` a ggplot. `coef()`
-#'   returns a linear model's estimates by name, as a matrix with a row for each class if there are several.
+#'   returns a linear model's estimates by name, as a matrix with a row for each class if there are
+#'   several.
 #' @family resampling
 #' @examples
 #' model <- fit_model(mpg ~ wt + hp, mtcars)
@@ -90,7 +92,9 @@ print.prepline_model <- function(x, ...) {
   calibration <- if (!is.null(fit[["calibrator"]])) {
     sprintf("Calibrated by %s, on out-of-fold predictions", fit$calibrator$method)
   }
-  writeLines(c(recipe_heading(fit$recipe, "model"), format_steps(fit$recipe), format_terms(fit), calibration))
+  writeLines(
+    c(recipe_heading(fit$recipe, "model"), format_steps(fit$recipe), format_terms(fit), calibration)
+  )
   invisible(x)
 }
 

@@ -21,7 +21,9 @@ source_sample <- function(source, ops, columns, most) {
     source$design$time <- NULL
     folds$is_key <- plan_folds(source, list(folds = 2, seed = 1), "fit_scorecard", FALSE)$is_key
   }
-  rows <- (if (in_database(source)) sql_sample else memory_sample)(source, ops, columns, folds, kept)
+  rows <- (
+    if (in_database(source)) sql_sample else memory_sample
+  )(source, ops, columns, folds, kept)
   class <- if (is.null(outcome$weights)) rep(1L, length(rows$weights)) else rows$outcome
   totals <- outcome$weights %||% (source_weight(source) - outcome$n_missing)
   factors <- totals / c(sum_by_group(cbind(rows$weights), class, length(totals)))

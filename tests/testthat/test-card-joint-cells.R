@@ -2,14 +2,18 @@
 expect_whole_fit <- function(place) {
   withr::local_seed(1)
   n <- 100000
-  data <- data.frame(a = sample(5, n, TRUE), g = sample(c("u", "v", "rare"), n, TRUE, c(500, 500, 3)))
+  data <- data.frame(
+    a = sample(5, n, TRUE), g = sample(c("u", "v", "rare"), n, TRUE, c(500, 500, 3))
+  )
   data$y <- rbinom(n, 1, plogis(data$a / 2 - 4 + (data$g == "v") + 3 * (data$g == "rare")))
   data$y[1:500] <- NA
   cells <- expand.grid(a = 1:5, g = c("u", "v", "rare"), stringsAsFactors = FALSE)
   counts <- stats::aggregate(list(w = rep(1, n)), data, sum)
   step <- bin_woe(min_share = 0)
   whole <- predict(fit_scorecard(y ~ a + g, counts, step, weights = w, method = "joint"), cells)
-  from_sample <- function(data) predict(fit_scorecard(y ~ a + g, data, step, method = "joint"), cells)
+  from_sample <- function(data) {
+    predict(fit_scorecard(y ~ a + g, data, step, method = "joint"), cells)
+  }
   expect_lt(max(abs(qlogis(from_sample(place(data))) - qlogis(whole))), 0.03)
 }
 

@@ -40,7 +40,9 @@ test_that("correlated columns are capped, and the columns' order does not matter
   data$b <- data$a + rnorm(6000, sd = 0.5)
   data$y <- rbinom(6000, 1, plogis(data$a + data$b / 2 + data$z))
   expect_match(fit_scorecard(y ~ ., data, max_correlation = 0.6)$excluded$reason, "with a")
-  expect_equal(predict(fit_scorecard(y ~ b + z + a, data), data), predict(fit_scorecard(y ~ ., data), data))
+  expect_equal(
+    predict(fit_scorecard(y ~ b + z + a, data), data), predict(fit_scorecard(y ~ ., data), data)
+  )
 })
 
 test_that("a client's repeated rows do not put a chance column on the card", {

@@ -7,7 +7,9 @@ test_that("a time's hour, weekday and single days are learned on its own clock",
   fit <- fit_model(y ~ at, data, model = model_additive)
   expect_lt(sd(predict(fit, data) - mean), 0.12)
   expect_true(all(c("at_hour", "at (single values)") %in% tidy(fit)$term))
-  later <- data.frame(at = as.POSIXct(c("2030-01-02 03:00", "2030-01-02 15:00"), "America/New_York"))
+  later <- data.frame(
+    at = as.POSIXct(c("2030-01-02 03:00", "2030-01-02 15:00"), "America/New_York")
+  )
   expect_equal(-diff(predict(fit, later)), 2, tolerance = 0.1)
 })
 
@@ -25,5 +27,7 @@ test_that("a duration means the same in any unit", {
   withr::local_seed(1)
   data <- data.frame(waited = as.difftime(rexp(500, 0.1), units = "days"))
   fit <- fit_model(y ~ ., transform(data, y = sqrt(as.double(waited))), model = model_additive)
-  expect_equal(predict(fit, data.frame(waited = as.difftime(216, units = "hours"))), 3, tolerance = 0.01)
+  expect_equal(
+    predict(fit, data.frame(waited = as.difftime(216, units = "hours"))), 3, tolerance = 0.01
+  )
 })

@@ -10,6 +10,8 @@ test_that("the plot has a panel for each term, with its shape, its errors and it
   expect_no_warning(ggplot2::ggplot_build(plot))
   shapes <- tidy(fit, detail = "shapes")
   expect_identical(plot$data$effect[plot$data$panel == "g"], shapes$effect[shapes$term == "g"])
-  expect_setequal(levels(plot(fit, columns = x)$data$panel), grep("x", tidy(fit)$term, value = TRUE))
+  expect_setequal(
+    levels(plot(fit, columns = x)$data$panel), grep("x", tidy(fit)$term, value = TRUE)
+  )
   expect_true(all(c("Effects", "Terms") %in% names(report_sections(fit)$Model)))
 })

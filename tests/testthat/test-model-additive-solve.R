@@ -20,7 +20,9 @@ test_that("with fixed variances the fit is mgcv's, on the same bases and penalti
   for (case in cases) {
     problem <- additive_problem(x, case$y, case$family, case$at)
     rows <- problem$rows[names(problem$rows) != "least_dispersion"]
-    terms <- lapply(problem$terms, function(term) c(term, list(variance = 0.2 / seq_along(term$kinds))))
+    terms <- lapply(problem$terms, function(term) {
+      c(term, list(variance = 0.2 / seq_along(term$kinds)))
+    })
     fit <- solve_additive(terms, rows, null_additive(rows), FALSE, 2000, 1e-14)$links[[1]]
     hats <- lapply(terms, function(term) pmax(1 - abs(outer(term$rows, seq_along(term$n), "-")), 0))
     basis <- do.call(cbind, Map(function(term, hat) {
@@ -50,7 +52,9 @@ test_that("a lone category's variance, values and evidence are those of REML", {
   own <- fit$links[[1]]$terms$g
   expect_equal(fit$dispersion, peer$sig2, tolerance = 1e-4)
   expect_equal(own$variances, unname(peer$sig2 / peer$sp), tolerance = 1e-3)
-  expect_equal(own$values[problem$terms$g$rows] + fit$links[[1]]$intercept, c(fitted(peer)), tolerance = 1e-4)
+  expect_equal(
+    own$values[problem$terms$g$rows] + fit$links[[1]]$intercept, c(fitted(peer)), tolerance = 1e-4
+  )
   score <- function(formula) mgcv::gam(formula, method = "REML", scale = peer$sig2)$gcv.ubre
   expect_equal(own$evidence, as.double(score(y ~ 1) - score(y ~ s(g, bs = "re"))), tolerance = 1e-3)
 })

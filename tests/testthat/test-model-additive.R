@@ -45,7 +45,9 @@ test_that("a prediction is proportional to the exposure", {
   expect_equal(predict(fit, transform(data, years = 2 * years)), 2 * predict(fit, data))
   expect_equal(sum(predict(fit, data)), sum(data$y), tolerance = 2e-3)
   data$years[[5]] <- 0
-  expect_refusal(additive_fit(y ~ ., data, family = "poisson", exposure = "years"), "argument", "years")
+  expect_refusal(
+    additive_fit(y ~ ., data, family = "poisson", exposure = "years"), "argument", "years"
+  )
 })
 
 test_that("a monotone rule holds at every value, whatever the other columns are", {
@@ -82,7 +84,9 @@ test_that("close columns keep their difference, and a straight line its far valu
   data$ask <- data$bid + rexp(1500, 4)
   data$y <- 4 * (data$ask - data$bid) + data$size + rnorm(1500, sd = 0.1)
   fit <- additive_fit(y ~ ., data)
-  new <- data.frame(bid = median(data$bid), ask = median(data$bid) + 0.5, size = 1.5 * max(data$size))
+  new <- data.frame(
+    bid = median(data$bid), ask = median(data$bid) + 0.5, size = 1.5 * max(data$size)
+  )
   expect_equal(predict(fit, new), 2 + new$size, tolerance = 0.01)
   expect_lt(sd(predict(fit, data) - data$y), 0.11)
 })
@@ -93,7 +97,9 @@ test_that("odd columns and outcomes give finite predictions", {
     x = c(Inf, -Inf, 1e300, rnorm(197)), flat = 1, empty = NA_real_, none = NA_character_,
     id = paste(1:200), flag = c(NA, runif(199) < 0.5), once = c(1, double(199))
   )
-  outcomes <- list(rnorm(200), factor(data$x > 0), as.double(data$flag %in% TRUE) * 1e-9, 1e12 + 1:200)
+  outcomes <- list(
+    rnorm(200), factor(data$x > 0), as.double(data$flag %in% TRUE) * 1e-9, 1e12 + 1:200
+  )
   for (y in outcomes) {
     expect_true(all(is.finite(suppressMessages(model_additive(data, y)(data)))))
   }
