@@ -7,6 +7,8 @@ most_coefficients <- 2000
 #' rows: numbers, the event's probabilities, or a matrix with a column for each class. Text and
 #' classes reach it as factors, and the second of two classes is the event.
 #'
+#' A parsnip specification is a model too, and [model_additive()] is the accurate built-in one.
+#'
 #' This one is least squares for a numeric outcome, logistic regression for two classes, and
 #' multinomial regression for more, whose coefficients add up to 0 over the classes unless `l1` is
 #' set. Missing and infinite numbers count as the column's mean. Categories

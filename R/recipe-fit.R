@@ -4,10 +4,10 @@
 #' data that [predict()][predict.prepline_recipe] applies to any rows, also after [saveRDS()].
 #'
 #' @section Steps and columns:
-#' A step takes [tidyselect][tidyselect::language] columns, and with none it takes every predictor
-#' that it suits. A column that an earlier filter dropped may still be named, and is passed over.
-#' No step drops rows, and a step changes the outcome only if it names it. Rows with a missing
-#' outcome are left out of whatever is learned from the outcome.
+#' A step takes [tidyselect][tidyselect::language] columns or recipes' selectors, and with none it
+#' takes every predictor that it suits. A column that an earlier filter dropped may still be named,
+#' and is passed over. No step drops rows, and a step changes the outcome only if it names it. Rows
+#' with a missing outcome are left out of whatever is learned from the outcome.
 #'
 #' @section The event:
 #' For a two-valued outcome the event is 1, `TRUE`, or the second level of a factor, as in [glm()].
