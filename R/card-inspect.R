@@ -157,7 +157,9 @@ card_totals <- function(card) {
       "Columns: %d on the card, %d excluded; training Gini %.3f, KS %.3f",
       length(card$bin_rows), nrow(card$excluded), card$statistics$gini, card$statistics$ks
     ),
-    if (nrow(overview) == 0) "No column predicts the outcome, so every row gets the same score",
+    if (nrow(overview) == 0 && is_joint(
+      card$options
+    )) "No column predicts the outcome, so every row gets the same score",
     if (length(leaks) > 0) paste("Very strong, so check for a leak:", list_some(leaks))
   )
 }

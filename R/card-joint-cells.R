@@ -65,7 +65,7 @@ level_cells <- function(column, prebins, outcome) {
 # The `terms` with the nodes of some `rows`; see R/model-additive-solve.R.
 card_sample <- function(source, terms) {
   outputs <- paste0(hidden_name("cell ", source), seq_along(terms), recycle0 = TRUE)
-  sample <- source_sample(source, node_ops(terms, outputs), outputs, card_sample_rows)
+  sample <- source_sample(source, as.list(node_ops(terms, outputs)), outputs, card_sample_rows)
   is_sampling <- isTRUE(source$design$weights$is_sampling)
   rows <- list(
     family = "binomial", outcome = as.double(sample$outcome) - 1, is_whole = sample$is_whole,

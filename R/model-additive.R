@@ -109,7 +109,9 @@ fit_additive <- function(terms, rows, n_pairs) {
     names(terms) <- make.unique(names(terms))
     fit <- solve_additive(terms, rows, fit, most_sweeps = 5)
   }
-  idle <- names(which(sum_over_links(fit, term_strength) < 0.5))
+  # A variance that is shrunk towards its kind's can keep a column that the rows speak against.
+  is_doubted <- sum_over_links(fit, function(own) own$evidence) < -0.5
+  idle <- names(which(sum_over_links(fit, term_strength) < 0.5 | is_doubted))
   terms[idle] <- NULL
   list(terms = terms, fit = solve_additive(terms, rows, without_terms(fit, idle)))
 }

@@ -75,7 +75,9 @@ test_that("frequencies are repeated rows, and sampling weights restore the rate"
   w <- ifelse(data$y == 1, 1, 30)
   sampled <- additive_fit(y ~ . - link, data, weights = sampling_weights(w))
   expect_equal(weighted.mean(predict(sampled, data), w), weighted.mean(data$y, w), tolerance = 0.01)
-  expect_lt(sum(tidy(sampled)$effect[tidy(sampled)$term == "noise"]), 0.1)
+  # Taken as frequencies, the same weights would pass for 15 times the evidence.
+  df <- function(fit) sum(tidy(fit)$df)
+  expect_lt(df(sampled), df(additive_fit(y ~ . - link, data, weights = w)) / 3)
 })
 
 test_that("close columns keep their difference, and a straight line its far values", {

@@ -26,7 +26,10 @@ released_plan <- function(model = "linear") {
 }
 
 run_stored <- function(call, fit = NULL) {
-  suppressMessages(eval(call, c(list(fit = fit, plan_default = released_plan), stored$tables)))
+  # A saved card stays the classic one.
+  classic <- function(...) fit_scorecard(..., method = "woe")
+  released <- list(fit = fit, plan_default = released_plan, fit_scorecard = classic)
+  suppressMessages(eval(call, c(released, stored$tables)))
 }
 
 from_json <- function(lines) {
