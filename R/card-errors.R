@@ -58,7 +58,7 @@ coefficient_variances <- function(covariance, model) {
 coefficient_table <- function(model) {
   information <- model$sums$information
   covariance <- coefficient_covariance(information, model$penalty)
-  if (!model$converged || any(diag(covariance) > 100^2, na.rm = TRUE)) {
+  if (!model$converged || (is.null(model$errors) && any(diag(covariance) > 100^2, na.rm = TRUE))) {
     warn_prepline("separation", c(
       "The logistic fit has no stable solution: the columns separate the classes almost perfectly.",
       i = "Look for a column that leaks the outcome, or set {.arg penalty} above 0."

@@ -31,6 +31,12 @@
 #' same way any columns that they left unbinned. Unless `penalty` is 0, each column whose bins were
 #' searched for must also pass the Benjamini-Hochberg rule.
 #'
+#' @section A number or a share:
+#' The joint card also takes a numeric outcome, and then `predict()` gives its expected value. A
+#' share, such as loss given default, is scored as a probability is, so more points mean less of it.
+#' For any other number the points are in its own units and add up to the prediction, but for their
+#' rounding. A bin's `rate` is its mean.
+#'
 #' @section Points:
 #' A row's score is the card's base points plus its points for each column. Unrounded, it is
 #' `base_score + pdo * log2(odds / base_odds)`, for the odds against the event. Probabilities come
@@ -63,6 +69,8 @@
 #' @param method `"joint"` or `"woe"`; see below.
 #' @param pairs For the joint card, the most pairs of columns to add. Each is a column `<a>_x_<b>`,
 #'   whose bins are cells of a small grid. `update()` keeps the pairs that were found.
+#' @param family For a numeric outcome, `"share"` or `"gaussian"`. By default it is a share if every
+#'   value is from 0 to 1.
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]
@@ -79,7 +87,7 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
                           whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL,
-                          method = NULL, pairs = 0) {
+                          method = NULL, pairs = 0, family = NULL) {
   is_classic <- c(
     stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs)
   )
@@ -102,6 +110,8 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
     base_odds = base_odds, pdo = pdo, whole_points = whole_points
   )
   options$calibrate <- calibrate
+  if (!is.null(family)) check_choice(family, c("gaussian", "share"))
+  options$family <- family
   steps <- flatten_steps(rlang::list2(...))
   method <- card_method(method, steps, names(which(is_classic)), pairs)
   if (method == "joint") {
@@ -140,9 +150,9 @@ card_binning <- function() bin_woe(penalty = 0.5, min_gain = 4)
 
 check_card_outcome <- function(outcome, event) {
   check_outcome(outcome, "fit_scorecard")
-  if (outcome$type != "binary") {
+  if (outcome$type == "multiclass") {
     stop_prepline("outcome", column = outcome$column, c(
-      "A scorecard needs an outcome with two values, but {.var {outcome$column}} has more.",
+      "A scorecard needs two classes or a number, but {.var {outcome$column}} has more classes.",
       i = "Recode it to good and bad, with NA for rows that are neither."
     ))
   }
@@ -153,6 +163,7 @@ check_card_outcome <- function(outcome, event) {
 
 # `held` is for an edit of a joint card; see joint_model().
 build_scorecard <- function(plan, options, held = NULL) {
+  options <- with_card_family(options, plan$source)
   check_can_calibrate(options, plan$source)
   fit <- function(plan, held = NULL) uncalibrated_card(plan, options, held)
   with_own_calibrator(fit(plan, held), plan$source, plan$steps, fit)

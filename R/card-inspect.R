@@ -83,6 +83,7 @@ plot.prepline_scorecard <- function(x, type = "bins", ..., columns = NULL) {
   x <- current_fit(x)
   check_choice(type, c("bins", "iv", "scores"))
   if (type == "scores") {
+    check_two_classes(x, "The plot of scores by class")
     return(plot_scores(x$scores, x$recipe$outcome))
   }
   overview <- card_overview(x)
@@ -140,22 +141,38 @@ card_heading <- function(card) {
     if (!is.null(card[["calibrator"]])) {
       paste("Probabilities:", sub("<.*?> ", "", calibrator_heading(card$calibrator)))
     },
-    sprintf(
-      "Scale:   %s points at odds of %s to 1, %s to double; base points %s",
-      options$base_score, options$base_odds, options$pdo, signif(card$table$points[[1]], 6)
-    )
+    paste0("Scale:   ", format_scale(options), "; base points ", signif(card$table$points[[1]], 6))
   )
+}
+
+format_scale <- function(options) {
+  if (identical(options[["family"]], "gaussian")) {
+    return("the outcome's own units")
+  }
+  sprintf(
+    "%s points at odds of %s to 1, %s to double", options$base_score, options$base_odds, options$pdo
+  )
+}
+
+format_fit <- function(statistics) {
+  if (is.null(statistics[["gini"]])) {
+    sprintf("RMSE %.3g, R-squared %.3f", statistics$rmse, statistics$r_squared)
+  } else {
+    sprintf("Gini %.3f, KS %.3f", statistics$gini, statistics$ks)
+  }
 }
 
 card_totals <- function(card) {
   screened <- Filter(function(step) step$type == "drop_weak", card$recipe$steps)
   leaks <- unlist(lapply(screened, function(step) step$table$column[step$table$likely_leak]))
   overview <- card_overview(card)
-  if (is_joint(card$options)) leaks <- union(leaks, overview$column[overview$iv > 0.5])
+  if (is_joint(card$options) && !is_numeric_card(card)) {
+    leaks <- union(leaks, overview$column[overview$iv > 0.5])
+  }
   c(
     sprintf(
-      "Columns: %d on the card, %d excluded; training Gini %.3f, KS %.3f",
-      length(card$bin_rows), nrow(card$excluded), card$statistics$gini, card$statistics$ks
+      "Columns: %d on the card, %d excluded; training %s",
+      length(card$bin_rows), nrow(card$excluded), format_fit(card$statistics)
     ),
     if (nrow(overview) == 0 && is_joint(
       card$options

@@ -63,24 +63,30 @@ level_cells <- function(column, prebins, outcome) {
 }
 
 # The `terms` with the nodes of some `rows`; see R/model-additive-solve.R.
-card_sample <- function(source, terms) {
+card_sample <- function(source, terms, family) {
+  outcome <- source_outcome(source)
   outputs <- paste0(hidden_name("cell ", source), seq_along(terms), recycle0 = TRUE)
   sample <- source_sample(source, as.list(node_ops(terms, outputs)), outputs, card_sample_rows)
+  y <- as.double(sample$outcome)
+  if (is.null(family)) {
+    rows <- list(family = "binomial", outcome = y - 1)
+    factors <- sample$factors[y]
+    rows$expansion <- sum(rev(proportions(outcome$weights)) * sample$factors)
+  } else {
+    y <- y + outcome$center
+    rows <- number_family(if (family == "share") pmin(pmax(y, 0), 1) else y, family)
+    factors <- rows$expansion <- sample$factors
+  }
+  rows$weights <- sample$weights * factors * likelihood_scale(outcome)
+  rows$is_whole <- sample$is_whole
   is_sampling <- isTRUE(source$design$weights$is_sampling)
-  rows <- list(
-    family = "binomial", outcome = as.double(sample$outcome) - 1, is_whole = sample$is_whole,
-    weights = sample$weights * sample$factors[sample$outcome] * likelihood_scale(
-      source_outcome(source)
-    ),
-    expansion = sum(rev(proportions(source_outcome(source)$weights)) * sample$factors)
-  )
   rows$grouping <- row_grouping(sample$group, if (is_sampling) 1 else sample$weights)
   list(terms = with_term_rows(terms, sample$columns), rows = rows)
 }
 
 # The terms with what the whole table adds to the rows' likelihood about a `fit`; see
 # src/core/additive/correction.h. It takes one pass.
-corrected_terms <- function(source, terms, fit) {
+corrected_terms <- function(source, terms, fit, is_logistic) {
   link <- fit$links[[1]]
   values <- lapply(link$terms[names(terms)], `[[`, "values")
   nodes <- paste0(hidden_name("cell ", source), seq_along(terms))
@@ -88,7 +94,8 @@ corrected_terms <- function(source, terms, fit) {
   risk <- hidden_name("risk", source)
   ops <- c(
     unlist(Map(term_ops, unname(terms), values, parts), recursive = FALSE), node_ops(terms, nodes),
-    list(op_linear(parts, risk, rep(1, length(parts)), link$intercept), op_logistic(risk))
+    list(op_linear(parts, risk, rep(1, length(parts)), link$intercept)),
+    if (is_logistic) list(op_logistic(risk))
   )
   worth <- likelihood_scale(source_outcome(source))
   residuals <- cbind(link$gradients, link$curvatures) * fit$dispersion
@@ -96,9 +103,10 @@ corrected_terms <- function(source, terms, fit) {
     size <- length(term$n)
     sums <- sum_by_group(summary$sums, c(as.integer(summary$levels), size), size)
     sampled <- sum_by_group(residuals, term$rows, size)
-    information <- worth * pmax(sums[, 2] - sums[, 3], 0)
+    information <- worth * if (is_logistic) pmax(sums[, 2] - sums[, 3], 0) else sums[, 1]
+    events <- sums_events(term$sums, source_outcome(source))
     term$correction <- list(
-      start = values, gradient = worth * (term$sums[, 2] - sums[, 2]) - sampled[, 1],
+      start = values, gradient = worth * (events - sums[, 2]) - sampled[, 1],
       # Taking information away could leave a direction in which the likelihood has no top.
       information = pmax(information - sampled[, 2], 0.02 * information)
     )
@@ -108,13 +116,13 @@ corrected_terms <- function(source, terms, fit) {
 
 # A card's `model` has its `terms`, their `fit`, the `rows`, and the `reasons` why columns have
 # left.
-first_card_model <- function(source, terms) {
-  model <- card_sample(source, terms)
-  fit <- null_additive(model$rows)
+first_card_model <- function(source, terms, family) {
+  model <- card_sample(source, terms, family)
   # Until the table has been read, a sample must not be believed as if it were the table.
-  if (!model$rows$is_whole) fit$dispersion <- model$rows$expansion
-  model[c("terms", "fit")] <- solve_in_groups(model$terms, model$rows, fit)
-  model
+  rows <- model$rows
+  if (!rows$is_whole) rows$weights <- rows$weights / rows$expansion
+  model[c("terms", "fit")] <- solve_in_groups(model$terms, rows, null_additive(rows))
+  if (rows$is_whole) model else solve_card_model(model, most_sweeps = 0)
 }
 
 solve_card_model <- function(model, ...) {
@@ -127,8 +135,7 @@ settle_card_model <- function(source, model, ..., prune = identity) {
   for (pass in 1:10) {
     if (is_settled(model)) break
     if (pass > 1) model <- prune(model)
-    model$terms <- corrected_terms(source, model$terms, model$fit)
-    model$fit$dispersion <- 1
+    model$terms <- corrected_terms(source, model$terms, model$fit, model$rows$family == "binomial")
     model <- solve_card_model(model, ...)
   }
   model
@@ -144,5 +151,5 @@ is_settled <- function(model) {
     list(values = own$values - term$correction$start, masses = own$masses)
   }, model$terms, model$fit$links[[1]]$terms)
   sum(vapply(moves, term_strength, 0)) < 0.05 * length(model$rows$outcome) &&
-    max(abs(unlist(lapply(moves, `[[`, "values")))) < 1.5
+    (model$rows$family == "gaussian" || max(abs(unlist(lapply(moves, `[[`, "values")))) < 1.5)
 }

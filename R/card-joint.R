@@ -24,7 +24,7 @@ joint_model <- function(source, step, options, held = NULL) {
   # The strongest come first, so that the columns' order and names do not matter.
   terms <- terms[order(-vapply(terms, function(x) sum(x$sums[, 2]^2 / x$n, na.rm = TRUE), 0))]
   is_flat <- !vapply(terms, has_contrast, TRUE) & !names(terms) %in% options$force
-  model <- first_card_model(source, terms[!is_flat])
+  model <- first_card_model(source, terms[!is_flat], options[["family"]])
   model$reasons <- rlang::rep_named(names(terms)[is_flat], "its bins do not differ")
   p_values <- vapply(terms, function(term) prebins_p_value(term$prebins, source_outcome(source)), 0)
   prune <- function(model) without_card_terms(model, idle_reasons(model, p_values, options$force))
@@ -62,7 +62,8 @@ idle_reasons <- function(model, p_values, force) {
   bar <- ifelse(is_related, 0, log(length(p_values)) + 1)
   spread <- sqrt(vapply(own, function(x) term_strength(x) / sum(x$masses), 0))
   reasons <- rlang::rep_named(names(own), NA_character_)
-  reasons[spread < 0.01] <- "it hardly moves a score"
+  unit <- if (model$rows$family == "gaussian") sqrt(model$fit$dispersion) else 1
+  reasons[spread < 0.01 * unit] <- "it hardly moves a score"
   is_weak <- pluck_named(own, "evidence") < bar
   reasons[is_weak] <- paste("could be chance, among", count_of(length(p_values), "column"))
   reasons[is_weak & is_related] <- "it adds nothing to the other columns"
@@ -154,6 +155,9 @@ joint_result <- function(model, columns, outcome, options) {
 
 # The logistic model on the binned columns, with the coefficients 1.
 unit_model <- function(source, columns, model, options) {
+  if (!is.null(options[["family"]])) {
+    return(numeric_unit_model(model, columns, options))
+  }
   link <- centred_link(model$fit$links[[1]], model$terms)
   coefficients <- c(link$intercept, rep(1, length(columns)))
   sums <- card_sums(source, columns, coefficients)

@@ -53,7 +53,7 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tab
   table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")
   periods <- row_periods(rlang::enquo(period), data, by)
   rows <- drift_rows(periods$number, periods$labels, weights, is_event)
-  result <- run_ops(table, card$program$outputs[c("score", "probability")])
+  result <- run_ops(table, c(card$program$outputs["score"], risk_output(card)))
   check_joined_keys(table, which(result$unseen > 0))
   scores <- result$columns
   report <- function(column, output) column_report(column, output, card, table, rows)

@@ -12,7 +12,7 @@ with_bins <- function(card, binned) {
   parts <- lapply(binned, card_rows)
   base <- new_table(
     column = "(base)", bin = "", lower = NA_real_, upper = NA_real_, woe = NA_real_,
-    n = 0, events = 0, flag = NA_character_
+    n = 0, share = 0, events = NA_real_, rate = NA_real_, iv = NA_real_, flag = NA_character_
   )
   tables <- lapply(parts, `[[`, "table")
   firsts <- cumsum(c(1L, vapply(tables, nrow, 0L)))[seq_along(tables)]
@@ -34,7 +34,7 @@ card_rows <- function(binned) {
   added <- new_table(
     column = op$output, bin = as.character(ifelse(is_range, interval_labels(double()), label)),
     lower = ifelse(is_range, -Inf, NA_real_), upper = ifelse(is_range, Inf, NA_real_),
-    woe = op$values[unmet], n = 0, events = 0,
+    woe = op$values[unmet], n = 0, share = 0, events = 0, rate = NA_real_, iv = 0,
     adjusted_woe = if (!is.null(binned$table[["adjusted_woe"]])) op$values[unmet],
     flag = if (op$strict) "an error" else "not in training"
   )
@@ -46,12 +46,28 @@ with_model <- function(card, source, model) {
   card$coefficients <- coefficient_table(model)
   options <- card$options
   outcome <- source_outcome(source)
-  factor <- options$pdo / log(2)
+  scale <- points_scale(options, model$errors[[1]])
   table <- card$table
   slopes <- model$coefficients[1 + match(table$column, model$columns)]
-  points <- -factor * slopes * card_values(table)
-  points[[1]] <- options$base_score - factor * (log(options$base_odds) + model$coefficients[[1]])
-  table$points <- if (options$whole_points) round(points) + 0 else points
+  points <- scale$slope * slopes * card_values(table)
+  points[[1]] <- scale$base + scale$slope * model$coefficients[[1]]
+  table$points <- if (options$whole_points) round(points, scale$digits) + 0 else points
+  table <- if (is_numeric_card(card)) table else with_class_counts(table, card, source)
+  card$table <- table[intersect(card_fields, names(table))]
+  card <- compile_card(card)
+  card$scores <- score_distribution(source, card)
+  if (is_numeric_card(card)) {
+    card$statistics <- numeric_statistics(model, card$scores)
+    card$table[1, c("n", "share", "rate")] <- list(card$statistics$n, 1, card$statistics$mean)
+  } else {
+    card$statistics <- fit_statistics(model, card$scores, outcome)
+  }
+  new_fit("scorecard", card)
+}
+
+# A refit counts its own rows; otherwise the bins' counts hold.
+with_class_counts <- function(table, card, source) {
+  outcome <- source_outcome(source)
   is_refit <- !is.null(card[["refit"]])
   sums <- if (is_refit) {
     count_card_rows(card, source)
@@ -64,11 +80,7 @@ with_model <- function(card, source, model) {
   table$events <- sums[, 2]
   table$rate <- sums_rate(sums, outcome)
   table$iv <- (sums[, 2] / sums[1, 2] - sums[, 1] / sums[1, 1]) * table$woe
-  card$table <- table[intersect(card_fields, names(table))]
-  card <- compile_card(card)
-  card$scores <- score_distribution(source, card)
-  card$statistics <- fit_statistics(model, card$scores, outcome)
-  new_fit("scorecard", card)
+  table
 }
 
 # The weight of each class in each row of the card.
@@ -87,13 +99,16 @@ count_card_rows <- function(card, source) {
   sums
 }
 
-# Each score with its rows and events or, past 1,000 distinct scores, narrow ranges of them.
+# Each score with its rows and events, or a number's sum; or, past 1,000 distinct scores, narrow
+# ranges of them.
 score_distribution <- function(source, card) {
   source$state$ops <- card$program$ops
   score <- card$program$outputs[["score"]]
   scores <- source_prebins(source, score, 1:499 / 500, 1000, by_outcome = TRUE)[[1]]
   new_table(
-    lower = scores$lower, upper = scores$upper, n = rowSums(scores$sums), events = scores$sums[, 2]
+    lower = scores$lower, upper = scores$upper,
+    n = sums_weight(scores$sums, source_outcome(source)),
+    events = sums_events(scores$sums, source_outcome(source))
   )
 }
 

@@ -4,7 +4,7 @@
 #' @param object A fitted scorecard.
 #' @param type What to give for each row:
 #'
-#'   * `"prob"`: the probability of the event.
+#'   * `"prob"`: the probability of the event, or a card for a number's prediction.
 #'   * `"points"`: the score.
 #'   * `"terms"`: each column's points, which with the base points add up to the score.
 #'   * `"reasons"`: the columns that cost it the most points, compared with the best bin that
@@ -43,7 +43,7 @@ card_program <- function(card, types, n_reasons) {
   reasons <- if ("reasons" %in% types) reason_ops(card, n_reasons)
   outputs <- list(
     terms = term_outputs(card), points = program$outputs["score"],
-    prob = program$outputs["probability"], reasons = reasons$outputs
+    prob = risk_output(card), reasons = reasons$outputs
   )
   outputs <- unlist(unname(outputs[types])) %||% term_outputs(card)
   reprogram(program, outputs, c(program$ops, reasons$ops))

@@ -19,6 +19,7 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
     warn_if_aged(recipe, card$recipe)
     return(card)
   }
+  check_two_classes(card, "A partial refit")
   if (refit == "coefficients" && !is.null(recipe$program$fingerprint)) {
     stop_prepline("leak", c(
       "This card's codes from {.fn encode_target} hold the outcomes of its training rows, and

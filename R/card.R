@@ -15,15 +15,18 @@ compile_card <- function(card) {
   estimate <- card$coefficients$estimate
   ops <- c(with_bin_values(card, program$ops, card$table$points, terms), list(
     op_linear(terms, totals[["score"]], rep(1, length(terms)), card$table$points[[1]]),
-    op_linear(columns, totals[["probability"]], estimate[-1], estimate[[1]]),
-    op_logistic(totals[["probability"]])
+    op_linear(columns, totals[["probability"]], estimate[-1], estimate[[1]])
   ))
+  if (!identical(card$options[["family"]], "gaussian")) {
+    ops <- c(ops, list(op_logistic(totals[["probability"]])))
+  }
   if (!is.null(card$calibrator)) {
     raw <- totals[["probability"]]
     calibration <- calibrator_on(card$calibrator, raw, paste0(prefix, "calibrated "))
     ops <- c(ops, calibration$ops)
     totals[["probability"]] <- calibration$outputs
   }
+  if (!is.null(card$options[["family"]])) names(totals)[[2]] <- "prediction"
   names(terms) <- paste0(columns, "_points", recycle0 = TRUE)
   card$program <- reprogram(program, c(terms, totals), ops)
   new_fit("scorecard", card)
@@ -31,6 +34,9 @@ compile_card <- function(card) {
 
 # The columns of a card's program that hold each column's points.
 term_outputs <- function(card) utils::head(card$program$outputs, -2)
+
+# The output that is the probability, or a numeric card's prediction.
+risk_output <- function(card) utils::tail(card$program$outputs, 1)
 
 # The position among `ops` of the operation that bins each of the card's columns.
 binning_positions <- function(card, ops) {
@@ -72,17 +78,21 @@ with_calibrator <- function(card, calibrator) {
 validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
   recipe <- checked_fit(x[["recipe"]], "recipe")
   columns <- recipe$outputs
+  type <- if (is.null(x[["options"]][["family"]])) "binary" else "numeric"
   with_numbers <- function(fields, ...) table_with(rlang::rep_named(fields, "double"), ...)
   require_fields(
     x, "the scorecard",
-    recipe = function(x) identical(x$outcome$type, "binary") && all(x$program$is_computed),
+    recipe = function(x) identical(x$outcome$type, type) && all(x$program$is_computed),
     table = with_numbers(
       c("lower", "upper", "n", "share", "events", "rate", "woe", "iv", "points"),
       column = "character", bin = "character", flag = "character"
     ),
     coefficients = with_numbers(c("estimate", "std_error", "vif"), term = "character"),
     scores = with_numbers(c("lower", "upper", "n", "events")),
-    statistics = with_numbers(c("n", "gini", "ks")), refit = optional(is_name),
+    statistics = with_numbers(
+      c("n", if (type == "binary") c("gini", "ks") else c("rmse", "r_squared"))
+    ),
+    refit = optional(is_name),
     excluded = table_with(column = "character", stage = "character", reason = "character"),
     bin_rows = function(x) rlang::is_bare_list(x) && length(x) == length(columns),
     calibrator = optional(function(x) n_scores(checked_fit(x, "calibrator")) == 1)
@@ -90,7 +100,8 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
   require_fields(
     x[["options"]], "the scorecard's options",
     base_score = is_finite_number, base_odds = is_finite_number, pdo = is_finite_number,
-    penalty = is_finite_number, method = optional(one_of("joint")), pairs = optional(is_count(0))
+    penalty = is_finite_number, method = optional(one_of("joint")), pairs = optional(is_count(0)),
+    family = optional(one_of("gaussian", "share"))
   )
   table <- x$table
   rows_match <- Map(function(op, rows) {

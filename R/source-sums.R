@@ -33,6 +33,9 @@ sums_rate <- function(sums, outcome) {
   )
 }
 
+# The events in each row of sums, or the sum of a numeric outcome.
+sums_events <- function(sums, outcome) sums[, 2] + sums[, 1] * (outcome[["center"]] %||% 0)
+
 # Sums as counts of the independent rows that they are worth, for tests, penalties and minimum
 # sizes. After undersampling one class, these are the sample's own counts. They may be by fold.
 evidence_sums <- function(sums, outcome) {

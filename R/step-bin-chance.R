@@ -13,15 +13,16 @@ prebins_p_value <- function(prebins, outcome) {
   # The ends are narrower, since risk often lies in a tail.
   edges <- c(0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)
   coarse <- sum_by_group(sums, findInterval(rank, edges) + 1L, length(edges) + 1L)
-  min(1, 2 * trend_p_value(sums, rank), 2 * levels_p_value(rbind(coarse, apart), outcome))
+  min(1, 2 * trend_p_value(sums, rank, outcome), 2 * levels_p_value(rbind(coarse, apart), outcome))
 }
 
-# The Cochran-Armitage test, for two classes.
-trend_p_value <- function(sums, scores) {
-  n <- rowSums(sums)
-  rate <- sum(sums[, 2]) / sum(n)
+# The Cochran-Armitage test for two classes, and its like for a number.
+trend_p_value <- function(sums, scores, outcome) {
+  n <- sums_weight(sums, outcome)
+  means <- colSums(sums) / sum(n)
+  variance <- means[[if (outcome$type == "numeric") 3 else 2]] - means[[2]]^2
   scores <- scores - sum(n * scores) / sum(n)
-  statistic <- sum(scores * sums[, 2])^2 / (rate * (1 - rate) * sum(n * scores^2))
+  statistic <- sum(scores * sums[, 2])^2 / (variance * sum(n * scores^2))
   if (is.finite(statistic)) stats::pchisq(statistic, 1, lower.tail = FALSE) else 1
 }
 

@@ -12,7 +12,7 @@ test_that("text and factor outcomes need their event", {
   data$y <- c("good", "bad")[data$y + 1]
   expect_refusal(fit_scorecard(y ~ ., data), "event")
   expect_refusal(fit_scorecard(y ~ ., transform(data, y = factor(y))), "event")
-  expect_refusal(fit_scorecard(age ~ ., data), "outcome", "two values")
+  expect_refusal(fit_scorecard(job ~ ., data), "outcome", "two classes")
   named <- fit_scorecard(y ~ ., data, bin_woe(special = list(debt = -1)), event = "bad")
   expect_identical(tidy(named), tidy(card))
 })

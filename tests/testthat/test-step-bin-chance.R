@@ -3,7 +3,7 @@ binary <- list(type = "binary")
 test_that("the tests agree with base R's on large levels", {
   sums <- cbind(c(900, 880, 870, 845), c(100, 120, 130, 155))
   trend <- prop.trend.test(sums[, 2], rowSums(sums))$p.value
-  expect_equal(prepline:::trend_p_value(sums, 1:4), unname(trend))
+  expect_equal(prepline:::trend_p_value(sums, 1:4, list(type = "binary")), unname(trend))
   p <- prepline:::levels_p_value(sums, binary)
   expect_equal(p / chisq.test(sums)$p.value, 1, tolerance = 0.02)
 })
