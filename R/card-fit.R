@@ -258,7 +258,7 @@ bin_the_rest <- function(source) {
   fit_step(source, step, "")
 }
 
-# For each of the `columns` that is a weight of evidence: its `op`, `table`, `bin_rows` and `iv`.
+# For each of the `columns` that is a weight of evidence: its `op`, `table`, `iv` and state.
 binned_columns <- function(source, columns) {
   outputs <- op_outputs(source$state$ops)
   last <- source$state$ops[outputs %in% columns & !duplicated(outputs, fromLast = TRUE)]
@@ -268,7 +268,7 @@ binned_columns <- function(source, columns) {
   binned <- lapply(last, function(op) {
     step <- steps[[op$step]]
     table <- take_rows(step$table, step$table$column == op$output)
-    list(op = op, table = table, bin_rows = step$state[[op$output]]$bin_rows, iv = sum(table$iv))
+    c(list(op = op, table = table, iv = sum(table$iv)), step$state[[op$output]])
   })
   names(binned) <- op_outputs(last)
   binned[intersect(columns, names(binned))]

@@ -18,6 +18,11 @@ with_bins <- function(card, binned) {
   firsts <- cumsum(c(1L, vapply(tables, nrow, 0L)))[seq_along(tables)]
   card$table <- stack_tables(c(list(base), tables))
   card$bin_rows <- unname(Map(function(part, first) part$bin_rows + first, parts, firsts))
+  ranges <- without_nulls(lapply(binned, `[[`, "range"))
+  card$ranges <- new_table(
+    column = as.character(names(ranges)), lower = pluck_all(ranges, 1, 0),
+    upper = pluck_all(ranges, 2, 0)
+  )
   card
 }
 

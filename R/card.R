@@ -2,6 +2,7 @@
 #
 #   table       the card itself: a row for the base points, and then the rows of each column
 #   bin_rows    for each column, the row of `table` for each value of its binning operation
+#   ranges      each number's least and greatest ordinary value in training, as its bins read it
 #   calibrator  if there is one, what its probabilities pass through
 #   program     gives each column's points, the score and the probability
 
@@ -93,6 +94,10 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
       c("n", if (type == "binary") c("gini", "ks") else c("rmse", "r_squared"))
     ),
     refit = optional(is_name),
+    ranges = optional(function(x) {
+      with_numbers(c("lower", "upper"), column = "character")(x) &&
+        isTRUE(all(x$column %in% columns & x$lower <= x$upper))
+    }),
     excluded = table_with(column = "character", stage = "character", reason = "character"),
     bin_rows = function(x) rlang::is_bare_list(x) && length(x) == length(columns),
     calibrator = optional(function(x) n_scores(checked_fit(x, "calibrator")) == 1)

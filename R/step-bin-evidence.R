@@ -87,7 +87,7 @@ woe_results <- function(columns, binnings, outcome, options) {
       ops = bin_ops(column, binning, bin_rows, own, classes, options),
       state = c(
         list(bin_rows = bin_rows, optimism = if (binning$n_bins > 1) binning$optimism),
-        p_value = binning$p_value
+        p_value = binning$p_value, without_nulls(list(range = binning[["range"]]))
       ),
       numbers = match(binning$rows, row[at])
     )

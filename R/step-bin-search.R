@@ -21,6 +21,12 @@ find_binnings <- function(source, columns, options) {
       shape = "given"
     )
   }, counts, cuts[has_cuts], special[has_cuts])
+  if (isTRUE(source$design$tests_columns)) {
+    ends <- source_prebins(source, columns[has_cuts], special = lapply(special[has_cuts], as.double))
+    binnings[has_cuts] <- Map(function(binning, ends) {
+      c(binning, list(range = ordinary_range(ends)))
+    }, binnings[has_cuts], ends)
+  }
   prebins <- vector("list", length(columns))
   prebins[!has_cuts] <- binning_prebins(source, columns[!has_cuts], special[!has_cuts], options)
   # Groups that a person chose did not come from the outcome, and need no shrinking.
@@ -184,6 +190,7 @@ as_binning <- function(prebins, found) {
   if (is_number) {
     last <- which(bins[-1] > bins[-length(bins)])
     binning$cuts <- shortest_decimals_cpp(prebins$upper[last], prebins$lower[last + 1])
+    binning$range <- ordinary_range(prebins)
   } else {
     binning$keys <- c(prebins$keys, prebins$special)
     binning$sorted_keys <- sort_bytes(binning$keys)
@@ -191,6 +198,8 @@ as_binning <- function(prebins, found) {
   }
   binning
 }
+
+ordinary_range <- function(prebins) if (length(prebins$lower) > 0) prebin_range(prebins)
 
 # Listed levels that have no rows here still belong to their group.
 given_groups <- function(prebins, groups) {
