@@ -10,7 +10,8 @@ stored_fields <- list(
     "unread_text"
   ),
   scorecard = c(
-    "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
+    "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit",
+    "ranges"
   ),
   calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),
   model = c("classes", built_in_fields)
