@@ -14,7 +14,7 @@
 #' chance among so many columns.
 #'
 #' The card shows each bin's plain weight of evidence as `woe`, and its part in the log odds as
-#' `adjusted_woe`. To set limits, shapes, cuts or special values, end the steps with a [bin_woe()]
+#' `adjusted_woe`. To set limits, shapes or cuts, end the steps with a [bin_woe()]
 #' that names no columns, and give `method = "joint"`.
 #'
 #' Past 80,000 rows the card is fitted on a sample and then corrected by a few passes over all the
@@ -71,6 +71,8 @@
 #'   whose bins are cells of a small grid. `update()` keeps the pairs that were found.
 #' @param family For a numeric outcome, `"share"` or `"gaussian"`. By default it is a share if every
 #'   value is from 0 to 1.
+#' @param special,find_codes Codes that get bins of their own, such as `c("no file" = -9)`, and
+#'   whether to look for others; see [bin_woe()]. If that is among the steps, give them there.
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]
@@ -87,7 +89,8 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
                           whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL,
-                          method = NULL, pairs = 0, family = NULL) {
+                          method = NULL, pairs = 0, family = NULL, special = NULL,
+                          find_codes = TRUE) {
   is_classic <- c(
     stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs)
   )
@@ -114,10 +117,12 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
   options$family <- family
   steps <- flatten_steps(rlang::list2(...))
   method <- card_method(method, steps, names(which(is_classic)), pairs)
+  options$codes <- card_codes(special, find_codes, steps)
   if (method == "joint") {
     options[c("method", "pairs")] <- list(method, pairs)
   } else if (length(steps) == 0) {
-    steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
+    binning <- card_binning(options$codes)
+    steps <- list(drop_weak(min_iv = 0.005, binning = binning), binning)
   }
   data <- local_data(data)
   plan <- start_fit(formula, data, steps, rlang::enquo(weights), event, design = design)
@@ -146,7 +151,23 @@ card_method <- function(method, steps, classic, pairs) {
   method
 }
 
-card_binning <- function() bin_woe(penalty = 0.5, min_gain = 4)
+# The options about codes, if any were given, for the binning steps that the card makes itself.
+card_codes <- function(special, find_codes, steps) {
+  check_by_column(special, check_special)
+  check_flag(find_codes)
+  if (is.null(special) && find_codes) {
+    return(NULL)
+  }
+  if ("bin_woe" %in% pluck_all(steps, "type", "")) {
+    stop_prepline("argument", c(
+      "A {.fn bin_woe} step has its own {.arg special} and {.arg find_codes}.",
+      i = "Give them to that step, not to {.fn fit_scorecard}."
+    ))
+  }
+  without_nulls(list(special = special, find_codes = find_codes))
+}
+
+card_binning <- function(codes = NULL) rlang::exec(bin_woe, penalty = 0.5, min_gain = 4, !!!codes)
 
 check_card_outcome <- function(outcome, event) {
   check_outcome(outcome, "fit_scorecard")
@@ -187,13 +208,13 @@ uncalibrated_card <- function(plan, options, held) {
   check_has_columns(columns, options$force, "the prepared table")
   check_kinds(source_kinds(source, options$force), c("number", category_kinds), "force =")
   fitted <- if (is_joint(options)) {
-    step <- c(plan$steps[is_own], list(joint_binning_step()))[[1]]
+    step <- c(plan$steps[is_own], list(joint_binning_step(options[["codes"]])))[[1]]
     # A refit keeps the pairs that were found.
     joint_model(
       source, step, replace(options, "pairs", options$pairs * !"add_grids" %in% types), held
     )
   } else {
-    classic_model(bin_the_rest(source), options)
+    classic_model(bin_the_rest(source, options[["codes"]]), options)
   }
   source <- fitted$source
   model <- fitted$model
@@ -246,14 +267,14 @@ with_optimism <- function(options, steps) {
 }
 
 # Whatever the steps left as a plain number or category is binned with the defaults.
-bin_the_rest <- function(source) {
+bin_the_rest <- function(source, codes) {
   columns <- live_columns(source)
   rest <- setdiff(columns, names(binned_columns(source, columns)))
   rest <- rest[source_kinds(source, rest) %in% c("number", category_kinds)]
   if (length(rest) == 0) {
     return(source)
   }
-  step <- card_binning()
+  step <- card_binning(codes)
   step$selection <- rest
   fit_step(source, step, "")
 }

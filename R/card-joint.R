@@ -2,8 +2,8 @@
 # into bins. It is stored as the classic card is. Its binning step gives each bin's adjusted weight
 # of evidence, which is its part in the log odds given the other columns, so each coefficient is 1.
 
-joint_binning_step <- function() {
-  step <- bin_woe()
+joint_binning_step <- function(codes = NULL) {
+  step <- rlang::exec(bin_woe, !!!codes)
   step$options$min_share <- 0.02
   step
 }

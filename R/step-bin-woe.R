@@ -98,7 +98,7 @@ most_candidates <- 10000
 bin_woe <- function(..., max_bins = 10, min_share = NULL, shape = "auto", objective = "likelihood",
                     penalty = NULL, min_gain = NULL, min_events = 0, min_gap = 0, candidates = 100,
                     cuts = NULL, groups = NULL, special = NULL, missing_as = NULL, smoothing = 0.5,
-                    output = "woe", unseen = "neutral") {
+                    output = "woe", unseen = "neutral", find_codes = TRUE) {
   check_number(max_bins, min = 1, max = 1000, whole = TRUE)
   is_share_given <- !is.null(min_share)
   min_share <- min_share %||% 0.05
@@ -120,12 +120,13 @@ bin_woe <- function(..., max_bins = 10, min_share = NULL, shape = "auto", object
   check_number(smoothing, min = 0, max = 1e12)
   check_choice(output, c("woe", "label", "number"))
   check_choice(unseen, c("neutral", "riskiest", "commonest", "error"))
+  check_flag(find_codes)
   new_step("bin_woe", rlang::enquos(...), list(
     max_bins = max_bins, min_share = min_share, shape = shape, objective = objective,
     penalty = penalty, min_gain = min_gain, min_events = min_events, min_gap = min_gap,
     candidates = candidates, cuts = cuts, groups = groups, special = special,
     missing_as = missing_as, smoothing = smoothing, output = output, unseen = unseen,
-    keep_rare = !is_share_given && objective == "likelihood"
+    find_codes = find_codes, keep_rare = !is_share_given && objective == "likelihood"
   ))
 }
 
