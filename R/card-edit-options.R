@@ -23,6 +23,7 @@ edited_options <- function(step, column, action, value) {
   } else {
     with_groups(step, column, edited_groups(levels, action, value, column), action == "groups")
   }
+  step$options$kept_codes[[column]] <- step$state[[column]]$codes
   with_found_shape(step, column)$options
 }
 

@@ -31,6 +31,10 @@
 #' same way any columns that they left unbinned. Unless `penalty` is 0, each column whose bins were
 #' searched for must also pass the Benjamini-Hochberg rule.
 #'
+#' A code or a gap that fills several columns in much the same rows (a correlation of 0.6 or more)
+#' is counted once. The card then has an `adjusted_woe`, which the regression reads. It differs from
+#' `woe` only in those bins, which share the evidence so that their rows' rate is predicted well.
+#'
 #' @section A number or a share:
 #' The joint card also takes a numeric outcome, and then `predict()` gives its expected value. A
 #' share, such as loss given default, is scored as a probability is, so more points mean less of it.
@@ -187,7 +191,9 @@ build_scorecard <- function(plan, options, held = NULL) {
   options <- with_card_family(options, plan$source)
   check_can_calibrate(options, plan$source)
   fit <- function(plan, held = NULL) uncalibrated_card(plan, options, held)
-  with_own_calibrator(fit(plan, held), plan$source, plan$steps, fit)
+  card <- fit(plan, held)
+  if (!any(vapply(plan$steps, function(step) length(step$edits) > 0, TRUE))) report_card_codes(card)
+  with_own_calibrator(card, plan$source, plan$steps, fit)
 }
 
 uncalibrated_card <- function(plan, options, held) {
@@ -232,16 +238,15 @@ uncalibrated_card <- function(plan, options, held) {
     model$excluded
   ))
   binned <- binned_columns(source, model$columns)
+  check_binned_once(source$state$steps, model$columns)
   source$state$dropped <- setdiff(names(source_kinds(source)), model$columns)
   card <- list(recipe = finish_recipe(source), options = options, excluded = excluded)
   with_model(with_bins(card, binned[model$columns]), source, model)
 }
 
 classic_model <- function(source, options) {
-  iv <- pluck_named(binned_columns(source, live_columns(source)), "iv")
-  list(
-    source = source, model = select_model(source, iv, with_optimism(options, source$state$steps))
-  )
+  binned <- binned_columns(source, live_columns(source))
+  select_sharing_model(source, binned, with_optimism(options, source$state$steps))
 }
 
 warn_off_card <- function(column) {

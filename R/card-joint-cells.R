@@ -10,8 +10,10 @@ card_sample_rows <- 40000
 # `given` has the binnings that the user fixed, whose cuts must be among the cells' own.
 card_terms <- function(source, columns, options, given) {
   outcome <- source_outcome(source)
-  special <- values_by_column(options$special, source, columns, "special")
+  special <- special_by_column(source, columns, options)
   prebins <- binning_prebins(source, columns, special, options)
+  is_free <- !columns %in% names(given)
+  prebins[is_free] <- with_codes(prebins[is_free], outcome, options)
   terms <- Map(function(column, prebins) {
     if (is.null(prebins$keys)) {
       range_cells(column, prebins, outcome)

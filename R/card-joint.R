@@ -14,6 +14,9 @@ joint_model <- function(source, step, options, held = NULL) {
   columns <- held$columns %||% live_columns(source)
   columns <- columns[source_kinds(source, columns) %in% c("number", category_kinds)]
   binning <- step$options
+  # A held column may owe a code to a column that is not on the card.
+  codes <- found_codes(held$state)
+  binning$kept_codes[names(codes)] <- codes
   # Its options may name columns that the model leaves out.
   source$design$protected <- c(source$design$protected, live_columns(source))
   is_given <- !vapply(values_by_column(binning$cuts, source, columns, "cuts"), is.null, TRUE) |
@@ -35,7 +38,7 @@ joint_model <- function(source, step, options, held = NULL) {
   }
   model <- bin_joint_model(source, model, binning, given, held, options)
   kept <- intersect(columns, names(model$terms))
-  result <- joint_result(model, kept, source_outcome(source), binning)
+  result <- joint_result(model, kept, source, binning)
   source <- record_step(source, step, "", list(selection = kept, columns = kept), result)
   gone <- setdiff(columns, kept)
   excluded <- new_table(column = gone, stage = "model", reason = unname(model$reasons[gone]))
@@ -140,7 +143,7 @@ joint_reasons <- function(model, outcome, options) {
 }
 
 # What bin_woe() would give for these bins, with their adjusted weights of evidence as its values.
-joint_result <- function(model, columns, outcome, options) {
+joint_result <- function(model, columns, source, options) {
   if (length(columns) == 0) {
     fields <- c(step_type("bin_woe")$traits$fields, list(adjusted_woe = double()))
     return(list(table = list2DF(fields), summary = "found no column worth binning"))
@@ -150,7 +153,8 @@ joint_result <- function(model, columns, outcome, options) {
     binning <- model$binnings[[column]]
     c(binning, list(adjusted = bin_values(model$terms[[column]], own[[column]], binning)))
   })
-  woe_results(columns, binnings, outcome, options)
+  binnings <- with_code_names(binnings, source, columns, options)
+  woe_results(columns, binnings, source_outcome(source), options)
 }
 
 # The logistic model on the binned columns, with the coefficients 1.

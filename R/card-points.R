@@ -17,6 +17,9 @@ with_bins <- function(card, binned) {
   tables <- lapply(parts, `[[`, "table")
   firsts <- cumsum(c(1L, vapply(tables, nrow, 0L)))[seq_along(tables)]
   card$table <- stack_tables(c(list(base), tables))
+  if (!is.null(card$table[["adjusted_woe"]])) {
+    card$table$adjusted_woe <- or_else(card$table$adjusted_woe, card$table$woe)
+  }
   card$bin_rows <- unname(Map(function(part, first) part$bin_rows + first, parts, firsts))
   ranges <- without_nulls(lapply(binned, `[[`, "range"))
   card$ranges <- new_table(

@@ -1,5 +1,7 @@
 # From a binning to its weights of evidence, its table and its operations.
 
+# A special or missing bin has no least size. Below this many rows its smoothing grows steadily, by
+# up to 2 rows of the rarer class, or 10 rows at the mean of a number.
 fewest_rows_apart <- 20
 
 # Matrices `woe`, `gap` (times `woe` it is the IV) and `events` with a row for each row of `sums`
@@ -11,10 +13,11 @@ weigh_bins <- function(sums, is_apart, outcome, smoothing, owner = rep(1L, nrow(
   counts <- evidence_sums(sums, outcome)
   n_rows <- sums_weight(counts, outcome)
   flag <- rep(NA_character_, length(n))
+  doubt <- is_apart * pmax(1 - n_rows / fewest_rows_apart, 0)
   if (outcome$type == "numeric") {
     totals <- total(sums)
     excess <- sums[, 2] - n * totals[, 2] / totals[, 1]
-    woe <- cbind(excess / (n + smoothing / (outcome$information %||% 1)))
+    woe <- cbind(excess / (n + (smoothing + 10 * doubt) / (outcome$information %||% 1)))
     gap <- 4 * excess / (totals[, 3] - totals[, 2]^2 / totals[, 1])
     events <- woe * NA
   } else {
@@ -29,14 +32,14 @@ weigh_bins <- function(sums, is_apart, outcome, smoothing, owner = rep(1L, nrow(
       own <- total(counts)
       pmin(own, rowSums(own) - own)[, if (outcome$type == "binary") 2 else TRUE]
     }
-    added <- (smoothing + 0.5 * is_pure) / fewest
+    added <- (smoothing + 0.5 * is_pure + 2 * doubt) / fewest
     woe <- log((events / n_events + added) / (others / n_others + added))
     gap <- events / n_events - others / n_others
     if (smoothing == 0) flag[rowSums(is_pure) > 0] <- "one class"
   }
-  is_neutral <- n == 0 | (is_apart & n_rows < fewest_rows_apart * (1 - 1e-12))
-  flag[is_neutral] <- c("too few rows", "empty")[1 + (n[is_neutral] == 0)]
-  woe[is_neutral, ] <- 0
+  flag[doubt > 1e-12] <- "few rows"
+  flag[n == 0] <- "empty"
+  woe[n == 0, ] <- 0
   list(n = n, events = events, woe = woe, gap = gap, flag = flag)
 }
 
@@ -47,6 +50,7 @@ bin_labels <- function(binning) {
   } else {
     group_labels(binning$keys, binning$rows, most = 30)
   }
+  labels <- named_labels(labels, binning)
   labels <- c(labels, missing_label(labels))
   row <- binning$missing_row
   if (row < length(labels)) labels[[row]] <- paste0(labels[[row]], ", ", labels[[length(labels)]])
@@ -72,6 +76,10 @@ woe_results <- function(columns, binnings, outcome, options) {
     ordinary <- which(owner == i & row <= n_bins[[i]])
     weighed$flag[[ordinary[[which.min(weighed$n[ordinary])]]]] <- "rare but distinct"
   }
+  for (i in which(lengths(field("codes")) > 0)) {
+    found <- n_bins[[i]] + match(binnings[[i]]$codes, binnings[[i]]$special)
+    weighed$flag[owner == i & row %in% found & is.na(weighed$flag)] <- "taken for a code"
+  }
   # Bins that nobody asked for are listed only if they have rows.
   is_implied <- row == sizes[owner] | (row == 1 & n_bins[owner] == 1)
   at <- which(weighed$n > 0 | !is_implied)
@@ -87,7 +95,9 @@ woe_results <- function(columns, binnings, outcome, options) {
       ops = bin_ops(column, binning, bin_rows, own, classes, options),
       state = c(
         list(bin_rows = bin_rows, optimism = if (binning$n_bins > 1) binning$optimism),
-        p_value = binning$p_value, without_nulls(list(range = binning[["range"]]))
+        p_value = binning$p_value, Filter(length, list(
+          range = binning[["range"]], codes = binning$codes, apart = which(row[at] > binning$n_bins)
+        ))
       ),
       numbers = match(binning$rows, row[at])
     )

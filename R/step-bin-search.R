@@ -5,7 +5,7 @@
 many_levels <- 50
 
 find_binnings <- function(source, columns, options) {
-  special <- values_by_column(options$special, source, columns, "special")
+  special <- special_by_column(source, columns, options)
   cuts <- values_by_column(options$cuts, source, columns, "cuts")
   cuts <- lapply(cuts, function(x) x[is.finite(x)])
   groups <- option_by_column(options$groups, source, columns, "groups")
@@ -21,6 +21,7 @@ find_binnings <- function(source, columns, options) {
       shape = "given"
     )
   }, counts, cuts[has_cuts], special[has_cuts])
+  for (i in which(has_cuts)) binnings[[i]]$codes <- options$kept_codes[[columns[[i]]]]
   if (isTRUE(source$design$tests_columns)) {
     ends <- source_prebins(source, columns[has_cuts], special = lapply(special[has_cuts], as.double))
     binnings[has_cuts] <- Map(function(binning, ends) {
@@ -29,6 +30,7 @@ find_binnings <- function(source, columns, options) {
   }
   prebins <- vector("list", length(columns))
   prebins[!has_cuts] <- binning_prebins(source, columns[!has_cuts], special[!has_cuts], options)
+  prebins <- with_codes(prebins, source_outcome(source), options)
   # Groups that a person chose did not come from the outcome, and need no shrinking.
   shrinks <- !has_cuts & (!has_groups | columns %in% options$searched_groups)
   prebins[shrinks] <- lapply(prebins[shrinks], shrink_levels, source_outcome(source), options)
@@ -75,10 +77,7 @@ place_missing <- function(binning, value, column) {
 # Sorted values for each column. One set for all goes to the columns of its own type.
 values_by_column <- function(option, source, columns, arg) {
   is_number <- source_kinds(source, columns) == "number"
-  # c(age = 30) names a column, while the names that quantile() gives do not.
-  if (is.atomic(option) && any(names(option) %in% names(source_kinds(source)))) {
-    option <- split(unname(option), names(option))
-  }
+  if (names_columns(option, source)) option <- split(unname(option), names(option))
   Map(function(values, column, is_number) {
     if (is.null(values)) {
       return(NULL)
@@ -94,6 +93,11 @@ values_by_column <- function(option, source, columns, arg) {
       ))
     }
   }, option_by_column(option, source, columns, arg), columns, is_number, USE.NAMES = FALSE)
+}
+
+# c(age = 30) names a column, while a code's name, and those that quantile() gives, do not.
+names_columns <- function(option, source) {
+  is.atomic(option) && any(names(option) %in% names(source_kinds(source)))
 }
 
 # What the search starts from: the `sums` of ordered pre-bins or of levels, and those set `apart`.
@@ -191,6 +195,7 @@ as_binning <- function(prebins, found) {
     last <- which(bins[-1] > bins[-length(bins)])
     binning$cuts <- shortest_decimals_cpp(prebins$upper[last], prebins$lower[last + 1])
     binning$range <- ordinary_range(prebins)
+    binning$codes <- prebins$codes
   } else {
     binning$keys <- c(prebins$keys, prebins$special)
     binning$sorted_keys <- sort_bytes(binning$keys)

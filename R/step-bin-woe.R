@@ -40,9 +40,24 @@ most_candidates <- 10000
 #'
 #' @section Missing, special and unseen values:
 #' Missing values and each `special` value get a bin of their own, outside `max_bins`. Such a bin
-#' with fewer than 20 rows, like any empty bin, gets a weight of evidence of 0 and a flag. A bin
+#' with fewer than 20 rows is flagged, and smoothed the more the fewer it has: one bad account costs
+#' little, and 18 cost a lot. An empty bin gets a weight of evidence of 0 and a flag. A bin
 #' that you fix and that holds only one class is smoothed by 0.5 at least, and flagged. Unseen
 #' levels, and missing values where training had none, follow `unseen`.
+#'
+#' @section Codes:
+#' A number such as -9 or 99999 often means "no file" or "not asked". The step takes a value for
+#' such a code, gives it a bin and tells you, if all of these hold:
+#'
+#' * It lies outside the rest of the column, alone or in a run of up to six values: beyond a wide
+#'   gap, or as a negative whole number where nothing else is negative.
+#' * It has at least 10 rows and 0.2% of them. In a column of more values than `candidates`, one
+#'   with under 1% may be missed.
+#' * Its outcome, or that of another in its run, differs from that of the nearest tenth of the rows
+#'   (p below 0.001). A -1 just below a count must also break the count's trend.
+#'
+#' A code of one column is also a code in any other where it lies outside the rest. Columns with
+#' given `cuts` are not searched. Give a code inside a column's range as `special`.
 #'
 #' @inheritParams drop_nzv
 #' @param max_bins The most bins for ordinary values.
@@ -69,7 +84,9 @@ most_candidates <- 10000
 #' @param groups Groups to use in place of a search: a list, named by column, of lists of levels.
 #'   Levels that it leaves out share one more bin.
 #' @param special Values that get bins of their own, such as service codes: numbers for every
-#'   numeric column, strings for every categorical one, or a list of them named by column.
+#'   numeric column, strings for every categorical one, or a list of them named by column. A
+#'   value's name shows in its bin's label: `c("no file" = -9)`, or for one column
+#'   `list(debt = c("no file" = -9))`. Outside a list, a name that is a column's means that column.
 #' @param missing_as An ordinary value whose bin the missing values should share, in place of their
 #'   own; given like `special`.
 #' @param smoothing Rows of the rarer class added to each bin, with the other class in proportion.
@@ -79,6 +96,7 @@ most_candidates <- 10000
 #' @param unseen What an unseen value gets: `"neutral"`, a weight of evidence of 0, or for a label
 #'   or number the bin nearest to that; the `"riskiest"` bin, which has the highest rate; the
 #'   `"commonest"` bin; or an `"error"`.
+#' @param find_codes Whether to look for codes that `special` does not list; see below.
 #' @return A step for [fit_recipe()]. Its table has a row for each `bin` of each `column`, with its
 #'   `number`, `lower` and `upper` ends, `n`, `share`, `events`, `rate`, `woe`, `iv` and `flag`.
 #'   `tidy(detail = "columns")` gives a row for each column, and `detail = "levels"` each level's
@@ -160,8 +178,10 @@ define_step("bin_woe",
   fit = function(source, columns, options) {
     outcome <- source_outcome(source)
     if (options$unseen == "riskiest") check_has_rate(outcome, "unseen", "riskiest")
-    binnings <- find_binnings(source, columns, options)
+    binnings <- with_code_names(find_binnings(source, columns, options), source, columns, options)
     result <- woe_results(columns, binnings, outcome, options)
+    # A card reports the codes of the columns that it keeps.
+    if (!isTRUE(source$design$tests_columns)) report_codes(found_codes(result$state))
     crossed <- cross_fit_bins(source, columns, binnings, result$ops, options)
     result[names(crossed)] <- crossed
     c(result, list(replaced = if (outcome$type == "multiclass" && options$output == "woe") columns))

@@ -61,12 +61,12 @@ define_step("drop_weak",
 )
 
 # One scan gives every fold's sums. The candidate cuts come from all the rows, but not from their
-# outcomes.
+# outcomes. Codes do use those, under too strict a test to flatter noise.
 screen_columns <- function(source, columns, options, folds) {
   outcome <- source_outcome(source)
   special <- values_by_column(options$special, source, columns, "special")
   shapes <- option_by_column(options$shape, source, columns, "shape")
-  prebins <- binning_prebins(source, columns, special, options, folds)
+  prebins <- with_codes(binning_prebins(source, columns, special, options, folds), outcome, options)
   check_fold_sums(rbind(prebins[[1]]$sums, prebins[[1]]$apart), outcome, folds)
   fold <- rep(seq_len(folds$count), each = outcome_width(outcome))
   scored <- lapply(c(0, tested_folds(folds)), function(left_out) {

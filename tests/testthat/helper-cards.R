@@ -27,3 +27,22 @@ export_card <- function(data) {
     impute_missing(age), merge_rare(5), bin_woe(special = list(age = 30))
   )
 }
+
+# A count with a run of codes below it, an amount with codes above it, and a column in which -9 is
+# as risky as its neighbours.
+coded_table <- function(n = 5000, seed = 1) {
+  withr::local_seed(seed)
+  data <- data.frame(late = rpois(n, 2), months = runif(n, 0, 120), lines = rpois(n, 4))
+  link <- -2.5 + 0.4 * data$late - (data$months - 60) / 60 + 0.15 * data$lines
+  code <- sample(c(0, -9, -8, 999, 99999), n, TRUE, c(0.84, 0.04, 0.04, 0.04, 0.04))
+  data$y <- rbinom(n, 1, plogis(ifelse(code %in% c(-9, 999), 0.5, link)))
+  data$late[code < 0] <- code[code < 0]
+  data$months[code > 0] <- code[code > 0]
+  data$lines[data$lines <= 1 & runif(n) < 0.3] <- -9
+  data
+}
+
+special_values <- function(table) {
+  at <- which(table$lower == table$upper)
+  split(table$lower[at], table$column[at])
+}

@@ -77,8 +77,18 @@ test_that("special codes keep their own evidence", {
   table <- step_table(data.frame(x = c(-9, -9, NA, NA), y = c(0, 1, 1, 1)), bin_woe(special = -9))
   expect_identical(table$bin, c("-9", "(missing)"))
   expect_identical(table$n, c(2, 2))
-  expect_identical(table$woe, c(0, 0))
-  expect_identical(table$flag, rep("too few rows", 2))
+  # Each class's share gains 0.5 + 2 * (1 - 2 / 20) over the one row of the rarer class.
+  expect_equal(table$woe, log((c(1, 2) / 3 + 2.3) / (c(1, 0) + 2.3)))
+  expect_identical(table$flag, rep("few rows", 2))
+})
+
+test_that("a rare bin's evidence grows steadily with its rows", {
+  woe <- vapply(1:22, function(n) {
+    data <- data.frame(x = rep(c(1, NA), c(1000, n)), y = c(rep(0:1, c(900, 100)), rep(1, n)))
+    utils::tail(step_table(data, bin_woe())$woe, 1)
+  }, 0)
+  expect_true(all(diff(c(0, woe)) > 0 & diff(c(0, woe)) < 0.4))
+  expect_gt(woe[[18]], log(9))
 })
 
 test_that("cuts and special values can differ by column", {

@@ -1,0 +1,143 @@
+# Codes: values that stand for something, as -9 for "no file", and are no point on a column's scale.
+# They are found in the pre-bins, where any value with 1% of the rows is a pre-bin of its own.
+
+most_codes_in_a_run <- 6
+code_p_value <- 0.001
+
+# Each column's special values. A column with given cuts is not searched, so after an edit it keeps
+# the codes that it had.
+special_by_column <- function(source, columns, options) {
+  special <- values_by_column(options$special, source, columns, "special")
+  for (i in which(columns %in% names(options$kept_codes))) {
+    if (columns[[i]] %in% names(options$cuts)) {
+      special[[i]] <- sort(union(special[[i]], options$kept_codes[[columns[[i]]]]))
+    }
+  }
+  special
+}
+
+# A list of pre-bins, with their `codes` set apart. Tables use the same codes throughout, so one
+# that shows itself in some column is also a code wherever else it lies outside the range.
+with_codes <- function(prebins, outcome, options) {
+  at <- which(vapply(prebins, function(x) isTRUE(options$find_codes) && length(x$lower) > 2, TRUE))
+  runs <- lapply(prebins[at], outlying_runs, outcome)
+  codes <- function(runs, field) unlist(lapply(runs, `[[`, field))
+  known <- c(unlist(lapply(runs, codes, "codes")), unlist(options$kept_codes))
+  prebins[at] <- Map(function(prebins, runs) {
+    set_apart(prebins, sort(intersect(codes(runs, "values"), known)))
+  }, prebins[at], runs)
+  prebins
+}
+
+set_apart <- function(prebins, codes) {
+  if (length(codes) == 0) {
+    return(prebins)
+  }
+  rows <- match(codes, prebins$lower)
+  special <- c(codes, prebins$special)
+  apart <- rbind(prebins$sums[rows, , drop = FALSE], prebins$apart)
+  replace(prebins, c("lower", "upper", "sums", "apart", "special", "codes"), list(
+    prebins$lower[-rows], prebins$upper[-rows], prebins$sums[-rows, , drop = FALSE],
+    apart[c(order(special), nrow(apart)), , drop = FALSE], sort(special), codes
+  ))
+}
+
+# For each end of a column, the `values` that lie outside the rest, and those that are `codes`.
+outlying_runs <- function(prebins, outcome) {
+  sums <- evidence_sums(pool_folds(prebins$sums, outcome), outcome)
+  n <- sums_weight(sums, outcome)
+  rows <- which(prebins$upper > -Inf & prebins$lower < Inf)
+  low <- run_size(prebins$lower[rows], prebins$upper[rows], n[rows], is_low = TRUE)
+  above <- rev(rows[seq_along(rows) > low])
+  high <- run_size(-prebins$upper[above], -prebins$lower[above], n[above], is_low = FALSE)
+  rest <- above[seq_along(above) > high]
+  judged <- function(run, rest) {
+    values <- prebins$lower[run]
+    is_heavy <- n[run] >= max(10, 0.002 * sum(n))
+    is_next <- all(abs(values - prebins$lower[rest[1]]) == 1)
+    is_unlike <- vapply(run[is_heavy], unlike_neighbours, TRUE, rest, sums, outcome, is_next)
+    list(values = values, codes = values[is_heavy & any(is_unlike)])
+  }
+  list(judged(rows[seq_len(low)], rev(rest)), judged(above[seq_len(high)], rest))
+}
+
+# How many of the first pre-bins are single values that are cut off from the rest.
+run_size <- function(lower, upper, n, is_low) {
+  most <- min(sum(cumprod(lower == upper)), most_codes_in_a_run, length(n) - 2)
+  is_run <- vapply(seq_len(max(most, 0)), function(k) {
+    rest <- -seq_len(k)
+    ends <- upper[rest]
+    step <- mean(diff(utils::head(ends, 4)))
+    # The next pre-bin may hold a rarer code beside ordinary values, and then starts too early.
+    reach <- ends[[1]] - upper[[k]]
+    gap <- lower[[k + 1]] - upper[[k]]
+    depth <- ends[findInterval(c(0.5, 0.9) * sum(n[rest]), cumsum(n[rest])) + 1] - ends[[1]]
+    is_far <- (gap > 3 * step && gap > depth[[1]] / 2) || reach > 3 * max(step, depth[[2]])
+    # Of two clusters, the codes are the one with fewer rows, or far fewer values.
+    is_lesser <- k == 1 | sum(n[-rest]) < sum(n[rest]) | length(ends) > 2 * k
+    isTRUE(is_far & is_lesser) | (is_low & is_negative_run(upper[-rest], ends, step))
+  }, TRUE)
+  max(which(is_run), 0)
+}
+
+# Negative whole numbers below a column that is otherwise never negative. A scale that runs evenly
+# through zero is none, but a lone -1 below a count may be.
+is_negative_run <- function(values, ends, step) {
+  last <- values[[length(values)]]
+  is_cut_off <- ends[[1]] - last > min(step, 1) || (length(values) == 1 && length(ends) > 3)
+  last < 0 && ends[[1]] >= 0 && all(values == round(values)) && isTRUE(is_cut_off)
+}
+
+# Whether a row of `sums` differs from the nearest tenth of the `rest`. A value that `is_next` to
+# them may be the end of a count, and so must also break their trend.
+unlike_neighbours <- function(row, rest, sums, outcome, is_next) {
+  n <- sums_weight(sums, outcome)[rest]
+  is_near <- cumsum(n) - n < max(0.1 * sum(n), 50)
+  parts <- sum_by_group(sums[c(row, rest), , drop = FALSE], c(1L, 3L - is_near), 3L)
+  changes <- diff(parts[, 2] / sums_weight(parts, outcome))
+  ratio <- changes[[1]] / changes[[2]]
+  follows_trend <- is_next && isTRUE(ratio > 0 && ratio < 4)
+  !follows_trend && levels_p_value(parts[1:2, , drop = FALSE], outcome) < code_p_value
+}
+
+# The binnings with the special values that the user has `named`.
+with_code_names <- function(binnings, source, columns, options) {
+  special <- options$special
+  if (names_columns(special, source)) {
+    return(binnings)
+  }
+  Map(function(binning, values) {
+    suits <- is.numeric(values) == is.null(binning$keys)
+    c(binning, list(named = values[suits & nzchar(rlang::names2(values))]))
+  }, binnings, option_by_column(special, source, columns, "special"))
+}
+
+# The labels of a binning's ordinary and special bins, with the names of the codes.
+named_labels <- function(labels, binning) {
+  names <- names(binning$named)[match(binning$special, binning$named)]
+  for (i in which(!is.na(names))) {
+    row <- binning$n_bins + i
+    labels[[row]] <- unused_label(paste0(names[[i]], " (", labels[[row]], ")"), labels)
+  }
+  labels
+}
+
+# From a binning step's state: the codes that were found, by column.
+found_codes <- function(state) without_nulls(lapply(state, `[[`, "codes"))
+
+report_codes <- function(codes) {
+  if (length(codes) == 0) {
+    return(invisible())
+  }
+  values <- unlist(codes, use.names = FALSE)
+  columns <- rep(names(codes), lengths(codes))
+  found <- list_some(vapply(sort(unique(values)), function(value) {
+    holders <- columns[values == value]
+    place <- if (length(holders) == 1) holders else count_of(length(holders), "column")
+    paste(format_number(value), "in", place)
+  }, ""))
+  inform_prepline("codes", column = names(codes), c(
+    "Some values look like codes, and have bins of their own: {found}.",
+    i = "Name them with {.arg special}, or keep them as numbers with {.code find_codes = FALSE}."
+  ))
+}
