@@ -1,8 +1,16 @@
 # Codes: values that stand for something, as -9 for "no file", and are no point on a column's scale.
-# They are found in the pre-bins, where any value with 1% of the rows is a pre-bin of its own.
+# They are found in the pre-bins that the search for cuts needs anyway.
 
 most_codes_in_a_run <- 6
 code_p_value <- 0.001
+least_code_share <- 0.002
+
+# The candidate cuts' `probabilities`, and enough beyond them for a rare code to be a pre-bin.
+with_tail_probabilities <- function(probabilities) {
+  tail <- least_code_share * 1:4
+  tail <- tail[tail < min(probabilities, 1) & length(probabilities) > 0]
+  c(tail, probabilities, 1 - rev(tail))
+}
 
 # Each column's special values. A column with given cuts is not searched, so after an edit it keeps
 # the codes that it had.
@@ -17,29 +25,46 @@ special_by_column <- function(source, columns, options) {
 }
 
 # A list of pre-bins, with their `codes` set apart. Tables use the same codes throughout, so one
-# that shows itself in some column is also a code wherever else it lies outside the range.
+# that is declared or found in some column is also a code wherever else it lies outside the range.
 with_codes <- function(prebins, outcome, options) {
   at <- which(vapply(prebins, function(x) isTRUE(options$find_codes) && length(x$lower) > 2, TRUE))
   runs <- lapply(prebins[at], outlying_runs, outcome)
   codes <- function(runs, field) unlist(lapply(runs, `[[`, field))
-  known <- c(unlist(lapply(runs, codes, "codes")), unlist(options$kept_codes))
+  declared <- Filter(is.numeric, c(as.list(options$special), options$kept_codes))
+  known <- unlist(c(lapply(runs, codes, "codes"), declared))
   prebins[at] <- Map(function(prebins, runs) {
-    set_apart(prebins, sort(intersect(codes(runs, "values"), known)))
+    groups <- candidate_groups(prebins, outcome, options$candidates)
+    set_apart(prebins, sort(as.double(intersect(codes(runs, "values"), known))), groups)
   }, prebins[at], runs)
   prebins
 }
 
-set_apart <- function(prebins, codes) {
-  if (length(codes) == 0) {
-    return(prebins)
+# The pre-bins of each tail form one group, since its further quantiles are no candidate cuts.
+candidate_groups <- function(prebins, outcome, candidates) {
+  n <- sums_weight(pool_folds(prebins$sums, outcome), outcome)
+  if (length(n) <= candidates + 1 && all(prebins$lower == prebins$upper)) {
+    return(seq_along(n))
   }
-  rows <- match(codes, prebins$lower)
+  pivots <- findInterval(c(1, candidates) / (candidates + 1) * sum(n) * (1 - 1e-13), cumsum(n),
+    left.open = TRUE
+  ) + 1L
+  pmin(pmax(seq_along(n), pivots[[1]] - 1L), pivots[[2]] + 1L)
+}
+
+# The pre-bins with the `codes` among the special values, and the others joined in their `groups`.
+set_apart <- function(prebins, codes, groups) {
+  is_code <- prebins$lower %in% codes
   special <- c(codes, prebins$special)
-  apart <- rbind(prebins$sums[rows, , drop = FALSE], prebins$apart)
-  replace(prebins, c("lower", "upper", "sums", "apart", "special", "codes"), list(
-    prebins$lower[-rows], prebins$upper[-rows], prebins$sums[-rows, , drop = FALSE],
-    apart[c(order(special), nrow(apart)), , drop = FALSE], sort(special), codes
-  ))
+  apart <- rbind(prebins$sums[is_code, , drop = FALSE], prebins$apart)
+  groups <- groups[!is_code]
+  is_first <- !duplicated(groups)
+  prebins$lower <- prebins$lower[!is_code][is_first]
+  prebins$upper <- prebins$upper[!is_code][c(is_first[-1], TRUE)]
+  prebins$sums <- sum_by_group(prebins$sums[!is_code, , drop = FALSE], cumsum(is_first))
+  prebins$apart <- apart[c(order(special), nrow(apart)), , drop = FALSE]
+  prebins$special <- sort(special)
+  prebins$codes <- if (length(codes) > 0) codes
+  prebins
 }
 
 # For each end of a column, the `values` that lie outside the rest, and those that are `codes`.
@@ -53,7 +78,7 @@ outlying_runs <- function(prebins, outcome) {
   rest <- above[seq_along(above) > high]
   judged <- function(run, rest) {
     values <- prebins$lower[run]
-    is_heavy <- n[run] >= max(10, 0.002 * sum(n))
+    is_heavy <- n[run] >= max(10, least_code_share * sum(n))
     is_next <- all(abs(values - prebins$lower[rest[1]]) == 1)
     is_unlike <- vapply(run[is_heavy], unlike_neighbours, TRUE, rest, sums, outcome, is_next)
     list(values = values, codes = values[is_heavy & any(is_unlike)])

@@ -107,6 +107,7 @@ binning_prebins <- function(source, columns, special, options, folds = NULL) {
   special[is_number] <- lapply(special[is_number], as.double)
   tried <- min(options$candidates, most_candidates)
   probabilities <- if (is.finite(options$candidates)) seq_len(tried) / (tried + 1) else double()
+  if (isTRUE(options$find_codes)) probabilities <- with_tail_probabilities(probabilities)
   prebins <- vector("list", length(columns))
   numbers <- source_prebins(
     source, columns[is_number], probabilities, tried + 1, special[is_number], TRUE, folds

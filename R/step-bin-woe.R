@@ -51,8 +51,7 @@ most_candidates <- 10000
 #'
 #' * It lies outside the rest of the column, alone or in a run of up to six values: beyond a wide
 #'   gap, or as a negative whole number where nothing else is negative.
-#' * It has at least 10 rows and 0.2% of them. In a column of more values than `candidates`, one
-#'   with under 1% may be missed.
+#' * It has at least 10 rows and 0.2% of them.
 #' * Its outcome, or that of another in its run, differs from that of the nearest tenth of the rows
 #'   (p below 0.001). A -1 just below a count must also break the count's trend.
 #'

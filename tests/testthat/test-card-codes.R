@@ -63,7 +63,7 @@ test_that("codes are given in one place, and a column is binned once", {
 })
 
 test_that("HELOC's codes need no declaring", {
-  data <- utils::read.csv(shared_file("data", "heloc.csv"))
+  data <- utils::read.csv(shared_path("data", "heloc.csv"))
   table <- tidy(fit_recipe(RiskPerformance ~ ., data, bin_woe(), event = "Bad"), 1)
   expected <- lapply(data[-1], function(x) as.double(sort(unique(x[x < 0]))))
   expect_identical(special_values(table)[names(expected)], expected)

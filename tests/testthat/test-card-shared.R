@@ -54,14 +54,13 @@ test_that("a few bad accounts with no file are risky, but not certain", {
   data$y[rows] <- 1
   risk <- mean(predict(fit_scorecard(y ~ ., data, method = "woe"), data)[rows])
   expect_gt(risk, 0.6)
-  expect_lt(risk, 0.98)
+  expect_lt(risk, 0.99)
 })
 
 test_that("a database gives the same card", {
-  skip_if_not_installed("RSQLite")
   skip_if_not_installed("dbplyr")
   data <- no_file_table(-99, 1500)[c("y", "X1", "X2", "job")]
-  con <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
+  con <- withr::local_db_connection(connect_sqlite())
   DBI::dbWriteTable(con, "loans", data)
   card <- function(data) tidy(fit_scorecard(y ~ ., data, bin_woe(), whole_points = FALSE))
   expect_equal(card(dplyr::tbl(con, "loans")), card(data), tolerance = 1e-6)

@@ -14,7 +14,8 @@ test_that("found codes get the bins that declared ones do, for any outcome", {
   expect_equal(found$woe, declared$woe[which(declared$lower == declared$upper)])
   expect_identical(codes_in(data, special = list(late = -8)), planted)
   expect_identical(codes_in(transform(data, y = y + months %% 1)), planted)
-  expect_identical(codes_in(transform(data, y = letters[1 + y * (1 + lines %% 2)])), planted)
+  classes <- transform(data, y = letters[1 + y * (1 + lines %% 2)])
+  expect_identical(lapply(codes_in(classes), unique), planted)
   expect_length(codes_in(data, find_codes = FALSE), 0)
   expect_length(codes_in(data[c("lines", "y")]), 0)
   expect_refusal(bin_woe(find_codes = NA), "argument", "find_codes")
@@ -50,10 +51,22 @@ test_that("codes are found beside a count, beside a rarer code, and when most ro
 
 test_that("screening sees a column whose only signal is a code", {
   withr::local_seed(5)
-  x <- ifelse(runif(6000) < 0.012, -9, runif(6000))
+  x <- ifelse(runif(6000) < 0.006, -9, runif(6000))
   data <- data.frame(x, y = rbinom(6000, 1, ifelse(x < 0, 0.6, 0.1)))
   screened <- function(...) step_table(data, drop_weak(binning = bin_woe(min_share = 0.1, ...)))
-  expect_gt(screened()$iv_cv, 2 * screened(find_codes = FALSE)$iv_cv)
+  expect_identical(c(screened()$dropped, screened(find_codes = FALSE)$dropped), c(FALSE, TRUE))
+})
+
+test_that("looking for codes leaves other columns' candidate cuts alone", {
+  data <- portfolio(2020)[c("y", "age", "income", "noise")]
+  for (candidates in c(3, 100, 300)) {
+    bins <- function(...) {
+      step_table(data, bin_woe(candidates = candidates, max_bins = 999, min_share = 0, penalty = 0,
+        shape = "free", ...
+      ))
+    }
+    expect_identical(bins(), bins(find_codes = FALSE))
+  }
 })
 
 test_that("a recipe says once what it found", {
@@ -80,10 +93,9 @@ test_that("a code's name is in its label, unless the name is a column's", {
 })
 
 test_that("a database finds the same codes", {
-  skip_if_not_installed("RSQLite")
   skip_if_not_installed("dbplyr")
   data <- coded_table(2000)
-  con <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
+  con <- withr::local_db_connection(connect_sqlite())
   DBI::dbWriteTable(con, "loans", data)
   expect_equal(step_table(dplyr::tbl(con, "loans"), bin_woe()), step_table(data, bin_woe()))
 })
