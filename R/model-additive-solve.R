@@ -8,7 +8,9 @@
 variance_pooling <- 0.25
 
 # The fit with no terms.
-null_additive <- function(rows) {
+null_additive <- function(rows) solve_additive(list(), rows, list(dispersion = 1))
+
+null_links <- function(rows) {
   mean_of <- function(x) sum(rows$weights * x) / sum(rows$weights)
   y <- rows$outcome
   mean <- mean_of(y)
@@ -18,14 +20,15 @@ null_additive <- function(rows) {
     poisson = log(max(mean, 1e-300) / mean_of(exp(rows$offsets %||% 0))),
     multinomial = log(pmax(c(sum_by_group(cbind(rows$weights), y + 1, rows$n_classes)), 1e-6))
   )
-  links <- lapply(intercepts, function(intercept) list(intercept = intercept, terms = list()))
-  solve_additive(list(), rows, list(links = links, dispersion = 1))
+  lapply(intercepts, function(intercept) list(intercept = intercept, terms = list()))
 }
 
 # Goes on from a `fit`. A term that it lacks starts flat, with a small variance, so that correlated
 # terms take up what they share together.
 solve_additive <- function(terms, rows, fit, learns_variances = TRUE, most_sweeps = 40,
                            tolerance = 0.02) {
+  # The solver moves an intercept only along with a term.
+  if (length(terms) == 0) fit$links <- null_links(rows)
   links <- lapply(fit$links, function(link) {
     small <- 1 / sum(link$curvatures)
     starts <- Map(function(term, start) {

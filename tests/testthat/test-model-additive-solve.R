@@ -70,3 +70,28 @@ test_that("rows repeated within their groups tell no more than one of each", {
   expect_lt(effect(fit(months, group = id), "zip"), 0.3)
   expect_equal(effect(fit(months, group = id), "x"), effect(fit(clients), "x"), tolerance = 0.1)
 })
+
+test_that("the fit settles where one side of a column has only zeros", {
+  for (seed in 1:12) {
+    data <- data.frame(x = withr::with_seed(seed, rnorm(600)))
+    y <- 0.4 * (data$x > 0)
+    for (family in c("poisson", "share")) {
+      expect_lt(mean(abs(model_additive(data, y, family = family)(data) - y)), 0.04)
+    }
+  }
+})
+
+test_that("a fit that loses all its terms has the outcome's mean", {
+  rows <- additive_rows(factor(1:50 <= 2), NULL, NULL, NULL)
+  fit <- null_additive(rows)
+  fit$links[[1]]$intercept <- 3
+  expect_equal(solve_additive(list(), rows, fit)$links[[1]]$intercept, qlogis(0.04))
+})
+
+test_that("amounts mean the same in a tiny unit", {
+  withr::local_seed(1)
+  data <- data.frame(x = rnorm(300))
+  y <- rexp(300) * exp(data$x)
+  fitted <- function(unit) model_additive(data, y * unit, family = "poisson")(data) / unit
+  expect_equal(fitted(1e-12), fitted(1), tolerance = 1e-4)
+})

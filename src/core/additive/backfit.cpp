@@ -174,10 +174,12 @@ class Backfitter {
     TermFit& fit = link.terms[j];
     std::vector<double>& values = posterior.values;
     const bool is_quadratic = problem_.family == Family::kGaussian;
+    double farthest = 0;
     if (!is_quadratic) {
       for (std::size_t node = 0; node < term.n_nodes; ++node) {
         const double reach = kLongestMove + std::abs(fit.values[node]) / 2;
         values[node] = std::clamp(values[node], fit.values[node] - reach, fit.values[node] + reach);
+        farthest = std::max(farthest, std::abs(values[node] - fit.values[node]));
       }
       stay_near_start(term, kLongestMove, values);
     }
@@ -185,10 +187,12 @@ class Backfitter {
     if (term.bins != nullptr) average_in_bins(term, masses, values);
     keep_order(term, values);
 
-    // The intercept that suits the values as they now are.
+    // The intercept that suits the values as they now are. It must be free to undo their move
+    // for the rows that are already fitted, or those would be thrown off.
     double shift =
         (total(sums.gradient) - dot(masses.data(), values.data(), term.n_nodes)) / total(masses);
-    if (!is_quadratic) shift = std::clamp(shift, -kLongestMove, kLongestMove);
+    const double limit = std::max(kLongestMove, farthest);
+    if (!is_quadratic) shift = std::clamp(shift, -limit, limit);
     std::vector<double> change(term.n_nodes);
     double longest = 0;
     for (std::size_t node = 0; node < term.n_nodes; ++node) {

@@ -1,6 +1,7 @@
 // The outcome's likelihood, made quadratic about the rows' current links.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -12,7 +13,12 @@ namespace prepline {
 class Likelihood {
  public:
   Likelihood(const AdditiveProblem& problem, std::size_t n_links)
-      : problem_(problem), links_(n_links, std::vector<double>(problem.n_rows)) {}
+      : problem_(problem), links_(n_links, std::vector<double>(problem.n_rows)) {
+    if (problem.family != Family::kPoisson) return;
+    // Amounts may come in any unit.
+    const double most = *std::max_element(problem.outcome, problem.outcome + problem.n_rows);
+    if (most > 0) least_variance_ *= std::clamp(most, 1e-80, 1.0);
+  }
 
   // Each row's link. While `rows` hold its linearisation, that plus the residual.
   std::vector<double>& link(std::size_t k) { return links_[k]; }
@@ -49,7 +55,6 @@ class Likelihood {
   }
 
  private:
-  static constexpr double kLeastVariance = 1e-8;
   static double bounded_exp(double x) { return std::exp(std::min(x, 200.0)); }
 
   std::pair<double, double> error_at(std::size_t k, std::size_t row) const {
@@ -58,7 +63,7 @@ class Likelihood {
     if (problem_.family == Family::kGaussian) return {y - link, 1};
     if (problem_.family == Family::kPoisson) {
       const double mean = bounded_exp(link);
-      return {y - mean, mean + kLeastVariance};
+      return {y - mean, mean + least_variance_};
     }
     const bool is_binomial = problem_.family == Family::kBinomial;
     double against = is_binomial ? bounded_exp(-link) : 0;
@@ -67,11 +72,12 @@ class Likelihood {
     }
     const double p = 1 / (1 + against);
     const double seen = is_binomial ? y : y == static_cast<double>(k);
-    return {seen - p, p * (1 - p) + kLeastVariance};
+    return {seen - p, p * (1 - p) + least_variance_};
   }
 
   const AdditiveProblem& problem_;
   std::vector<std::vector<double>> links_;
+  double least_variance_ = 1e-8;
 };
 
 }  // namespace prepline
