@@ -14,9 +14,11 @@ additive_terms <- function(source, columns, monotone, prefix, out_of_fold = NULL
     lapply(times, `[[`, "inputs")
   ))
   inputs$term <- make.unique(inputs$term, "_")
+  # A time's first input is its trend.
+  inputs$direction <- or_else(unname(monotone[inputs$column]), 0) * !duplicated(inputs$column)
   # The fit is the same in whatever order the columns come.
   inputs <- take_rows(inputs, order(inputs$term, method = "radix"))
-  directions <- or_else(unname(monotone[inputs$term]), 0)
+  directions <- inputs$direction
   is_number <- source_kinds(source, inputs$input) == "number"
   by_input <- vector("list", nrow(inputs))
   by_input[is_number] <- number_terms(
@@ -24,10 +26,11 @@ additive_terms <- function(source, columns, monotone, prefix, out_of_fold = NULL
   )
   by_input[!is_number] <- category_terms(source, inputs$input[!is_number], directions[!is_number])
   terms <- unlist(recursive = FALSE, Map(function(own, name, column, unit) {
-    own <- lapply(own, c, list(column = column, unit = unit))
+    own <- lapply(without_nulls(own), c, list(column = column, unit = unit))
     rlang::set_names(own, paste0(name, c("", " (single values)"))[seq_along(own)])
   }, by_input, inputs$term, inputs$column, inputs$unit))
   terms <- Filter(has_contrast, as.list(terms))
+  names(terms) <- make.unique(as.character(names(terms)), "_")
   outputs <- paste0(prefix, "node ", seq_along(terms), recycle0 = TRUE)
   located <- source_rows(source_with_ops(source, node_ops(terms, outputs)), outputs)
   list(terms = with_term_rows(terms, located), ops = ops)
@@ -37,14 +40,13 @@ number_terms <- function(source, inputs, directions, out_of_fold) {
   n_knots <- min(max(round(source_effective_size(source)^(1 / 3) * 1.3), 12), 32)
   most <- min(most_single_values, max(source_weight(source) / 10, n_knots))
   Map(function(input, prebins, direction) {
-    n_missing <- prebins$apart[3, 1]
     is_code <- input %in% out_of_fold
     has_spikes <- direction == 0 && !is_code
-    curve <- curve_term(input, prebins, n_missing, if (is_code) 6 else n_knots, has_spikes)
+    curve <- curve_term(input, prebins, if (is_code) 6 else n_knots, has_spikes)
     if (!has_spikes || curve$is_discrete) {
       return(list(with_direction(curve, direction, length(curve$knots))))
     }
-    list(curve, values_term(input, prebins, n_missing))
+    list(curve, values_term(input, prebins))
   }, inputs, finite_prebins(
     source, inputs, additive_probabilities, most
   ), directions, USE.NAMES = FALSE)
@@ -57,12 +59,17 @@ category_terms <- function(source, inputs, directions) {
   Map(function(input, summary, order, direction) {
     keys <- summary$levels
     n <- summary$sums[seq_along(keys), 1]
-    is_ordered <- !is.null(order) && (length(keys) > 2 || direction != 0)
+    n_missing <- summary$sums[length(keys) + 1, 1]
     # A level of one row cannot be told from that row's noise.
-    kept <- if (is_ordered) level_order(keys, order) else which(n >= 2)
-    weights <- c(n[kept], sum(n[!seq_along(n) %in% kept]), summary$sums[length(keys) + 1, 1])
-    term <- levels_term(input, keys, kept, weights, is_ordered * length(kept))
-    list(with_direction(term, direction, length(kept)))
+    kept <- which(n >= 2)
+    apart <- levels_term(input, keys, kept, c(n[kept], sum(n[n < 2]), n_missing), 0)
+    order <- order[!is.na(order)]
+    if (length(order) < 2 || (length(keys) <= 2 && direction == 0)) {
+      return(list(apart))
+    }
+    along <- ordered_term(input, order, c(or_else(n[match(order, keys)], 0), n_missing))
+    size <- length(along$labels)
+    list(with_direction(along, direction, size), if (size < length(order) && direction == 0) apart)
   }, inputs, source_levels(source, inputs), orders, directions, USE.NAMES = FALSE)
 }
 

@@ -9,10 +9,12 @@ prior_kinds <- c(
 independent_prior <- function(kind) list(kinds = match(kind, prior_kinds))
 
 # For nodes at `x` with the weights `n`, followed by any that have no place, the last for missing.
+# An infinite `x` has no place either.
 # A shape is a straight line in the value and in its rank, slow curves, and a random walk for sharp
 # bends. Missing, and each node that `is_spike`, may also have an effect that is its alone.
 smooth_prior <- function(x, n, is_spike) {
-  at <- seq_along(x)
+  at <- which(is.finite(x))
+  x <- x[at]
   shares <- proportions(n[at] + 1e-9 * sum(n))
   order <- order(x)
   rank <- (cumsum(shares[order]) - shares[order] / 2)[order(order)]
@@ -25,7 +27,7 @@ smooth_prior <- function(x, n, is_spike) {
     rank = if (size > 2) tcrossprod(standardised(rank, shares)),
     curve = if (size > 4) centred_kernel(cosine_kernel(place), shares),
     walk = if (size > 2) walk_kernel(place, shares),
-    spike = if (size > 2 && any(is_spike)) diag(as.double(is_spike))
+    spike = if (size > 2 && any(is_spike[at])) diag(as.double(is_spike[at]))
   )
   kernels <- lapply(without_nulls(kernels), function(kernel) {
     `[<-`(matrix(0, length(n), length(n)), at, at, kernel)
@@ -35,7 +37,7 @@ smooth_prior <- function(x, n, is_spike) {
   }
   list(
     kernels = unlist(kernels, use.names = FALSE), kinds = match(names(kernels), prior_kinds),
-    line = if (size > 1) c(line, double(length(n) - length(x)))
+    line = if (size > 1) replace(double(length(n)), at, line)
   )
 }
 

@@ -54,14 +54,16 @@ link_ops <- function(link, output, terms, family, exposure) {
   shown <- c(`(Intercept)` = paste(output, "intercept"), rlang::set_names(outputs, names(terms)))
   ops <- c(list(op_linear(character(), shown[[1]], double(), link$intercept)), ops)
   if (!is.null(exposure)) {
-    shown[[paste0("log(", exposure, ")")]] <- logarithm <- paste(output, "exposure")
+    logarithm <- paste(output, "exposure")
+    shown <- c(shown, rlang::set_names(logarithm, paste0("log(", exposure, ")")))
     ops <- c(ops, list(op_formula(logarithm, quote(log(x)), x = exposure)))
   }
   list(ops = c(ops, list(op_linear(unname(shown), output, rep(1, length(shown))))), terms = shown)
 }
 
 # A curve stays level beyond its knots, but for a number its straight part goes on as far again as
-# the training rows reach, unless the curve has already flattened there.
+# the training rows reach, unless the curve has already flattened there, or its end was fitted
+# to infinite values.
 extended_curve_ops <- function(term, own, output) {
   knots <- term$knots
   size <- length(knots)
@@ -70,7 +72,7 @@ extended_curve_ops <- function(term, own, output) {
   if (size > 2 && all(is.finite(range(knots) + c(-1, 1) * reach))) {
     rise <- own$slope * (term$line[[size]] - term$line[[1]])
     ends <- (diff(values[seq_len(size)]) / diff(knots))[c(1, size - 1)] * reach
-    rises <- sign(rise) * pmax(pmin(sign(rise) * ends, abs(rise)), 0)
+    rises <- sign(rise) * pmax(pmin(sign(rise) * ends, abs(rise)), 0) * !term$ends_at_infinity
     term$knots <- c(knots[[1]] - reach, knots, knots[[size]] + reach)
     values <- append(c(values[[1]] - rises[[1]], values), values[[size]] + rises[[2]], size + 1)
   }
@@ -110,7 +112,7 @@ additive_shapes <- function(terms, link) {
 node_places <- function(term) {
   switch(term$type,
     curve = list(
-      x = c(term$knots, term$special, NA),
+      x = c(term$knots, replace(term$special, is.infinite(term$special), NA), NA),
       level = c(rep(NA, length(term$knots)), distinct_numbers(term$special), "(missing)")
     ),
     steps = list(

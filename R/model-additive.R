@@ -9,11 +9,11 @@ most_additive_classes <- 50
 #' them, and `predict(type = "terms")` explains each row.
 #'
 #' @section Terms:
-#' * A number gets a curve of about 30 straight pieces. Missing values have their own effect, and so
-#'   may a value that many rows hold. If all its values repeat, as days or tariffs do, each may have
-#'   an effect beside the curve.
-#' * A category gets an effect for each level, and an ordered one a curve along them. Levels of one
-#'   row share an effect with those that training did not have.
+#' * A number gets a curve of 10 to 30 straight pieces. Missing and infinite values have their own
+#'   effects, and so may a value that many rows hold. If all its values repeat, as days or tariffs
+#'   do, each may have an effect beside the curve.
+#' * A category gets an effect for each level, and levels of one row share an effect with those that
+#'   training did not have. An ordered one gets a curve along all its levels.
 #' * A date or time gives a trend and, where the rows cover enough time, a term for the hour, the
 #'   weekday, the day of the month and the day of the year. A duration is a number of seconds.
 #' * A pair is a smooth grid of about 8 by 8 cells on two of the 16 strongest terms or, where the
@@ -41,7 +41,8 @@ most_additive_classes <- 50
 #'   to which the prediction is proportional. No step of a plan may change it.
 #' @param monotone Rules by column, as in `c(income = "decreasing", debt = "increasing")`, for
 #'   numbers, logicals, ordered factors, durations and the trend of a date. The prediction then
-#'   never moves against the rule as that column rises, so the column is in no pair.
+#'   never moves against the rule as that column rises, so the column is in no pair. A date keeps
+#'   its seasons, which are free.
 #' @param pairs The most pairs; 0 for none.
 #' @param group Each row's group. [fit_model()] and its kin supply it.
 #' @return A function of a data frame with the same columns.
@@ -84,6 +85,9 @@ model_additive <- function(x, y, weights = NULL, family = NULL, exposure = NULL,
   rows$grouping <- row_grouping(group, if (are_sampling(weights)) 1 else weights %||% 1)
   prefix <- unused_prefix("model", names(kinds))
   directions <- monotone_directions(monotone, source, length(levels(y)))
+  if (any(exposure %in% names(directions))) {
+    stop_argument("monotone", "rules for columns other than the exposure", monotone)
+  }
   inputs <- additive_terms(
     source, setdiff(names(kinds), exposure), directions, prefix, attr(x, "out_of_fold")
   )
@@ -136,7 +140,7 @@ class_family <- function(y, family) {
 number_family <- function(y, family) {
   family <- family %||% "gaussian"
   check_choice(family, c("gaussian", "poisson", "share"))
-  limits <- switch(family, gaussian = c(-1e100, 1e100), poisson = c(0, 1e100), share = 0:1)
+  limits <- switch(family, gaussian = c(-1e100, 1e100), poisson = c(0, 1e80), share = 0:1)
   if (min(y) < limits[[1]] || max(y) > limits[[2]]) {
     stop_prepline("outcome", c(
       "The {.val {family}} family needs an outcome from {limits[[1]]} to {limits[[2]]}, but it runs
@@ -182,7 +186,5 @@ monotone_directions <- function(monotone, source, n_classes) {
     stop_argument("monotone", expected, monotone)
   }
   check_read_columns(source, names(monotone), c("number", "time", "ordered", "logical"), "monotone")
-  sizes <- lengths(levels_of(source, names(monotone)))
-  stop_past_limit(names(monotone), sizes, most_ordered_levels, "levels", "Make it a number.")
   rlang::set_names(directions, names(monotone))
 }

@@ -31,3 +31,18 @@ test_that("a duration means the same in any unit", {
     predict(fit, data.frame(waited = as.difftime(216, units = "hours"))), 3, tolerance = 0.01
   )
 })
+
+test_that("a column may have the name of another's term", {
+  withr::local_seed(1)
+  data <- data.frame(a = sample(40, 800, TRUE), b = rnorm(800), c = rnorm(800), e = runif(800))
+  y <- data$e * exp(rnorm(40)[data$a] + data$b + data$c)
+  fitted <- function(data) {
+    model_additive(data, y, family = "poisson", exposure = "e", pairs = 0)(data)
+  }
+  named <- rlang::set_names(data, c("a", "a (single values)", "log(e)", "e"))
+  expect_equal(fitted(named), fitted(data))
+  expect_refusal(
+    model_additive(data, y, family = "poisson", exposure = "e", monotone = c(e = "decreasing")),
+    "argument", "exposure"
+  )
+})
