@@ -105,7 +105,7 @@ predict_built_in <- function(built_in, x) {
   check_data_frame(x)
   program <- built_in$program
   table <- bound_table(program_columns(program, x, program$inputs, "x"), nrow(x), program$ops)
-  columns <- run_ops(table, program$outputs)$columns
+  columns <- run_columns(with_whole_columns(table), program$outputs)$columns
   as_scores(columns, built_in$classes)
 }
 

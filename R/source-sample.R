@@ -8,26 +8,37 @@
 # Each class gets an equal part, since the rare one holds the information. Groups stay whole.
 source_sample <- function(source, ops, columns, most) {
   outcome <- source_outcome(source)
+  plan <- sampling_plan(source, most)
+  count <- plan$folds$count
+  kept <- plan$kept
+  draw <- if (in_database(source)) sql_sample else memory_sample
+  totals <- outcome$weights %||% (source_weight(source) - outcome$n_missing)
+  repeat {
+    rows <- draw(source, ops, columns, plan$folds, kept)
+    class <- if (is.null(outcome$weights)) rep(1L, length(rows$weights)) else rows$outcome
+    factors <- totals / c(sum_by_group(cbind(rows$weights), class, length(totals)))
+    # A few large groups can leave a class nearly out.
+    if (all(factors <= 4 * count / kept) || all(kept == count)) break
+    kept <- pmin(2 * kept, count)
+  }
+  c(rows, list(is_whole = all(kept == count), factors = factors))
+}
+
+# The rows are dealt into `folds`, of which the first few are `kept` for each class.
+sampling_plan <- function(source, most) {
+  outcome <- source_outcome(source)
   group <- source$design[["group"]]
   n_rows <- source$table$n_rows
-  sizes <- n_rows * if (is.null(outcome$weights)) 1 else class_row_shares(outcome)
-  count <- max(floor(max(sizes) / most * length(sizes)), 1)
-  if (!is.null(group)) count <- max(floor(n_rows / most), 1)
-  if (n_rows < 2 * most) count <- 1
-  kept <- pmin(ceiling(max(sizes) / sizes), count)
-  if (!is.null(group)) kept[] <- 1
+  sizes <- n_rows * if (is.null(
+    outcome$weights
+  ) || !is.null(group)) 1 else class_row_shares(outcome)
+  count <- if (n_rows < 2 * most) 1 else max(floor(max(sizes) / most * length(sizes)), 1)
   folds <- list(count = count, seed = 1, group = group)
   if (!is.null(group)) {
     source$design$time <- NULL
     folds$is_key <- plan_folds(source, list(folds = 2, seed = 1), "fit_scorecard", FALSE)$is_key
   }
-  rows <- (
-    if (in_database(source)) sql_sample else memory_sample
-  )(source, ops, columns, folds, kept)
-  class <- if (is.null(outcome$weights)) rep(1L, length(rows$weights)) else rows$outcome
-  totals <- outcome$weights %||% (source_weight(source) - outcome$n_missing)
-  factors <- totals / c(sum_by_group(cbind(rows$weights), class, length(totals)))
-  c(rows, list(is_whole = count == 1, factors = factors))
+  list(folds = folds, kept = pmin(ceiling(max(sizes) / sizes), count))
 }
 
 # The share of the rows, not of their weight, that is in each class, or near enough.

@@ -20,6 +20,12 @@ test_that("a rare flag that matters gets its bin", {
   expect_gt(predict(fit_scorecard(y ~ ., data), data.frame(fraud = 1, x = 0)), 0.55)
 })
 
+test_that("a column that separates the classes is cut where it does", {
+  x <- withr::with_seed(2, rnorm(2000))
+  card <- fit_scorecard(y ~ ., data.frame(x, y = +(x > 0)), bin_woe(), method = "joint")
+  expect_gt(metric_auc(x > 0, predict(card, data.frame(x))), 0.99)
+})
+
 test_that("values out of shape are found on both sides of a turn", {
   expect_identical(out_of_shape(c(1, 0, 3, 2, 2.5), "peak"), c(TRUE, FALSE, FALSE, TRUE))
   expect_identical(out_of_shape(c(1, 0, 3), "decreasing"), c(FALSE, TRUE))

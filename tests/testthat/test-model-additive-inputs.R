@@ -6,6 +6,7 @@ test_that("a time's hour, weekday and single days are learned on its own clock",
   data <- data.frame(at, y = mean + rnorm(8000, sd = 0.5))
   fit <- fit_model(y ~ at, data, model = model_additive)
   expect_lt(sd(predict(fit, data) - mean), 0.12)
+  expect_equal(model_additive(data["at"], data$y)(data), predict(fit, data))
   expect_true(all(c("at_hour", "at (single values)") %in% tidy(fit)$term))
   later <- data.frame(
     at = as.POSIXct(c("2030-01-02 03:00", "2030-01-02 15:00"), "America/New_York")

@@ -10,4 +10,10 @@ test_that("a sample has about equal classes or whole groups, and stands for the 
   expect_equal(tabulate(rows$outcome) * rows$factors, tabulate(data$y + 1))
   expect_identical(rows$outcome - 1L, data$y[match(rows$columns[[1]], data$x)])
   expect_identical(unique(c(table(sample_of(group = "id")$group))), 5L)
+  # Whichever of a few groups holds the events, the sample has them.
+  for (risky in 1:3) {
+    data$id <- rep_len(1:3, 10000)
+    data$y <- (data$id == risky) * rbinom(10000, 1, 0.3)
+    expect_true(all(is.finite(sample_of(group = "id")$factors)))
+  }
 })

@@ -148,7 +148,7 @@ Binning bin_ordered(const BinProblem& problem, const BinRules& rules) {
   const auto& [prebins, actual, totals, measure] = problem;
   if (prebins.rows() == 0) return {};
   const std::vector<std::size_t> groups = candidate_groups(prebins, measure, rules.candidates);
-  const bool flag = rules.keep_rare && is_flag(prebins, totals, measure, rules);
+  const bool flag = rules.keep_rare && is_flag(actual, totals, measure, rules);
   const BinRules used = flag ? rules_for_flag(rules, measure) : rules;
   const BinScorer scorer(sum_by(prebins, groups), sum_by(actual, groups), totals, measure, used);
   BinLists lists(scorer);
