@@ -34,6 +34,7 @@ reference:
   contents:
   - matches("^(merge|bin)_")
   - edit_bins
+  - segment_cards
 - title: Encode
   contents:
   - starts_with("encode_")

@@ -25,11 +25,24 @@
 #' evidence. A [bin_woe()] or [bin_numeric()] step selects it too, and so do `penalty`, `signs` and
 #' `stepwise`.
 #'
-#' With no steps it bins with `bin_woe(penalty = 0.5, min_gain = 4)`, after [drop_weak()] with the
-#' same binning and `min_iv = 0.005`. These bars are lower than the steps' own, because weak columns
-#' add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
-#' same way any columns that they left unbinned. Unless `penalty` is 0, each column whose bins were
-#' searched for must also pass the Benjamini-Hochberg rule.
+#' After your steps it bins with `bin_woe(penalty = 0.5, min_gain = 4)`, after [drop_weak()] with
+#' the same binning and `min_iv = 0.005`. These bars are lower than the steps' own, because weak
+#' columns add up and the ridge penalty keeps them in check. If your steps bin, or filter by the
+#' outcome, it adds no filter, and only bins any columns that they left unbinned. Unless `penalty`
+#' is 0, each column whose bins were searched for must also pass the Benjamini-Hochberg rule.
+#'
+#' @section Segments:
+#' With `segment`, each value of that column gets the card that its rows alone would give, on the
+#' same scale. Missing counts as a value. A value with under 100 rows, or under 30 of either class,
+#' is scored by a card of all the rows, `(other)`, and so is one that training did not have.
+#'
+#' The result is one card. Its table has a `segment` column, its first rows hold each segment's base
+#' points, and its counts are of the rows that each segment's card scores. Reasons compare a row
+#' with its own segment. [segment_cards()] gives the cards one by one. `update()` refits each on its
+#' own rows, and a segment that has grown large enough starts from `(other)`, with any edits of it.
+#'
+#' Segments need a data frame. They take no `calibrate`, no `unseen = "error"`, and no step that
+#' reads other rows or gives out-of-fold values.
 #'
 #' @section A number or a share:
 #' The joint card also takes a numeric outcome, and then `predict()` gives its expected value. A
@@ -71,6 +84,7 @@
 #'   whose bins are cells of a small grid. `update()` keeps the pairs that were found.
 #' @param family For a numeric outcome, `"share"` or `"gaussian"`. By default it is a share if every
 #'   value is from 0 to 1.
+#' @param segment A column whose values each get a card of their own; see below.
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]
@@ -87,7 +101,7 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
                           whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL,
-                          method = NULL, pairs = 0, family = NULL) {
+                          method = NULL, pairs = 0, family = NULL, segment = NULL) {
   is_classic <- c(
     stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs)
   )
@@ -116,13 +130,37 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
   method <- card_method(method, steps, names(which(is_classic)), pairs)
   if (method == "joint") {
     options[c("method", "pairs")] <- list(method, pairs)
-  } else if (length(steps) == 0) {
-    steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
+  } else if (!any(vapply(steps, bins_or_screens, TRUE))) {
+    steps <- c(steps, card_screening(card_binning()))
   }
+  segment <- capture_columns(rlang::enquo(segment), "segment", is_optional = TRUE)
   data <- local_data(data)
   plan <- start_fit(formula, data, steps, rlang::enquo(weights), event, design = design)
   check_card_outcome(source_outcome(plan$source), event)
-  build_scorecard(plan, options)
+  segment <- resolve_column(segment, names(plan$source$table$kinds))
+  if (length(segment) == 0) {
+    return(build_scorecard(plan, options))
+  }
+  check_string(segment)
+  if (!is.null(calibrate)) {
+    stop_argument("calibrate", "NULL with a `segment`; use `attach_calibrator()`", calibrate)
+  }
+  options <- with_card_family(options, plan$source)
+  fit_segments(formula, data, plan$source, segment, function(formula, data, weights) {
+    build_scorecard(start_fit(formula, data, steps, weights, event, design = design), options)
+  })
+}
+
+# The filter passes over columns that earlier steps made from the outcome, even if all are such.
+card_screening <- function(binning) {
+  filter <- drop_weak(min_iv = 0.005, binning = binning)
+  filter$options$optional <- TRUE
+  list(filter, binning)
+}
+
+bins_or_screens <- function(step) {
+  step$type %in% c("bin_woe", "bin_numeric") ||
+    (startsWith(step$type, "drop_") && step_traits(step, "needs_outcome")$needs_outcome)
 }
 
 # `classic` names the arguments that were given and that only the classic card has.

@@ -27,10 +27,20 @@
 summary.prepline_scorecard <- function(object, ...) {
   check_no_dots(...)
   object <- current_fit(object)
+  parts <- object[c("coefficients", "statistics")]
+  if (is_segmented(object)) {
+    cards <- segment_cards(object)
+    stacked <- function(field) stack_segments(lapply(cards, `[[`, field), names(cards))
+    whole <- stack_segments(parts["statistics"], "(together)")
+    parts <- list(
+      coefficients = stacked("coefficients"),
+      statistics = stack_tables(list(whole, stacked("statistics")))
+    )
+  }
   structure(class = "prepline_scorecard_summary", list(
     heading = card_heading(object), penalty = object$options$penalty,
     is_joint = is_joint(object$options),
-    coefficients = object$coefficients, statistics = object$statistics,
+    coefficients = parts$coefficients, statistics = parts$statistics,
     excluded = object$excluded, edits = edit_log(object$recipe)
   ))
 }
@@ -95,7 +105,18 @@ plot.prepline_scorecard <- function(x, type = "bins", ..., columns = NULL) {
     return(plot_iv(take_rows(overview, overview$column %in% columns)))
   }
   rows <- unlist(lapply(columns, function(column) which(x$table$column == column & x$table$n > 0)))
-  plot_bins(take_rows(x$table, rows), x$recipe$outcome)
+  plot_bins(by_segment(take_rows(x$table, rows), x), x$recipe$outcome)
+}
+
+# Rows of a card's table, in which each segment's bins of a column are a column of their own.
+by_segment <- function(table, card) {
+  if (!is_segmented(card)) {
+    return(table)
+  }
+  own <- which(!is.na(table$segment) & table$column != card$segments$column)
+  table$column[own] <- paste0(table$segment[own], ": ", table$column[own])
+  table$bin[own] <- substring(table$bin[own], nchar(table$segment[own]) + 3)
+  table
 }
 
 plot_scores <- function(scores, outcome) {
@@ -141,7 +162,27 @@ card_heading <- function(card) {
     if (!is.null(card[["calibrator"]])) {
       paste("Probabilities:", sub("<.*?> ", "", calibrator_heading(card$calibrator)))
     },
-    paste0("Scale:   ", format_scale(options), "; base points ", signif(card$table$points[[1]], 6))
+    paste0("Scale:   ", format_scale(options), "; base points ", format_base(card))
+  )
+}
+
+format_base <- function(card) {
+  points <- card$table$points
+  if (!is_segmented(card)) {
+    return(signif(points[[1]], 6))
+  }
+  labels <- segment_labels(card$segments$keys)
+  bases <- paste(labels, signif(points[[1]] + points[1 + seq_along(labels)], 6))
+  paste0("by segment of ", card$segments$column, ": ", list_some(bases))
+}
+
+segment_overview <- function(card) {
+  cards <- segment_cards(card)
+  own <- take_rows(card$table, 1 + seq_along(cards))
+  new_table(
+    segment = names(cards), n = own$n, rate = own$rate,
+    columns = lengths(lapply(cards, `[[`, "bin_rows")),
+    training = vapply(cards, function(card) format_fit(card$statistics), "")
   )
 }
 
@@ -172,7 +213,8 @@ card_totals <- function(card) {
   c(
     sprintf(
       "Columns: %d on the card, %d excluded; training %s",
-      length(card$bin_rows), nrow(card$excluded), format_fit(card$statistics)
+      length(card$bin_rows), sum(!unique(card$excluded$column) %in% card$recipe$outputs),
+      format_fit(card$statistics)
     ),
     if (nrow(overview) == 0 && is_joint(
       card$options
@@ -186,6 +228,7 @@ print.prepline_scorecard <- function(x, ...) {
   x <- current_fit(x)
   overview <- card_overview(x)
   writeLines(c(card_heading(x), card_totals(x), format_edits(x$recipe)))
+  if (is_segmented(x)) print(segment_overview(x), digits = 3, row.names = FALSE)
   if (nrow(overview) > 0) print(utils::head(overview, 20), digits = 3, row.names = FALSE)
   if (nrow(overview) > 20) writeLines(paste("... and", nrow(overview) - 20, "more"))
   invisible(x)

@@ -1,8 +1,8 @@
 # From a card's bins and model to its table of points.
 
 card_fields <- c(
-  "column", "bin", "lower", "upper", "n", "share", "events", "rate", "woe", "adjusted_woe", "iv",
-  "points", "flag"
+  "segment", "column", "bin", "lower", "upper", "n", "share", "events", "rate", "woe",
+  "adjusted_woe", "iv", "points", "flag"
 )
 
 # What the binning gives for each row of the card, and the coefficients multiply.
@@ -83,7 +83,7 @@ with_class_counts <- function(table, card, source) {
   table
 }
 
-# The weight of each class in each row of the card.
+# The sums by outcome in each row of the card.
 count_card_rows <- function(card, source) {
   rows <- row_program(card, card$recipe$program)
   labels <- as.character(seq_len(nrow(card$table)))
@@ -92,7 +92,7 @@ count_card_rows <- function(card, source) {
   source$state$ops[is_row] <- lapply(rows$ops[is_row], function(op) {
     replace(op, c("kind", "levels", "values"), list("factor", labels, as.integer(op$values)))
   })
-  sums <- matrix(0, length(labels), 2)
+  sums <- matrix(0, length(labels), outcome_width(source_outcome(source)))
   for (summary in source_levels(source, unname(rows$outputs), by_outcome = TRUE)) {
     sums[as.integer(summary$levels), ] <- summary$sums[seq_along(summary$levels), ]
   }

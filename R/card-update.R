@@ -12,6 +12,15 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
   check_given(data)
   data <- refit_data(card$recipe, data)
   card <- without_calibrator(card)
+  refit_one <- function(card, data, weights) refit_card(card, data, weights, refit, tables)
+  if (is_segmented(card)) {
+    update_segments(card, data, weights, refit, refit_one)
+  } else {
+    refit_one(card, data, weights)
+  }
+}
+
+refit_card <- function(card, data, weights, refit, tables) {
   recipe <- card$recipe
   if (refit == "all") {
     plan <- start_refit(recipe, data, stored_steps(recipe, tables), weights)
@@ -49,21 +58,4 @@ refit_model <- function(card, source, refit, tables) {
   }
   card$refit <- refit
   with_model(card, source, model)
-}
-
-# The source with a fitted program's operations, once its columns are found to suit them.
-source_with_program <- function(source, program, tables) {
-  table <- source$table
-  if (in_database(source)) {
-    if (!is.null(tables)) stop_argument("tables", "NULL for a refit in a database", tables)
-    database_query(table$database, program$inputs, "data")
-    source$table$read_as <- program$inputs
-  } else {
-    if (!in_memory(source)) stop_dense_only("A scorecard")
-    data <- new_data_frame(table$columns, table$n_rows)
-    bound <- bind_program(program, data, FALSE, tables = tables, arg = "data", cache = table$cache)
-    outcome <- setdiff(source_outcome(source)$column, names(bound$columns))
-    source$table$columns <- c(bound$columns, table$columns[outcome])
-  }
-  source_with_ops(source, program$ops)
 }

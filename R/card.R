@@ -3,6 +3,7 @@
 #   table       the card itself: a row for the base points, and then the rows of each column
 #   bin_rows    for each column, the row of `table` for each value of its binning operation
 #   calibrator  if there is one, what its probabilities pass through
+#   segments    if there are any, the cards that it was compiled from; see R/card-segment.R
 #   program     gives each column's points, the score and the probability
 
 # The card, with a program that follows its other fields. Whatever changes a card ends with this.
@@ -67,6 +68,8 @@ best_points <- function(card) {
   vapply(card$bin_rows, function(rows) max(table$points[rows][table$n[rows] > 0]), 0)
 }
 
+is_segmented <- function(card) !is.null(card[["segments"]])
+
 is_joint <- function(options) identical(options[["method"]], "joint")
 
 with_calibrator <- function(card, calibrator) {
@@ -92,7 +95,7 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
     statistics = with_numbers(
       c("n", if (type == "binary") c("gini", "ks") else c("rmse", "r_squared"))
     ),
-    refit = optional(is_name),
+    refit = optional(is_name), segments = optional(function(x) are_segments(x, columns)),
     excluded = table_with(column = "character", stage = "character", reason = "character"),
     bin_rows = function(x) rlang::is_bare_list(x) && length(x) == length(columns),
     calibrator = optional(function(x) n_scores(checked_fit(x, "calibrator")) == 1)
@@ -113,4 +116,12 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
   if (!isTRUE(all(is_whole)) || !identical(compile_card(x)$program, x$program)) {
     stop_damaged("its card does not match its bins and model")
   }
+}
+
+are_segments <- function(segments, columns) {
+  keys <- segments[["keys"]]
+  is_plain <- function(card) !is_segmented(checked_fit(card, "scorecard"))
+  identical(segments[["column"]], columns[1]) && (is.character(keys) || is.double(keys)) &&
+    !anyDuplicated(keys) && length(segments[["cards"]]) == length(keys) + 1 &&
+    all(vapply(segments$cards, is_plain, TRUE))
 }

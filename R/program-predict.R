@@ -137,5 +137,5 @@ report_surprises <- function(table, counts) {
   )
 }
 
-# A hidden key stands for the columns that it was made from.
-key_labels <- function(columns) sub("^[.]group ", "", columns)
+# A hidden key, or a segment's copy of a column, stands for the columns that it was made from.
+key_labels <- function(columns) sub("^([.]segment [0-9]+ )?([.]group )?", "", columns)

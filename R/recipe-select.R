@@ -33,7 +33,8 @@ default_columns <- function(traits, source) {
   columns <- intersect(names(state$kinds)[suits], offered)
   if (traits$skips_indicators) columns <- setdiff(columns, state$indicators)
   is_derived <- columns %in% state$derived
-  if (traits$cross_fitted && !all(is_derived)) columns[!is_derived] else columns
+  skips_derived <- traits$cross_fitted && (traits$optional || !all(is_derived))
+  if (skips_derived) columns[!is_derived] else columns
 }
 
 # Which parts of a selection are just that column's name.

@@ -5,7 +5,8 @@ step_types <- new.env(parent = emptyenv())
 #
 #   reads          names the columns of a step that takes no selection
 #   cross_fitted   whether it works fold by fold, and so would be fooled by derived columns
-#   optional       whether it is skipped, and no error, when there is no outcome
+#   optional       whether it is skipped, and no error, when there is no outcome, or if it is
+#                  cross-fitted, when every column is derived
 #   takes_outcome  whether it may be given a numeric outcome, which needs an inverse
 #   reads_outcome  "if named" or "by default", if it can make features of the outcome
 #   keys           names the columns that are no predictors, but tell a row's `time` and series

@@ -38,6 +38,7 @@ define_step("drop_weak",
   accepts = c("number", category_kinds),
   needs_outcome = TRUE,
   cross_fitted = TRUE,
+  optional = function(options) isTRUE(options[["optional"]]),
   fields = filter_fields(
     iv = double(), iv_cv = double(), gini = double(), strength = character(),
     likely_leak = logical()

@@ -29,7 +29,8 @@ stored_form <- function(fit) {
     list(format = "prepline", version = format_version, kind = kind),
     Map(stored_section, sections, names(sections)),
     # A card's or model's calibrator is a fit of its own.
-    list(attached = if (!is.null(fit[["calibrator"]])) stored_form(fit$calibrator))
+    list(attached = if (!is.null(fit[["calibrator"]])) stored_form(fit$calibrator)),
+    list(segments = with_segment_cards(fit[["segments"]], stored_form))
   ))
 }
 
@@ -57,5 +58,10 @@ read_stored_form <- function(form) {
   if (kind %in% c("scorecard", "model") && !is.null(form[["attached"]])) {
     fit$calibrator <- read_stored_form(replace(form$attached, "kind", "calibrator"))
   }
+  if (kind == "scorecard") fit$segments <- with_segment_cards(form[["segments"]], read_stored_form)
   new_fit(kind, fit)
+}
+
+with_segment_cards <- function(segments, convert) {
+  if (!is.null(segments)) replace(segments, "cards", list(lapply(segments$cards, convert)))
 }
