@@ -4,6 +4,7 @@
 #   bin_rows    for each column, the row of `table` for each value of its binning operation
 #   ranges      each number's least and greatest ordinary value in training, as its bins read it
 #   calibrator  if there is one, what its probabilities pass through
+#   segments    if there are any, the cards that it was compiled from; see R/card-segment.R
 #   program     gives each column's points, the score and the probability
 
 # The card, with a program that follows its other fields. Whatever changes a card ends with this.
@@ -68,6 +69,8 @@ best_points <- function(card) {
   vapply(card$bin_rows, function(rows) max(table$points[rows][table$n[rows] > 0]), 0)
 }
 
+is_segmented <- function(card) !is.null(card[["segments"]])
+
 is_joint <- function(options) identical(options[["method"]], "joint")
 
 with_calibrator <- function(card, calibrator) {
@@ -93,7 +96,7 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
     statistics = with_numbers(
       c("n", if (type == "binary") c("gini", "ks") else c("rmse", "r_squared"))
     ),
-    refit = optional(is_name),
+    refit = optional(is_name), segments = optional(function(x) are_segments(x, columns)),
     ranges = optional(function(x) {
       with_numbers(c("lower", "upper"), column = "character")(x) &&
         isTRUE(all(x$column %in% columns & x$lower <= x$upper))
@@ -118,4 +121,12 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
   if (!isTRUE(all(is_whole)) || !identical(compile_card(x)$program, x$program)) {
     stop_damaged("its card does not match its bins and model")
   }
+}
+
+are_segments <- function(segments, columns) {
+  keys <- segments[["keys"]]
+  is_plain <- function(card) !is_segmented(checked_fit(card, "scorecard"))
+  identical(segments[["column"]], columns[1]) && (is.character(keys) || is.double(keys)) &&
+    !anyDuplicated(keys) && length(segments[["cards"]]) == length(keys) + 1 &&
+    all(vapply(segments$cards, is_plain, TRUE))
 }
