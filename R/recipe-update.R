@@ -20,6 +20,13 @@ update.prepline_recipe <- function(object, data, ..., weights, tables = NULL) {
 }
 
 start_refit <- function(recipe, data, steps, weights) {
+  weights <- refit_weights(recipe, weights)
+  formula <- formula_of(recipe$outcome$column, recipe$predictors)
+  start_fit(formula, data, steps, weights, stored_event(recipe), design = recipe$design)
+}
+
+# The quosure `weights` if the user gave one, or else the code for the fit's own column.
+refit_weights <- function(recipe, weights) {
   if (is.null(weights) && isTRUE(recipe$weights)) {
     stop_prepline("weights", c(
       "The fit used a vector of weights, which it did not keep.",
@@ -27,11 +34,7 @@ start_refit <- function(recipe, data, steps, weights) {
     ))
   }
   column <- if (is.character(recipe$weights)) recipe$weights
-  weights <- weights %||% weights_code(
-    column, !is.null(column) && isTRUE(recipe$design$is_sampling)
-  )
-  formula <- formula_of(recipe$outcome$column, recipe$predictors)
-  start_fit(formula, data, steps, weights, stored_event(recipe), design = recipe$design)
+  weights %||% weights_code(column, !is.null(column) && isTRUE(recipe$design$is_sampling))
 }
 
 # The event stays the same value even if a factor's levels now come in another order.

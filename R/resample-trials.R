@@ -73,12 +73,7 @@ run_trial <- function(task, trial) {
   started <- proc.time()[["elapsed"]]
   fit <- fit_task(task, trial$train, trial$steps, trial$model)
   fitted <- proc.time()[["elapsed"]]
-  if (task$is_random && any(is_window(fit$program$ops))) {
-    stop_prepline("leak", c(
-      "The plan looks back along series, so a random split would train on the future.",
-      i = "Give {.arg time}, or use {.code splits = split_forward()}."
-    ))
-  }
+  check_suits_split(task, fit$program)
   judge <- function(rows, table, training) {
     counted <- which(are_scored(task, rows))
     predicted <- predict_model(fit, take_rows(table, rows), training = training, rows = counted)
@@ -92,4 +87,13 @@ run_trial <- function(task, trial) {
   result$keys <- intersect(task$outcome_keys, names(fit$program$inputs))
   if (trial$scores_training) result$training <- judge(trial$train, task$table, TRUE)$scores
   result
+}
+
+check_suits_split <- function(task, program) {
+  if (task$is_random && any(is_window(program$ops))) {
+    stop_prepline("leak", c(
+      "The plan looks back along series, so a random split would train on the future.",
+      i = "Give {.arg time}, or use {.code splits = split_forward()}."
+    ))
+  }
 }

@@ -18,6 +18,13 @@
 #'
 #' A key that is not given as `group` is refused, as in [fit_recipe()].
 #'
+#' @section A whole scorecard:
+#' Given a fitted scorecard in place of the formula, each fold builds the card again as `update()`
+#' does: with its steps, options, edits, event, group, time and column of weights, and with the
+#' choice of its columns, bins and pairs made afresh. Edited bins stay as they are, so what you
+#' learned from all the rows in making them is not tested. A calibrator from `calibrate` is fitted
+#' again inside each fold; one that was attached is left out.
+#'
 #' @section Models and metrics from tidymodels:
 #' A parsnip specification is fitted as in a workflow with a formula, so it gets dummies if its
 #' engine needs them. A mode that is not set follows the outcome, and `weights` become case weights.
@@ -30,6 +37,7 @@
 #' the metrics, whereas tune leaves importance weights out of them.
 #'
 #' @inheritParams fit_recipe
+#' @param formula The outcome and predictors, as in [fit_recipe()]; or a fitted scorecard.
 #' @param data A data frame, or the path of a file that [read_data()] reads.
 #' @param model A function that fits a model (see [model_linear()]), or a parsnip specification
 #'   such as `parsnip::rand_forest()`. A numeric outcome with two values counts as classes.
@@ -71,13 +79,25 @@
 cross_validate <- function(formula, data, ..., model = model_linear, splits = NULL,
                            metrics = NULL, weights = NULL, event = NULL, workers = 1, seed = 1,
                            group = NULL, time = NULL) {
+  UseMethod("cross_validate")
+}
+
+#' @export
+cross_validate.default <- function(formula, data, ..., model = model_linear, splits = NULL,
+                                   metrics = NULL, weights = NULL, event = NULL, workers = 1,
+                                   seed = 1, group = NULL, time = NULL) {
   steps <- flatten_steps(rlang::list2(...))
   task <- resampled_task(
     formula, data, splits, metrics, rlang::enquo(weights), event, workers, seed, model,
     capture_design(rlang::enquo(group), rlang::enquo(time))
   )
+  validate_task(task, function(fold) new_trial(fold, steps, model))
+}
+
+# `trial_of` makes a fold's trial, for `run`.
+validate_task <- function(task, trial_of, run = run_trial) {
   folds <- c(task$folds, if (!is.null(task$final)) list(test = task$final))
-  results <- run_trials(task, lapply(folds, new_trial, steps, model), names(folds))
+  results <- run_trials(task, lapply(folds, trial_of), names(folds), run = run)
   is_final <- seq_along(folds) > length(task$folds)
   scores <- do.call(rbind, lapply(results, `[[`, "scores"))
   summary <- summarise_scores(scores[!is_final, , drop = FALSE])

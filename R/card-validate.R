@@ -1,0 +1,37 @@
+# Cross-validating a whole card: each fold builds it again from its steps and options.
+
+#' @export
+cross_validate.prepline_scorecard <- function(formula, data, ..., # nolint: object_name_linter.
+                                              splits = NULL, metrics = NULL, weights, workers = 1,
+                                              seed = 1, group = NULL, time = NULL) {
+  check_no_dots(...)
+  card <- checked_fit(formula)
+  check_given(data)
+  recipe <- card$recipe
+  # Pairs that were found on all the rows have seen every fold's outcomes.
+  steps <- Filter(function(step) step$type != "add_grids", stored_steps(recipe))
+  design <- recipe$design[intersect(c("group", "time"), names(recipe$design))]
+  given <- without_nulls(capture_design(rlang::enquo(group), rlang::enquo(time)))
+  task <- resampled_task(
+    formula_of(recipe$outcome$column, recipe$predictors),
+    refit_data(recipe, task_table(NULL, data)), splits, metrics,
+    refit_weights(recipe, if (!missing(weights)) rlang::enquo(weights)), stored_event(recipe),
+    workers, seed, model_linear, replace(design, names(given), given)
+  )
+  recipe$design[c("group", "time")] <- list(task$design[["group"]], task$design[["time"]])
+  validate_task(task, identity, function(task, fold) {
+    plan <- fold_plan(
+      recipe, take_rows(task$table, fold$train), steps,
+      slice_weights(task$weights, fold$train, task$is_sampling)
+    )
+    # What a fold's card lacks is no news about the card itself.
+    fit <- suppressWarnings(build_scorecard(plan, card$options), classes = "prepline_warning")
+    check_suits_split(task, fit$program)
+    counted <- are_scored(task, fold$test)
+    unlabelled <- task$table[names(task$table) != task$outcome$column]
+    predicted <- predict(fit, take_rows(unlabelled, fold$test), training = FALSE)[counted]
+    rows <- fold$test[counted]
+    scores <- score_predictions(task, predicted, rows, fold$train[are_scored(task, fold$train)])
+    list(rows = rows, predicted = predicted, scores = scores)
+  })
+}
