@@ -9,7 +9,8 @@
 #'   * `"terms"`: each column's points, which with the base points add up to the score.
 #'   * `"reasons"`: the columns that cost it the most points, compared with the best bin that
 #'     training rows reached. Ties go to the column that comes first, and a column that cost nothing
-#'     is no reason, so some may be `NA`.
+#'     is no reason, so some may be `NA`. [set_reasons()] sets another baseline, and your own
+#'     codes and wording.
 #' @param n_reasons How many reasons to give.
 #' @param keep For a lazy table, names of columns to pass through, such as the key.
 #' @return A numeric vector for `"prob"` and `"points"`; otherwise a table of the same class as
@@ -28,6 +29,7 @@ predict.prepline_scorecard <- function(object, newdata, type = "prob", ..., n_re
   card <- current_fit(object)
   check_choice(type, c("prob", "points", "terms", "reasons"))
   check_number(n_reasons, min = 1, max = 100, whole = TRUE)
+  if (type == "prob") check_has_scale(card, "A probability")
   check_given(newdata)
   newdata <- fit_table(.subset2(card, "recipe"), newdata)
   program <- card_program(card, type, n_reasons)
@@ -43,41 +45,8 @@ card_program <- function(card, types, n_reasons) {
   reasons <- if ("reasons" %in% types) reason_ops(card, n_reasons)
   outputs <- list(
     terms = term_outputs(card), points = program$outputs["score"],
-    prob = risk_output(card), reasons = reasons$outputs
+    prob = if (has_scale(card)) risk_output(card), reasons = reasons$outputs
   )
   outputs <- unlist(unname(outputs[types])) %||% term_outputs(card)
   reprogram(program, outputs, c(program$ops, reasons$ops))
-}
-
-# Each column's points become a rank, which is larger the more they cost against its best points,
-# and whose remainder tells the column. Points that cost nothing have the rank 0. The k-th reason is
-# then the k-th largest rank.
-reason_ops <- function(card, n_reasons) {
-  columns <- card$recipe$outputs
-  size <- length(columns)
-  prefix <- program_prefix(card$program, "reason")
-  points <- lapply(card$bin_rows, function(rows) sort(unique(card$table$points[rows])))
-  costs <- Map(`-`, best_points(card), points)
-  sorted <- sort(unique(unlist(costs)))
-  ranks <- Map(function(term, points, cost, j) {
-    rank <- ifelse(cost > 0, match(cost, sorted) * size + size - j, 0)
-    op_cut(term, double(), c(0, rank, 0), special = points, output = paste0(prefix, "rank ", j))
-  }, term_outputs(card), points, costs, seq_len(size), USE.NAMES = FALSE)
-  outputs <- paste0(prefix, seq_len(n_reasons), recycle0 = TRUE)
-  tops <- paste(outputs, "rank", recycle0 = TRUE)
-  reasons <- Map(function(output, top, previous) {
-    formula <- if (is.na(previous)) quote(rank) else quote(ifelse(rank < previous, rank, 0))
-    left <- lapply(op_outputs(ranks), function(x) as_tree(formula, rank = x, previous = previous))
-    values <- c(NA, rev(seq_len(size)), NA)
-    named <- op_cut(output, double(), values, special = seq_len(size) - 1, levels = columns)
-    list(
-      op_expression(top, tree_call("pmax", c(left, 0))),
-      op_formula(output, quote(ifelse(top > 0, top %% size, NA)), top = top, size = size),
-      replace(named, "kind", "text")
-    )
-  }, outputs, tops, c(NA, tops)[seq_along(tops)], USE.NAMES = FALSE)
-  list(
-    ops = c(ranks, unlist(reasons, recursive = FALSE)),
-    outputs = rlang::set_names(outputs, paste0("reason_", seq_len(n_reasons), recycle0 = TRUE))
-  )
 }

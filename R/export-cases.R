@@ -1,32 +1,76 @@
 # The card in terms of the raw columns, for systems that know nothing of the steps before binning.
 
-# For each column on the card, a table with a row for each case of its raw `input`: the `condition`
-# ("missing", "special", "range", "level" or "other", to be tried in that order), its `lower` and
-# `upper` ends or its `level`, and the `row` of the card that it leads to. Cases that the card
-# treats as errors are left out.
+# For each column on the card, a table with a row for each case of its `input`: the `condition`
+# ("missing", "special", "range", "level", "true" or "other", to be tried in that order), its
+# `lower` and `upper` ends or its `level`, and the `row` of the card that it leads to. Cases that the
+# card treats as errors are left out.
+#
+# A computed column has no `input`, but a list of trees as its `formula`: the number that each case
+# is about, or what must be "true".
 card_cases <- function(card) {
   rows <- row_program(card, card$recipe$program)
   lapply(rlang::set_names(card$recipe$outputs), function(column) {
-    path <- prune_ops(rows$ops, rows$outputs[[column]])
+    output <- rows$outputs[[column]]
+    path <- prune_ops(rows$ops, output)
     first <- Find(function(op) op$type != "fill", path$ops)
-    if (length(path$inputs) > 1) first <- Find(function(op) length(op$input) > 1, path$ops)
-    if (!first$type %in% c("cut", "lookup")) {
-      stop_prepline("dialect", column = column, c(
-        "The bins of {.var {column}} cannot be stated exactly in its raw values, because of step
-         {first$step}, {.fn {card$recipe$steps[[first$step]]$type}}.",
-        i = "Leave the column out of that step, or do that step's work before the card."
-      ))
+    cases <- if (length(path$inputs) == 1 && first$type %in% c("cut", "lookup")) {
+      probed_cases(path, first, output, rows$inputs[[path$inputs]])
+    } else {
+      rlang::try_fetch(computed_cases(path$ops), prepline_no_formula = function(error) {
+        stop_prepline("dialect", column = column, c(
+          "The bins of {.var {column}} cannot be stated exactly in its raw values, because of step
+           {error$step}, {.fn {card$recipe$steps[[error$step]]$type}}.",
+          i = "Leave the column out of that step, or do that step's work before the card."
+        ))
+      })
     }
-    cases <- raw_cases(first)
-    if (card$recipe$program$inputs[[path$inputs]] == "logical") {
-      cases <- take_rows(cases, cases$condition == "missing")
-      cases <- stack_tables(list(cases, new_cases("level", level = c("FALSE", "TRUE"))))
-    }
-    cases$input <- path$inputs
-    probes <- rlang::set_names(list(case_values(cases)), path$inputs)
-    cases$row <- run_column(probes, path$ops, rows$outputs[[column]])
     take_rows(cases, !card$table$flag[cases$row] %in% "an error")
   })
+}
+
+# For a path whose `first` operation, after any filling, bins one raw column of this `kind`.
+probed_cases <- function(path, first, output, kind) {
+  cases <- raw_cases(first)
+  if (kind == "logical") {
+    cases <- stack_tables(list(new_cases("missing"), new_cases("level", level = c("FALSE", "TRUE"))))
+  }
+  cases$input <- path$inputs
+  probes <- rlang::set_names(list(case_values(cases)), path$inputs)
+  cases$row <- run_column(probes, path$ops, output)
+  cases
+}
+
+computed_cases <- function(ops) {
+  last <- ops[[length(ops)]]
+  ops <- ops[-length(ops)]
+  size <- length(last$values)
+  if (last$type == "cut") {
+    cases <- raw_cases(last)
+    ranges <- seq_len(length(last$cuts) + 1)
+    cases$row <- last$values[c(size, length(ranges) + seq_along(last$special), ranges)]
+    cases$formula <- rep(list(number_formula(ops, last$input)), size)
+  } else {
+    tests <- lapply(c(last$keys, NA), among_formula, ops = ops, column = last$input)
+    cases <- new_cases(rep(c("true", "other"), c(size - 1, 1)))
+    cases$row <- last$values
+    cases$formula <- c(tests, list(NULL))
+    cases <- take_rows(cases, !vapply(cases$formula, identical, TRUE, list(value = 0)))
+  }
+  cases$input <- NA_character_
+  cases
+}
+
+is_computed_case <- function(cases) !is.null(cases[["formula"]])
+
+# A computed column's cases as those of one number, whose tree is their `formula`.
+numbered_cases <- function(cases) {
+  is_test <- cases$condition == "true"
+  if (any(is_test)) {
+    cases$formula <- rep(list(first_true_formula(cases$formula[is_test])), nrow(cases))
+    cases$lower <- cases$upper <- ifelse(is_test, as.double(cumsum(is_test)), NA)
+    cases$condition <- ifelse(is_test, "special", "missing")
+  }
+  cases
 }
 
 new_cases <- function(condition, lower = NA_real_, upper = lower, level = NA_character_) {
@@ -47,12 +91,10 @@ case_values <- function(cases) {
   if (!"range" %in% cases$condition) {
     return(cases$level)
   }
-  is_range <- cases$condition == "range"
-  replace(cases$lower, is_range, just_above(cases$lower[is_range], cases))
-}
-
-just_above <- function(x, cases) {
   ends <- c(cases$lower, cases$upper)
   lowest <- min(ends[is.finite(ends)], 0)
-  ifelse(x == -Inf, lowest * 2 - 1, x + pmax(abs(x) * 2^-53 * (1 + 2^-52), 1e-300))
+  inside <- ifelse(cases$lower == -Inf, lowest * 2 - 1, just_above(cases$lower))
+  ifelse(cases$condition == "range", inside, cases$lower)
 }
+
+just_above <- function(x) x + pmax(abs(x) * 2^-53 * (1 + 2^-52), 1e-300)

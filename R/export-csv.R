@@ -8,8 +8,15 @@
 #' equals a `special` number; lies in a `range` above `lower` and up to `upper`; equals a `level`;
 #' or is any `other` text. The score is the sum of these and the `base` row.
 #'
+#' A column that steps computed, such as a ratio, has a `formula` in the raw columns in place of an
+#' `input`, in the language of [add_columns()]. A number divided by zero is infinite, and 0 / 0 is
+#' missing. Each cell of a pair, or of an interaction of categories, has a formula of its own, which
+#' must be `true`. After [set_reasons()] the file also has each column's `reason_code`, any
+#' `reason_text`, and the points that are its `reason_baseline`. [read_card()] reads the file back.
+#'
 #' The test rows take each column through every one of those cases, and through each cut and the
-#' next number above it.
+#' next number above it. For a formula they are found by a search, which also tries zeros and missing
+#' values, and may miss a case that needs several columns at unusual values.
 #'
 #' Text files are UTF-8, with a mark that tells spreadsheets so. A missing value is an empty field,
 #' and text is quoted. Text that a spreadsheet would run as a formula, because it starts with `=`,
@@ -30,7 +37,7 @@
 #' @param tests The file for the test rows; `TRUE` for one named as `path` with `-tests`; or `NULL`
 #'   for none.
 #' @return `write_card()` returns `card` invisibly. `card_test_rows()` returns the raw columns, with
-#'   `expected_score` and `expected_probability`.
+#'   `expected_score` and `expected_probability`, or for a number `expected_prediction`.
 #' @family ways to ship a fit
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' card <- fit_scorecard(Status ~ Seniority + Home, modeldata::credit_data, event = "bad")
@@ -45,44 +52,37 @@ write_card <- function(card, path, tests = TRUE) {
   if (!is.null(tests) && link_target(tests) == link_target(path)) {
     stop_argument("tests", "another file than `path`", tests)
   }
-  base <- c(new_cases("base"), input = NA_character_, row = 1)
-  cases <- stack_tables(c(list(base), card_cases(card)))
+  sheet <- card_sheet(card)
   rows <- if (!is.null(tests)) card_test_rows(card)
-  on_card <- take_rows(card$table, cases$row)
-  cases$level[cases$condition == "other"] <- NA
-  write_cases(exact = c("lower", "upper"), c(
-    on_card["column"], cases[c("input", "condition", "lower", "upper", "level")],
-    on_card[c("bin", "points")]
-  ))
+  write_cases(sheet, exact = c("lower", "upper"))
   if (!is.null(tests)) write_tests(rows, exact = names(card$program$inputs))
   invisible(card)
+}
+
+card_sheet <- function(card) {
+  base <- c(new_cases("base"), input = NA_character_, row = 1)
+  cases <- stack_tables(c(list(base), card_cases(card)))
+  on_card <- take_rows(card$table, cases$row)
+  cases$level[cases$condition == "other"] <- NA
+  sheet <- c(
+    on_card["column"], cases[c("input", "condition", "lower", "upper", "level")],
+    on_card[c("bin", "points")]
+  )
+  if (is_computed_case(cases)) {
+    as_text <- function(tree) if (is.null(tree)) NA_character_ else formula_text(tree)
+    sheet$formula <- vapply(cases$formula, as_text, "")
+  }
+  if (!is.null(card$options[["reasons"]])) {
+    reasons <- card_reasons(card)
+    fields <- intersect(c("code", "text", "baseline"), names(reasons))
+    at <- c(NA, match(on_card$column[-1], reasons$column))
+    sheet[paste0("reason_", fields)] <- take_rows(reasons[fields], at)
+  }
+  sheet
 }
 
 tests_path <- function(path) {
   ending <- "([.](csv|tsv|xlsx)([.]gz)?)$"
   if (!grepl(ending, path, ignore.case = TRUE)) path <- paste0(path, ".csv")
   sub(ending, "-tests\\1", path, ignore.case = TRUE)
-}
-
-#' @rdname write_card
-#' @export
-card_test_rows <- function(card) {
-  card <- checked_fit(card, "scorecard")
-  all_cases <- card_cases(card)
-  inputs <- vapply(all_cases, function(cases) cases$input[[1]], "")
-  values <- lapply(split(all_cases, factor(inputs, unique(inputs))), function(same_input) {
-    unique(unlist(lapply(same_input, function(cases) {
-      c(case_values(cases), cases$upper[is.finite(cases$upper)])
-    })))
-  })
-  is_logical <- card$recipe$program$inputs[names(values)] == "logical"
-  values[is_logical] <- lapply(values[is_logical], as.logical)
-  size <- max(lengths(values), 1)
-  rows <- list2DF(lapply(values, rep_len, size), size)
-  expected <- function(type) {
-    suppressMessages(predict(card, rows, type, training = FALSE), "prepline_message")
-  }
-  results <- list(expected("points"), expected("prob"))
-  names <- vapply(c("expected_score", "expected_probability"), unused_label, "", names(rows))
-  list2DF(c(rows, rlang::set_names(results, names)))
 }

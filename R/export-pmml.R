@@ -1,9 +1,13 @@
 #' Export a scorecard as PMML
 #'
-#' Writes a PMML 4.4 `Scorecard`, which decision engines import. It gives the score, with three
-#' reason codes that name columns. It is stated in the raw columns, so steps that impute or merge
-#' are already part of it. Under `unseen = "error"` no rule matches an unseen value, which PMML
-#' makes an invalid result.
+#' Writes a PMML 4.4 `Scorecard`, which decision engines import. It gives the score and three
+#' reasons, with any codes and wording from [set_reasons()]. It is stated in the raw columns: steps
+#' that impute or merge are already part of it, and ratios, interactions and pairs are derived
+#' fields. Under `unseen = "error"` no rule matches an unseen value, which PMML makes an invalid
+#' result.
+#'
+#' Baselines are lowered by less than a hundred-millionth of the largest points, so that every
+#' evaluator breaks ties between reasons as `predict()` does.
 #'
 #' @inheritParams write_card
 #' @inheritSection write_card Files
@@ -20,8 +24,6 @@ write_pmml <- function(card, path) {
   kinds <- card$recipe$program$inputs
   if (length(kinds) == 0) stop_prepline("empty", "PMML cannot hold a card with no columns.")
   inputs <- names(kinds)
-  outputs <- c("score", paste0("reason_", 1:3))
-  outputs <- vapply(outputs, unused_label, "", inputs, USE.NAMES = FALSE)
   target <- unused_label("points", inputs)
   types <- ifelse(kinds == "number", "double", ifelse(kinds == "logical", "boolean", "string"))
   fields <- xml_leaves(
@@ -29,27 +31,41 @@ write_pmml <- function(card, path) {
     name = c(inputs, target), dataType = c(types, "double"),
     optype = ifelse(c(types, "double") == "double", "continuous", "categorical")
   )
-  cases <- card_cases(card)
+  cases <- lapply(card_cases(card), numbered_cases)
   # Some evaluators take unseen text for missing in `isMissing`, so missing text gets a name
   # instead.
-  absent <- missing_label(unlist(lapply(cases, `[[`, "level")))
+  absent <- missing_label(unlist(lapply(cases, function(x) {
+    c(x$level, lapply(tree_leaves(x[["formula"]][[1]]), `[[`, "levels"))
+  })))
   mining <- c(
     xml_leaves("MiningField", name = inputs[types != "string"]),
     xml_leaves("MiningField", name = inputs[types == "string"], missingValueReplacement = absent),
     xml_leaves("MiningField", name = target, usageType = "target")
   )
-  output_fields <- function(...) xml_leaves("OutputField", ...)
-  characteristics <- Map(pmml_characteristic, cases, best_points(card), list(card), absent)
+  deriver <- pmml_deriver(kinds, absent)
+  reasons <- card_reasons(card)
+  group <- match(reasons$code, unique(reasons$code))
+  baselines <- reasons$baseline - reasons$unit * (!duplicated(group)) * group / (2 * max(group))
+  characteristics <- Map(function(cases, column, code, baseline) {
+    input <- if (is_computed_case(cases)) deriver$add(cases$formula[[1]]) else cases$input[[1]]
+    kind <- if (is_computed_case(cases)) "number" else kinds[[input]]
+    xml_element(
+      "Characteristic",
+      name = column, reasonCode = code, baselineScore = baseline,
+      children = pmml_attributes(cases, input, kind, card$table$points, absent)
+    )
+  }, cases, reasons$column, reasons$code, baselines)
+  derived <- deriver$fields()
+  method <- switch(card$options[["reasons"]][["baseline"]] %||% "best", best = "max", "mean")
   model <- xml_element(
     "Scorecard",
     functionName = "regression", initialScore = card$table$points[[1]],
-    useReasonCodes = "true", reasonCodeAlgorithm = "pointsBelow", baselineMethod = "max",
+    useReasonCodes = "true", reasonCodeAlgorithm = "pointsBelow",
+    baselineMethod = if (is.null(card$options[["reasons"]][["points"]])) method else "other",
     children = c(
       xml_element("MiningSchema", children = mining),
-      xml_element("Output", children = c(
-        output_fields(name = outputs[[1]], dataType = "double", feature = "predictedValue"),
-        output_fields(name = outputs[-1], dataType = "string", feature = "reasonCode", rank = 1:3)
-      )),
+      xml_element("Output", children = pmml_outputs(reasons, inputs)),
+      if (length(derived) > 0) xml_element("LocalTransformations", children = derived),
       xml_element("Characteristics", children = unlist(characteristics))
     )
   )
@@ -64,19 +80,17 @@ write_pmml <- function(card, path) {
 }
 
 # The first attribute whose predicate holds gives the points, so a range needs only its upper end.
-pmml_characteristic <- function(cases, best, card, absent) {
-  input <- cases$input[[1]]
+pmml_attributes <- function(cases, input, kind, points, absent) {
   test <- function(operator, ...) {
     xml_leaves("SimplePredicate", field = input, operator = operator, ...)
   }
-  kind <- card$recipe$program$inputs[[input]]
   if (kind == "logical") {
     cases$level <- tolower(cases$level)
   } else if (kind != "number") {
     cases$level[cases$condition == "missing"] <- absent
     cases$condition[cases$condition == "missing"] <- "level"
   }
-  attributes <- lapply(seq_len(nrow(cases)), function(i) {
+  unlist(lapply(seq_len(nrow(cases)), function(i) {
     case <- take_rows(cases, i)
     predicate <- switch(case$condition,
       missing = test("isMissing"),
@@ -85,43 +99,47 @@ pmml_characteristic <- function(cases, best, card, absent) {
       other = "<True/>",
       if (is.finite(case$upper)) test("lessOrEqual", value = case$upper) else test("isNotMissing")
     )
-    xml_element("Attribute", partialScore = card$table$points[[case$row]], children = predicate)
-  })
-  column <- card$table$column[[cases$row[[1]]]]
-  xml_element(
-    "Characteristic",
-    name = column, reasonCode = column, baselineScore = best, children = unlist(attributes)
-  )
+    xml_element("Attribute", partialScore = points[[case$row]], children = predicate)
+  }))
 }
 
-xml_element <- function(tag, ..., children) {
-  c(sprintf("<%s%s>", tag, xml_attributes(...)), paste0("  ", children), sprintf("</%s>", tag))
-}
-
-xml_leaves <- function(tag, ...) sprintf("<%s%s/>", tag, xml_attributes(...))
-
-xml_attributes <- function(...) {
-  values <- lapply(list(...), function(x) if (is.double(x)) xml_numbers(x) else xml_text(x))
-  pairs <- Map(function(name, value) sprintf(" %s=\"%s\"", name, value), names(values), values)
-  do.call(paste0, c(list(""), unname(pairs), recycle0 = TRUE))
-}
-
-xml_numbers <- function(x) sub("Inf", "INF", exact_numbers(x))
-
-xml_text <- function(x) {
-  x <- enc2utf8(as.character(x))
-  unfit <- x[grepl("[\u0001-\u0008\u000b\u000c\u000e-\u001f\ufffe\uffff]", x)]
-  if (length(unfit) > 0) {
-    stop_prepline("encoding", c(
-      "XML cannot hold the control characters in {.val {unfit}}.",
-      i = "Remove them from the table's names and levels, and fit again."
-    ))
+# Some evaluators repeat the last reason when too few cost anything, so each later one is compared
+# with the one before it.
+pmml_outputs <- function(reasons, inputs) {
+  named <- function(...) vapply(paste0(...), unused_label, "", inputs, USE.NAMES = FALSE)
+  shown <- named("reason_", 1:3)
+  ranked <- c(shown[[1]], named("ranked_reason_", 2:3))
+  computed <- function(name, xml) {
+    xml_element(
+      "OutputField",
+      name = name, optype = "categorical", dataType = "string", feature = "transformedValue",
+      children = xml
+    )
   }
-  # An attribute would turn a raw tab or line break into a space.
-  escapes <- c(
-    `&` = "&amp;", `<` = "&lt;", `>` = "&gt;", `"` = "&quot;", `\t` = "&#9;", `\n` = "&#10;",
-    `\r` = "&#13;"
+  distinct <- lapply(2:3, function(k) {
+    parts <- list(own = pmml_field(ranked[[k]]), before = pmml_field(ranked[[k - 1]]))
+    computed(shown[[k]], pmml_code(quote(`if`(isNotMissing(own), `if`(notEqual(own, before), own))), parts))
+  })
+  texts <- if (!is.null(reasons[["text"]])) {
+    Map(computed, named("reason_", 1:3, "_text"), lapply(shown, pmml_wording, reasons))
+  }
+  c(
+    xml_leaves("OutputField", name = named("score"), dataType = "double", feature = "predictedValue"),
+    xml_leaves(
+      "OutputField",
+      name = ranked, dataType = "string", feature = "reasonCode", rank = 1:3,
+      isFinalResult = c("true", "false", "false")
+    ),
+    unlist(c(distinct, texts), use.names = FALSE)
   )
-  for (raw in names(escapes)) x <- gsub(raw, escapes[[raw]], x, fixed = TRUE)
-  x
+}
+
+pmml_wording <- function(field, reasons) {
+  rows <- sprintf(
+    "<row><code>%s</code><text>%s</text></row>", xml_text(reasons$code), xml_text(reasons$text)
+  )
+  xml_element("MapValues", outputColumn = "text", dataType = "string", children = c(
+    xml_leaves("FieldColumnPair", field = field, column = "code"),
+    xml_element("InlineTable", children = unique(rows))
+  ))
 }
