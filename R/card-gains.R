@@ -1,7 +1,9 @@
 #' The gains of each cut-off
 #'
-#' What approving every row with a score of at least a cut-off would give. Rows without an outcome
-#' are left out.
+#' What approving every row with a score of at least a cut-off would give. Rows without an outcome,
+#' such as rejected applicants, count in `n` and in the approval rate. Event rates are those of the
+#' rows that have one, so where `known` is far below `n` they say little about the band; see
+#' [infer_rejects()].
 #'
 #' @param card A fitted scorecard.
 #' @param data Rows with the outcome, as a data frame or a path. By default, the training rows as
@@ -16,7 +18,9 @@
 #' @return A data frame with a row for each `cutoff`, from the highest. `n`, `events` and
 #'   `band_rate` describe the band from that cut-off up to the next; `lift` is that rate over the
 #'   overall one. `approval_rate` and `bad_rate` describe all the approved rows, and `ks` is the
-#'   share of non-events approved less the share of events approved.
+#'   share of non-events approved less the share of events approved. `known` is how many of the
+#'   band's rows have an outcome. On a card for a number, `events` is the outcome's sum, the rates
+#'   are its means, and `ks` is `NA`.
 #' @references Siddiqi, N. (2006). *Credit Risk Scorecards*. Wiley.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' loans <- modeldata::credit_data
@@ -28,32 +32,42 @@ gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights =
   card <- as_fit(card, "scorecard")
   check_number(bands, min = 1, max = 1000, whole = TRUE)
   if (!is.null(cutoffs)) check_cuts(cutoffs, "cutoffs")
-  scores <- card$scores
   if (is.null(data) && !missing(weights)) stop_argument("data", "given with `weights`", NULL)
-  if (!is.null(data)) {
+  scores <- if (is.null(data)) {
+    card_applicants(card)$scores
+  } else {
     data <- fit_table(card$recipe, data, mentioned_names(rlang::enquo(weights)))
-    check_table(data)
-    score <- predict(card, data, type = "points", training = if_recognised, tables = tables)
-    check_has_columns(names(data), card$recipe$outcome$column, "data")
-    weights <- sample_weights(card$recipe, data, if (!missing(weights)) rlang::enquo(weights))
-    is_event <- sample_classes(card$recipe, data)
-    known <- which(!is.na(is_event) & weights > 0)
-    if (length(known) == 0) stop_prepline("empty", "{.arg data} has no rows with an outcome.")
-    known <- known[order(score[known])]
-    scores <- list(lower = score[known], n = weights[known], events = (weights * is_event)[known])
+    applicant_scores(card, data, if (!missing(weights)) rlang::enquo(weights), tables)
   }
   cutoffs <- sort(unique(c(cutoffs %||% band_starts(scores, bands))))
   if (!any(cutoffs <= scores$lower[[1]])) cutoffs <- c(scores$lower[[1]], cutoffs)
   band <- length(cutoffs) + 1 - findInterval(scores$lower, cutoffs)
-  sums <- sum_by_group(cbind(scores$n, scores$events), band, length(cutoffs))
+  sums <- sum_by_group(cbind(scores$n, scores$known, scores$events), band, length(cutoffs))
   n <- sums[, 1]
-  events <- sums[, 2]
+  known <- sums[, 2]
+  events <- sums[, 3]
+  rate <- or_else(events / known, NA_real_)
+  gap <- cumsum(known - events) / sum(known - events) - cumsum(events) / sum(events)
   new_table(
-    cutoff = rev(cutoffs), n = n, events = events, band_rate = events / n,
-    lift = events / n / (sum(events) / sum(n)), approval_rate = cumsum(n) / sum(n),
-    bad_rate = cumsum(events) / cumsum(n),
-    ks = cumsum(n - events) / sum(n - events) - cumsum(events) / sum(events)
+    cutoff = rev(cutoffs), n = n, events = events, band_rate = rate,
+    lift = rate / (sum(events) / sum(known)), approval_rate = cumsum(n) / sum(n),
+    bad_rate = or_else(cumsum(events) / cumsum(known), NA_real_),
+    ks = if (is_numeric_card(card)) NA_real_ else gap, known = known
   )
+}
+
+# The rows of `data` in order of their scores, with the fields of a card's record of its applicants.
+applicant_scores <- function(card, data, weights, tables) {
+  check_table(data)
+  recipe <- card$recipe
+  score <- predict(card, data, type = "points", training = if_recognised, tables = tables)
+  check_has_columns(names(data), recipe$outcome$column, "data")
+  weights <- sample_weights(recipe, data, weights)
+  outcome <- if (is_numeric_card(card)) sample_truth(recipe, data) else sample_classes(recipe, data)
+  known <- weights * !is.na(outcome)
+  if (sum(known) == 0) stop_prepline("empty", "{.arg data} has no rows with an outcome.")
+  rows <- list(lower = score, n = weights, known = known, events = known * or_else(outcome, 0))
+  take_rows(rows, order(replace(score, weights == 0, NA), na.last = NA))
 }
 
 # The least score of each of some bands of about equal weight. `scores` are ascending.

@@ -1,7 +1,8 @@
 #' Watch a scorecard for drift
 #'
 #' Compares rows, period by period, with the training rows as the card recorded them, so the
-#' training data is not needed.
+#' training data is not needed. Training rows with no outcome, such as rejected applicants, count
+#' in the shares that are expected.
 #'
 #' The population stability index (PSI) is `sum((a - e) * log(a / e))` over the actual and expected
 #' shares of a column's bins, or of the training scores' deciles; a bin that is empty on one side
@@ -88,6 +89,7 @@ monitor_fields <- list(
 column_report <- function(column, output, card, table, rows) {
   at <- setdiff(which(card$table$column == column), 1)
   own <- take_rows(card$table, at)
+  own[c("n", "share")] <- take_rows(card_applicants(card)[c("n", "share")], at)
   bin <- match(run_ops(table, output)$columns[[1]], at)
   drift <- measure_drift(rows, bin, own$n, training_unit(card))
   bins <- drift$bins
@@ -115,9 +117,11 @@ column_report <- function(column, output, card, table, rows) {
 }
 
 score_report <- function(card, score, probability, rows) {
-  cuts <- band_starts(card$scores, 10)[-1]
+  applicants <- card_applicants(card)
+  scores <- applicants$scores
+  cuts <- band_starts(scores, 10)[-1]
   band <- function(score) findInterval(score, cuts) + 1
-  baseline <- c(sum_by_group(cbind(card$scores$n), band(card$scores$lower), length(cuts) + 1))
+  baseline <- c(sum_by_group(cbind(scores$n), band(scores$lower), length(cuts) + 1))
   counts <- rows$counts
   totals <- cbind(counts, counts[, 1] * score, counts[, 2] * probability)
   totals <- sum_by_group(totals, rows$sample, length(rows$labels))
@@ -127,7 +131,7 @@ score_report <- function(card, score, probability, rows) {
   mean_score <- totals[, 4] / totals[, 1]
   rlang::inject(new_table(
     !!!measure_drift(rows, band(score), baseline, training_unit(card))$samples,
-    score = mean_score, shift = mean_score - sum(card$table$share * card$table$points),
+    score = mean_score, shift = mean_score - sum(applicants$share * card$table$points),
     gini = or_else(gini, NA_real_), actual = or_else(totals[, 3] / totals[, 2], NA_real_),
     expected = or_else(totals[, 5] / totals[, 2], NA_real_)
   ))

@@ -56,6 +56,7 @@ with_model <- function(card, source, model) {
   card$table <- table[intersect(card_fields, names(table))]
   card <- compile_card(card)
   card$scores <- score_distribution(source, card)
+  card$applicants <- record_applicants(source, card)
   if (is_numeric_card(card)) {
     card$statistics <- numeric_statistics(model, card$scores)
     card$table[1, c("n", "share", "rate")] <- list(card$statistics$n, 1, card$statistics$mean)
@@ -83,8 +84,8 @@ with_class_counts <- function(table, card, source) {
   table
 }
 
-# The weight of each class in each row of the card.
-count_card_rows <- function(card, source) {
+# The weight in each row of the card, in all or by the outcome.
+count_card_rows <- function(card, source, by_outcome = TRUE) {
   rows <- row_program(card, card$recipe$program)
   labels <- as.character(seq_len(nrow(card$table)))
   is_row <- op_outputs(rows$ops) %in% rows$outputs
@@ -92,8 +93,8 @@ count_card_rows <- function(card, source) {
   source$state$ops[is_row] <- lapply(rows$ops[is_row], function(op) {
     replace(op, c("kind", "levels", "values"), list("factor", labels, as.integer(op$values)))
   })
-  sums <- matrix(0, length(labels), 2)
-  for (summary in source_levels(source, unname(rows$outputs), by_outcome = TRUE)) {
+  sums <- matrix(0, length(labels), outcome_width(if (by_outcome) source_outcome(source)))
+  for (summary in source_levels(source, unname(rows$outputs), by_outcome)) {
     sums[as.integer(summary$levels), ] <- summary$sums[seq_along(summary$levels), ]
   }
   sums
@@ -104,12 +105,16 @@ count_card_rows <- function(card, source) {
 score_distribution <- function(source, card) {
   source$state$ops <- card$program$ops
   score <- card$program$outputs[["score"]]
-  scores <- source_prebins(source, score, 1:499 / 500, 1000, by_outcome = TRUE)[[1]]
+  scores <- score_prebins(source, score, by_outcome = TRUE)
   new_table(
     lower = scores$lower, upper = scores$upper,
     n = sums_weight(scores$sums, source_outcome(source)),
     events = sums_events(scores$sums, source_outcome(source))
   )
+}
+
+score_prebins <- function(source, score, by_outcome) {
+  source_prebins(source, score, 1:499 / 500, 1000, by_outcome = by_outcome)[[1]]
 }
 
 fit_statistics <- function(model, scores, outcome) {

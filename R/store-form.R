@@ -10,6 +10,7 @@ stored_fields <- list(
     "unread_text"
   ),
   scorecard = c(
+    "applicants",
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
   ),
   calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),

@@ -25,3 +25,23 @@ test_that("a card that was fitted with a vector of weights asks for them where t
   population <- data[data$y == 0 | seq_len(600) < 16, ]
   expect_equal(sum(gains_table(card, population)$n), nrow(population))
 })
+
+test_that("rows with no outcome count as applicants, but not in the event rates", {
+  data$y[data$debt > 0.6] <- NA
+  score <- predict(card, data, "points")
+  gains <- gains_table(card, data, bands = 5)
+  over_cutoffs <- function(f) vapply(gains$cutoff, function(cutoff) f(score >= cutoff), 0)
+  expect_equal(gains$approval_rate, over_cutoffs(mean))
+  expect_equal(cumsum(gains$known), over_cutoffs(function(x) sum(!is.na(data$y[x]))))
+  expect_equal(gains$bad_rate, over_cutoffs(function(x) mean(data$y[x], na.rm = TRUE)))
+})
+
+test_that("a card for a number has the gains of its mean", {
+  data <- transform(data[1:1500, ], loss = ifelse(debt > 0.9, NA, age + 10 * noise))
+  card <- fit_scorecard(loss ~ age + debt, data)
+  score <- predict(card, data, "points")
+  gains <- gains_table(card, data, bands = 4)
+  means <- vapply(gains$cutoff, function(x) mean(data$loss[score >= x], na.rm = TRUE), 0)
+  expect_equal(gains$bad_rate, means)
+  expect_equal(gains_table(card, bands = 4), gains)
+})
