@@ -11,7 +11,7 @@ stored_fields <- list(
   ),
   scorecard = c(
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit",
-    "ranges"
+    "ranges", "applicants"
   ),
   calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),
   model = c("classes", built_in_fields)
