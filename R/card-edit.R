@@ -90,7 +90,8 @@ find_binning_step <- function(recipe, column) {
 
 edit_entry <- function(before, after, column, edit, reason) {
   others <- function(step) {
-    take_rows(step$table[names(step$table) != "adjusted_woe"], step$table$column != column)
+    fields <- setdiff(names(step$table), c("woe", "adjusted_woe", "iv", "flag"))
+    take_rows(step$table[fields], step$table$column != column)
   }
   if (!isTRUE(all.equal(others(before), others(after)))) stop_other_table()
   overview <- function(step) take_rows(step$details$columns, step$columns == column)

@@ -164,7 +164,11 @@ map_segments <- function(rows, keys, f) {
     } else {
       weights_code(weights$column, weights$is_sampling)
     }
-    in_segment(labels[[i]], f(i, if (is_all) rows$data else take_rows(rows$data, at), code))
+    # The card of all the rows tells of the table's codes, once.
+    suppressMessages(
+      in_segment(labels[[i]], f(i, if (is_all) rows$data else take_rows(rows$data, at), code)),
+      classes = if (!is_all) "prepline_message_codes"
+    )
   })
 }
 

@@ -41,7 +41,9 @@ apart_bins <- function(source, binned) {
   numbers <- Map(function(x, last) {
     x$apart[x$table$n[x$apart] > 0 & last == x$op$step]
   }, binned, last_read)
-  field <- function(name) as.double(unlist(Map(function(x, at) x$table[[name]][at], binned, numbers)))
+  field <- function(name) {
+    as.double(unlist(Map(function(x, at) x$table[[name]][at], binned, numbers)))
+  }
   new_table(
     column = rep(as.character(names(binned)), lengths(numbers)),
     number = as.integer(unlist(numbers)), share = field("share"), woe = field("woe")

@@ -23,7 +23,9 @@ find_binnings <- function(source, columns, options) {
   }, counts, cuts[has_cuts], special[has_cuts])
   for (i in which(has_cuts)) binnings[[i]]$codes <- options$kept_codes[[columns[[i]]]]
   if (isTRUE(source$design$tests_columns)) {
-    ends <- source_prebins(source, columns[has_cuts], special = lapply(special[has_cuts], as.double))
+    ends <- source_prebins(
+      source, columns[has_cuts], special = lapply(special[has_cuts], as.double)
+    )
     binnings[has_cuts] <- Map(function(binning, ends) {
       c(binning, list(range = ordinary_range(ends)))
     }, binnings[has_cuts], ends)

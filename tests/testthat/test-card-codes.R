@@ -9,7 +9,9 @@ for (method in c("joint", "woe")) {
     for (rows in list(data$late == -9, data$months == 999)) {
       expect_equal(mean(predict(card, data)[rows]), mean(data$y[rows]), tolerance = 0.1)
     }
-    expect_equal(unlist(card$ranges[2, -1], use.names = FALSE), range(data$months[data$months < 999]))
+    expect_equal(
+      unlist(card$ranges[2, -1], use.names = FALSE), range(data$months[data$months < 999])
+    )
     path <- withr::local_tempfile(fileext = ".json")
     write_recipe(card, path)
     expect_identical(read_recipe(path), card)
@@ -40,6 +42,8 @@ test_that("a card says once what it found", {
   data <- coded_table(2000)
   expect_length(capture_messages(fit_scorecard(y ~ ., data, calibrate = "platt")), 1)
   expect_length(capture_messages(fit_scorecard(y ~ ., data, method = "woe")), 1)
+  data$shop <- c("a", "b")
+  expect_length(capture_messages(fit_scorecard(y ~ ., data, segment = shop)), 1)
 })
 
 test_that("cards for a number, and with pairs, take codes", {
