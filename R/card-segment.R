@@ -167,7 +167,7 @@ map_segments <- function(rows, keys, f) {
     # The card of all the rows tells of the table's codes, once.
     suppressMessages(
       in_segment(labels[[i]], f(i, if (is_all) rows$data else take_rows(rows$data, at), code)),
-      classes = if (!is_all) "prepline_message_codes"
+      classes = "prepline_message_codes"[!is_all]
     )
   })
 }

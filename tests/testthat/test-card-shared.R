@@ -36,7 +36,8 @@ test_that("without a penalty the card is still glm() on its prepared columns", {
   write_recipe(card, path)
   expect_identical(read_recipe(path), card)
   rows <- is.na(data$job)
-  for (later in list(edit_bins(card, data, X2, cuts = 0), update(card, data, refit = "coefficients"))) {
+  edited <- edit_bins(card, data, X2, cuts = 0)
+  for (later in list(edited, update(card, data, refit = "coefficients"))) {
     expect_equal(mean(predict(later, data)[rows]), mean(data$y[rows]), tolerance = 0.02)
   }
 })

@@ -52,9 +52,10 @@ test_that("codes are found beside a count, beside a rarer code, and when most ro
 test_that("screening sees a column whose only signal is a code", {
   withr::local_seed(5)
   x <- ifelse(runif(6000) < 0.006, -9, runif(6000))
-  data <- data.frame(x, y = rbinom(6000, 1, ifelse(x < 0, 0.6, 0.1)))
+  data <- data.frame(x, y = rbinom(6000, 1, ifelse(x < 0, 0.6, 0.1)), noise = rnorm(6000))
   screened <- function(...) step_table(data, drop_weak(binning = bin_woe(min_share = 0.1, ...)))
-  expect_identical(c(screened()$dropped, screened(find_codes = FALSE)$dropped), c(FALSE, TRUE))
+  expect_identical(screened()$dropped, c(FALSE, TRUE))
+  expect_identical(screened(find_codes = FALSE)$dropped, c(TRUE, TRUE))
 })
 
 test_that("looking for codes leaves other columns' candidate cuts alone", {
