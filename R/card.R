@@ -2,6 +2,7 @@
 #
 #   table       the card itself: a row for the base points, and then the rows of each column
 #   bin_rows    for each column, the row of `table` for each value of its binning operation
+#   ranges      each number's least and greatest ordinary value in training, as its bins read it
 #   calibrator  if there is one, what its probabilities pass through
 #   segments    if there are any, the cards that it was compiled from; see R/card-segment.R
 #   program     gives each column's points, the score and the probability
@@ -40,9 +41,9 @@ term_outputs <- function(card) utils::head(card$program$outputs, -2)
 risk_output <- function(card) utils::tail(card$program$outputs, 1)
 
 # The position among `ops` of the operation that bins each of the card's columns.
-binning_positions <- function(card, ops) {
-  length(ops) + 1 - match(card$recipe$outputs, rev(op_outputs(ops)))
-}
+binning_positions <- function(card, ops) last_positions(card$recipe$outputs, ops)
+
+last_positions <- function(columns, ops) length(ops) + 1 - match(columns, rev(op_outputs(ops)))
 
 # `ops`, with a twin before each column's binning that gives its bins' `values` as one of `outputs`.
 # `values` has one for each row of the card.
@@ -96,6 +97,10 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
       c("n", if (type == "binary") c("gini", "ks") else c("rmse", "r_squared"))
     ),
     refit = optional(is_name), segments = optional(function(x) are_segments(x, columns)),
+    ranges = optional(function(x) {
+      with_numbers(c("lower", "upper"), column = "character")(x) &&
+        isTRUE(all(x$column %in% columns & x$lower <= x$upper))
+    }),
     excluded = table_with(column = "character", stage = "character", reason = "character"),
     bin_rows = function(x) rlang::is_bare_list(x) && length(x) == length(columns),
     calibrator = optional(function(x) n_scores(checked_fit(x, "calibrator")) == 1)
