@@ -1,30 +1,40 @@
 # An edit becomes options of the bin_woe() step, which is how it survives a refit.
 
 edited_options <- function(step, column, action, value) {
-  table <- take_rows(step$table, step$table$column == column)
-  table <- take_rows(table, !duplicated(table$number))
-  levels <- step$details$levels
-  levels <- take_rows(levels, levels$column == column & !levels$is_special)
-  is_number <- any(!is.na(table$lower))
-  if (action == "merge") {
-    bin_rows <- step$state[[column]]$bin_rows
-    missing <- bin_rows[[length(bin_rows) - !is_number]]
-    ordinary <- unique(c(which(table$lower < table$upper), levels$number))
-    bins <- check_merge(value, ordinary, missing, is_number, column)
-    value <- intersect(bins, ordinary)
-    if (length(value) < length(bins)) {
-      first_levels <- levels$level[match(table$number, levels$number)]
-      inside <- if (is_number) c(-Inf, table$upper[-1]) else first_levels
-      step <- with_option(step, "missing_as", column, inside[[value[[1]]]])
-    }
-  }
-  step <- if (is_number) {
-    with_cuts(step, column, edited_cuts(table, action, value, column), if (action == "move") value)
+  bins <- column_bins(step, column)
+  if (action == "merge") value <- check_merge(value, bins, column)
+  if (action == "special") check_set_apart(value, bins, column)
+  placement <- current_placement(step, column, bins)
+  if (bins$is_number) {
+    cuts <- edited_cuts(bins, action, value, column)
+    numbers <- unique(step$table$column[!is.na(step$table$lower)])
+    step <- with_option(step, "cuts", column, cuts, numbers)
+    placement <- placed_numbers(placement, action, value, bins)
   } else {
-    with_groups(step, column, edited_groups(levels, action, value, column), action == "groups")
+    placement <- placed_levels(placement, action, value, bins)
+    levels <- take_rows(bins$levels, !bins$levels$level %in% placement$special)
+    groups <- edited_groups(levels, action, value, column)
+    step <- with_groups(step, column, groups, action == "groups")
   }
+  if (action == "special" && anyNA(value)) placement$missing_as <- NULL
+  step$options$placements[column] <- list(placement)
   step$options$kept_codes[[column]] <- step$state[[column]]$codes
   with_found_shape(step, column)$options
+}
+
+# A column's `table` and `levels`; the numbers of its `ordinary` bins and of the one for `missing`,
+# which may lie past the table's end; and the bin of each of its operation's values, as `rows`.
+column_bins <- function(step, column) {
+  table <- take_rows(step$table, step$table$column == column)
+  table <- take_rows(table, !duplicated(table$number))
+  levels <- take_rows(step$details$levels, step$details$levels$column == column)
+  is_number <- any(!is.na(table$lower))
+  rows <- step$state[[column]]$bin_rows
+  list(
+    table = table, levels = levels, is_number = is_number, rows = rows,
+    ordinary = unique(c(which(table$lower < table$upper), levels$number[!levels$is_special])),
+    missing = or_else(rows[[length(rows) - !is_number]], nrow(table) + 1)
+  )
 }
 
 # Sets an option for one column. One value for all first becomes a list for the `columns` it suits.
@@ -37,16 +47,6 @@ with_option <- function(step, name, column, value, columns = step$columns) {
   option[column] <- list(value)
   step$options[[name]] <- Filter(Negate(is.null), option)
   step
-}
-
-with_cuts <- function(step, column, cuts, move) {
-  numbers <- unique(step$table$column[!is.na(step$table$lower)])
-  # Missing values are tied to their bin's upper end, so they follow it.
-  anchor <- as.list(step$options$missing_as)[[column]]
-  if (!is.null(move) && isTRUE(all.equal(anchor, move[[1]], tolerance = 1e-14))) {
-    step <- with_option(step, "missing_as", column, move[[2]])
-  }
-  with_option(step, "cuts", column, cuts, numbers)
 }
 
 # Groups that still descend from the search keep the shrinkage that it used.
@@ -72,20 +72,43 @@ stop_edit <- function(column, problem, env = parent.frame()) {
   stop_prepline("edit", message, column = column)
 }
 
-check_merge <- function(bins, ordinary, missing, is_number, column) {
-  allowed <- sort(c(ordinary, setdiff(missing[!is.na(missing)], ordinary)))
-  if (!is.numeric(bins) || length(unique(bins)) < 2 || !all(bins %in% allowed)) {
-    stop_edit(column, "{.arg merge} takes two or more of the bin numbers {allowed}.")
+# The numbers of the bins to merge, which may be given by label.
+check_merge <- function(merge, bins, column) {
+  labels <- bins$table$bin
+  if (bins$missing > length(labels)) labels <- c(labels, missing_label(labels))
+  numbers <- if (is.atomic(merge)) {
+    match(merge, if (is.numeric(merge)) seq_along(labels) else labels)
   }
-  bins <- sort(unique(bins))
-  if (is_number && any(diff(intersect(bins, ordinary)) != 1)) {
+  if (length(unique(numbers)) < 2 || anyNA(numbers)) {
+    stop_edit(column, "{.arg merge} takes two or more of the bin numbers up to {length(labels)}, or
+                       of the labels {.val {labels}}.")
+  }
+  numbers <- sort(unique(numbers))
+  if (bins$is_number && any(diff(intersect(numbers, bins$ordinary)) != 1)) {
     stop_edit(column, "Only neighbouring intervals can merge.")
   }
-  bins
+  numbers
 }
 
-edited_cuts <- function(table, action, value, column) {
+check_set_apart <- function(special, bins, column) {
+  values <- special[!is.na(special)]
+  suits <- if (bins$is_number) {
+    is.numeric(values) && all(is.finite(values))
+  } else {
+    is.character(values) && all(values %in% bins$levels$level)
+  }
+  if (length(special) == 0 || (length(values) > 0 && !suits)) {
+    what <- if (bins$is_number) "finite numbers" else "its levels, as strings"
+    stop_edit(column, "{.arg special} takes {what}, or NA; not {.val {special}}.")
+  }
+}
+
+edited_cuts <- function(bins, action, value, column) {
+  table <- bins$table
   cuts <- table$upper[which(table$lower < table$upper & table$upper < Inf)]
+  if (action %in% c("fix", "points", "special")) {
+    return(cuts)
+  }
   if (action == "groups") {
     stop_edit(column, "It is numeric, so give {.arg cuts}, not {.arg groups}.")
   }
@@ -101,7 +124,7 @@ edited_cuts <- function(table, action, value, column) {
   switch(action,
     cuts = value,
     split = c(cuts, value),
-    merge = cuts[!seq_along(cuts) %in% utils::head(value, -1)]
+    merge = cuts[!seq_along(cuts) %in% utils::head(intersect(value, bins$ordinary), -1)]
   )
 }
 
@@ -110,7 +133,7 @@ edited_groups <- function(levels, action, value, column) {
     stop_edit(column, "It is categorical, so give {.arg groups}, {.arg merge} or {.arg split}.")
   }
   if (action == "groups") check_groups(list(groups = value))
-  strangers <- if (action != "merge") setdiff(unlist(value), levels$level)
+  strangers <- if (action %in% c("groups", "split")) setdiff(unlist(value), levels$level)
   if (length(strangers) > 0) stop_edit(column, "It has no ordinary level {.val {strangers}}.")
   number <- levels$number
   if (action == "merge") number[number %in% value] <- value[[1]]

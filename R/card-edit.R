@@ -1,27 +1,43 @@
 #' Edit a column's bins by hand
 #'
 #' Changes the bins that [bin_woe()] found for one column, in a recipe or a scorecard, and refits
-#' whatever follows. Each edit is recorded with its reason and the information value before and
-#' after. An edit that breaks one of the step's limits, or the shape that the bins had, is made,
-#' with a warning and a note in the record.
+#' whatever follows; or fixes them as they are; or sets a bin's points. Give one edit in each call.
 #'
-#' A joint card keeps its other columns' bins, and fits all its points again.
+#' Each edit is recorded with its reason and its cost: the column's information value before and
+#' after, and on a card also the training Gini, or for a number R-squared. An edit that breaks one
+#' of the step's limits, or the shape that the bins had, is made, with a warning and a note in the
+#' record.
 #'
-#' Edited bins stay as they are when [update()] refits on other rows, and a scorecard's filters keep
-#' their column. Give one edit in each call.
+#' A joint card keeps its other columns' bins, and fits all its points again. After any edit, the
+#' column's bins stay as they are when [update()] refits on other rows, and a scorecard's filters
+#' keep the column. Levels that are new in those rows share one more bin.
+#'
+#' @section Setting points:
+#' `points` changes the points of the bins in `bin` and no others. The probability follows, so the
+#' card's scale still holds, but the mean probability may no longer be the training rate:
+#' `update(refit = "intercept")` restores that.
+#'
+#' The points hold through later edits and [update()], while the other bins are fitted as if they
+#' had not been set. An edit that would change such a bin is refused until `points = NA` has given
+#' it back to the model.
 #'
 #' @param x A fitted recipe or scorecard.
 #' @param data The table that its bins were fitted on.
 #' @param column The column's name.
 #' @param cuts All the cuts of a numeric column.
 #' @param move An existing cut and its new place, as `c(from, to)`.
-#' @param merge The numbers of bins to merge, as `tidy(x, "bin_woe")` shows them. Intervals must be
-#'   neighbours. The bin for missing values may be among them.
+#' @param merge The bins to merge: their numbers, as `tidy(x, "bin_woe")` shows them, or their
+#'   labels. Intervals must be neighbours. Special bins and `"(missing)"` can join any bin.
 #' @param split New cuts for a numeric column, or levels to move to a new bin.
 #' @param groups All the groups of a categorical column, as a list of levels. Levels that it leaves
 #'   out share one more bin.
 #' @param reason Why, for the record.
 #' @param weights Needed only if `x` was fitted with a vector of weights.
+#' @param special Values that should each have a bin of their own. `NA` sets missing apart again.
+#' @param fix `TRUE` to keep the bins as they are. No score changes.
+#' @param points,bin A scorecard's points for some bins, which are given as for `merge`. The rows
+#'   `"(missing)"` and `"(unseen)"` can be set even if training had no such values.
+#' @param segment For a card with segments, the one whose bins to edit.
 #' @return `x`, refitted. `tidy(x, "bin_woe", detail = "edits")` gives the record, and so does a
 #'   scorecard's `summary()`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 3,
@@ -31,49 +47,106 @@
 #' loans <- modeldata::credit_data
 #' card <- fit_scorecard(Status ~ ., loans, event = "bad")
 #' card <- edit_bins(card, loans, Seniority, cuts = c(1, 5, 10), reason = "Policy bands")
+#' card <- edit_bins(card, loans, Home, bin = "(unseen)", points = -20, reason = "Caution")
 #' tidy(card, "bin_woe", detail = "edits")
 #' @export
 edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, split = NULL,
-                      groups = NULL, reason = "", weights) {
+                      groups = NULL, reason = "", weights, special = NULL, fix = FALSE,
+                      points = NULL, bin = NULL, segment = NULL) {
   x <- checked_fit(x, c("recipe", "scorecard"))
   check_given(data)
-  data <- refit_data(recipe_of(x), data)
+  recipe <- recipe_of(x)
+  data <- refit_data(recipe, data)
   check_string(reason)
+  check_flag(fix)
   if (!is.null(x[["refit"]])) {
     stop_prepline("edit", c(
       "This card's {x$refit} came from other rows than its bins, and an edit would undo that.",
       i = "Edit the card as it was first fitted, and then {.fn update} it again."
     ))
   }
-  recipe <- recipe_of(x)
   known <- c(recipe$predictors, unlist(lapply(recipe$steps, `[[`, "columns")))
   column <- column_names(rlang::enquo(column), known)
   check_string(column)
-  edits <- list(cuts = cuts, move = move, merge = merge, split = split, groups = groups)
+  edits <- list(
+    cuts = cuts, move = move, merge = merge, split = split, groups = groups, special = special,
+    fix = if (fix) TRUE, points = points
+  )
   edit <- without_nulls(edits)
   if (length(edit) != 1) stop_prepline("argument", "Give one of {.or {.arg {names(edits)}}}.")
+  if (is.null(points) != is.null(bin) || (!is.null(points) && !is_card(x))) {
+    stop_prepline("argument", "{.arg points} and {.arg bin} go together, and need a scorecard.")
+  }
+  edit$bin <- bin
+  weights <- if (!missing(weights)) rlang::enquo(weights)
+  edit_one <- function(x, data, weights) edited_fit(x, data, weights, column, edit, reason)
+  if (is_segmented(x)) {
+    return(edit_segment(without_calibrator(x), data, weights, segment, edit_one))
+  }
+  if (!is.null(segment)) stop_argument("segment", "NULL for a fit with no segments", segment)
+  edit_one(x, data, weights)
+}
 
+edited_fit <- function(x, data, weights, column, edit, reason) {
+  recipe <- recipe_of(x)
+  action <- names(edit)[[1]]
   at <- find_binning_step(recipe, column)
   before <- recipe$steps[[at]]
   steps <- stored_steps(recipe)
-  steps[[at]]$options <- edited_options(before, column, names(edit), edit[[1]])
+  steps[[at]]$options <- edited_options(before, column, action, edit[[1]])
   steps[[at]]$edits <- list(column = c(before$edits$column, column))
-  plan <- start_refit(recipe, data, steps, if (!missing(weights)) rlang::enquo(weights))
+  plan <- start_refit(recipe, data, steps, weights)
   check_same_training(recipe, plan$source)
-  x <- if (is_card(x)) edited_card(without_calibrator(x), plan, before) else fit_plan(plan)
-
-  recipe <- recipe_of(x)
-  entry <- edit_entry(before, recipe$steps[[at]], column, edit, reason)
+  text <- paste(action, "=", deparse1(edit[[1]]))
+  if (action == "points") {
+    rows <- override_rows(x, column, edit$bin)
+    was <- paste0(x$table$bin[rows], " (was ", signif(x$table$points[rows], 6), ")")
+    text <- paste(text, "for", paste(was, collapse = "; "))
+  }
+  edited <- if (action == "fix") {
+    x
+  } else if (action == "points") {
+    overridden_card(without_calibrator(x), rows, edit$points, plan, before)
+  } else if (is_card(x)) {
+    edited_card(without_calibrator(x), plan, before)
+  } else {
+    fit_plan(plan)
+  }
+  recipe <- recipe_of(edited)
+  entry <- edit_entry(before, recipe$steps[[at]], column, text, reason, action)
+  recipe$steps[[at]]$options <- steps[[at]]$options
+  entry <- new_data_frame(c(entry, if (is_card(x)) edit_cost(x, edited)))
   recipe$steps[[at]]$edits <- stack_tables(list(before$edits %||% no_edits(), entry))
-  if (is_card(x)) replace(x, "recipe", list(recipe)) else recipe
+  if (is_card(x)) replace(edited, "recipe", list(recipe)) else recipe
 }
 
 # A joint card keeps its columns and their bins, and only its points are fitted again.
 edited_card <- function(card, plan, before) {
-  if (!is_joint(card$options)) {
-    return(build_scorecard(plan, card$options))
+  held <- if (is_joint(card$options)) before
+  edited <- withCallingHandlers(
+    build_scorecard(plan, card$options, held),
+    prepline_warning_override = function(lost) {
+      stop_edit(lost$column, "The points of {.val {lost$bin}} were set by hand. Give them back to
+                              the model first, with {.code points = NA}.")
+    }
+  )
+  if (is.null(held)) edited else replace(edited, "excluded", card["excluded"])
+}
+
+# The model is fitted again only to get fitted points back, or where the card's figures need folds.
+overridden_card <- function(card, rows, points, plan, before) {
+  card$options <- overridden_options(card, rows, points)
+  program <- card$recipe$program
+  if (anyNA(points) || !is.null(program$fingerprint) || !is.null(card$options[["calibrate"]])) {
+    return(edited_card(card, plan, before))
   }
-  replace(build_scorecard(plan, card$options, held = before), "excluded", card["excluded"])
+  with_overrides(card, source_with_program(plan$source, program, NULL))
+}
+
+edit_cost <- function(before, after) {
+  measure <- if (is_numeric_card(before)) "r_squared" else "gini"
+  values <- list(before$statistics[[measure]], after$statistics[[measure]])
+  rlang::set_names(values, paste0(measure, c("_before", "_after")))
 }
 
 find_binning_step <- function(recipe, column) {
@@ -88,19 +161,20 @@ find_binning_step <- function(recipe, column) {
   at
 }
 
-edit_entry <- function(before, after, column, edit, reason) {
+edit_entry <- function(before, after, column, text, reason, action) {
   others <- function(step) {
-    take_rows(step$table[names(step$table) != "adjusted_woe"], step$table$column != column)
+    fields <- setdiff(names(step$table), c("adjusted_woe", "flag"))
+    take_rows(step$table[fields], step$table$column != column)
   }
   if (!isTRUE(all.equal(others(before), others(after)))) stop_other_table()
   overview <- function(step) take_rows(step$details$columns, step$columns == column)
   broken <- overview(after)$broken
-  if (!is.na(broken)) {
+  if (!is.na(broken) && !action %in% c("fix", "points")) {
     message <- "The edited bins of {.var {column}} break {broken}."
     warn_prepline("constraint", message, column = column)
   }
   new_table(
-    column = column, edit = paste(names(edit), "=", deparse1(edit[[1]])), reason = reason,
+    column = column, edit = text, reason = reason,
     iv_before = overview(before)$iv, iv_after = overview(after)$iv, broken = broken
   )
 }

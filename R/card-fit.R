@@ -278,7 +278,7 @@ uncalibrated_card <- function(plan, options, held) {
   check_binned_once(source$state$steps, model$columns)
   source$state$dropped <- setdiff(names(source_kinds(source)), model$columns)
   card <- list(recipe = finish_recipe(source), options = options, excluded = excluded)
-  with_model(with_bins(card, binned[model$columns]), source, model)
+  with_overrides(with_model(with_bins(card, binned[model$columns]), source, model), source)
 }
 
 classic_model <- function(source, options) {

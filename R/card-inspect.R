@@ -18,7 +18,8 @@
 #' @return `tidy()` returns a row for the base points and one for each `bin` of each `column`, with
 #'   its `points`, the fields that [bin_woe()] gives, and on a joint card `adjusted_woe`.
 #'   `summary()` returns a list of the tables `coefficients`, `statistics`, `excluded` (why each
-#'   column is not on the card) and `edits`. `plot()` returns a ggplot.
+#'   column is not on the card) and `edits`; with segments, each has a `segment` column.
+#'   `plot()` returns a ggplot.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' card <- fit_scorecard(Status ~ ., modeldata::credit_data, event = "bad")
 #' summary(card)

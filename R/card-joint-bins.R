@@ -76,7 +76,7 @@ joint_binning <- function(term, found, missing_as) {
 node_bins <- function(term, binning) {
   c(if (term$type == "steps") {
     ranges <- findInterval(c(term$cuts, Inf), binning$cuts, left.open = TRUE) + 1L
-    c(ranges, binning$n_bins + seq_along(term$special))
+    c(ranges, special_rows(binning))
   } else {
     c(binning$rows[match(term$labels, binning$keys)], 0L)
   }, binning$missing_row)

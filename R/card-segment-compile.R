@@ -106,7 +106,9 @@ segmented_column <- function(column, cards, labels) {
     }
     table <- take_rows(card$table, rows)
     slope <- card$coefficients$estimate[[1 + match(column, card$recipe$outputs)]]
-    table[c("bin", "adjusted_woe")] <- list(paste0(label, ": ", table$bin), slope * card_values(table))
+    table[c("bin", "adjusted_woe")] <- list(
+      paste0(label, ": ", table$bin), slope * card_values(table)
+    )
     table
   }, cards, own, labels)
   table <- stack_segments(tables, labels)
@@ -131,7 +133,9 @@ segmented_recipe <- function(segments, columns, parts, source) {
   choices <- Map(function(part, column) {
     picks <- Map(function(own, shift, i) {
       row <- if (column %in% names(own$outputs)) own$outputs[[column]] else 0
-      as_tree(quote((number == i) * (row + shift)), number = number, i = i, row = row, shift = shift)
+      as_tree(
+        quote((number == i) * (row + shift)), number = number, i = i, row = row, shift = shift
+      )
     }, rows, part$shifts, seq_along(rows))
     position <- paste0(prefix, "row ", column)
     list(op_expression(position, tree_call("+", picks)), replace(part$op, "input", position))

@@ -57,5 +57,5 @@ refit_model <- function(card, source, refit, tables) {
     fit_card_model(source, recipe$outputs, with_optimism(card$options, recipe$steps))
   }
   card$refit <- refit
-  with_model(card, source, model)
+  with_overrides(with_model(card, source, model), source)
 }

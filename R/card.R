@@ -109,6 +109,7 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
     x[["options"]], "the scorecard's options",
     base_score = is_finite_number, base_odds = is_finite_number, pdo = is_finite_number,
     penalty = is_finite_number, method = optional(one_of("joint")), pairs = optional(is_count(0)),
+    overrides = optional(with_numbers("points", column = "character", bin = "character")),
     family = optional(one_of("gaussian", "share"))
   )
   table <- x$table

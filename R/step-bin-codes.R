@@ -4,14 +4,12 @@
 most_codes_in_a_run <- 6
 code_p_value <- 0.001
 
-# Each column's special values. A column with given cuts is not searched, so after an edit it keeps
-# the codes that it had.
+# Each column's special values. An edited column is not searched, and keeps those that it had; see
+# R/card-edit-apart.R.
 special_by_column <- function(source, columns, options) {
   special <- values_by_column(options$special, source, columns, "special")
-  for (i in which(columns %in% names(options$kept_codes))) {
-    if (columns[[i]] %in% names(options$cuts)) {
-      special[[i]] <- sort(union(special[[i]], options$kept_codes[[columns[[i]]]]))
-    }
+  for (i in which(columns %in% names(options$placements))) {
+    special[[i]] <- options$placements[[columns[[i]]]]$special
   }
   special
 }

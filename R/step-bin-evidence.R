@@ -52,8 +52,10 @@ bin_labels <- function(binning) {
   }
   labels <- named_labels(labels, binning)
   labels <- c(labels, missing_label(labels))
-  row <- binning$missing_row
-  if (row < length(labels)) labels[[row]] <- paste0(labels[[row]], ", ", labels[[length(labels)]])
+  homes <- c(seq_len(binning$n_bins), special_rows(binning), binning$missing_row)
+  for (row in which(homes != seq_along(homes))) {
+    labels[[homes[[row]]]] <- paste0(labels[[homes[[row]]]], ", ", labels[[row]])
+  }
   labels
 }
 
@@ -82,6 +84,9 @@ woe_results <- function(columns, binnings, outcome, options) {
   }
   # Bins that nobody asked for are listed only if they have rows.
   is_implied <- row == sizes[owner] | (row == 1 & n_bins[owner] == 1)
+  for (i in which(lengths(field("moved_rows")) > 0)) {
+    is_implied[owner == i & row > n_bins[[i]] & !row %in% special_rows(binnings[[i]])] <- TRUE
+  }
   at <- which(weighed$n > 0 | !is_implied)
   bins <- bin_table(columns, binnings, owner, at, sums, weighed, outcome)
 
@@ -156,7 +161,7 @@ bin_table <- function(columns, binnings, owner, at, sums, weighed, outcome) {
 # what training did not have.
 value_bins <- function(binning, listed) {
   rows <- if (is.null(binning$keys)) {
-    c(seq_len(nrow(binning$sums) - 1), binning$missing_row)
+    c(seq_len(binning$n_bins), special_rows(binning), binning$missing_row)
   } else {
     c(binning$rows[match(binning$sorted_keys, binning$keys)], binning$missing_row, NA)
   }

@@ -44,8 +44,34 @@ find_binnings <- function(source, columns, options) {
   }
   missing_as <- values_by_column(options$missing_as, source, columns, "missing_as")
   Map(function(binning, shape, value, column) {
+    placement <- options$placements[[column]]
+    if (!is.null(placement)) {
+      binning <- place_special(binning, placement[["special_as"]])
+      value <- placement[["missing_as"]]
+    }
     c(place_missing(binning, value, column), asked = shape %||% "auto")
   }, binnings, shapes, missing_as, columns)
+}
+
+# The row of a number's sums for each special value, and for any `values`.
+special_rows <- function(binning) {
+  binning[["moved_rows"]] %||% (binning$n_bins + seq_along(binning$special))
+}
+
+number_rows <- function(binning, values) {
+  ranges <- findInterval(values, binning$cuts, left.open = TRUE) + 1L
+  or_else(special_rows(binning)[match(values, binning$special)], ranges)
+}
+
+# Moves the rows of each special number to the bin of its entry in `values`, unless that is NA.
+place_special <- function(binning, values) {
+  if (all(is.na(values))) {
+    return(binning)
+  }
+  binning$moved_rows <- or_else(number_rows(binning, values), special_rows(binning))
+  last <- nrow(binning$sums)
+  rows <- c(seq_len(binning$n_bins), binning$moved_rows, last)
+  replace(binning, "sums", list(sum_by_group(binning$sums, rows, last)))
 }
 
 # Moves the missing rows to the bin of `value`. `missing_row` is where they are.
@@ -58,8 +84,7 @@ place_missing <- function(binning, value, column) {
   binning$missing_row <- if (is.character(value)) {
     binning$rows[match(value, binning$keys)]
   } else {
-    range <- findInterval(value, binning$cuts, left.open = TRUE) + 1L
-    ifelse(value %in% binning$special, binning$n_bins + match(value, binning$special), range)
+    number_rows(binning, value)
   }
   if (length(value) != 1 || is.na(binning$missing_row)) {
     stop_prepline("argument", column = column, c(

@@ -101,3 +101,16 @@ test_that("group and time reach the screen, and outlive a refit and an edit", {
   }
   expect_no_error(update(card, data[c("x", "y", "z", "zip")], refit = "intercept"))
 })
+
+test_that("only the user's own binning or outcome filter switches the screening off", {
+  data <- portfolio()
+  stages <- function(...) {
+    pluck_all(fit_scorecard(y ~ ., data, ..., method = "woe")$recipe$steps, "type", "")
+  }
+  expect_identical(stages(drop_nzv()), c("drop_nzv", "drop_weak", "bin_woe"))
+  expect_identical(stages(drop_unrelated()), c("drop_unrelated", "bin_woe"))
+  expect_identical(stages(bin_woe()), "bin_woe")
+  cleaned <- fit_scorecard(y ~ ., data, clean_strings(), method = "woe")
+  expect_equal(predict(cleaned, data), predict(fit_scorecard(y ~ ., data, method = "woe"), data))
+  expect_no_error(fit_scorecard(y ~ job, data, encode_target(), method = "woe"))
+})

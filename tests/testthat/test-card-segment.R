@@ -94,5 +94,17 @@ test_that("what cannot be segmented is refused", {
   expect_refusal(fit_scorecard(y ~ age, data, segment = y), "argument", "outcome")
   expect_refusal(fit_scorecard(y ~ age, data, segment = nowhere), "absent", "nowhere")
   strict <- bin_woe(unseen = "error")
-  expect_refusal(quietly(fit_scorecard(y ~ age, data, strict, segment = book)), "segment", "bin_woe")
+  expect_refusal(quietly(fit_scorecard(y ~ job, data, strict, segment = book)), "segment", "bin_woe")
+})
+
+test_that("an edit changes its own segment only, and outlives update()", {
+  edited <- edit_bins(card, data, debt, bin = 1, points = 90, segment = "loans", reason = "policy")
+  at <- data$book %in% "loans"
+  alone <- edit_bins(segment_cards(card)$loans, data[at, ], debt, bin = 1, points = 90)
+  expected <- replace(predict(card, data), at, predict(alone, data[at, ]))
+  expect_equal(predict(edited, data), expected)
+  later <- quietly(update(edited, branches(seed = 3)))
+  expect_equal(predict(later, transform(data[at, ], debt = 0), "terms")$debt[[1]], 90)
+  expect_identical(summary(later)$edits[c("segment", "reason")], data.frame(segment = "loans", reason = "policy"))
+  expect_refusal(edit_bins(card, data, debt, fix = TRUE), "segment", "loans")
 })
