@@ -163,7 +163,7 @@ find_binning_step <- function(recipe, column) {
 
 edit_entry <- function(before, after, column, text, reason, action) {
   others <- function(step) {
-    fields <- setdiff(names(step$table), c("adjusted_woe", "flag"))
+    fields <- setdiff(names(step$table), c("woe", "adjusted_woe", "iv", "flag"))
     take_rows(step$table[fields], step$table$column != column)
   }
   if (!isTRUE(all.equal(others(before), others(after)))) stop_other_table()

@@ -88,9 +88,9 @@
 #'   whose bins are cells of a small grid. `update()` keeps the pairs that were found.
 #' @param family For a numeric outcome, `"share"` or `"gaussian"`. By default it is a share if every
 #'   value is from 0 to 1.
+#' @param segment A column whose values each get a card of their own; see below.
 #' @param special,find_codes Codes that get bins of their own, such as `c("no file" = -9)`, and
 #'   whether to look for others; see [bin_woe()]. If that is among the steps, give them there.
-#' @param segment A column whose values each get a card of their own; see below.
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]
@@ -107,8 +107,8 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
                           whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL,
-                          method = NULL, pairs = 0, family = NULL, special = NULL,
-                          find_codes = TRUE, segment = NULL) {
+                          method = NULL, pairs = 0, family = NULL, segment = NULL,
+                          special = NULL, find_codes = TRUE) {
   is_classic <- c(
     stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs)
   )

@@ -23,7 +23,9 @@ find_binnings <- function(source, columns, options) {
   }, counts, cuts[has_cuts], special[has_cuts])
   for (i in which(has_cuts)) binnings[[i]]$codes <- options$kept_codes[[columns[[i]]]]
   if (isTRUE(source$design$tests_columns)) {
-    ends <- source_prebins(source, columns[has_cuts], special = lapply(special[has_cuts], as.double))
+    ends <- source_prebins(
+      source, columns[has_cuts], special = lapply(special[has_cuts], as.double)
+    )
     binnings[has_cuts] <- Map(function(binning, ends) {
       c(binning, list(range = ordinary_range(ends)))
     }, binnings[has_cuts], ends)
@@ -132,6 +134,7 @@ binning_prebins <- function(source, columns, special, options, folds = NULL) {
   special[is_number] <- lapply(special[is_number], as.double)
   tried <- min(options$candidates, most_candidates)
   probabilities <- if (is.finite(options$candidates)) seq_len(tried) / (tried + 1) else double()
+  if (isTRUE(options$find_codes)) probabilities <- with_tail_probabilities(probabilities)
   prebins <- vector("list", length(columns))
   numbers <- source_prebins(
     source, columns[is_number], probabilities, tried + 1, special[is_number], TRUE, folds

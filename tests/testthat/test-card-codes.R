@@ -9,7 +9,9 @@ for (method in c("joint", "woe")) {
     for (rows in list(data$late == -9, data$months == 999)) {
       expect_equal(mean(predict(card, data)[rows]), mean(data$y[rows]), tolerance = 0.1)
     }
-    expect_equal(unlist(card$ranges[2, -1], use.names = FALSE), range(data$months[data$months < 999]))
+    expect_equal(
+      unlist(card$ranges[2, -1], use.names = FALSE), range(data$months[data$months < 999])
+    )
     path <- withr::local_tempfile(fileext = ".json")
     write_recipe(card, path)
     expect_identical(read_recipe(path), card)
@@ -40,6 +42,8 @@ test_that("a card says once what it found", {
   data <- coded_table(2000)
   expect_length(capture_messages(fit_scorecard(y ~ ., data, calibrate = "platt")), 1)
   expect_length(capture_messages(fit_scorecard(y ~ ., data, method = "woe")), 1)
+  data$shop <- c("a", "b")
+  expect_length(capture_messages(fit_scorecard(y ~ ., data, segment = shop)), 1)
 })
 
 test_that("cards for a number, and with pairs, take codes", {
@@ -63,7 +67,7 @@ test_that("codes are given in one place, and a column is binned once", {
 })
 
 test_that("HELOC's codes need no declaring", {
-  data <- utils::read.csv(shared_file("data", "heloc.csv"))
+  data <- utils::read.csv(shared_path("data", "heloc.csv"))
   table <- tidy(fit_recipe(RiskPerformance ~ ., data, bin_woe(), event = "Bad"), 1)
   expected <- lapply(data[-1], function(x) as.double(sort(unique(x[x < 0]))))
   expect_identical(special_values(table)[names(expected)], expected)
