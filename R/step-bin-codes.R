@@ -12,8 +12,7 @@ with_tail_probabilities <- function(probabilities) {
   c(tail, probabilities, 1 - rev(tail))
 }
 
-# Each column's special values. An edited column is not searched, and keeps those that it had; see
-# R/card-edit-apart.R.
+# Each column's special values. An edited column is not searched, and keeps those that it had.
 special_by_column <- function(source, columns, options) {
   special <- values_by_column(options$special, source, columns, "special")
   for (i in which(columns %in% names(options$placements))) {
