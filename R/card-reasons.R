@@ -38,7 +38,7 @@ set_reasons <- function(card, codes, baseline) {
   if (!missing(codes) && !is.null(codes)) {
     known <- c(card$recipe$predictors, card$recipe$outputs, card$excluded$column)
     check_has_columns(known, reasons$codes$column, "card")
-    column <- setdiff(card$recipe$outputs, reasons$codes$column)
+    column <- setdiff(card$recipe$outputs, c(reasons$codes$column, card$segments$column))
     if (length(column) > 0) {
       inform_prepline(
         "reasons", "With no code, {.var {column}} {?is a reason/are reasons} by name.",
@@ -92,6 +92,15 @@ card_reasons <- function(card) {
   new_table(column = columns, code = code, text = text, baseline = baseline, unit = 10^-digits)
 }
 
+# For each row of a segmented card, its column's baseline on its segment's card. The segment itself,
+# and a column that its card lacks, are never a reason.
+segment_baselines <- function(card) {
+  cards <- segment_cards(card)
+  reasons <- stack_segments(lapply(cards, card_reasons), names(cards))
+  keys <- c("segment", "column")
+  or_else(reasons$baseline[vctrs::vec_match(card$table[keys], reasons[keys])], card$table$points)
+}
+
 # Each reason gets a rank, which is larger the more it cost, and whose remainder tells the reason.
 # The k-th reason then has the k-th largest rank, if that is of any cost.
 reason_ops <- function(card, n_reasons) {
@@ -101,11 +110,19 @@ reason_ops <- function(card, n_reasons) {
   is_first <- !duplicated(group)
   size <- sum(is_first)
   parts <- paste0(prefix, "cost ", seq_along(group), recycle0 = TRUE)
+  by_row <- if (is_segmented(card)) segment_baselines(card) - card$table$points
+  binnings <- card$program$ops[binning_positions(card, card$program$ops)]
   costs <- Map(function(term, rows, j) {
+    rank <- function(cost) {
+      round(cost / reasons$unit[[j]]) * size + is_first[[j]] * (size - group[[j]])
+    }
+    # In different segments the same points cost differently, so there the bin decides.
+    if (!is.null(by_row) && j > 1) {
+      return(replace(binnings[[j]], c("output", "values"), list(parts[[j]], rank(by_row[rows]))))
+    }
     points <- sort(unique(card$table$points[rows]))
-    cost <- round((reasons$baseline[[j]] - points) / reasons$unit[[j]])
-    rank <- cost * size + is_first[[j]] * (size - group[[j]])
-    op_cut(term, double(), c(0, rank, 0), special = points, output = parts[[j]])
+    ranks <- rank((reasons$baseline[[j]] - points) * is.null(by_row))
+    op_cut(term, double(), c(0, ranks, 0), special = points, output = parts[[j]])
   }, term_outputs(card), card$bin_rows, seq_along(group), USE.NAMES = FALSE)
   ranks <- lapply(split(parts, group), function(x) tree_call("+", lapply(x, tree_column)))
   wordings <- without_nulls(list(reasons$code[is_first], reasons[["text"]][is_first]))

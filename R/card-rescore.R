@@ -3,6 +3,7 @@
 rescored <- function(card, source, size = nrow(card$coefficients)) {
   card <- compile_card(card)
   card$scores <- score_distribution(source, card)
+  card$applicants <- record_applicants(source, card)
   source$state$ops <- card$program$ops
   outcome <- source_outcome(source)
   card$statistics <- if (is_numeric_card(card)) {

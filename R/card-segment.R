@@ -16,7 +16,7 @@ fewest_segment_events <- 30
 #'
 #' @param card A scorecard from [fit_scorecard()] with a `segment`.
 #' @return A list of ordinary scorecards, named by segment. The last, `(other)`, was fitted on all
-#'   the rows. Each has the calibration of `card`, if that has any.
+#'   the rows. Each has the reasons and any calibration of `card`.
 #' @examples
 #' gems <- transform(ggplot2::diamonds[1:5000 * 10, ], dear = price > 5000, ideal = cut == "Ideal")
 #' card <- fit_scorecard(dear ~ color + clarity, gems, segment = ideal)
@@ -27,7 +27,13 @@ segment_cards <- function(card) {
   if (!is_segmented(card)) stop_argument("card", "a scorecard with a `segment`", card)
   cards <- card$segments$cards
   if (!is.null(card[["calibrator"]])) cards <- lapply(cards, with_calibrator, card$calibrator)
+  cards <- lapply(cards, with_reasons_of, card)
   rlang::set_names(cards, segment_labels(card$segments$keys))
+}
+
+with_reasons_of <- function(card, other) {
+  card$options$reasons <- other$options[["reasons"]]
+  card
 }
 
 # `fit` makes a card from a formula, some rows and their weights. `source` has all the rows.
@@ -62,7 +68,8 @@ update_segments <- function(card, data, weights, refit, refit_one) {
   # A new segment starts from the card that has scored it so far.
   cards <- old$cards[c(match(keys, old$keys, length(labels)), length(labels))]
   cards <- map_segments(rows, keys, function(i, data, weights) refit_one(cards[[i]], data, weights))
-  compile_segments(list(column = old$column, keys = keys, cards = cards), rows$source)
+  segments <- list(column = old$column, keys = keys, cards = cards)
+  with_reasons_of(compile_segments(segments, rows$source), card)
 }
 
 # `edit_one` edits an ordinary card, given its rows and their weights.
@@ -83,7 +90,7 @@ edit_segment <- function(card, data, weights, segment, edit_one) {
   segments$cards <- map_segments(rows, segments$keys, function(i, data, weights) {
     if (i == at) edit_one(segments$cards[[i]], data, weights) else segments$cards[[i]]
   })
-  compile_segments(segments, rows$source)
+  with_reasons_of(compile_segments(segments, rows$source), card)
 }
 
 segment_source <- function(card, data, weights) {

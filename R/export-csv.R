@@ -18,6 +18,10 @@
 #' next number above it. For a formula they are found by a search, which also tries zeros and missing
 #' values, and may miss a case that needs several columns at unusual values.
 #'
+#' With segments, the file holds each segment's card in turn, with its own `base` row. A row is
+#' scored by the first card whose `segment_condition` holds: its `segment_column` is `equal` to
+#' `segment`, is `missing`, or is any `other`.
+#'
 #' Text files are UTF-8, with a mark that tells spreadsheets so. A missing value is an empty field,
 #' and text is quoted. Text that a spreadsheet would run as a formula, because it starts with `=`,
 #' `+`, `-`, `@`, a tab or a return, gets a leading `'`, and so does text that starts with one
@@ -54,12 +58,15 @@ write_card <- function(card, path, tests = TRUE) {
   }
   sheet <- card_sheet(card)
   rows <- if (!is.null(tests)) card_test_rows(card)
-  write_cases(sheet, exact = c("lower", "upper"))
+  write_cases(sheet, exact = c("lower", "upper", "segment"))
   if (!is.null(tests)) write_tests(rows, exact = names(card$program$inputs))
   invisible(card)
 }
 
 card_sheet <- function(card) {
+  if (is_segmented(card)) {
+    return(segment_sheet(card, lapply(segment_cards(card), card_sheet)))
+  }
   base <- c(new_cases("base"), input = NA_character_, row = 1)
   cases <- stack_tables(c(list(base), card_cases(card)))
   on_card <- take_rows(card$table, cases$row)

@@ -44,6 +44,8 @@ write_pmml <- function(card, path) {
   )
   deriver <- pmml_deriver(kinds, absent)
   reasons <- card_reasons(card)
+  stated <- if (is_segmented(card)) rebased_segments(card) else card$table
+  reasons$baseline <- stated[["baseline"]] %||% reasons$baseline
   group <- match(reasons$code, unique(reasons$code))
   baselines <- reasons$baseline - reasons$unit * (!duplicated(group)) * group / (2 * max(group))
   characteristics <- Map(function(cases, column, code, baseline) {
@@ -52,7 +54,7 @@ write_pmml <- function(card, path) {
     xml_element(
       "Characteristic",
       name = column, reasonCode = code, baselineScore = baseline,
-      children = pmml_attributes(cases, input, kind, card$table$points, absent)
+      children = pmml_attributes(cases, input, kind, stated$points, absent)
     )
   }, cases, reasons$column, reasons$code, baselines)
   derived <- deriver$fields()

@@ -3,6 +3,23 @@
 card_test_rows <- function(card) {
   card <- checked_fit(card, "scorecard")
   kinds <- card$recipe$program$inputs
+  rows <- if (is_segmented(card)) {
+    segment_test_rows(card, lapply(segment_cards(card), raw_test_rows))
+  } else {
+    raw_test_rows(card)
+  }
+  is_logical <- kinds[names(rows)] == "logical"
+  rows[is_logical] <- lapply(rows[is_logical], as.logical)
+  types <- c(score = "points", if (has_scale(card)) rlang::set_names("prob", names(risk_output(card))))
+  results <- lapply(types, function(type) {
+    suppressMessages(predict(card, rows, type, training = FALSE), "prepline_message")
+  })
+  names(results) <- vapply(paste0("expected_", names(types)), unused_label, "", names(rows))
+  list2DF(c(rows, results))
+}
+
+raw_test_rows <- function(card) {
+  kinds <- card$recipe$program$inputs
   all_cases <- card_cases(card)
   is_computed <- vapply(all_cases, is_computed_case, TRUE)
   values <- list()
@@ -22,14 +39,7 @@ card_test_rows <- function(card) {
     blocks <- lapply(blocks, function(block) replace(recycled(nrow(block)), names(block), block))
     rows <- without_refused_rows(card, stack_tables(c(list(rows), blocks)))
   }
-  is_logical <- kinds[names(rows)] == "logical"
-  rows[is_logical] <- lapply(rows[is_logical], as.logical)
-  types <- c(score = "points", if (has_scale(card)) rlang::set_names("prob", names(risk_output(card))))
-  results <- lapply(types, function(type) {
-    suppressMessages(predict(card, rows, type, training = FALSE), "prepline_message")
-  })
-  names(results) <- vapply(paste0("expected_", names(types)), unused_label, "", names(rows))
-  list2DF(c(rows, results))
+  rows
 }
 
 without_refused_rows <- function(card, rows) {

@@ -108,3 +108,17 @@ test_that("an edit changes its own segment only, and outlives update()", {
   expect_identical(summary(later)$edits[c("segment", "reason")], data.frame(segment = "loans", reason = "policy"))
   expect_refusal(edit_bins(card, data, debt, fix = TRUE), "segment", "loans")
 })
+
+test_that("reasons compare a row with its own segment", {
+  for (baseline in c("best", "average")) {
+    reasons <- function(card, rows) {
+      quietly(predict(set_reasons(card, baseline = baseline), rows, "reasons"))
+    }
+    for (book in c("cards", "loans")) {
+      rows <- new[new$book %in% book, ]
+      expect_identical(reasons(card, rows), reasons(segment_cards(card)[[book]], rows))
+    }
+  }
+  coded <- set_reasons(card, c(age = "A", debt = "D", job = "J"))
+  expect_setequal(na.omit(predict(quietly(update(coded, data)), data, "reasons")$reason_1), c("A", "D", "J"))
+})
