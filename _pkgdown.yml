@@ -50,6 +50,8 @@ reference:
   - has_concept("series steps")
 - title: Scorecards
   contents: [fit_scorecard, predict.prepline_scorecard, summary.prepline_scorecard, gains_table, monitor]
+- title: Reasons and challengers
+  contents: [set_reasons, read_card, compare_cards]
 - title: Judge
   contents:
   - has_concept("metrics")

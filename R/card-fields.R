@@ -1,7 +1,7 @@
 # A card's optional settings, and what follows from them.
 #
 #   options$reasons  any `baseline` and `codes` from set_reasons(); on a card that was read, perhaps
-#                    each column's baseline `points`
+#                    the baseline `points` of each row of its table
 #   options$read     on a card from read_card(): whether it `has_scale`, and whether it `has_record`
 #                    of reference rows, in place of training ones
 
@@ -49,7 +49,7 @@ validate_card_settings <- function(card) {
   require_fields(
     card$options[["reasons"]] %||% list(), "the scorecard's reasons",
     baseline = optional(one_of("best", "average")), codes = optional(are_reason_codes),
-    points = optional(function(x) is_doubles(x, length(card$bin_rows)) && all(is.finite(x)))
+    points = optional(function(x) is_doubles(x, nrow(card$table)) && all(is.finite(x)))
   )
   if (is_read_card(card)) {
     require_fields(

@@ -48,5 +48,5 @@ card_program <- function(card, types, n_reasons) {
     prob = if (has_scale(card)) risk_output(card), reasons = reasons$outputs
   )
   outputs <- unlist(unname(outputs[types])) %||% term_outputs(card)
-  reprogram(program, outputs, c(program$ops, reasons$ops))
+  reprogram(program, outputs, reasons$ops %||% program$ops)
 }

@@ -6,7 +6,8 @@
 #' [as_sql()], [write_recipe()], [write_pmml()] and [write_card()], and after `update()` and edits.
 #'
 #' A column without a code is a reason under its own name. A reason that cost nothing is not given,
-#' and of two that cost the same, the one that comes first on the card wins.
+#' and of two that cost the same, the one that comes first on the card wins. With segments, a
+#' row is compared with its own segment, which is itself no reason.
 #'
 #' @param card A fitted scorecard.
 #' @param codes A data frame with a `column`, its `code` and optionally the code's `text`; or codes
@@ -46,8 +47,13 @@ set_reasons <- function(card, codes, baseline) {
       )
     }
   }
-  reasons <- without_nulls(reasons)
+  with_reasons(card, without_nulls(reasons))
+}
+
+# Each segment's card has them too, since the whole is compiled from those after any change.
+with_reasons <- function(card, reasons) {
   card$options$reasons <- if (length(reasons) > 0) reasons
+  if (is_segmented(card)) card$segments$cards <- lapply(card$segments$cards, with_reasons, reasons)
   card
 }
 
@@ -70,43 +76,54 @@ reason_codes <- function(codes) {
   codes
 }
 
-# A row for each column on the card, with its reason's `code` and any `text`, its `baseline`, and
-# the `unit` in which costs are counted. Whole units add up exactly in any order, so that every
-# system ranks the reasons alike.
+# A row for each column on the card, with its reason's `code`, the number of that `group`, and any
+# `text`.
 card_reasons <- function(card) {
+  columns <- card$recipe$outputs
+  codes <- card$options[["reasons"]][["codes"]]
+  code <- as.character(or_else(c(codes$code, "")[match(columns, codes$column)], columns))
+  text <- if (!is.null(codes[["text"]])) or_else(codes$text[match(code, codes$code)], code)
+  new_table(column = columns, code = code, group = match(code, unique(code)), text = text)
+}
+
+# Costs are counted in whole units of this many decimal places. Those add up exactly in any order,
+# so every system ranks the reasons alike.
+cost_digits <- function(card) 8 - floor(log10(max(abs(card$table$points[-1]), 1e-200)))
+
+# For each row of the card, the points that its own are compared with.
+row_baselines <- function(card, digits = cost_digits(card)) {
   reasons <- card$options[["reasons"]]
   table <- card$table
-  columns <- card$recipe$outputs
-  digits <- 8 - floor(log10(max(abs(table$points[-1]), 1e-200)))
-  baseline <- if (!is.null(reasons[["points"]])) {
-    reasons$points
-  } else if (identical(reasons[["baseline"]], "average")) {
-    mean_of <- function(rows) stats::weighted.mean(table$points[rows], table$n[rows])
+  if (is_segmented(card)) {
+    cards <- card$segments$cards
+    own <- stack_segments(lapply(cards, function(card) {
+      new_table(column = card$table$column, baseline = row_baselines(card, digits))[-1, ]
+    }), segment_labels(card$segments$keys))
+    key <- c("segment", "column")
+    return(or_else(own$baseline[vctrs::vec_match(table[key], own[key])], table$points))
+  }
+  mean_of <- function(rows) stats::weighted.mean(table$points[rows], table$n[rows])
+  by_column <- if (identical(reasons[["baseline"]], "average")) {
     round(vapply(lapply(card$bin_rows, unique), mean_of, 0), digits - 4)
   } else {
     best_points(card)
   }
-  codes <- reasons[["codes"]]
-  code <- as.character(or_else(c(codes$code, "")[match(columns, codes$column)], columns))
-  text <- if (!is.null(codes[["text"]])) or_else(codes$text[match(code, codes$code)], code)
-  new_table(column = columns, code = code, text = text, baseline = baseline, unit = 10^-digits)
+  reasons[["points"]] %||% c(0, by_column[match(table$column[-1], card$recipe$outputs)])
 }
 
-# Each reason gets a rank, which is larger the more it cost, and whose remainder tells the reason.
-# The k-th reason then has the k-th largest rank, if that is of any cost.
+# The card's `ops` with those that give its reasons as `outputs`. Each reason gets a rank, which is
+# larger the more it cost, and whose remainder tells the reason. The k-th reason then has the k-th
+# largest rank, if that is of any cost.
 reason_ops <- function(card, n_reasons) {
   reasons <- card_reasons(card)
   prefix <- program_prefix(card$program, "reason")
-  group <- match(reasons$code, unique(reasons$code))
+  group <- reasons$group
   is_first <- !duplicated(group)
   size <- sum(is_first)
   parts <- paste0(prefix, "cost ", seq_along(group), recycle0 = TRUE)
-  costs <- Map(function(term, rows, j) {
-    points <- sort(unique(card$table$points[rows]))
-    cost <- round((reasons$baseline[[j]] - points) / reasons$unit[[j]])
-    rank <- cost * size + is_first[[j]] * (size - group[[j]])
-    op_cut(term, double(), c(0, rank, 0), special = points, output = parts[[j]])
-  }, term_outputs(card), card$bin_rows, seq_along(group), USE.NAMES = FALSE)
+  costs <- round((row_baselines(card) - card$table$points) * 10^cost_digits(card))
+  remainders <- (is_first * (size - group))[match(card$table$column, reasons$column)]
+  ops <- with_bin_values(card, card$program$ops, costs * size + remainders, parts)
   ranks <- lapply(split(parts, group), function(x) tree_call("+", lapply(x, tree_column)))
   wordings <- without_nulls(list(reasons$code[is_first], reasons[["text"]][is_first]))
   endings <- c("", "_text")[seq_len(1 + !is.null(reasons[["text"]]))]
@@ -125,7 +142,7 @@ reason_ops <- function(card, n_reasons) {
   }, seq_along(tops), tops, c(NA, tops)[seq_along(tops)])
   shown <- paste0(rep(seq_along(tops), each = length(endings)), endings, recycle0 = TRUE)
   list(
-    ops = c(costs, unlist(chosen, recursive = FALSE)),
+    ops = c(ops, unlist(chosen, recursive = FALSE)),
     outputs = rlang::set_names(
       paste0(prefix, shown, recycle0 = TRUE), paste0("reason_", shown, recycle0 = TRUE)
     )

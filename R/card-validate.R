@@ -6,10 +6,9 @@ cross_validate.prepline_scorecard <- function(formula, data, ..., # nolint: obje
                                               seed = 1, group = NULL, time = NULL) {
   check_no_dots(...)
   card <- checked_fit(formula)
+  check_can_refit(card)
   check_given(data)
   recipe <- card$recipe
-  # Pairs that were found on all the rows have seen every fold's outcomes.
-  steps <- Filter(function(step) step$type != "add_grids", stored_steps(recipe))
   design <- recipe$design[intersect(c("group", "time"), names(recipe$design))]
   given <- without_nulls(capture_design(rlang::enquo(group), rlang::enquo(time)))
   task <- resampled_task(
@@ -18,14 +17,22 @@ cross_validate.prepline_scorecard <- function(formula, data, ..., # nolint: obje
     refit_weights(recipe, if (!missing(weights)) rlang::enquo(weights)), stored_event(recipe),
     workers, seed, model_linear, replace(design, names(given), given)
   )
-  recipe$design[c("group", "time")] <- list(task$design[["group"]], task$design[["time"]])
+  refit <- function(card, data, weights) {
+    recipe <- card$recipe
+    recipe$design[c("group", "time")] <- list(task$design[["group"]], task$design[["time"]])
+    # Pairs that were found on all the rows have seen every fold's outcomes.
+    steps <- Filter(function(step) step$type != "add_grids", stored_steps(recipe))
+    build_scorecard(fold_plan(recipe, data, steps, weights), card$options)
+  }
   validate_task(task, identity, function(task, fold) {
-    plan <- fold_plan(
-      recipe, take_rows(task$table, fold$train), steps,
-      slice_weights(task$weights, fold$train, task$is_sampling)
-    )
+    train <- take_rows(task$table, fold$train)
+    weights <- task_weights(task, fold$train)
     # What a fold's card lacks is no news about the card itself.
-    fit <- suppressWarnings(build_scorecard(plan, card$options), classes = "prepline_warning")
+    fit <- suppressWarnings(classes = "prepline_warning", if (is_segmented(card)) {
+      update_segments(card, train, weights, "all", refit)
+    } else {
+      refit(card, train, weights)
+    })
     check_suits_split(task, fit$program)
     counted <- are_scored(task, fold$test)
     unlabelled <- task$table[names(task$table) != task$outcome$column]

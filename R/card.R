@@ -22,6 +22,9 @@ compile_card <- function(card) {
   if (!identical(card$options[["family"]], "gaussian")) {
     ops <- c(ops, list(op_logistic(totals[["probability"]])))
   }
+  if (!has_scale(card)) {
+    ops <- c(ops, list(op_formula(totals[[2]], quote(p * NA), p = totals[[2]])))
+  }
   if (!is.null(card$calibrator)) {
     raw <- totals[["probability"]]
     calibration <- calibrator_on(card$calibrator, raw, paste0(prefix, "calibrated "))
@@ -63,10 +66,11 @@ row_program <- function(card, program) {
   reprogram(program, rlang::set_names(outputs, card$recipe$outputs), ops)
 }
 
-# The best points that each column gave in training.
+# The best points that each column gave in training, if those rows are known.
 best_points <- function(card) {
   table <- card$table
-  vapply(card$bin_rows, function(rows) max(table$points[rows][table$n[rows] > 0]), 0)
+  is_met <- table$n > 0 | !has_record(card)
+  vapply(card$bin_rows, function(rows) max(table$points[rows][is_met[rows]]), 0)
 }
 
 is_segmented <- function(card) !is.null(card[["segments"]])
@@ -111,6 +115,7 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
     penalty = is_finite_number, method = optional(one_of("joint")), pairs = optional(is_count(0)),
     family = optional(one_of("gaussian", "share"))
   )
+  validate_card_settings(x)
   table <- x$table
   rows_match <- Map(function(op, rows) {
     op$kind == "number" && positions_to(nrow(table))(rows) &&

@@ -8,22 +8,29 @@
 # A computed column has no `input`, but a list of trees as its `formula`: the number that each case
 # is about, or what must be "true".
 card_cases <- function(card) {
+  # A step that has no formula is named as in the segment's own card.
+  lapply(card[["segments"]]$cards, card_cases)
   rows <- row_program(card, card$recipe$program)
   lapply(rlang::set_names(card$recipe$outputs), function(column) {
     output <- rows$outputs[[column]]
     path <- prune_ops(rows$ops, output)
     first <- Find(function(op) op$type != "fill", path$ops)
-    cases <- if (length(path$inputs) == 1 && first$type %in% c("cut", "lookup")) {
-      probed_cases(path, first, output, rows$inputs[[path$inputs]])
-    } else {
-      rlang::try_fetch(computed_cases(path$ops), prepline_no_formula = function(error) {
+    cases <- rlang::try_fetch(
+      if (is_segmented(card) && column != card$segments$column) {
+        segmented_cases(card, column)
+      } else if (length(path$inputs) == 1 && first$type %in% c("cut", "lookup")) {
+        probed_cases(path, first, output, rows$inputs[[path$inputs]])
+      } else {
+        computed_cases(path$ops)
+      },
+      prepline_no_formula = function(error) {
         stop_prepline("dialect", column = column, c(
           "The bins of {.var {column}} cannot be stated exactly in its raw values, because of step
            {error$step}, {.fn {card$recipe$steps[[error$step]]$type}}.",
           i = "Leave the column out of that step, or do that step's work before the card."
         ))
-      })
-    }
+      }
+    )
     take_rows(cases, !card$table$flag[cases$row] %in% "an error")
   })
 }
@@ -57,6 +64,30 @@ computed_cases <- function(ops) {
     cases <- take_rows(cases, !vapply(cases$formula, identical, TRUE, list(value = 0)))
   }
   cases$input <- NA_character_
+  cases
+}
+
+# A case for each bin of each segment's card.
+segmented_cases <- function(card, column) {
+  table <- card$table
+  cards <- card$segments$cards
+  ops <- card$recipe$program$ops
+  chooser <- ops[[binning_positions(card, ops)[[1]]]]
+  tests <- Map(function(own, number) {
+    is_own <- entries_formula(c(chooser, list(earlier = list())), card$bin_rows[[1]] == 1 + number)
+    if (!column %in% own$recipe$outputs) {
+      return(list(is_own))
+    }
+    rows <- row_program(own, own$recipe$program)
+    binning <- column_maker(rows$ops, rows$outputs[[column]])
+    lapply(setdiff(which(own$table$column == column), 1), function(row) {
+      tree_call("&", list(is_own, entries_formula(binning, binning$values == row)))
+    })
+  }, cards, seq_along(cards))
+  rows <- setdiff(which(table$column == column), 1)
+  cases <- new_cases(rep(c("true", "other"), c(length(rows), 1)))
+  cases[c("input", "row")] <- list(NA_character_, c(rows, max(rows)))
+  cases$formula <- c(do.call(c, tests), list(NULL))
   cases
 }
 

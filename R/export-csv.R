@@ -11,7 +11,7 @@
 #' A column that steps computed, such as a ratio, has a `formula` in the raw columns in place of an
 #' `input`, in the language of [add_columns()]. A number divided by zero is infinite, and 0 / 0 is
 #' missing. Each cell of a pair, or of an interaction of categories, has a formula of its own, which
-#' must be `true`. After [set_reasons()] the file also has each column's `reason_code`, any
+#' must be `true`, and so has each bin of a segment. After [set_reasons()] the file also has each column's `reason_code`, any
 #' `reason_text`, and the points that are its `reason_baseline`. [read_card()] reads the file back.
 #'
 #' The test rows take each column through every one of those cases, and through each cut and the
@@ -72,11 +72,12 @@ card_sheet <- function(card) {
     as_text <- function(tree) if (is.null(tree)) NA_character_ else formula_text(tree)
     sheet$formula <- vapply(cases$formula, as_text, "")
   }
-  if (!is.null(card$options[["reasons"]])) {
+  if (!is.null(card$options[["reasons"]]) || is_segmented(card)) {
     reasons <- card_reasons(card)
-    fields <- intersect(c("code", "text", "baseline"), names(reasons))
     at <- c(NA, match(on_card$column[-1], reasons$column))
-    sheet[paste0("reason_", fields)] <- take_rows(reasons[fields], at)
+    sheet$reason_code <- reasons$code[at]
+    sheet$reason_text <- reasons[["text"]][at]
+    sheet$reason_baseline <- c(NA, row_baselines(card)[cases$row[-1]])
   }
   sheet
 }

@@ -44,17 +44,7 @@ write_pmml <- function(card, path) {
   )
   deriver <- pmml_deriver(kinds, absent)
   reasons <- card_reasons(card)
-  group <- match(reasons$code, unique(reasons$code))
-  baselines <- reasons$baseline - reasons$unit * (!duplicated(group)) * group / (2 * max(group))
-  characteristics <- Map(function(cases, column, code, baseline) {
-    input <- if (is_computed_case(cases)) deriver$add(cases$formula[[1]]) else cases$input[[1]]
-    kind <- if (is_computed_case(cases)) "number" else kinds[[input]]
-    xml_element(
-      "Characteristic",
-      name = column, reasonCode = code, baselineScore = baseline,
-      children = pmml_attributes(cases, input, kind, card$table$points, absent)
-    )
-  }, cases, reasons$column, reasons$code, baselines)
+  characteristics <- pmml_characteristics(card, cases, reasons, deriver, absent)
   derived <- deriver$fields()
   method <- switch(card$options[["reasons"]][["baseline"]] %||% "best", best = "max", "mean")
   model <- xml_element(
@@ -66,7 +56,7 @@ write_pmml <- function(card, path) {
       xml_element("MiningSchema", children = mining),
       xml_element("Output", children = pmml_outputs(reasons, inputs)),
       if (length(derived) > 0) xml_element("LocalTransformations", children = derived),
-      xml_element("Characteristics", children = unlist(characteristics))
+      xml_element("Characteristics", children = characteristics)
     )
   )
   schema <- "http://www.dmg.org/PMML-4_4"
@@ -77,6 +67,34 @@ write_pmml <- function(card, path) {
   ))
   write_text(c("<?xml version=\"1.0\" encoding=\"UTF-8\"?>", document), path)
   invisible(card)
+}
+
+pmml_characteristics <- function(card, all_cases, reasons, deriver, absent) {
+  group <- reasons$group
+  nudges <- 10^-cost_digits(card) * (!duplicated(group)) * group / (2 * max(group))
+  points <- card$table$points
+  baselines <- row_baselines(card)
+  unlist(use.names = FALSE, Map(function(cases, column, code, nudge) {
+    input <- if (is_computed_case(cases)) deriver$add(cases$formula[[1]]) else cases$input[[1]]
+    kind <- if (is_computed_case(cases)) "number" else card$recipe$program$inputs[[input]]
+    characteristic <- function(name, code, baseline, points) {
+      xml_element(
+        "Characteristic",
+        name = name, reasonCode = code, baselineScore = baseline,
+        children = pmml_attributes(cases, input, kind, points, absent)
+      )
+    }
+    own <- unique(baselines[cases$row])
+    if (length(own) == 1) {
+      return(characteristic(column, code, own - nudge, points))
+    }
+    # A characteristic has one baseline, so the segments' baselines are another, which is no reason.
+    name <- unused_label(paste(column, "baseline"), c(reasons$column, reasons$code))
+    c(
+      characteristic(column, code, -nudge, points - baselines),
+      characteristic(name, name, min(own) - 1, baselines)
+    )
+  }, all_cases, reasons$column, reasons$code, nudges))
 }
 
 # The first attribute whose predicate holds gives the points, so a range needs only its upper end.

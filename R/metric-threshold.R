@@ -96,13 +96,15 @@ swap_set <- function(truth, old, new, thresholds = NULL, approval = NULL, profit
   counts <- cbind(1, models$old$is_event) * (models$old$weights %||% 1)
   sums <- sum_by_group(counts, 1L + rejects$new + 2L * rejects$old, 4)
   new_table(
-    set = c("both", "swapped out", "swapped in", "neither"), n = sums[, 1], events = sums[, 2],
+    set = swap_names, n = sums[, 1], events = sums[, 2],
     rate = ifelse(sums[, 1] > 0, sums[, 2] / sums[, 1], NA),
     gain = if (!is.null(profit)) {
       c(0, -1, 1, 0) * ((sums[, 1] - sums[, 2]) * profit[["good"]] + sums[, 2] * profit[["bad"]])
     }
   )
 }
+
+swap_names <- c("both", "swapped out", "swapped in", "neither")
 
 approval_threshold <- function(rows, approval) {
   sums <- cumulate(tally_rows(rows))
