@@ -11,16 +11,12 @@
 #' A column that steps computed, such as a ratio, has a `formula` in the raw columns in place of an
 #' `input`, in the language of [add_columns()]. A number divided by zero is infinite, and 0 / 0 is
 #' missing. Each cell of a pair, or of an interaction of categories, has a formula of its own, which
-#' must be `true`. After [set_reasons()] the file also has each column's `reason_code`, any
+#' must be `true`, and so has each bin of a segment. After [set_reasons()] the file also has each column's `reason_code`, any
 #' `reason_text`, and the points that are its `reason_baseline`. [read_card()] reads the file back.
 #'
 #' The test rows take each column through every one of those cases, and through each cut and the
 #' next number above it. For a formula they are found by a search, which also tries zeros and missing
 #' values, and may miss a case that needs several columns at unusual values.
-#'
-#' With segments, the file holds each segment's card in turn, with its own `base` row. A row is
-#' scored by the first card whose `segment_condition` holds: its `segment_column` is `equal` to
-#' `segment`, is `missing`, or is any `other`.
 #'
 #' Text files are UTF-8, with a mark that tells spreadsheets so. A missing value is an empty field,
 #' and text is quoted. Text that a spreadsheet would run as a formula, because it starts with `=`,
@@ -58,15 +54,12 @@ write_card <- function(card, path, tests = TRUE) {
   }
   sheet <- card_sheet(card)
   rows <- if (!is.null(tests)) card_test_rows(card)
-  write_cases(sheet, exact = c("lower", "upper", "segment"))
+  write_cases(sheet, exact = c("lower", "upper"))
   if (!is.null(tests)) write_tests(rows, exact = names(card$program$inputs))
   invisible(card)
 }
 
 card_sheet <- function(card) {
-  if (is_segmented(card)) {
-    return(segment_sheet(card, lapply(segment_cards(card), card_sheet)))
-  }
   base <- c(new_cases("base"), input = NA_character_, row = 1)
   cases <- stack_tables(c(list(base), card_cases(card)))
   on_card <- take_rows(card$table, cases$row)
@@ -79,11 +72,12 @@ card_sheet <- function(card) {
     as_text <- function(tree) if (is.null(tree)) NA_character_ else formula_text(tree)
     sheet$formula <- vapply(cases$formula, as_text, "")
   }
-  if (!is.null(card$options[["reasons"]])) {
+  if (!is.null(card$options[["reasons"]]) || is_segmented(card)) {
     reasons <- card_reasons(card)
-    fields <- intersect(c("code", "text", "baseline"), names(reasons))
     at <- c(NA, match(on_card$column[-1], reasons$column))
-    sheet[paste0("reason_", fields)] <- take_rows(reasons[fields], at)
+    sheet$reason_code <- reasons$code[at]
+    sheet$reason_text <- reasons[["text"]][at]
+    sheet$reason_baseline <- c(NA, row_baselines(card)[cases$row[-1]])
   }
   sheet
 }
