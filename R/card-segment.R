@@ -27,13 +27,7 @@ segment_cards <- function(card) {
   if (!is_segmented(card)) stop_argument("card", "a scorecard with a `segment`", card)
   cards <- card$segments$cards
   if (!is.null(card[["calibrator"]])) cards <- lapply(cards, with_calibrator, card$calibrator)
-  cards <- lapply(cards, with_reasons_of, card)
   rlang::set_names(cards, segment_labels(card$segments$keys))
-}
-
-with_reasons_of <- function(card, other) {
-  card$options$reasons <- other$options[["reasons"]]
-  card
 }
 
 # `fit` makes a card from a formula, some rows and their weights. `source` has all the rows.
@@ -68,8 +62,7 @@ update_segments <- function(card, data, weights, refit, refit_one) {
   # A new segment starts from the card that has scored it so far.
   cards <- old$cards[c(match(keys, old$keys, length(labels)), length(labels))]
   cards <- map_segments(rows, keys, function(i, data, weights) refit_one(cards[[i]], data, weights))
-  segments <- list(column = old$column, keys = keys, cards = cards)
-  with_reasons_of(compile_segments(segments, rows$source), card)
+  compile_segments(list(column = old$column, keys = keys, cards = cards), rows$source)
 }
 
 # `edit_one` edits an ordinary card, given its rows and their weights.
@@ -90,7 +83,7 @@ edit_segment <- function(card, data, weights, segment, edit_one) {
   segments$cards <- map_segments(rows, segments$keys, function(i, data, weights) {
     if (i == at) edit_one(segments$cards[[i]], data, weights) else segments$cards[[i]]
   })
-  with_reasons_of(compile_segments(segments, rows$source), card)
+  compile_segments(segments, rows$source)
 }
 
 segment_source <- function(card, data, weights) {
