@@ -125,8 +125,8 @@ reason_ops <- function(card, n_reasons) {
   remainders <- (is_first * (size - group))[match(card$table$column, reasons$column)]
   ops <- with_bin_values(card, card$program$ops, costs * size + remainders, parts)
   ranks <- lapply(split(parts, group), function(x) tree_call("+", lapply(x, tree_column)))
-  wordings <- without_nulls(list(reasons$code[is_first], reasons[["text"]][is_first]))
-  endings <- c("", "_text")[seq_len(1 + !is.null(reasons[["text"]]))]
+  wordings <- lapply(reasons[intersect(c("code", "text"), names(reasons))], `[`, is_first)
+  endings <- c("", "_text")[seq_along(wordings)]
   tops <- paste0(prefix, "rank ", seq_len(n_reasons), recycle0 = TRUE)
   chosen <- Map(function(k, top, previous) {
     formula <- if (is.na(previous)) quote(rank) else quote(ifelse(rank < previous, rank, 0))

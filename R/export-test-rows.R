@@ -63,7 +63,7 @@ formula_rows <- function(cases, kinds) {
   grid <- value_grid(values, most_probes)
   result <- formula_values(tree, grid)
   case <- or_else(-match(result, special), findInterval(result, cuts, left.open = TRUE))
-  gaps <- new_data_frame(lapply(grid, function(x) ifelse(is.na(x), NA, x == 0)))
+  gaps <- new_data_frame(lapply(grid, function(x) if (is.double(x)) sign(x) else is.na(x)))
   is_new <- function(x) vctrs::vec_duplicate_id(x) == seq_len(nrow(grid))
   is_new_gap <- is_new(gaps) & cumsum(is_new(gaps)) <= 100
   sides <- lapply(names(kinds)[kinds == "number" & length(cuts) > 0], cut_sides, tree, values, cuts)

@@ -46,3 +46,37 @@ special_values <- function(table) {
   at <- which(table$lower == table$upper)
   split(table$lower[at], table$column[at])
 }
+
+# Rows whose risk lies in a ratio and in pairs, with zeros, gaps and hostile levels.
+formula_table <- function(n = 2500, seed = 1) {
+  withr::local_seed(seed)
+  data <- data.frame(
+    debt = sample(c(0:40, NA), n, TRUE), income = sample(c(-2:30, 0, NA), n, TRUE), age = rnorm(n),
+    job = sample(c(hostile_levels[c(2:4, 7:9, 11)], NA), n, TRUE),
+    owner = sample(c(TRUE, FALSE, NA), n, TRUE)
+  )
+  link <- (data$debt > 2 * data$income) %in% TRUE + 0.5 * is.na(data$debt) + 0.4 * data$age +
+    2 * xor(data$age > 0, data$owner %in% TRUE) + (data$job %in% c("NA", "", NA) & is.na(data$owner))
+  transform(data, y = rbinom(n, 1, plogis(link - 2)))
+}
+
+formula_cards <- function(data) {
+  withr::local_options(prepline.quiet = TRUE)
+  computed <- c("burden", "mixed", "debt_over_income", "job_x_owner", "age_x_owner_TRUE")
+  list(
+    steps = fit_scorecard(
+      y ~ ., data, impute_missing(age), add_ratios(debt, with = income),
+      add_interactions(job, age, with = owner),
+      add_columns(
+        burden = debt / income,
+        mixed = ifelse(owner | job == "NA", log(debt) - sqrt(income), -pmin(debt, 9) %% 4) +
+          (job %in% c("", NA) & !is.na(debt)) * sign(age)^2
+      ),
+      force = computed, whole_points = FALSE, bin_woe(min_gain = 0, shape = "free"), signs = FALSE
+    ),
+    pairs = fit_scorecard(y ~ ., data, pairs = 2),
+    segments = fit_scorecard(y ~ ., data, add_columns(burden = debt / income), segment = owner)
+  )
+}
+
+quietly_scored <- function(card, rows, type = "points") suppressMessages(predict(card, rows, type))

@@ -14,7 +14,8 @@ test_that("each fold's card is the one that its rows alone would give", {
     function(x) {
       fit_scorecard(y ~ income + debt, x, add_ratios(debt, with = income), method = "woe")
     },
-    function(x) fit_scorecard(age ~ y + job, x)
+    function(x) fit_scorecard(age ~ y + job, x),
+    function(x) fit_scorecard(y ~ age + debt, x, segment = job, weights = w)
   )
   for (fit in fits) {
     result <- cross_validate(fit(data), data, splits = by_part)$predictions
