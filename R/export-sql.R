@@ -8,7 +8,8 @@
 #' A recipe gives its predictors and then `keep`. A scorecard gives `keep`, each column's points as
 #' `<column>_points`, the `score`, the `probability`, and `reason_1`, `reason_2` and so on. A model
 #' or calibrator gives `keep` and then the `prediction` of a number, the event's `probability`, or a
-#' `probability_<class>` for each class.
+#' `probability_<class>` for each class. A master scale gives `keep`, the `grade` and its
+#' `grade_probability`.
 #'
 #' Lags and windows read only the table that the SQL runs on, which must hold the history they need.
 #'
@@ -43,7 +44,8 @@
 #' @param keep Names of further columns to pass through, such as the key.
 #' @param n_reasons How many reasons a scorecard gives.
 #' @param score The column that a calibrator reads, or one for each class. By default `"score"`, or
-#'   the classes' names.
+#'   the classes' names. For a master scale, the column of probabilities; by default
+#'   `"probability"`.
 #' @param tables For [add_aggregates()] or [add_joined()], the outside table's name in the database,
 #'   in the forms that `table` takes; or a list of them, named by their steps.
 #' @return A string.
@@ -67,11 +69,17 @@ as_sql <- function(x, table, dialect, keep = NULL, n_reasons = 3, score = NULL, 
     recipe = extra$program,
     scorecard = card_program(x, c("terms", "points", "prob", "reasons"), n_reasons),
     calibrator = calibrator_sql_program(x, score),
+    grades = grades_sql_program(x, score %||% "probability"),
     model = x$program
   )
   query <- new_query(table_sql(table, dialect), dialect, c(program$inputs, program$outcome_input))
   keep <- if (is_recipe) extra$keep else unique(keep)
   program_sql(program, query, keep, tables, keep_last = is_recipe)
+}
+
+grades_sql_program <- function(grades, score) {
+  check_string(score)
+  grades_program(grades$table, score)
 }
 
 calibrator_sql_program <- function(calibrator, score) {

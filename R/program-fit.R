@@ -1,7 +1,7 @@
 # What every fit shares: a class, the `version` of its layout, and a `program`.
 
 format_version <- 2L
-fit_kinds <- c("recipe", "scorecard", "calibrator", "model")
+fit_kinds <- c("recipe", "scorecard", "calibrator", "model", "grades")
 
 # Fields are sorted, so that equal fits are identical however they were put together.
 new_fit <- function(kind, fields) {

@@ -63,6 +63,12 @@ knit_print.prepline_calibrator <- function(x, ...) {
 }
 
 #' @exportS3Method knitr::knit_print
+knit_print.prepline_grades <- function(x, ...) {
+  x <- current_fit(x)
+  as_markdown(grades_heading(x), grades_overview(x))
+}
+
+#' @exportS3Method knitr::knit_print
 knit_print.prepline_cv <- function(x, ...) as_markdown(cv_heading(x), x$summary)
 
 #' @exportS3Method knitr::knit_print

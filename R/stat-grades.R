@@ -17,6 +17,10 @@
 #'   or `"less"`, or `"two.sided"`, as in [binom.test()].
 #' @param alpha The level at which a grade is `rejected`.
 #' @param adjust A method of [p.adjust()]; `"none"` judges each grade alone.
+#' @param method `"binomial"` for the exact test, or `"jeffreys"` for the one that banking
+#'   supervisors ask for. Its p-value is the chance that the true rate is at most the probability,
+#'   under the beta distribution with half a row added to each class. It rejects a little more
+#'   readily, so with few events its false alarms may pass `alpha`.
 #' @return A data frame with a row for each `grade` that has rows: `n`, `events`, the `predicted`
 #'   and `observed` rates, its own `p_value`, `p_adjusted`, and whether it is `rejected`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
@@ -27,7 +31,9 @@
 #' test_grades(infert$case, risk, grade = I(c(0.2, 0.4, 0.6)))
 #' @export
 test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL, na_rm = FALSE,
-                        alternative = "greater", alpha = 0.05, group = NULL, adjust = "holm") {
+                        alternative = "greater", alpha = 0.05, group = NULL, adjust = "holm",
+                        method = "binomial") {
+  check_choice(method, c("binomial", "jeffreys"))
   check_choice(adjust, stats::p.adjust.methods)
   check_choice(alternative, c("greater", "less", "two.sided"))
   check_number(alpha, min = 0, max = 1)
@@ -56,14 +62,21 @@ test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL,
   stop_past_limit("grade", length(labels), 1001, "grades", "Give cuts of `prob` in `I()`.")
   table <- rates_by_bin(rows, position)
   x <- bin_evidence(rows, position, table)
+  test <- if (method == "jeffreys") jeffreys_p else binomial_p
   p_value <- mapply(
-    binomial_p, x$events, x$n, tilted(pmin(table$predicted, 1), x$tilt), alternative
+    test, x$events, x$n, tilted(pmin(table$predicted, 1), x$tilt), alternative
   )
   adjusted <- stats::p.adjust(p_value, adjust)
   rlang::inject(new_table(
     grade = labels[table$bin], !!!table[-1], p_value = p_value, p_adjusted = adjusted,
     rejected = adjusted < alpha
   ))
+}
+
+jeffreys_p <- function(events, n, p, alternative) {
+  tail <- function(is_lower) stats::pbeta(p, events + 0.5, n - events + 0.5, lower.tail = is_lower)
+  tails <- c(greater = tail(TRUE), less = tail(FALSE))
+  c(tails, two.sided = 2 * min(tails))[[alternative]]
 }
 
 # Effective counts need not be whole. The beta function gives the binomial's tails at any count.

@@ -14,6 +14,7 @@ stored_fields <- list(
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
   ),
   calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),
+  grades = c("classes", "table", "herfindahl"),
   model = c("classes", built_in_fields)
 )
 

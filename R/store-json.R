@@ -11,7 +11,8 @@
 #' it back.
 #'
 #' @inheritSection write_card Files
-#' @param x A fitted recipe, scorecard or calibrator, or a [fit_model()] with a built-in model.
+#' @param x A fitted recipe, scorecard, calibrator or master scale, or a [fit_model()] with a
+#'   built-in model.
 #' @param path The file's path, such as `fit.json` or `fit.json.gz`.
 #' @return `write_recipe()` returns `x` invisibly, and `read_recipe()` a fit identical to it.
 #' @family ways to ship a fit

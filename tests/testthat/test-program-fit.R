@@ -10,5 +10,5 @@ test_that("a fit's fields have one order, and its kind is checked", {
   fit <- new_fit("model", list(a = 2, b = 1))
   expect_identical(new_fit("model", list(b = 1, a = 2, c = NULL)), fit)
   expect_refusal(gains_table(fit_recipe(~., cars)), "argument", "fitted scorecard")
-  expect_refusal(as_sql(lm(dist ~ speed, cars), "t", "sqlite"), "argument", "calibrator or model")
+  expect_refusal(as_sql(lm(dist ~ speed, cars), "t", "sqlite"), "argument", "model or grades")
 })
