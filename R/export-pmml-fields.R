@@ -17,7 +17,7 @@ pmml_functions <- local({
     bquote(`if`(greaterThan(a, 0), .(size), `if`(lessThan(a, 0), .(-size))))
   }
   c(
-    lapply(c(`+` = "+", `-` = "-", `*` = "*", `^` = "pow", pmin = "min", pmax = "max"), plain),
+    lapply(c(`-` = "-", `^` = "pow", pmin = "min", pmax = "max"), plain),
     lapply(c(
       `<` = "lessThan", `<=` = "lessOrEqual", `>` = "greaterThan", `>=` = "greaterOrEqual",
       `==` = "equal", `!=` = "notEqual"
@@ -61,13 +61,7 @@ pmml_deriver <- function(kinds, absent) {
   }
   add <- function(tree) {
     if (!is.null(tree[["call"]])) {
-      code <- pmml_functions[[tree$call]]
-      apply_to <- function(...) define(pmml_code(code, rlang::set_names(list(...), letters[1:...length()])))
-      args <- lapply(tree$args, operand)
-      while (is.na(tree_functions[[tree$call]]) && length(args) > 2) {
-        args <- c(list(pmml_field(apply_to(args[[1]], args[[2]]))), args[-(1:2)])
-      }
-      do.call(apply_to, args)
+      define(pmml_call(tree$call, lapply(halved_chain(tree)$args, operand)))
     } else if (!is.null(tree[["levels"]])) {
       define(pmml_among(tree, kinds[[tree$column]], absent))
     } else {
@@ -75,6 +69,27 @@ pmml_deriver <- function(kinds, absent) {
     }
   }
   list(add = add, fields = function() unlist(fields))
+}
+
+# An evaluator may compute a missing field again at each use, which down a chain of fields doubles
+# at every link. So a long chain is halved, unless its order would change the rounding.
+halved_chain <- function(tree) {
+  args <- tree$args
+  if (length(args) <= 2 || tree$call %in% c("+", "*", "ifelse")) {
+    return(tree)
+  }
+  halves <- split(args, seq_along(args) > length(args) / 2)
+  tree_call(tree$call, lapply(halves, tree_call, name = tree$call))
+}
+
+pmml_call <- function(name, args) {
+  if (!name %in% c("+", "*")) {
+    return(pmml_code(pmml_functions[[name]], rlang::set_names(args, letters[seq_along(args)])))
+  }
+  names(args) <- paste0("x", seq_along(args))
+  terms <- rlang::syms(names(args))
+  known <- as.call(c(quote(and), lapply(terms, function(x) call("isNotMissing", x))))
+  pmml_code(call("if", known, Reduce(function(a, b) call(name, a, b), terms)), args)
 }
 
 pmml_among <- function(leaf, kind, absent) {

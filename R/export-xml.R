@@ -12,7 +12,8 @@ xml_attributes <- function(...) {
   do.call(paste0, c(list(""), unname(pairs), recycle0 = TRUE))
 }
 
-xml_numbers <- function(x) sub("Inf", "INF", exact_numbers(x))
+# Some evaluators cannot read INF, but all take a number past the largest double for it.
+xml_numbers <- function(x) sub("Inf", "1e999", exact_numbers(x))
 
 xml_text <- function(x) {
   x <- enc2utf8(as.character(x))
