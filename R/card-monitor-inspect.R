@@ -12,14 +12,26 @@ tidy.prepline_monitor <- function(x, detail = "columns", ...) {
 monitor_heading <- function(x) {
   c(
     paste("<prepline monitor>", count_of(nrow(x$periods), "period")),
-    paste("Outcome in training:", attr(x, "outcome"))
+    if (!is.null(attr(x, "outcome"))) paste("Outcome in training:", attr(x, "outcome")),
+    calibration_alarm(x)
   )
+}
+
+without_blanks <- function(table) {
+  if (nrow(table) == 0) table else Filter(function(field) !all(is.na(field)), table)
+}
+
+calibration_alarm <- function(x) {
+  periods <- period_labels(x$periods$period)[which(x$periods$miscalibrated)]
+  if (length(periods) > 0) paste("The predictions miss the outcomes in:", list_some(periods, 10))
 }
 
 monitor_tables <- function(x) {
   list(
-    periods = Filter(function(field) !all(is.na(field)), x$periods),
-    alarms = take_rows(x$columns, which(x$columns$drift | x$columns$reversed > 0))
+    periods = without_blanks(x$periods),
+    alarms = without_blanks(take_rows(
+      x$columns, which(x$columns$drift | x$columns$reversed > 0 | !is.na(x$columns$new_values))
+    ))
   )
 }
 
@@ -31,7 +43,7 @@ print.prepline_monitor <- function(x, ...) {
   if (nrow(alarms) == 0) {
     writeLines("No column has drifted.")
   } else {
-    writeLines("Columns that drifted or have reversed bins:")
+    writeLines("Columns that drifted, or have reversed bins or new values:")
     print(alarms, digits = 3, row.names = FALSE)
   }
   invisible(x)
@@ -43,13 +55,14 @@ plot.prepline_monitor <- function(x, ...) {
   check_no_dots(...)
   worst <- unique(x$columns$column[order(-x$columns$psi)])
   shown <- utils::head(worst, most_bars)
+  has_score <- !all(is.na(x$periods$psi))
   by_period <- function(field) {
     columns <- lapply(shown, function(column) x$columns[[field]][x$columns$column == column])
-    do.call(cbind, c(list(x$periods[[field]]), columns))
+    do.call(cbind, c(list(x$periods[[field]])[has_score], columns))
   }
   psi <- by_period("psi")
   marks <- ifelse(by_period("drift"), sprintf("%.2f", psi), "")
-  plot_grid(pmin(psi, 0.25), period_labels(x$periods$period), c("Score", shown)) +
+  plot_grid(pmin(psi, 0.25), period_labels(x$periods$period), c("Score"[has_score], shown)) +
     ggplot2::geom_text(label = c(marks), size = 3) +
     ggplot2::scale_fill_gradient(
       "PSI",

@@ -1,30 +1,55 @@
-#' Watch a scorecard for drift
+#' Watch a scorecard, model or recipe in use
 #'
-#' Compares rows, period by period, with the training rows as the card recorded them, so the
-#' training data is not needed. Training rows with no outcome, such as rejected applicants, count
-#' in the shares that are expected.
+#' Compares rows, period by period, with a baseline. It raises an alarm when a column or the score
+#' has drifted, a new code has appeared, or the predictions no longer match the outcomes. An alarm
+#' needs a change that is both large enough to matter and too large for chance (p below 0.001), so
+#' neither a small period nor a trivial change in a huge one raises it.
 #'
+#' A scorecard has recorded its training rows, so it needs no other baseline. Those with no outcome,
+#' such as rejected applicants, count in the shares that are expected. A model or a recipe needs its
+#' training rows, or any others, as `reference`. Its prepared columns are then watched, and also the
+#' raw ones that its steps use up. A recipe has no score, so only its columns are watched.
+#'
+#' @section Alarms:
 #' The population stability index (PSI) is `sum((a - e) * log(a / e))` over the actual and expected
 #' shares of a column's bins, or of the training scores' deciles; a bin that is empty on one side
-#' counts as half a row there. `drift` marks a PSI of at least 0.1 that is also too large for chance
-#' (p below 0.001), so that small periods raise no false alarm.
+#' counts as half a row there. `drift` marks a PSI of at least 0.1. Against a `reference`, a column
+#' that no step has binned is cut at its deciles, or into its 12 commonest values and the rest.
+#'
+#' A value is `unseen` if it is a level that the baseline lacked, or a number outside the baseline's
+#' range that is common enough to be a code, such as -999. It is among the `new_values` if it fills
+#' at least 0.5% of a period's rows, or of all the rows.
+#'
+#' For calibration the rows with an outcome are cut into thirds by their prediction. The `gap` is
+#' the mean distance between a third's actual and expected rates, as a share of the expected rate of
+#' the rarer class; for a number, as a share of the outcome's standard deviation. A period is
+#' `miscalibrated` if the gap is at least 0.15, and a test of all its rows or of a third rejects.
+#' That is the test of [test_grades()], or for a number a test of the mean error, with Bonferroni's
+#' adjustment. It allows for the fit's `group`, if the rows have that column.
 #'
 #' A bin is `reversed` if its event rate and another bin's are in the opposite order to their
 #' weights of evidence, by more than chance (one-sided p below 0.001).
 #'
 #' @inheritParams gains_table
+#' @param card A fitted scorecard, model or recipe.
 #' @param data The rows to check, as a data frame or a path. The outcome may be absent, or missing
 #'   in rows that are too young.
 #' @param period A column's name, or a vector, that gives each row's period; up to 1,000 of them.
 #'   Without it all the rows are one period.
 #' @param by The `"year"`, `"quarter"`, `"month"`, `"week"` or `"day"` that dates are grouped into,
 #'   including text such as `"2024-01-31"`.
+#' @param reference The rows to compare with, as a data frame or a path. They need no outcome, and
+#'   are weighted by the fit's own column of weights if they have it.
+#' @param thresholds A named list of any thresholds to change, such as `list(psi = 0.25)`. Those for
+#'   the alarms are `psi`, `calibration`, `new_values` and `alpha`; see [report_verdicts()].
 #' @return A `prepline_monitor`: a list of three data frames, which `tidy()` also gives.
 #'
 #'   * `periods`: `n`, the score's `psi` and `drift`, the mean `score` and its `shift` in points;
-#'     and over the rows with an outcome, `gini` and the `actual` and `expected` event rates.
+#'     and over the rows with an outcome, `gini`, the `actual` and `expected` event rates or means,
+#'     their `gap`, and whether the period is `miscalibrated`. Against a `reference`, the score is
+#'     the prediction. With more than two classes only the columns are watched.
 #'   * `columns`: for each period and column, `psi`, `drift`, the `shift` in points, the shares of
-#'     `missing` and `unseen` values, and the number of `reversed` bins.
+#'     `missing` and `unseen` values, the number of a card's `reversed` bins, and any `new_values`.
 #'   * `bins`: for each period and bin, `n`, its `share` and `rate` beside those of training, and
 #'     whether it is `reversed`.
 #'
@@ -39,121 +64,139 @@
 #' watch <- monitor(card, recent, period = quarter)
 #' watch
 #' plot(watch)
+#'
+#' fit <- fit_model(mpg ~ wt + hp, mtcars)
+#' monitor(fit, transform(mtcars, wt = 2 * wt), reference = mtcars)
 #' @export
-monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tables = NULL) {
-  card <- as_fit(card, "scorecard")
-  data <- fit_table(
-    card$recipe, data, unlist(lapply(rlang::enquos(period, weights), mentioned_names))
-  )
+monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tables = NULL,
+                    reference = NULL, thresholds = NULL) {
+  fit <- as_fit(card, c("scorecard", "model", "recipe"))
+  recipe <- recipe_of(fit)
+  data <- fit_table(recipe, data, unlist(lapply(rlang::enquos(period, weights), mentioned_names)))
   check_table(data)
   check_choice(by, period_units)
+  limits <- alarm_limits(thresholds)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")
-  weights <- sample_weights(card$recipe, data, if (!missing(weights)) rlang::enquo(weights))
-  is_event <- sample_classes(card$recipe, data)
-  program <- row_program(card, card$program)
-  table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")
+  weights <- sample_weights(recipe, data, if (!missing(weights)) rlang::enquo(weights))
   periods <- row_periods(rlang::enquo(period), data, by)
-  rows <- drift_rows(periods$number, periods$labels, weights, is_event)
-  result <- run_ops(table, c(card$program$outputs["score"], risk_output(card)))
-  check_joined_keys(table, which(result$unseen > 0))
-  scores <- result$columns
-  report <- function(column, output) column_report(column, output, card, table, rows)
-  columns <- Map(report, card$recipe$outputs, program$outputs)
+  look <- look_at(fit, data, tables, monitor_baseline(fit, reference, tables))
+  watch <- watch_rows(look, watched_rows(recipe, data, periods, weights, limits))
+  watch$bins[c("known", "events")] <- NULL
+  outcome <- if (!is.null(recipe$outcome$type)) format_outcome(recipe$outcome)
+  structure(watch, class = "prepline_monitor", outcome = outcome)
+}
+
+# drift_rows() for a table. Several classes have no rate, so their outcome is left unknown.
+watched_rows <- function(recipe, data, periods, weights, limits) {
+  truth <- sample_truth(recipe, data)
+  outcome <- if (!is.factor(truth)) {
+    replace(truth, is.infinite(truth), NA)
+  } else if (nlevels(truth) == 2) {
+    as.integer(truth) - 1
+  } else {
+    rep(NA_real_, nrow(data))
+  }
+  is_number <- identical(recipe$outcome$type, "numeric")
+  rows <- drift_rows(periods$number, periods$labels, weights, outcome, is_number, limits)
+  group <- intersect(recipe$design[["group"]], names(data))
+  if (length(group) == 1) rows$group <- c(vctrs::vec_group_id(comparable(column_of(data, group))))
+  rows
+}
+
+# What a fit makes of some rows, whatever their periods:
+#
+#   predicted  each row's prediction, if the fit gives any
+#   score      each row's `value` and `band`, the `sign` with which risk follows it, and the
+#              baseline's `n` by band and its `mean`
+#   columns    for each column, each row's `bin`, the `baseline` table of bins, which rows are
+#              `missing`, and the `strangers`: the `rows` with `values` that the baseline lacked
+#   unit       the baseline's weight over its effective size, if it is known
+look_at <- function(fit, data, tables, baseline) {
+  if (is.null(baseline)) {
+    card_look(fit, data, tables)
+  } else {
+    reference_look(fit, data, tables, baseline)
+  }
+}
+
+# The three tables of monitor(), without the periods that have no weight.
+watch_rows <- function(look, rows) {
+  columns <- Map(function(name, x) column_report(name, x, rows, look$unit), names(look$columns), look$columns)
   tables <- list(
-    periods = score_report(card, scores[[1]], scores[[2]], rows),
+    periods = score_report(look, rows),
     columns = stack_tables(c(list(monitor_fields$columns), lapply(columns, `[[`, "columns"))),
     bins = stack_tables(c(list(monitor_fields$bins), lapply(columns, `[[`, "bins")))
   )
   has_rows <- tables$periods$n > 0
-  tables <- lapply(tables, function(table) {
+  lapply(tables, function(table) {
     table <- take_rows(table, order(ifelse(has_rows[table$period], table$period, NA), na.last = NA))
-    table$period <- periods$labels[table$period]
+    table$period <- rows$labels[table$period]
     table
   })
-  structure(tables, class = "prepline_monitor", outcome = format_outcome(card$recipe$outcome))
 }
 
 monitor_fields <- list(
   columns = new_table(
     period = integer(), column = "", psi = 0, drift = NA, shift = 0, missing = 0, unseen = 0,
-    reversed = 0L
+    reversed = 0L, new_values = ""
   ),
   bins = new_table(
     period = integer(), column = "", bin = "", n = 0, share = 0, training_share = 0, rate = 0,
-    training_rate = 0, reversed = NA
+    training_rate = 0, reversed = NA, known = 0, events = 0
   )
 )
 
-# One column against the card's record of training. The bound `table` gives each row's row of the
-# card as `output`.
-column_report <- function(column, output, card, table, rows) {
-  at <- setdiff(which(card$table$column == column), 1)
-  own <- take_rows(card$table, at)
-  own[c("n", "share")] <- take_rows(card_applicants(card)[c("n", "share")], at)
-  bin <- match(run_ops(table, output)$columns[[1]], at)
-  drift <- measure_drift(rows, bin, own$n, training_unit(card))
+column_report <- function(column, seen, rows, unit) {
+  own <- seen$baseline
+  drift <- measure_drift(rows, seen$bin, own$n, unit)
   bins <- drift$bins
-  by_period <- function(x) matrix(x, length(at))
-  reversed <- lapply(split(bins, bins$period), function(x) {
-    find_reversed(own$woe, x$known, x$events)
-  })
-  input <- prune_ops(card$recipe$program$ops, column)$inputs[[1]]
-  is_missing <- vctrs::vec_detect_missing(table$columns[[input]])
-  cases <- cbind(is_missing, is_unseen(table, output, input)) * rows$counts[, 1]
-  shares <- sum_by_group(cases, rows$sample, length(rows$labels)) / drift$samples$n
+  by_period <- function(x) matrix(x, nrow(own))
+  share <- proportions(own$n)
+  reversed <- if (all(is.na(own$risk))) NA else reversed_bins(rows, bins, own$risk)
+  new <- new_values(rows, seen$strangers, sum(own$n) / (unit %||% 1))
+  gaps <- sum_by_group(cbind(seen$missing * rows$counts[, 1]), rows$sample, length(rows$labels))
+  bins <- new_table(
+    period = bins$period, column = column, bin = own$bin, n = bins$n, share = bins$share,
+    training_share = share, rate = bins$rate, training_rate = own$rate, reversed = reversed,
+    known = bins$known, events = bins$events
+  )
   list(
     columns = new_table(
       period = drift$samples$period, column = column, psi = drift$samples$psi,
-      drift = drift$samples$drift,
-      shift = colSums((by_period(bins$share) - own$share) * own$points),
-      missing = shares[, 1], unseen = shares[, 2], reversed = vapply(reversed, sum, 0L)
+      drift = drift$samples$drift, shift = colSums((by_period(bins$share) - share) * own$points),
+      missing = c(gaps) / drift$samples$n, unseen = new$weight / drift$samples$n,
+      reversed = as.integer(colSums(by_period(bins$reversed))), new_values = new$values
     ),
-    bins = new_table(
-      period = bins$period, column = column, bin = own$bin, n = bins$n, share = bins$share,
-      training_share = own$share, rate = bins$rate, training_rate = own$rate,
-      reversed = unlist(reversed)
-    )
+    bins = bins
   )
 }
 
-score_report <- function(card, score, probability, rows) {
-  applicants <- card_applicants(card)
-  scores <- applicants$scores
-  cuts <- band_starts(scores, 10)[-1]
-  band <- function(score) findInterval(score, cuts) + 1
-  baseline <- c(sum_by_group(cbind(scores$n), band(scores$lower), length(cuts) + 1))
+score_report <- function(look, rows) {
+  by_sample <- function(x) c(sum_by_group(cbind(x), rows$sample, length(rows$labels)))
+  mean_of <- function(x, weights) or_else(by_sample(weights * x) / by_sample(weights), NA_real_)
   counts <- rows$counts
-  totals <- cbind(counts, counts[, 1] * score, counts[, 2] * probability)
-  totals <- sum_by_group(totals, rows$sample, length(rows$labels))
-  gini <- vapply(split(seq_along(score), rows$sample), function(at) {
-    grouped_gini(-score[at], counts[at, 3], counts[at, 2] - counts[at, 3])
+  table <- new_table(
+    period = seq_along(rows$labels), n = by_sample(counts[, 1]), psi = NA_real_, drift = NA,
+    score = NA_real_, shift = NA_real_, gini = NA_real_,
+    actual = mean_of(or_else(rows$outcome, 0), counts[, 2]), expected = NA_real_, gap = NA_real_,
+    miscalibrated = NA
+  )
+  score <- look$score
+  if (is.null(score)) {
+    return(table)
+  }
+  table[1:4] <- measure_drift(rows, score$band, score$n, look$unit)$samples
+  table$score <- mean_of(score$value, counts[, 1])
+  table$shift <- table$score - score$mean
+  table$expected <- mean_of(look$predicted, counts[, 2])
+  known <- known_by_sample(rows)
+  is_ranked <- lengths(known) > 0 & !rows$is_number
+  table$gini[is_ranked] <- vapply(known[is_ranked], function(at) {
+    events <- counts[at, 3]
+    or_else(grouped_gini(score$sign * score$value[at], events, counts[at, 2] - events), NA_real_)
   }, 0)
-  mean_score <- totals[, 4] / totals[, 1]
-  rlang::inject(new_table(
-    !!!measure_drift(rows, band(score), baseline, training_unit(card))$samples,
-    score = mean_score, shift = mean_score - sum(applicants$share * card$table$points),
-    gini = or_else(gini, NA_real_), actual = or_else(totals[, 3] / totals[, 2], NA_real_),
-    expected = or_else(totals[, 5] / totals[, 2], NA_real_)
-  ))
-}
-
-# Which rows hold a level that the first lookup of `input` on the way to `output` did not know.
-is_unseen <- function(table, output, input) {
-  ops <- prune_ops(table$ops, output)$ops
-  first <- Position(function(op) op$type == "lookup" && op$input == input, ops)
-  if (is.na(first)) {
-    return(FALSE)
-  }
-  keys <- ops[[first]]$keys
-  flag <- op_lookup(input, keys, c(double(length(keys) + 1), 1))
-  table$ops <- c(ops[seq_len(first - 1)], list(flag))
-  run_ops(table, input)$columns[[1]] == 1
-}
-
-# The training rows' weight over their effective size, or NULL without sampling weights.
-training_unit <- function(card) {
-  outcome <- card$recipe$outcome
-  if (!is.null(outcome$information)) {
-    sum(outcome$weights / outcome$information) / sum(outcome$weights)
-  }
+  gaps <- lapply(known, calibration_gap, rows, look$predicted)
+  table$gap <- pluck_all(gaps, "gap", 0)
+  table$miscalibrated <- pluck_all(gaps, "is_alarm", TRUE)
+  table
 }

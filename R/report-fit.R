@@ -40,20 +40,6 @@ steps_section <- function(x) {
   c(list(step_overview(recipe), `What was done to each column, and why` = history), details)
 }
 
-# The bins of every column, the most informative first.
-ranked_bins <- function(x) {
-  table <- if (is_card(x)) {
-    take_rows(x$table, -1)
-  } else {
-    steps <- Filter(function(step) step$type == "bin_woe", recipe_of(x)$steps)
-    if (length(steps) > 0) stack_tables(lapply(steps, `[[`, "table"))
-  }
-  if (NROW(table) > 0) {
-    iv <- stats::ave(or_else(table$iv, 0), table$column, FUN = sum)
-    take_rows(table, order(-iv, table$column))
-  }
-}
-
 bins_section <- function(x) {
   table <- ranked_bins(x)
   if (is.null(table)) {
@@ -116,9 +102,9 @@ model_section <- function(fit) {
 card_section <- function(card) {
   list(
     card$table[c("column", "bin", "points")],
-    `Training scores` = plot(card, "scores"),
+    `Training scores` = if (!is_numeric_card(card)) plot(card, "scores"),
     Coefficients = card$coefficients,
-    Gains = gains_table(card),
+    `Gains on the training rows` = if (!is_numeric_card(card)) gains_table(card),
     `Columns left out` = if (nrow(card$excluded) > 0) card$excluded
   )
 }

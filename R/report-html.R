@@ -2,8 +2,12 @@
 
 most_shown_rows <- 1000
 
+printable_text <- function(x) {
+  gsub("[[:cntrl:]]", " ", iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8", sub = "?"))
+}
+
 html_text <- function(x) {
-  x <- gsub("[[:cntrl:]]", " ", iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8", sub = "?"))
+  x <- printable_text(x)
   stringi::stri_replace_all_fixed(
     x, c("&", "<", ">", "\""), c("&amp;", "&lt;", "&gt;", "&quot;"), vectorize_all = FALSE
   )
@@ -61,13 +65,16 @@ blocks_html <- function(blocks) {
 table_html <- function(table) {
   shown <- take_rows(table, seq_len(min(nrow(table), most_shown_rows)))
   classes <- ifelse(vapply(shown, is.numeric, TRUE), " class=\"number\"", "")
-  cells <- Map(function(x, text, class, has_bars) {
+  is_verdicts <- isTRUE(attr(table, "is_verdicts"))
+  cells <- Map(function(x, text, class, has_bars, is_verdict) {
+    if (is_verdict) class <- sprintf(" class=\"verdict %s\"", html_text(sub(" ", "-", x)))
     if (has_bars) {
       share <- or_else(abs(x) / max(abs(x), 1e-300, na.rm = TRUE), 0)
       class <- sprintf(" class=\"number bar\" style=\"background-size: %.0f%% 70%%\"", 100 * share)
     }
     html_tag("td", html_text(text), class)
-  }, shown, format_cells(shown), classes, names(shown) %in% attr(table, "bars"))
+  }, shown, format_cells(shown), classes, names(shown) %in% attr(table, "bars"),
+  is_verdicts & names(shown) == "Verdict")
   head <- html_tag("tr", paste(html_tag("th", html_text(names(shown)), classes), collapse = ""))
   rows <- paste(html_tag("tr", do.call(paste0, unname(cells))), collapse = "\n")
   content <- html_tag("table", paste0(html_tag("thead", head), html_tag("tbody", rows)))
@@ -76,11 +83,17 @@ table_html <- function(table) {
   c(html_tag("div", content, class), html_tag("p", note))
 }
 
-plot_html <- function(plot, name) {
+# Gives the picture's size in inches.
+save_picture <- function(plot, file) {
   inches <- attr(plot, "inches") %||% c(7.5, 5)
+  ggplot2::ggsave(file, plot, width = inches[[1]], height = inches[[2]], dpi = 120, bg = "white")
+  inches
+}
+
+plot_html <- function(plot, name) {
   file <- tempfile(fileext = ".png")
   on.exit(unlink(file))
-  ggplot2::ggsave(file, plot, width = inches[[1]], height = inches[[2]], dpi = 120, bg = "white")
+  inches <- save_picture(plot, file)
   sprintf(
     "<img alt=\"%s\" width=\"%.0f\" src=\"data:image/png;base64,%s\">",
     html_text(trimws(paste("Plot", name))), 96 * inches[[1]],

@@ -2,23 +2,27 @@
 
 performance_section <- function(samples) {
   is_binary <- identical(samples$outcome$type, "binary")
-  rows <- Filter(function(x) length(unique(x$truth)) > 1 && !anyNA(x$score), samples$rows)
+  crossed <- crossed_list(samples)
+  rows <- Filter(function(x) length(unique(x$truth)) > 1, c(samples$rows, crossed))
   if (length(rows) == 0) {
     return(NULL)
   }
   unjudged <- setdiff(samples$labels, names(rows))
   too_few <- paste0("Too few outcomes are known to judge ", list_some(unjudged, 10), ".")
-  notes <- c(samples$note, if (length(unjudged) > 0) too_few)
+  flatter <- "Figures from training rows flatter the fit; the column source says which they are."
+  notes <- c(samples$note, flatter, if (length(unjudged) > 0) too_few)
   by_sample <- function(f, ...) {
     lapply(rows, function(x) f(x$truth, x$score, weights = x$weights, ...))
   }
   figures <- lapply(by_sample(metric_all), function(x) rlang::set_names(x$value, x$metric))
   figure <- function(name) vapply(figures, `[`, 0, name, USE.NAMES = FALSE)
   table <- new_table(sample = names(rows), n = vapply(rows, function(x) sum(x$weights), 0))
+  source <- pluck_all(rows, "source", "")
   if (!is_binary) {
     usual <- c("rmse", "mae", "r_squared", "auc", "log_loss", "accuracy")
     shown <- intersect(usual, names(figures[[1]]))
-    return(list(notes, new_data_frame(c(table, lapply(rlang::set_names(shown), figure)))))
+    figures <- c(lapply(rlang::set_names(shown), figure), list(source = source))
+    return(list(notes, new_data_frame(c(table, figures))))
   }
   intervals <- stack_tables(by_sample(test_auc))
   table[c("gini", "gini_low", "gini_high", "ks", "brier")] <- list(
@@ -27,16 +31,39 @@ performance_section <- function(samples) {
   )
   table$actual <- vapply(rows, function(x) row_mean(as.integer(x$truth) - 1, x$weights), 0)
   table$expected <- vapply(rows, function(x) row_mean(x$score, x$weights), 0)
+  table$source <- source
   pictured <- function(curves) plot(joined_curves(utils::tail(curves, 8)))
   list(
     c(
       notes, "The intervals are at 95%.",
       if (length(rows) > 8) "The curves show the last eight samples."
     ),
-    table, Gini = plot_ginis(table), ROC = pictured(by_sample(curve_roc)),
+    table, `Gains: the event rate among the safest rows with an outcome` = gains_by_source(samples),
+    Gini = plot_ginis(table), ROC = pictured(by_sample(curve_roc)),
     KS = pictured(by_sample(curve_ks)),
     Calibration = pictured(by_sample(curve_calibration, method = "quantile"))
   )
+}
+
+crossed_list <- function(samples) {
+  if (!is.null(samples$crossed[["rows"]])) {
+    rlang::set_names(samples$crossed["rows"], samples$crossed$name)
+  }
+}
+
+# Equal scores are taken in proportion, so that every table is cut at the same shares.
+gains_by_source <- function(samples) {
+  wholes <- lapply(unname(samples$parts), function(part) scored_samples(part, part$whole))
+  wholes <- unlist(wholes, recursive = FALSE)
+  names(wholes) <- sprintf("%s (%s)", names(wholes), pluck_all(wholes, "source", ""))
+  rows <- Filter(function(x) length(x$truth) > 0, append(wholes, crossed_list(samples), 1))
+  shares <- 1:10 / 10
+  rates <- lapply(rows, function(x) {
+    sums <- rowsum(cbind(x$weights, x$weights * (as.integer(x$truth) - 1)), x$score)
+    n <- shares * sum(sums[, 1])
+    stats::approx(c(0, cumsum(sums[, 1])), c(0, cumsum(sums[, 2])), n, rule = 2)$y / n
+  })
+  new_data_frame(c(list(`share taken` = format_percent(shares)), rates))
 }
 
 # Curves of different rows, as the curves of several models.
@@ -85,8 +112,8 @@ stability_section <- function(samples) {
   c(
     list(
       sprintf(
-        "PSI is against %s. Drift is a PSI of at least 0.1 that is too large for chance.",
-        samples$baseline
+        "PSI is against %s. Drift is a PSI of at least %s that is too large for chance.",
+        samples$baseline, samples$limits$psi
       ),
       `PSI of the score` = samples$psi,
       `PSI of each column, the least stable first` = take_rows(psi, match(worst, psi$column))

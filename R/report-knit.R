@@ -73,7 +73,7 @@ knit_print.prepline_monitor <- function(x, ...) {
   tables <- monitor_tables(x)
   as_markdown(
     monitor_heading(x), tables$periods,
-    `Columns that drifted or have reversed bins` = tables$alarms
+    `Columns that drifted, or have reversed bins or new values` = tables$alarms
   )
 }
 

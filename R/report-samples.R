@@ -1,144 +1,169 @@
 most_samples <- 60
 
-# The report's evidence: each sample's `truth`, `score` and `weights` as `rows`, the tables
-# `columns` and `bins` by sample, the scores' `psi`, and a `note` on where the scores come from.
-judge_samples <- function(x, data, period, by, model, tables) {
+# The report's evidence:
+#
+#   parts     for each table, its `name`, `source`, `truth` and `look`, and what monitor() sees in
+#             the `whole` of it and in each of its `periods`
+#   crossed   the training table's cross-validated `rows`, or a `note` on why there are none
+#   rows      each sample's `truth`, `score` and `weights`, with its `labels` and `sources`
+#   psi, columns, bins   monitor()'s tables, by sample
+judge_samples <- function(x, data, period, by, model, tables, options) {
   recipe <- recipe_of(x)
-  parts <- Map(function(table, name) {
-    if (nrow(table) == 0) stop_prepline("empty", "The table {.val {name}} has no rows.")
-    periods <- row_periods(period, table, by)
-    labels <- trimws(paste(if (length(data) > 1) name, periods$labels))
-    if (rlang::quo_is_null(period)) labels <- name
-    list(
-      table = table, sample = factor(labels[periods$number], labels),
-      truth = sample_truth(recipe, table),
-      weights = sample_weights(recipe, table)
-    )
-  }, data, names(data))
-  all <- lapply(rlang::set_names(c("sample", "truth", "weights")), function(field) {
-    join_parts(lapply(parts, `[[`, field))
-  })
-  labels <- levels(all$sample)
+  for (name in names(data)) {
+    if (nrow(data[[name]]) == 0) stop_prepline("empty", "The table {.val {name}} has no rows.")
+  }
+  roles <- table_roles(x, data, options$training)
+  first <- data[[roles$first]]
+  fit <- if (fit_kind(x) == "recipe") stand_in_model(x, first, model, tables) else x
+  baseline <- if (!is_card(x)) monitor_baseline(fit, first, tables)
+  periods <- Map(named_periods, data, names(data), list(period), by, length(data) > 1)
+  labels <- unlist(lapply(periods, `[[`, "labels"), use.names = FALSE)
   stop_past_limit("period", length(labels), most_samples, "parts", "Choose a longer `by`.")
-  judged <- if (is_card(x)) {
-    judge_card(x, parts, tables)
-  } else {
-    judge_recipe(x, parts, all, model, tables)
-  }
-  counted <- which(!is.na(all$truth) & all$weights > 0)
-  scored <- list(truth = all$truth, score = judged$score, weights = all$weights)
-  rows <- lapply(split(counted, all$sample[counted]), take_rows, table = scored)
-  c(judged, list(rows = rows, labels = labels, outcome = recipe$outcome))
-}
-
-join_parts <- function(parts) vctrs::vec_c(!!!unname(parts))
-
-judge_card <- function(card, parts, tables) {
-  watches <- lapply(parts, function(part) monitor(card, part$table, !!part$sample, tables = tables))
-  gathered <- function(name) {
-    table <- stack_tables(lapply(watches, `[[`, name))
-    replace(table, "period", list(as.character(table$period)))
-  }
-  scores <- lapply(parts, function(part) {
-    predict(card, part$table, training = if_recognised, tables = tables)
-  })
+  parts <- Map(function(table, name, periods, source) {
+    look <- look_at(fit, table, tables, baseline)
+    watch <- function(periods) {
+      rows <- watched_rows(recipe, table, periods, sample_weights(recipe, table), options$limits)
+      c(watch_rows(look, rows), list(rows = rows))
+    }
+    whole <- watch(list(number = rep(1L, nrow(table)), labels = name))
+    list(
+      name = name, source = source, table = table, truth = sample_truth(recipe, table), look = look,
+      whole = whole, periods = if (rlang::quo_is_null(period)) whole else watch(periods)
+    )
+  }, data, names(data), periods, roles$sources)
+  gathered <- function(name) stack_tables(lapply(parts, function(part) part$periods[[name]]))
+  psi <- gathered("periods")[c("period", "n", "psi", "drift")]
   list(
-    score = join_parts(scores), psi = gathered("periods")[c("period", "n", "psi", "drift")],
-    columns = gathered("columns"), bins = gathered("bins"), baseline = "the training rows"
+    parts = parts, labels = labels, outcome = recipe$outcome, limits = options$limits,
+    group = recipe$design[["group"]],
+    rows = unlist(lapply(unname(parts), function(x) scored_samples(x, x$periods)), FALSE),
+    crossed = if (options$cross_validate) crossed_rows(x, parts[[roles$first]], roles$is_own),
+    psi = if (!all(is.na(psi$psi))) psi, columns = gathered("columns"), bins = gathered("bins"),
+    baseline = if (is_card(x)) "the training rows" else paste("the table", names(data)[roles$first]),
+    note = c(roles$notes, if (fit_kind(x) == "recipe" && fit_kind(fit) == "model") {
+      paste(
+        "A recipe gives no score. These figures are for a model fitted to",
+        paste0(names(data)[roles$first], ".")
+      )
+    })
   )
 }
 
-# For a model, or for a recipe, which is judged through a model fitted to the first table. `all` has
-# the `sample`, `truth` and `weights` of all the parts' rows.
-judge_recipe <- function(x, parts, all, model, tables) {
-  recipe <- recipe_of(x)
-  first <- parts[[1]]
-  first_name <- names(parts)[[1]]
-  prepared <- lapply(parts, function(part) {
-    predict(recipe, part$table, training = if_recognised, tables = tables)
-  })
-  kinds <- output_kinds(recipe$program)
-  usable <- names(which(kinds != "time" & kinds != "other"))
-  fit <- if (fit_kind(x) == "model") {
-    x
-  } else if (!all(is.na(first$truth))) {
-    weights <- if (!all(first$weights == 1)) first$weights
-    ignored <- setdiff(recipe$outputs, usable)
-    with_own_seed(1, {
-      fit_on_prepared(recipe, first$table, prepared[[1]], first$truth, weights, model, ignored)
-    })
-  }
-  score <- if (!is.null(fit)) {
-    join_parts(lapply(parts, function(part) {
-      predict_model(fit, part$table, training = if_recognised, tables = tables)
-    }))
-  }
-  rate <- all$truth
-  if (is.factor(rate)) rate <- if (nlevels(rate) == 2) as.integer(rate) - 1 else NA
-  rate <- rep_len(rate, length(all$sample))
-  rows <- drift_rows(as.integer(all$sample), levels(all$sample), all$weights, rate)
-  is_first <- seq_along(all$sample) <= nrow(first$table)
-  bins <- ranked_bins(recipe)
-  drifts <- lapply(union(intersect(bins$column, usable), usable), function(column) {
-    values <- lapply(prepared, function(table) {
-      if (is.numeric(table[[column]])) as_numbers(table[[column]]) else column_of(table, column)
-    })
-    if (!is.numeric(values[[1]]) && length(unique(lapply(values, class))) > 1) {
-      values <- lapply(values, as.character)
-    }
-    woe <- if (!is.null(bins)) take_rows(bins, bins$column == column)
-    column_drift(column, join_parts(values), rows, is_first, woe)
-  })
-  list(
-    score = score %||% rep(NA_real_, length(is_first)),
-    psi = if (is.vector(score)) column_drift("score", score, rows, is_first, NULL)$columns[-2],
-    columns = stack_tables(lapply(drifts, `[[`, "columns")),
-    bins = stack_tables(lapply(drifts, `[[`, "bins")),
-    baseline = paste("the table", first_name),
-    note = if (fit_kind(x) == "model") {
-      "Figures for the rows that the model was trained on flatter it."
-    } else {
-      sprintf("A recipe gives no score. These figures are for a model fitted to %s.", first_name)
-    }
-  )
+named_periods <- function(table, name, period, by, is_one_of_many) {
+  periods <- row_periods(period, table, by)
+  labels <- trimws(paste(if (is_one_of_many) name, periods$labels))
+  replace(periods, "labels", list(if (rlang::quo_is_null(period)) name else labels))
 }
 
-# One column's shares, rates and PSI by sample, over bins that the first table decides.
-column_drift <- function(column, values, rows, is_first, woe) {
-  bin <- report_binning(values[is_first], woe)(values)
-  baseline <- sum_by_group(cbind(rows$counts[is_first, 1]), as.integer(bin)[is_first], nlevels(bin))
-  drift <- measure_drift(rows, as.integer(bin), c(baseline))
-  bins <- take_rows(drift$bins, drift$bins$bin %in% drift$bins$bin[drift$bins$n > 0])
+# The rows with an outcome in each sample of a part's `watch`.
+scored_samples <- function(part, watch) {
+  weights <- watch$rows$counts[, 1]
+  counted <- which(!is.na(part$truth) & weights > 0 & !is.null(part$look$predicted))
+  labels <- watch$rows$labels
+  by_sample <- split(counted, factor(watch$rows$sample[counted], seq_along(labels)))
+  lapply(rlang::set_names(by_sample, labels), function(at) {
+    list(
+      truth = part$truth[at], score = vctrs::vec_slice(part$look$predicted %||% double(), at),
+      weights = weights[at], source = part$source
+    )
+  })
+}
+
+# Each table's source, which table is the `first` to learn from, and whether that `is_own`: the very
+# table that the fit learned from. In doubt a table counts as training rows, which earn no pass.
+table_roles <- function(x, data, training) {
+  is_own <- vapply(data, has_training_counts, TRUE, x = x)
+  first <- match(TRUE, is_own, 1)
+  # A recipe's model is fitted here, to the first table.
+  if (!training && fit_kind(x) != "recipe") {
+    return(list(first = 1, is_own = FALSE, sources = rep("held out", length(data))))
+  }
+  is_first <- seq_along(data) == first
+  columns <- c(recipe_of(x)$outcome$column, recipe_of(x)$predictors)
+  is_shared <- !is_first & vapply(data, shares_rows, TRUE, data[[first]], columns)
   list(
-    columns = rlang::inject(new_table(period = rows$labels, column = column, !!!drift$samples[-1])),
-    bins = new_table(
-      period = rows$labels[bins$period], column = column, bin = levels(bin)[bins$bin], n = bins$n,
-      share = bins$share, rate = bins$rate
+    first = first, is_own = is_own[[first]],
+    sources = ifelse(is_first | is_shared, "training", "held out"),
+    notes = c(
+      if (!any(is_own) && fit_kind(x) != "recipe") {
+        paste(
+          "The table", names(data)[[first]], "is not the one that the fit learned from, but may",
+          "hold some of its rows, so it counts as training rows. If it holds none, set",
+          "training = FALSE."
+        )
+      },
+      sprintf(
+        "The table %s repeats rows of %s, so it counts as training rows.",
+        names(data)[is_shared], names(data)[[first]]
+      )
     )
   )
 }
 
-# A function that gives values their bins: a binning step's own, the commonest values, or deciles.
-report_binning <- function(reference, woe) {
-  distinct <- sort(unique(reference), method = "radix")
-  if (is.numeric(reference) && NROW(woe) > 0 && all(distinct %in% woe$woe)) {
-    keys <- unique(woe$woe)
-    labels <- vapply(keys, function(key) toString(woe$bin[woe$woe == key]), "")
-  } else if (is.numeric(reference) && length(distinct) > 12) {
-    cuts <- unique(signif(stats::quantile(reference, 1:9 / 10, na.rm = TRUE, names = FALSE), 4))
-    labels <- c(interval_labels(cuts), "(missing)")
-    return(function(x) {
-      bin <- or_else(findInterval(x, cuts, left.open = TRUE) + 1, length(labels))
-      factor(bin, seq_along(labels), labels)
-    })
-  } else {
-    counts <- tabulate(match(reference, distinct), length(distinct))
-    keys <- distinct[sort(utils::head(order(-counts), 12))]
-    labels <- if (is.numeric(keys)) sprintf("%.4g", keys) else as.character(keys)
-    keys <- as.vector(keys)
+has_training_counts <- function(table, x) {
+  recipe <- recipe_of(x)
+  truth <- sample_truth(recipe, table)
+  if (!recipe$n_rows %in% c(nrow(table), sum(!is.na(truth)))) {
+    return(FALSE)
   }
-  labels <- make.unique(c(labels, "(other)", "(missing)"), " #")
-  function(x) {
-    factor(match(as.vector(x), keys, length(keys) + 1) + is.na(x), seq_along(labels), labels)
+  if (!is.factor(truth)) {
+    return(TRUE)
   }
+  counts <- tapply(sample_weights(recipe, table), truth, sum, default = 0)
+  shares <- function(n) proportions(as.double(n))
+  isTRUE(all.equal(shares(counts), shares(recipe$outcome$weights)))
+}
+
+# Whether a table repeats clearly more rows of `training` than that repeats of its own.
+shares_rows <- function(table, training, columns) {
+  columns <- Reduce(intersect, list(columns, names(table), names(training)))
+  if (length(columns) == 0) {
+    return(FALSE)
+  }
+  keys <- function(x) new_data_frame(lapply(as_columns(x, columns), numbers_or_text))
+  pair <- lapply(list(table, training), keys)
+  is_alike <- mapply(function(a, b) typeof(a) == typeof(b), pair[[1]], pair[[2]])
+  pair <- lapply(pair, `[`, is_alike)
+  by_chance <- mean(vctrs::vec_duplicate_detect(pair[[2]]))
+  margin <- 0.05 + 4 * sqrt(by_chance * (1 - by_chance) * (1 / nrow(table) + 2 / nrow(training)))
+  mean(vctrs::vec_in(pair[[1]], pair[[2]])) > by_chance + margin
+}
+
+# A recipe is judged through a model fitted to a table; or by itself, if that has no outcome.
+stand_in_model <- function(recipe, table, model, tables) {
+  truth <- sample_truth(recipe, table)
+  if (all(is.na(truth))) {
+    return(recipe)
+  }
+  prepared <- predict(recipe, table, training = if_recognised, tables = tables)
+  weights <- sample_weights(recipe, table)
+  ignored <- names(which(output_kinds(recipe$program) == "time" |
+    output_kinds(recipe$program) == "other"))
+  with_own_seed(1, {
+    fit_on_prepared(recipe, table, prepared, truth, if (!all(weights == 1)) weights, model, ignored)
+  })
+}
+
+# A card that cannot be built again still gets its report, which says why this part is absent.
+crossed_rows <- function(x, part, is_own) {
+  if (!is_card(x) || !is_own || !is.null(x[["refit"]])) {
+    return(NULL)
+  }
+  tryCatch(
+    {
+      predictions <- cross_validate(x, part$table)$predictions
+      list(
+        name = paste0(part$name, ", cross-validated"),
+        rows = list(
+          truth = part$truth[predictions$row], score = predictions$predicted,
+          weights = part$whole$rows$counts[predictions$row, 1], source = "cross-validated",
+          group = part$whole$rows$group[predictions$row]
+        )
+      )
+    },
+    prepline_error = function(error) {
+      cause <- cli::ansi_strip(rlang::cnd_header(error))[[1]]
+      list(note = paste("The card could not be cross-validated.", cause))
+    }
+  )
 }

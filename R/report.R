@@ -1,6 +1,10 @@
-#' A report for a reviewer, in one HTML file
+#' A validation pack, in one HTML or Excel file
 #'
-#' Shows the first table's profile, what each step did and why, the bins with any edits, and the
+#' Opens with a page of verdicts in plain words, each with its figure, its threshold and its sample;
+#' [report_verdicts()] describes the checks. Every figure says whether it comes from training,
+#' cross-validated or held-out rows.
+#'
+#' The evidence follows. It shows the first table's profile, what each step did and why, the bins with any edits, and the
 #' card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
 #' ROC curve, KS, calibration, the population stability index (PSI) of [monitor()], and the event
 #' rate of each bin.
@@ -10,7 +14,10 @@
 #' a scorecard. Rows without an outcome count only towards stability, and missing or unseen values
 #' follow the fit's own rules.
 #'
-#' The file needs no network and runs no script, and names and levels stay text. It shows each text
+#' An Excel file has a sheet for each section, with the same text, tables and pictures. It needs the
+#' openxlsx package. Names and levels are written as text, never as formulas.
+#'
+#' The HTML file needs no network and runs no script, and names and levels stay text. It shows each text
 #' column's commonest value, and levels with their counts. Long tables scroll, and stop at 1,000
 #' rows.
 #'
@@ -21,11 +28,20 @@
 #' @inheritParams monitor
 #' @inheritSection write_card Files
 #' @param x A fitted recipe, scorecard or model.
-#' @param path The file's path, such as `report.html`.
+#' @param path The file's path, such as `report.html` or `report.xlsx`.
 #' @param data A data frame or a path, or a named list of them with the training rows first.
 #' @param period The name of a column by which to divide every table. There can be up to 60 parts.
 #' @param model For a recipe, a model as for [cross_validate()].
 #' @param title The report's title.
+#' @param subgroups Names of columns, such as a region or a channel, by whose values to judge the
+#'   held-out rows. They need not be predictors. A number with many values is cut into quarters.
+#' @param thresholds A named list of any thresholds to change, such as `list(gini = 0.4)`; see
+#'   [report_verdicts()].
+#' @param training Whether `data` has training rows. They are then the table that the fit learned
+#'   from, or else the first, and any table that repeats its rows. Set `FALSE` if all the rows are
+#'   new to the scorecard or model.
+#' @param cross_validate Whether to run [cross_validate()] on a scorecard's training table, which
+#'   takes about five times as long as the fit did.
 #' @return `write_report()` returns `path` invisibly. `report_sections()` returns a named list of
 #'   sections, each a list of text, data frames and ggplots, which print as HTML in R Markdown.
 #' @family ways to ship a fit
@@ -38,39 +54,74 @@
 #' names(report_sections(card))
 #' @export
 write_report <- function(x, path, data = NULL, period = NULL, by = "month", model = model_linear,
-                         tables = NULL, title = NULL) {
-  output_format(path, c("html", "htm"))
+                         tables = NULL, title = NULL, subgroups = NULL, thresholds = NULL,
+                         training = TRUE, cross_validate = TRUE) {
+  is_excel <- output_format(path, c("html", "htm", "xlsx")) == "xlsx"
+  if (is_excel) rlang::check_installed("openxlsx", "to write an Excel file.")
   if (!dir.exists(dirname(path))) stop_argument("path", "in a folder that exists", path)
   if (!is.null(title)) check_string(title)
-  sections <- report_sections(x, data, {{ period }}, by, model, tables)
+  sections <- report_sections(
+    x, data, {{ period }}, by, model, tables, subgroups, thresholds, training, cross_validate
+  )
   titles <- c(recipe = "Recipe report", scorecard = "Scorecard report", model = "Model report")
-  write_text(report_page(title %||% titles[[fit_kind(x)]], sections), path)
+  title <- title %||% titles[[fit_kind(x)]]
+  if (is_excel) {
+    write_workbook(title, sections, path)
+  } else {
+    write_text(report_page(title, sections), path)
+  }
   invisible(path)
 }
 
 #' @rdname write_report
 #' @export
 report_sections <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
-                            tables = NULL) {
-  x <- checked_fit(x, c("recipe", "scorecard", "model"))
-  model <- as_model(model)
-  check_choice(by, period_units)
-  period <- rlang::enquo(period)
-  data <- lapply(
-    named_tables(data), fit_table, recipe = recipe_of(x), also = mentioned_names(period)
-  )
-  samples <- if (length(data) > 0) {
-    suppressMessages(judge_samples(x, data, period, by, model, tables), "prepline_message")
-  }
+                            tables = NULL, subgroups = NULL, thresholds = NULL, training = TRUE,
+                            cross_validate = TRUE) {
+  options <- report_options(subgroups, thresholds, training, cross_validate)
+  found <- report_evidence(x, data, rlang::enquo(period), by, model, tables, options)
+  x <- found$fit
+  data <- found$data
+  samples <- found$samples
+  has_verdicts <- is_card(x) || (length(data) > 0 && !is.null(recipe_of(x)$outcome$type))
   sections <- list(
+    Verdicts = if (has_verdicts) verdicts_section(found$verdicts, samples),
     Overview = overview_section(x), Data = if (length(data) > 0) data_section(recipe_of(x), data),
     Steps = steps_section(x), Bins = bins_section(x), Card = if (is_card(x)) card_section(x),
     Model = if (!is.null(x[["terms"]])) model_section(x),
-    Performance = performance_section(samples), Stability = stability_section(samples)
+    Performance = performance_section(samples), Subgroups = subgroups_section(found$groups),
+    Stability = stability_section(samples)
   )
   lapply(Filter(length, sections), function(blocks) {
     structure(Filter(Negate(is.null), blocks), class = "prepline_section")
   })
+}
+
+report_options <- function(subgroups, thresholds, training, cross_validate) {
+  if (!is.null(subgroups)) check_names(subgroups, "subgroups")
+  check_flag(training)
+  check_flag(cross_validate)
+  list(
+    subgroups = as.character(subgroups), limits = alarm_limits(thresholds), training = training,
+    cross_validate = cross_validate
+  )
+}
+
+# All that is measured, before any of it is laid out.
+report_evidence <- function(x, data, period, by, model, tables, options) {
+  x <- checked_fit(x, c("recipe", "scorecard", "model"))
+  model <- as_model(model)
+  check_choice(by, period_units)
+  also <- c(mentioned_names(period), options$subgroups)
+  data <- lapply(named_tables(data), fit_table, recipe = recipe_of(x), also = also)
+  samples <- if (length(data) > 0) {
+    suppressMessages(judge_samples(x, data, period, by, model, tables, options), "prepline_message")
+  }
+  groups <- lapply(rlang::set_names(options$subgroups), judge_subgroups, samples, options$limits)
+  list(
+    fit = x, data = data, samples = samples, groups = groups,
+    verdicts = all_verdicts(x, samples, groups, options$limits)
+  )
 }
 
 named_tables <- function(data) {

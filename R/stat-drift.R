@@ -2,10 +2,14 @@
 # and the report both measure drift here.
 
 # The rows to compare: each one's `sample`, as a position in `labels`, its weight, and its outcome
-# as a number, or NA if that is not known.
-drift_rows <- function(sample, labels, weights, outcome) {
+# as a number, or NA if that is not known. `is_number` says that the outcome is not just 0 or 1.
+drift_rows <- function(sample, labels, weights, outcome, is_number = FALSE,
+                       limits = alarm_limits()) {
   counts <- cbind(1, !is.na(outcome), or_else(as.double(outcome), 0)) * weights
-  list(sample = sample, labels = labels, counts = counts, is_sampling = are_sampling(weights))
+  list(
+    sample = sample, labels = labels, counts = counts, is_sampling = are_sampling(weights),
+    outcome = outcome, is_number = is_number, limits = limits
+  )
 }
 
 # `bin` numbers each row's bin, and `baseline` has each bin's weight. Gives two tables, in order of
@@ -23,7 +27,7 @@ measure_drift <- function(rows, bin, baseline, baseline_unit = NULL) {
   units <- drift_units(rows, cell, sums, n_bins)
   if (is.null(baseline_unit) && are_sampling(baseline)) baseline_unit <- max(units[, 1])
   tests <- lapply(period, function(k) {
-    stability(n[, k] / units[k, 1], baseline / (baseline_unit %||% 1))
+    stability(n[, k] / units[k, 1], baseline / (baseline_unit %||% 1), rows$limits)
   })
   events <- sums[, 3] / rep(units[, 2], each = n_bins)
   others <- (sums[, 2] - sums[, 3]) / rep(units[, 3], each = n_bins)
@@ -53,11 +57,12 @@ drift_units <- function(rows, cell, sums, n_bins) {
   # Every bin adds alike to the PSI of chance, so a small bin of heavy rows counts in full.
   of_bins <- colMeans(matrix(squares[, 1] / sums[, 1], n_bins), na.rm = TRUE)
   units[, 1] <- pmax(units[, 1], of_bins)
+  if (rows$is_number) units[, 2:3] <- units[, 1]
   replace(units, !is.finite(units) | units <= 0, 1)
 }
 
 # Without drift, PSI over (1 / n + 1 / m) is about chi-square.
-stability <- function(actual, expected) {
+stability <- function(actual, expected, limits) {
   used <- actual + expected > 0
   share <- function(n) replace(n[used], n[used] == 0, 0.5) / sum(n)
   a <- share(actual)
@@ -65,16 +70,36 @@ stability <- function(actual, expected) {
   # Half a row must not turn a bin's loss into a gain, or the reverse.
   is_sound <- (a - e) * (actual[used] / sum(actual) - expected[used] / sum(expected)) > 0
   psi <- sum(((a - e) * log(a / e))[is_sound])
-  chance <- stats::qchisq(0.999, max(sum(used) - 1, 1)) * (1 / sum(actual) + 1 / sum(expected))
-  list(psi = psi, drift = psi >= max(0.1, chance))
+  chance <- stats::qchisq(1 - limits$alpha, max(sum(used) - 1, 1))
+  list(psi = psi, drift = psi >= max(limits$psi, chance * (1 / sum(actual) + 1 / sum(expected))))
 }
 
-find_reversed <- function(woe, n, events) {
-  if (sum(n) == 0) {
-    return(rep(NA, length(n)))
-  }
-  pooled <- outer(events, events, "+") / outer(n, n, "+")
-  z <- outer(events / n, events / n, "-") / sqrt(pooled * (1 - pooled) * outer(1 / n, 1 / n, "+"))
-  is_reversed <- outer(woe, woe, "<") & z > stats::qnorm(0.999)
-  rowSums(is_reversed, na.rm = TRUE) + colSums(is_reversed, na.rm = TRUE) > 0
+# For the `bins` of measure_drift(), whether each one's rate and another's in the same sample go
+# against their `risk` by more than chance.
+reversed_bins <- function(rows, bins, risk) {
+  unlist(use.names = FALSE, Map(function(x, spread) {
+    if (sum(x$known) == 0) {
+      return(rep(NA, nrow(x)))
+    }
+    rate <- x$events / x$known
+    pooled <- outer(x$events, x$events, "+") / outer(x$known, x$known, "+")
+    variance <- if (rows$is_number) spread else pooled * (1 - pooled)
+    z <- outer(rate, rate, "-") / sqrt(variance * outer(1 / x$known, 1 / x$known, "+"))
+    is_reversed <- outer(risk, risk, "<") & z > stats::qnorm(1 - rows$limits$alpha)
+    rowSums(is_reversed, na.rm = TRUE) + colSums(is_reversed, na.rm = TRUE) > 0
+  }, split(bins, bins$period), if (rows$is_number) outcome_variances(rows) else NA))
+}
+
+outcome_variances <- function(rows) {
+  vapply(known_by_sample(rows), function(at) spread_of(rows$outcome[at], rows$counts[at, 2])^2, 0)
+}
+
+# The positions of each sample's rows that have an outcome.
+known_by_sample <- function(rows) {
+  known <- which(rows$counts[, 2] > 0)
+  unname(split(known, factor(rows$sample[known], seq_along(rows$labels))))
+}
+
+spread_of <- function(x, weights) {
+  sqrt(stats::weighted.mean((x - stats::weighted.mean(x, weights))^2, weights))
 }

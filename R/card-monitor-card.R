@@ -1,0 +1,81 @@
+# A card's look at some rows, against its own record of training. look_at() lists the parts.
+
+card_look <- function(card, data, tables) {
+  program <- row_program(card, card$program)
+  table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")
+  result <- run_ops(table, c(card$program$outputs["score"], risk_output(card)))
+  check_joined_keys(table, which(result$unseen > 0))
+  score <- result$columns[[1]]
+  applicants <- card_applicants(card)
+  scores <- applicants$scores
+  cuts <- band_starts(scores, 10)[-1]
+  band <- function(score) findInterval(score, cuts) + 1
+  list(
+    predicted = result$columns[[2]], unit = training_unit(card),
+    columns = Map(card_column_look, card$recipe$outputs, program$outputs, list(card), list(table)),
+    score = list(
+      value = score, band = band(score), sign = -1,
+      mean = sum(applicants$share * card$table$points),
+      n = c(sum_by_group(cbind(scores$n), band(scores$lower), length(cuts) + 1))
+    )
+  )
+}
+
+# The bound `table` gives each row's row of the card as `output`.
+card_column_look <- function(column, output, card, table) {
+  at <- setdiff(which(card$table$column == column), 1)
+  own <- take_rows(card$table, at)
+  own$n <- card_applicants(card)$n[at]
+  own$risk <- if (is_numeric_card(card)) own$rate else own$woe
+  input <- prune_ops(card$recipe$program$ops, column)$inputs[[1]]
+  raw <- table$columns[[input]]
+  unseen <- which(is_unseen(table, output, input))
+  list(
+    bin = match(run_ops(table, output)$columns[[1]], at), baseline = own,
+    missing = vctrs::vec_detect_missing(raw),
+    strangers = if (length(unseen) > 0) {
+      list(rows = unseen, values = as.character(raw[unseen]), are_levels = TRUE)
+    } else {
+      beyond_range(card, column, table, output)
+    }
+  )
+}
+
+# The numbers that reach a column's bins from outside its training range, and are no known code.
+beyond_range <- function(card, column, table, output) {
+  ranges <- card[["ranges"]]
+  at <- match(column, ranges$column)
+  if (is.na(at)) {
+    return(NULL)
+  }
+  position <- match(output, op_outputs(table$ops))
+  op <- table$ops[[position]]
+  table$ops <- table$ops[seq_len(position - 1)]
+  x <- if (op$input %in% op_outputs(table$ops)) {
+    run_ops(table, op$input)$columns[[1]]
+  } else {
+    table$columns[[op$input]]
+  }
+  outside_of(as_numbers(x), ranges$lower[[at]], ranges$upper[[at]], op[["special"]])
+}
+
+# Which rows hold a level that the first lookup of `input` on the way to `output` did not know.
+is_unseen <- function(table, output, input) {
+  ops <- prune_ops(table$ops, output)$ops
+  first <- Position(function(op) op$type == "lookup" && op$input == input, ops)
+  if (is.na(first)) {
+    return(FALSE)
+  }
+  keys <- ops[[first]]$keys
+  flag <- op_lookup(input, keys, c(double(length(keys) + 1), 1))
+  table$ops <- c(ops[seq_len(first - 1)], list(flag))
+  run_ops(table, input)$columns[[1]] == 1
+}
+
+# The training rows' weight over their effective size, or NULL without sampling weights.
+training_unit <- function(card) {
+  outcome <- card$recipe$outcome
+  if (!is.null(outcome$information)) {
+    sum(outcome$weights / outcome$information) / sum(outcome$weights)
+  }
+}

@@ -1,0 +1,212 @@
+#' Verdicts on a fit, for its validator
+#'
+#' Runs the checks that open [write_report()], and gives each one's result for every table and
+#' period.
+#'
+#' A verdict is one of four:
+#'
+#' * `"pass"`: the figure is within its threshold.
+#' * `"fail"`: it is beyond the threshold, and chance does not explain that.
+#' * `"unclear"`: it is beyond the threshold, but with so few rows that could be chance.
+#' * `"not judged"`: the rows that the check needs were not given, or are too few. A pass needs 30
+#'   rows of each class, or 100 rows where the classes do not matter.
+#'
+#' Training rows flatter a fit, so they earn no pass for its accuracy or its stability.
+#'
+#' @section Checks and their thresholds:
+#' The defaults are a starting point, not a regulator's rule. Set your own policy in `thresholds`.
+#'
+#' | Check | Figure | Threshold |
+#' |---|---|---|
+#' | Discrimination | Gini; for a number, Spearman's rank correlation | `gini = 0.3` |
+#' | Drop in discrimination | The share of the development figure that is lost | `gini_drop = 0.2` |
+#' | Calibration | The `gap` of [monitor()] | `calibration = 0.15` |
+#' | Stability of the score, of the columns | PSI | `psi = 0.1` |
+#' | New values | Columns with a new code or level in this share of rows | `new_values = 0.005` |
+#' | Monotony of risk | Tenths of the score whose outcomes are out of order | `reversed = 0` |
+#' | Monotony of points | The most changes of direction along one of a card's numbers | `turns = 1` |
+#' | Concentration | The share of rows with the commonest score | `concentration = 0.3` |
+#' | Suspected leaks | The highest information value of one column | `leak_iv = 2` |
+#' | | For a number, the most variance that one column explains | `leak_r_squared = 0.8` |
+#'
+#' `alpha = 0.001` is the level of each test against chance. It is strict because a report makes
+#' many tests. The development figure is the cross-validated one if there is one, and otherwise that
+#' of the training rows. Each of the `subgroups` is checked for discrimination and calibration, on
+#' all the held-out rows together. No check can prove that a column was known in time: the one for
+#' leaks finds only a column that is too good to be true.
+#'
+#' @inheritParams write_report
+#' @return A data frame with a row for each `check` and `sample`: the `verdict`, the `figure` and
+#'   its `threshold`, the `source` of the rows (`"training"`, `"cross-validated"` or `"held out"`),
+#'   their number `n`, and the `finding` in words. `headline` marks the row of each check that the
+#'   report opens with: its worst failure, or else its worst result for a whole table.
+#' @family ways to ship a fit
+#' @examplesIf requireNamespace("modeldata", quietly = TRUE)
+#' parts <- split_data(modeldata::credit_data)
+#' card <- fit_scorecard(Status ~ Seniority + Records + Job + Income, parts$train, event = "bad")
+#' verdicts <- report_verdicts(card, parts, thresholds = list(gini = 0.4), cross_validate = FALSE)
+#' subset(verdicts, headline, c(check, verdict, figure, threshold, sample))
+#' @export
+report_verdicts <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
+                            tables = NULL, subgroups = NULL, thresholds = NULL, training = TRUE,
+                            cross_validate = TRUE) {
+  options <- report_options(subgroups, thresholds, training, cross_validate)
+  report_evidence(x, data, rlang::enquo(period), by, model, tables, options)$verdicts
+}
+
+verdict_levels <- c("fail", "unclear", "pass", "not judged")
+
+# One row of the verdicts. `on` has the sample's `name`, `source` and `n`, and whether it `is_part`
+# of a table. `excess` is how far the figure is on the wrong side of its threshold.
+new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enough = TRUE,
+                        excess = figure - threshold) {
+  verdict <- if (isTRUE(excess > 0 && is_sure)) {
+    "fail"
+  } else if (is.na(excess) || !is_enough) {
+    "not judged"
+  } else if (excess > 0) {
+    "unclear"
+  } else {
+    "pass"
+  }
+  if (verdict == "not judged") finding <- "There are too few rows to tell."
+  if (verdict == "unclear") finding <- paste(finding, "With so few rows, that could be chance.")
+  new_table(
+    check = check, verdict = verdict, figure = as.double(figure), threshold = threshold,
+    sample = on$name, source = on$source, n = on$n, finding = finding, excess = as.double(excess),
+    is_part = isTRUE(on$is_part)
+  )
+}
+
+unjudged <- function(check, threshold, reason) {
+  on <- list(name = NA_character_, source = NA_character_, n = NA_real_)
+  replace(new_verdict(check, on, NA, threshold, "", FALSE), "finding", reason)
+}
+
+all_verdicts <- function(x, samples, groups, limits) {
+  held <- held_samples(samples)
+  scored <- Filter(function(on) length(on$at) > 0 && !is.null(on$predicted), held)
+  crossed <- crossed_sample(samples$crossed, limits)
+  lacking <- if (identical(recipe_of(x)$outcome$type, "multiclass")) {
+    "This check needs an outcome that is a number or has two classes."
+  } else {
+    "This check needs held-out rows with a known outcome."
+  }
+  over <- function(ons, judge, check, threshold, reason = lacking, ...) {
+    rows <- lapply(ons, judge, check, threshold, ...)
+    if (length(rows) > 0) stack_tables(rows) else unjudged(check, threshold, reason)
+  }
+  unscored <- if (length(held) > 0) "The fit gives no single score." else no_held_out
+  with_score <- Filter(function(on) !is.null(on$predicted), held)
+  with_columns <- Filter(function(on) nrow(on$columns) > 0, held)
+  table <- stack_tables(c(
+    list(
+      over(c(crossed, scored), judge_ranking, "Discrimination", limits$gini),
+      over(
+        scored, judge_drop, "Drop in discrimination", limits$gini_drop,
+        start = development_ranking(x, samples, crossed)
+      ),
+      over(scored, judge_calibration, "Calibration", limits$calibration),
+      over(with_score, judge_score_psi, "Stability of the score", limits$psi, unscored),
+      over(with_columns, judge_column_psi, "Stability of the columns", limits$psi, no_held_out),
+      over(with_columns, judge_new_values, "New values", 0, no_held_out),
+      over(scored, judge_order, "Monotony of risk", limits$reversed),
+      if (is_card(x)) judge_turns(x, "Monotony of points", limits$turns),
+      over(with_score, judge_concentration, "Concentration", limits$concentration, unscored),
+      judge_leaks(x, samples, "Suspected leaks", limits)
+    ),
+    lapply(groups, `[[`, "verdicts")
+  ))
+  with_headlines(table)
+}
+
+no_held_out <- "This check needs held-out rows."
+
+# A failure anywhere comes first. Short of that, a whole table says more than one of its periods.
+# Every subgroup must pass for their check to pass.
+with_headlines <- function(table) {
+  rank <- match(table$verdict, verdict_levels)
+  rank[table$verdict == "not judged" & startsWith(table$check, "Results by")] <- 2.5
+  rank <- rank + 10 * (table$is_part & table$verdict != "fail")
+  worst <- order(rank, -table$excess)
+  table$headline <- seq_along(rank) %in% worst[!duplicated(table$check[worst])]
+  table[setdiff(names(table), c("excess", "is_part"))]
+}
+
+# Each held-out table, and each of its periods, as a sample for the checks.
+held_samples <- function(samples) {
+  parts <- Filter(function(part) part$source == "held out", unname(samples$parts))
+  unlist(recursive = FALSE, lapply(parts, function(part) {
+    is_divided <- length(part$periods$rows$labels) > 1
+    c(watch_samples(part, part$whole), if (is_divided) watch_samples(part, part$periods, TRUE))
+  }))
+}
+
+# `at` are the positions among `rows` of those with an outcome, and `all` those of all.
+watch_samples <- function(part, watch, is_part = FALSE) {
+  rows <- watch$rows
+  known <- known_by_sample(rows)
+  lapply(seq_len(nrow(watch$periods)), function(i) {
+    name <- watch$periods$period[[i]]
+    k <- match(name, rows$labels)
+    list(
+      name = name, source = part$source, n = watch$periods$n[[i]], is_part = is_part, rows = rows,
+      at = known[[k]], all = which(rows$sample == k), period = take_rows(watch$periods, i),
+      predicted = if (!is.null(part$look$score)) part$look$predicted, score = part$look$score$value,
+      columns = take_rows(watch$columns, watch$columns$period == name)
+    )
+  })
+}
+
+crossed_sample <- function(crossed, limits) {
+  x <- crossed[["rows"]]
+  if (is.null(x)) {
+    return(NULL)
+  }
+  outcome <- if (is.factor(x$truth)) as.integer(x$truth) - 1 else x$truth
+  rows <- drift_rows(rep(1L, length(outcome)), "", x$weights, outcome, !is.factor(x$truth), limits)
+  rows$group <- x$group
+  list(list(
+    name = crossed$name, source = x$source, rows = rows, at = seq_along(outcome), predicted = x$score
+  ))
+}
+
+verdicts_section <- function(verdicts, samples) {
+  top <- take_rows(verdicts, verdicts$headline)
+  fails <- vapply(top$check, function(x) sum(verdicts$verdict[verdicts$check == x] == "fail"), 0)
+  more <- ifelse(fails > 1, sprintf(" The full list has %d failures of this check.", fails), "")
+  top$finding <- paste0(top$finding, more)
+  counts <- table(factor(top$verdict, verdict_levels))
+  failed <- top$check[top$verdict == "fail"]
+  list(
+    c(
+      paste0(
+        "Of ", count_of(nrow(top), "check"), ": ",
+        toString(paste(counts, c("failed", "unclear", "passed", "not judged"))[counts > 0]), ".",
+        if (length(failed) > 0) paste0(" Look first at: ", toString(failed), ".")
+      ),
+      samples$note, samples$crossed[["note"]]
+    ),
+    verdict_table(top),
+    `How to read this` = c(
+      "Each check shows its worst sample. It fails if its figure is beyond the threshold and chance
+       does not explain that. It is unclear if the figure is beyond the threshold but the rows are
+       too few to be sure. A check that is not judged has not passed.",
+      "Training rows are those that the fit learned from, and they flatter it. Held-out rows played
+       no part in it. Cross-validated figures come from building the card again on part of the
+       training rows, and scoring the rest.",
+      "Gini is 0 for a random order and 1 for a perfect one. The population stability index (PSI) is
+       0 if the rows are spread as in training. Information value (IV) is the strength of one column
+       alone; few honest columns exceed 1."
+    ),
+    `The full list: every check on every sample` = list(verdict_table(verdicts))
+  )
+}
+
+verdict_table <- function(x) {
+  sample <- ifelse(endsWith(x$sample, x$source), x$sample, paste0(x$sample, " (", x$source, ")"))
+  structure(is_verdicts = TRUE, new_table(
+    Check = x$check, Verdict = x$verdict, Finding = x$finding, Figure = x$figure,
+    Threshold = x$threshold, Sample = replace(sample, is.na(x$sample), NA), Rows = round(x$n)
+  ))
+}
