@@ -16,7 +16,7 @@ fewest_segment_events <- 30
 #'
 #' @param card A scorecard from [fit_scorecard()] with a `segment`.
 #' @return A list of ordinary scorecards, named by segment. The last, `(other)`, was fitted on all
-#'   the rows. Each has the calibration of `card`, if that has any.
+#'   the rows. Each has the reasons and any calibration of `card`.
 #' @examples
 #' gems <- transform(ggplot2::diamonds[1:5000 * 10, ], dear = price > 5000, ideal = cut == "Ideal")
 #' card <- fit_scorecard(dear ~ color + clarity, gems, segment = ideal)
@@ -167,7 +167,7 @@ map_segments <- function(rows, keys, f) {
     # The card of all the rows tells of the table's codes, once.
     suppressMessages(
       in_segment(labels[[i]], f(i, if (is_all) rows$data else take_rows(rows$data, at), code)),
-      classes = if (!is_all) "prepline_message_codes"
+      classes = "prepline_message_codes"[!is_all]
     )
   })
 }
