@@ -120,11 +120,7 @@ shares_rows <- function(table, training, columns) {
   if (length(columns) == 0) {
     return(FALSE)
   }
-  keys <- function(x) {
-    new_data_frame(lapply(as_columns(x, columns), function(x) {
-      if (is.numeric(x)) as_numbers(x) else as.character(x)
-    }))
-  }
+  keys <- function(x) new_data_frame(lapply(as_columns(x, columns), numbers_or_text))
   pair <- lapply(list(table, training), keys)
   is_alike <- mapply(function(a, b) typeof(a) == typeof(b), pair[[1]], pair[[2]])
   pair <- lapply(pair, `[`, is_alike)

@@ -13,8 +13,7 @@ judge_subgroups <- function(column, samples, limits) {
   }
   group <- subgroup_labels(column, joined(function(part) {
     check_has_columns(names(part$table), column, part$name)
-    x <- column_of(part$table, column)
-    if (is.numeric(x)) as_numbers(x) else as.character(x)
+    numbers_or_text(column_of(part$table, column))
   }))
   weights <- joined(function(part) part$whole$rows$counts[, 1])
   rows <- drift_rows(
