@@ -37,7 +37,7 @@
 #'
 #' @section Segments:
 #' With `segment`, each value of that column gets the card that its rows alone would give, on the
-#' same scale. Missing counts as a value. A value with under 100 rows, or under 30 of either class,
+#' same scale. Missing counts as a value. A value with under 100 rows, or under 50 of either class,
 #' is scored by a card of all the rows, `(other)`, and so is one that training did not have.
 #'
 #' The result is one card. Its table has a `segment` column, its first rows hold each segment's base

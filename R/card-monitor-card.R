@@ -26,7 +26,7 @@ card_column_look <- function(column, output, card, table) {
   at <- setdiff(which(card$table$column == column), 1)
   own <- take_rows(card$table, at)
   own$n <- card_applicants(card)$n[at]
-  own$risk <- if (is_numeric_card(card)) own$rate else own$woe
+  own$risk <- if (is_numeric_card(card) || is_segmented(card)) own$rate else own$woe
   input <- prune_ops(card$recipe$program$ops, column)$inputs[[1]]
   raw <- table$columns[[input]]
   unseen <- which(is_unseen(table, output, input))
@@ -43,6 +43,15 @@ card_column_look <- function(column, output, card, table) {
 
 # The numbers that reach a column's bins from outside its training range, and are no known code.
 beyond_range <- function(card, column, table, output) {
+  if (is_segmented(card)) {
+    # Only the card of all the rows knows the whole range.
+    card <- rev(card$segments$cards)[[1]]
+    rows <- row_program(card, card$recipe$program)
+    table <- with_whole_columns(
+      bound_table(table$columns[names(rows$inputs)], table$n_rows, rows$ops)
+    )
+    output <- rows$outputs[column]
+  }
   ranges <- card[["ranges"]]
   at <- match(column, ranges$column)
   if (is.na(at)) {

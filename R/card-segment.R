@@ -7,7 +7,7 @@
 
 most_segments <- 50
 fewest_segment_rows <- 100
-fewest_segment_events <- 30
+fewest_segment_events <- 50
 
 #' The card of each segment
 #'

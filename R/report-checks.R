@@ -175,7 +175,7 @@ judge_order <- function(on, check, threshold) {
 training_sample <- function(card) list(name = "the card", source = "training", n = card$table$n[[1]])
 
 judge_turns <- function(card, check, threshold) {
-  ranges <- take_rows(card$table, which(card$table$lower < card$table$upper))
+  ranges <- by_segment(take_rows(card$table, which(card$table$lower < card$table$upper)), card)
   turns <- vapply(split(ranges, ranges$column), function(bins) {
     steps <- sign(diff(bins$points[order(bins$lower)]))
     sum(diff(steps[steps != 0]) != 0)

@@ -45,6 +45,7 @@ bins_section <- function(x) {
   if (is.null(table)) {
     return(NULL)
   }
+  table <- by_segment(table, x)
   recipe <- recipe_of(x)
   fields <- c("bin", "class", "n", "share", "events", "rate", "woe", "iv", "points", "flag")
   fields <- intersect(fields, names(table))
@@ -103,7 +104,7 @@ card_section <- function(card) {
   list(
     card$table[c("column", "bin", "points")],
     `Training scores` = if (!is_numeric_card(card)) plot(card, "scores"),
-    Coefficients = card$coefficients,
+    Coefficients = summary(card)$coefficients,
     `Gains on the training rows` = if (!is_numeric_card(card)) gains_table(card),
     `Columns left out` = if (nrow(card$excluded) > 0) card$excluded
   )

@@ -25,11 +25,15 @@ for (method in c("joint", "woe")) {
       edit_bins(data, x, merge = 4:5) |>
       edit_bins(data, x, move = c(20, 18))
     later <- update(edited, coded(2))
-    expect_identical(shown(later, "x"), c("(-Inf, 10]", "(10, 18], -9", "(18, Inf)", "-8, (missing)"))
+    expect_identical(
+      shown(later, "x"), c("(-Inf, 10]", "(10, 18], -9", "(18, Inf)", "-8, (missing)")
+    )
     expect_identical(points_at(later, c(-9, NA)), points_at(later, c(15, -8)))
     together <- edit_bins(card, data, x, merge = 4:6)
     expect_identical(shown(together, "x")[[4]], "-9, -8, (missing)")
-    expect_identical(shown(edit_bins(together, data, x, special = -9), "x")[4:5], c("-9", "-8, (missing)"))
+    expect_identical(
+      shown(edit_bins(together, data, x, special = -9), "x")[4:5], c("-9", "-8, (missing)")
+    )
     parted <- edit_bins(together, data, x, special = c(-8, NA))
     expect_equal(tidy(parted), tidy(card))
   })
@@ -39,7 +43,9 @@ for (method in c("joint", "woe")) {
       edit_bins(data, x, merge = c(2, 6)) |>
       edit_bins(data, x, special = 20)
     expect_identical(shown(edited, "x")[c(2, 6)], c("(10, 20], (missing)", "20"))
-    expect_equal(bins_of(edited, "x")$n[c(2, 6)], c(sum(data$x %in% c(11:19, NA)), sum(data$x %in% 20)))
+    expect_equal(
+      bins_of(edited, "x")$n[c(2, 6)], c(sum(data$x %in% c(11:19, NA)), sum(data$x %in% 20))
+    )
   })
 
   test_that(paste("special levels merge and are set apart:", method), {
@@ -54,7 +60,9 @@ for (method in c("joint", "woe")) {
 test_that("a merged code gives the fit of a table in which it was recoded", {
   recoded <- transform(data, x = replace(x, x %in% -9, 15))
   rec <- fit_recipe(y ~ x, data, bin_woe(special = -9, cuts = c(10, 20), shape = "free"))
-  expect_equal(predict(edit_bins(rec, data, x, merge = c(2, 4)), data), predict(update(rec, recoded), recoded))
+  expect_equal(
+    predict(edit_bins(rec, data, x, merge = c(2, 4)), data), predict(update(rec, recoded), recoded)
+  )
   expect_refusal(edit_bins(card, data, x, special = "a"), "edit", "finite numbers")
   expect_refusal(edit_bins(card, data, job, special = "typo"), "edit", "typo")
 })

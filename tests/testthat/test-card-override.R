@@ -13,7 +13,9 @@ for (method in c("joint", "woe")) {
   expect_set <- function(fit) {
     terms <- score(fit, "terms")
     expect_equal(terms$job[1:20], rep(-30, 20))
-    expect_equal(terms$age[c(11:30, which(is_young))], rep(c(-12.5, 40), c(20, sum(is_young, na.rm = TRUE))))
+    expect_equal(
+      terms$age[c(11:30, which(is_young))], rep(c(-12.5, 40), c(20, sum(is_young, na.rm = TRUE)))
+    )
     expect_equal(score(fit), 600 + 20 * log2((1 / score(fit, "prob") - 1) / 50))
   }
 
@@ -31,12 +33,16 @@ for (method in c("joint", "woe")) {
     expect_identical(log$edit[[1]], "points = -30 for (unseen) (was 0)")
     expect_identical(log$reason[[1]], "caution")
     gini <- function(fit) 2 * metric_auc(data$y, predict(fit, data)) - 1
-    expect_equal(c(log$gini_before[[1]], log$gini_after[[3]]), c(gini(card), gini(edited)), tolerance = 1e-3)
+    expect_equal(
+      c(log$gini_before[[1]], log$gini_after[[3]]), c(gini(card), gini(edited)), tolerance = 1e-3
+    )
   })
 
   test_that(paste("set points outlive edits and refits, until given back:", method), {
     expect_set(suppressWarnings(edit_bins(edited, data, income, cuts = 20000)))
-    for (refit in c("all", "coefficients", "intercept")) expect_set(update(edited, later, refit = refit))
+    for (
+      refit in c("all", "coefficients", "intercept")
+    ) expect_set(update(edited, later, refit = refit))
     expect_refusal(edit_bins(edited, data, age, merge = 1:2), "edit", "points = NA")
     freed <- edit_bins(edited, data, age, bin = 1, points = NA)
     expect_equal(score(freed)[-(1:30)], score(card)[-(1:30)], tolerance = 1e-3)

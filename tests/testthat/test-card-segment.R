@@ -58,7 +58,10 @@ test_that("the table counts each segment's rows, and the statistics are of all",
   expect_output(print(card), "by segment of book")
   expect_no_error(ggplot2::ggplot_build(plot(card)))
   expect_equal(gains_table(card), gains_table(card, data))
-  expect_lt(max(monitor(card, data)$columns$psi), 1e-9)
+  watch <- monitor(card, data)$columns
+  expect_lt(max(watch$psi, watch$reversed, watch$unseen), 1e-9)
+  watch <- monitor(card, transform(data, debt = replace(debt, 1:300, -999)))$columns
+  expect_equal(watch$unseen[watch$column == "debt"], 0.1)
 })
 
 test_that("the card survives JSON, and runs as SQL", {
@@ -94,7 +97,9 @@ test_that("what cannot be segmented is refused", {
   expect_refusal(fit_scorecard(y ~ age, data, segment = y), "argument", "outcome")
   expect_refusal(fit_scorecard(y ~ age, data, segment = nowhere), "absent", "nowhere")
   strict <- bin_woe(unseen = "error")
-  expect_refusal(quietly(fit_scorecard(y ~ job, data, strict, segment = book)), "segment", "bin_woe")
+  expect_refusal(
+    quietly(fit_scorecard(y ~ job, data, strict, segment = book)), "segment", "bin_woe"
+  )
 })
 
 test_that("an edit changes its own segment only, and outlives update()", {
@@ -105,7 +110,9 @@ test_that("an edit changes its own segment only, and outlives update()", {
   expect_equal(predict(edited, data), expected)
   later <- quietly(update(edited, branches(seed = 3)))
   expect_equal(predict(later, transform(data[at, ], debt = 0), "terms")$debt[[1]], 90)
-  expect_identical(summary(later)$edits[c("segment", "reason")], data.frame(segment = "loans", reason = "policy"))
+  expect_identical(
+    summary(later)$edits[c("segment", "reason")], data.frame(segment = "loans", reason = "policy")
+  )
   expect_refusal(edit_bins(card, data, debt, fix = TRUE), "segment", "loans")
 })
 
@@ -120,5 +127,7 @@ test_that("reasons compare a row with its own segment", {
     }
   }
   coded <- set_reasons(card, c(age = "A", debt = "D", job = "J"))
-  expect_setequal(na.omit(predict(quietly(update(coded, data)), data, "reasons")$reason_1), c("A", "D", "J"))
+  expect_setequal(
+    na.omit(predict(quietly(update(coded, data)), data, "reasons")$reason_1), c("A", "D", "J")
+  )
 })
