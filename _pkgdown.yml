@@ -48,7 +48,8 @@ reference:
   contents:
   - has_concept("series steps")
 - title: Scorecards
-  contents: [fit_scorecard, predict.prepline_scorecard, summary.prepline_scorecard, gains_table, monitor]
+  contents: [fit_scorecard, predict.prepline_scorecard, summary.prepline_scorecard, gains_table, monitor,
+    infer_rejects]
 - title: Judge
   contents:
   - has_concept("metrics")

@@ -65,7 +65,13 @@ fit_calibrator <- function(truth, score, method = "platt", weights = NULL, event
   }
   range <- range_cpp(rows$score)
   scale <- calibration_scale(range, method, scale)
-  if (!by_class && method != "platt") check_direction(rows)
+  # A monotone map of scores that rank backwards would be flat.
+  if (!by_class && method != "platt") {
+    check_direction(rows, c(
+      "{.arg score} is lower for events than for other rows.",
+      i = "Check {.arg event}. Give a scorecard's probabilities, or negate its points."
+    ))
+  }
   fit <- if (!by_class) {
     calibration_maps[[method]](rows, scale, "score", "probability")
   } else if (method == "temperature") {
@@ -76,8 +82,14 @@ fit_calibrator <- function(truth, score, method = "platt", weights = NULL, event
   new_calibrator(
     method, scale, fit,
     classes = class_labels(rows$classes), rate = if (!by_class) event_rate(rows),
-    n = sum(rows$weights %||% NROW(rows$score)), range = range
+    n = sum(rows$weights %||% NROW(rows$score)), range = range,
+    mean_log_odds = if (!by_class) mean_log_odds(rows, range)
   )
+}
+
+# By this, attach_calibrator() knows a card's own training rows. NULL unless it is finite.
+mean_log_odds <- function(rows, range) {
+  if (range[[1]] > 0 && range[[2]] < 1) row_mean(log(rows$score / (1 - rows$score)), rows$weights)
 }
 
 calibration_scale <- function(range, method, scale) {
@@ -90,20 +102,6 @@ calibration_scale <- function(range, method, scale) {
   if (method == "beta" || (is.null(scale) && are_probabilities(range))) scale <- "logit"
   if (identical(scale, "logit")) check_probabilities(range, "score")
   scale %||% "raw"
-}
-
-# A monotone map of scores that rank backwards would be flat. Some evenly spaced rows tell.
-check_direction <- function(rows) {
-  at <- seq(1, length(rows$score), length.out = min(length(rows$score), 5000))
-  sampled <- take_rows(without_nulls(rows[c("is_event", "score", "weights")]), floor(at))
-  ranking <- summarise_ranking_cpp(sampled, 1L)
-  error <- sqrt(sum(1 / class_sizes(sampled)) / 12)
-  if (isTRUE(ranking$auc < 0.5 - 4 * error)) {
-    stop_prepline("direction", c(
-      "{.arg score} is lower for events than for other rows.",
-      i = "Check {.arg event}. Give a scorecard's probabilities, or negate its points."
-    ))
-  }
 }
 
 rest_maps <- function(rows, method, scale) {

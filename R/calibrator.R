@@ -1,6 +1,6 @@
 # A calibrator's program takes a score, or one for each class, to probabilities. `rate` is the event
 # rate that it predicts for, or NULL if it takes a score for each class.
-new_calibrator <- function(method, scale, fit, classes, rate, n, range) {
+new_calibrator <- function(method, scale, fit, classes, rate, n, range, mean_log_odds = NULL) {
   by_class <- is.null(rate)
   inputs <- if (by_class) class_columns("score", classes) else "score"
   outputs <- if (by_class) class_columns("probability", classes) else "probability"
@@ -8,7 +8,7 @@ new_calibrator <- function(method, scale, fit, classes, rate, n, range) {
   new_fit("calibrator", list(
     program = new_program(rlang::rep_named(inputs, "number"), fit$ops, outputs), method = method,
     scale = scale, classes = classes, n = as.double(n), rate = rate, range = range,
-    table = fit$table
+    table = fit$table, mean_log_odds = mean_log_odds
   ))
 }
 
@@ -33,6 +33,7 @@ validate_fit.prepline_calibrator <- function(x) { # nolint: object_name_linter.
     classes = function(x) is_name_set(x) && length(x) >= 2 && size %in% c(1, length(x)),
     range = function(x) is_doubles(x, 2) && all(is.finite(x)),
     rate = function(x) size > 1 || is_finite_number(x), table = table_with(),
+    mean_log_odds = optional(is_finite_number),
     program = function(x) {
       length(x$outputs) == size && all(x$is_computed, c(x$inputs, output_kinds(x)) == "number")
     }

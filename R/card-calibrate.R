@@ -1,8 +1,16 @@
 #' Give a scorecard calibrated probabilities
 #'
 #' The card's probabilities then pass through the calibrator, in `predict()`, in SQL, in JSON and in
-#' [monitor()]. Its points stay as they are. [update()] and [edit_bins()] change the model, so they
-#' remove the calibrator, and say so. Without a spare sample, use `calibrate` in [fit_scorecard()].
+#' [monitor()]. [update()] and [edit_bins()] change the model, so they remove the calibrator, and
+#' say so. Without a spare sample, use `calibrate` in [fit_scorecard()].
+#'
+#' The points stay as they are, so the card's stated scale gives the odds before calibration, and no
+#' longer those that `predict()` gives. An export that has only points knows nothing of the
+#' calibrator. To move the points and keep the scale true, use [calibrate_to_rate()] or
+#' [shift_event_rate()].
+#'
+#' A calibrator that was fitted on the card's predictions for its own training rows would learn
+#' their noise, and is refused. One fitted on a part of those rows is as wrong, but cannot be told.
 #'
 #' @param card A fitted scorecard.
 #' @param calibrator A calibrator fitted on this card's uncalibrated probabilities, for rows that
@@ -18,8 +26,10 @@
 attach_calibrator <- function(card, calibrator) {
   card <- as_fit(card, "scorecard")
   if (!is.null(calibrator)) {
+    check_two_classes(card, "A calibrator")
     calibrator <- checked_fit(calibrator, "calibrator")
     check_suits_card(calibrator, card)
+    check_other_rows(calibrator, card)
   }
   card$options$calibrate <- NULL
   with_calibrator(card, calibrator)
@@ -42,7 +52,30 @@ check_suits_card <- function(calibrator, card) {
   }
 }
 
+# The card's table tells the mean log odds of its training rows. Other rows have another mean, and
+# so do out-of-fold predictions for the same rows.
+check_other_rows <- function(calibrator, card) {
+  table <- card$table
+  estimate <- card$coefficients$estimate
+  slopes <- estimate[-1][match(table$column[-1], card$recipe$outputs)]
+  own <- estimate[[1]] + sum(slopes * (table$share * card_values(table))[-1])
+  if (isTRUE(abs(calibrator[["mean_log_odds"]] - own) < 1e-10)) {
+    stop_prepline("leak", c(
+      "The calibrator was fitted on the card's own training rows, so it has learned their noise.",
+      i = "Fit it on other rows, or use {.arg calibrate} in {.fn fit_scorecard}."
+    ))
+  }
+}
+
+# For a card that is about to be fitted again, which also undoes any shift.
 without_calibrator <- function(card) {
+  if (!is.null(card[["shifts"]])) {
+    inform_prepline("calibrator", c(
+      "The shift to another event rate belongs to the old model, so it was removed.",
+      i = "Shift or calibrate the new card again."
+    ))
+  }
+  card$shifts <- NULL
   if (!is.null(card[["calibrator"]])) {
     fate <- if (is.null(card$options[["calibrate"]])) "was removed" else "is fitted again"
     message <- paste0("The calibrator belongs to the old model, so it ", fate, ".")

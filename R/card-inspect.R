@@ -141,6 +141,8 @@ card_heading <- function(card) {
     if (!is.null(card[["calibrator"]])) {
       paste("Probabilities:", sub("<.*?> ", "", calibrator_heading(card$calibrator)))
     },
+    format_inference(card[["inference"]]), format_shifts(card[["shifts"]]),
+    if (!is.null(card[["calibrator"]])) "The scale gives the odds before that calibration.",
     paste0("Scale:   ", format_scale(options), "; base points ", signif(card$table$points[[1]], 6))
   )
 }

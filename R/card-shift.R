@@ -4,8 +4,15 @@
 #' rate. This multiplies its odds so that they hold at another rate, which is exact if rows were
 #' sampled by their class alone.
 #'
-#' @param x Probabilities of the event; a matrix of them with a column for each class; a scorecard,
-#'   whose points stay as they are; or a two-class calibrator.
+#' @section A scorecard's points:
+#' The base points move with the probabilities, so the stated scale still holds, in `predict()` and
+#' in every export. A cut-off in points must move by as much. [update()] and [edit_bins()] fit the
+#' model again, which undoes the shift.
+#'
+#' On a card that has a calibrator only the probabilities move; see [attach_calibrator()].
+#'
+#' @param x Probabilities of the event; a matrix of them with a column for each class; a scorecard;
+#'   or a two-class calibrator.
 #' @param from The event rate in the training rows, or the share of each class. A scorecard or a
 #'   calibrator knows its own.
 #' @param to The same for the rows to be predicted.
@@ -18,7 +25,9 @@ shift_event_rate <- function(x, from = NULL, to) {
   if (missing(to)) stop_argument("to", "the rate in the rows to be predicted", NULL)
   if (is_card(x)) {
     x <- current_fit(x)
-    return(with_calibrator(x, shift_event_rate(x$calibrator %||% unit_calibrator(x), from, to)))
+    check_two_classes(x, "A shift of the event rate")
+    from <- from %||% card_rate(x)
+    return(shifted_card(x, from, to, diff(log(rate_ratios(from, to, NULL)))))
   }
   if (inherits(x, "prepline_calibrator")) {
     x <- current_fit(x)
@@ -54,13 +63,99 @@ rate_ratios <- function(from, to, matrix) {
   shares[[2]] / shares[[1]]
 }
 
-unit_calibrator <- function(card) {
-  fit <- list(
-    table = new_table(from = double(), to = double()),
-    ops = list(op_expression("probability", tree_column("score")))
-  )
-  classes <- class_labels(card$recipe$outcome$classes)
-  new_calibrator("shift", "logit", fit, classes, card$table$rate[[1]], card$statistics$n, c(0, 1))
+#' Calibrate a scorecard to a long-run default rate
+#'
+#' Multiplies every row's odds by one number, chosen so that the mean probability over `data` is
+#' `rate`. The ranking stays as it is. [shift_event_rate()] instead corrects for how the rows were
+#' sampled, and brings the mean only near its target if the rate itself has changed.
+#'
+#' @inheritSection shift_event_rate A scorecard's points
+#' @inheritParams gains_table
+#' @param data The rows whose mean probability is to be `rate`, as a data frame or a path. They all
+#'   count, and need no outcome, so leave out rejected applicants if the rate is of those approved.
+#' @param rate The long-run event rate.
+#' @return The scorecard.
+#' @family calibration
+#' @examples
+#' card <- fit_scorecard(case ~ spontaneous + induced, infert)
+#' card <- calibrate_to_rate(card, infert, 0.04)
+#' mean(predict(card, infert))
+#' @export
+calibrate_to_rate <- function(card, data, rate, weights = NULL, tables = NULL) {
+  card <- as_fit(card, "scorecard")
+  check_two_classes(card, "Calibrating to a rate")
+  check_given(data)
+  check_number(if (!missing(rate)) rate, min = 1e-9, max = 1 - 1e-9, arg = "rate")
+  data <- fit_table(card$recipe, data, mentioned_names(rlang::enquo(weights)))
+  check_table(data)
+  if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows.")
+  weights <- sample_weights(card$recipe, data, if (!missing(weights)) rlang::enquo(weights))
+  link <- stats::qlogis(predict(card, data, training = if_recognised, tables = tables))
+  mean_at <- function(log_odds) row_mean(stats::plogis(link + log_odds), weights)
+  if (mean_at(-50) >= rate || mean_at(50) <= rate) {
+    stop_prepline("argument", c(
+      "Too many rows have a probability of 0 or 1 for the mean to reach {.arg rate}.",
+      i = "Use a calibrator that gives neither, such as {.val platt}."
+    ))
+  }
+  log_odds <- stats::uniroot(function(x) mean_at(x) - rate, c(-50, 50), tol = 1e-13)$root
+  shifted_card(card, mean_at(0), rate, log_odds)
+}
+
+# The event rate that the card now predicts for.
+card_rate <- function(card) {
+  card$calibrator[["rate"]] %||% utils::tail(c(card$table$rate[[1]], card$shifts$to), 1)
+}
+
+# The card with `log_odds` added to every row's, which takes it `from` one rate `to` another.
+shifted_card <- function(card, from, to, log_odds) {
+  calibrator <- card[["calibrator"]]
+  shifts <- new_table(from = from, to = to, log_odds = log_odds)
+  # A calibrator that only shifts, which a saved card may have, moves into the points too.
+  if (identical(calibrator$method, "shift")) {
+    earlier <- calibrator$table
+    earlier$log_odds <- stats::qlogis(earlier$to) - stats::qlogis(earlier$from)
+    shifts <- stack_tables(list(earlier, shifts))
+    card$calibrator <- NULL
+  } else if (!is.null(calibrator)) {
+    inform_prepline("calibrator", c(
+      "The card has a calibrator, so its probabilities moved but its points did not.",
+      i = "For points that follow, first remove it with {.code attach_calibrator(card, NULL)}."
+    ))
+    from <- stats::plogis(stats::qlogis(to) - log_odds)
+    return(with_calibrator(card, shifted_calibrator(calibrator, from, to)))
+  }
+  card$shifts <- stack_tables(list(card[["shifts"]], shifts))
+  with_intercept(card, card$coefficients$estimate[[1]] + sum(shifts$log_odds))
+}
+
+# The base points follow the intercept, and the recorded scores follow them.
+with_intercept <- function(card, intercept) {
+  scale <- points_scale(card$options)
+  base <- scale$base + scale$slope * intercept
+  if (card$options$whole_points) base <- round(base) + 0
+  change <- base - card$table$points[[1]]
+  card$coefficients$estimate[[1]] <- intercept
+  card$table$points[[1]] <- base
+  # Fractions add up to another last digit now, and each row must stay within its recorded range.
+  margin <- if (all(card$table$points %% 1 == 0)) 0 else 1e-12 * max(abs(card$table$points))
+  moved <- function(scores) {
+    scores$lower <- scores$lower + change - margin
+    scores$upper <- scores$upper + change + margin
+    scores
+  }
+  card$scores <- moved(card$scores)
+  if (!is.null(card[["applicants"]])) card$applicants$scores <- moved(card$applicants$scores)
+  compile_card(card)
+}
+
+format_shifts <- function(shifts) {
+  if (!is.null(shifts)) {
+    sprintf(
+      "Shifted: from an event rate of %s to %s, in both points and probabilities",
+      format_percent(shifts$from[[1]]), format_percent(shifts$to[[nrow(shifts)]])
+    )
+  }
 }
 
 shifted_calibrator <- function(x, from, to) {

@@ -12,6 +12,7 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
   check_given(data)
   data <- refit_data(card$recipe, data)
   card <- without_calibrator(card)
+  if (refit != "intercept") card <- without_inference(card)
   recipe <- card$recipe
   if (refit == "all") {
     plan <- start_refit(recipe, data, stored_steps(recipe, tables), weights)

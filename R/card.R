@@ -93,6 +93,8 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
       c("n", if (type == "binary") c("gini", "ks") else c("rmse", "r_squared"))
     ),
     refit = optional(is_name),
+    shifts = optional(with_numbers(c("from", "to", "log_odds"))),
+    inference = optional(is_inference),
     applicants = optional(function(applicants) are_applicants(applicants, x)),
     excluded = table_with(column = "character", stage = "character", reason = "character"),
     bin_rows = function(x) rlang::is_bare_list(x) && length(x) == length(columns),

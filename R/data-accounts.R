@@ -6,9 +6,13 @@
 #' `"good"` below `good` days, and `"indeterminate"` between those or if the history starts too late
 #' to tell. An account whose history stops early, as when it is repaid, is judged on what there is.
 #'
+#' Unknown arrears may have been bad ones. So an account is `"indeterminate"`, not good, if its days
+#' are missing in a report that would have counted, after its opening month; or if its reports skip
+#' from that month to beyond the window.
+#'
 #' @param history A data frame, or the path of a file, with a row for each account and report date.
-#' @param id,date,days_past_due Its columns. Rows with missing days are passed over. A placeholder
-#'   for a date, such as 9999-12-31, is an error.
+#' @param id,date,days_past_due Its columns. A placeholder for a date, such as 9999-12-31, is an
+#'   error.
 #' @param opened A column with the date on which the account opened. By default, its first `date`.
 #' @param window The months to watch.
 #' @param bad,good The thresholds, in days. By default `good` is 30, or `bad` if that is less.
@@ -39,8 +43,7 @@ flag_accounts <- function(history, id, date, days_past_due, opened = NULL, windo
   accounts <- book$accounts
   days <- replace(rep(NA_real_, nrow(accounts)), rows$account, rows$days)
   label <- or_else(ifelse(days >= bad, "bad", ifelse(days < good, "good", NA)), "indeterminate")
-  is_unwatched <- month_number(accounts$opened) < book$first_month - 1
-  if (status == "worst") label[is_unwatched & label == "good"] <- "indeterminate"
+  label[label == "good" & has_unknown_arrears(book, rows, window, status)] <- "indeterminate"
   label[accounts$age < window] <- "immature"
   table <- accounts[c("id", "opened")]
   table$days_past_due <- days
@@ -49,7 +52,24 @@ flag_accounts <- function(history, id, date, days_past_due, opened = NULL, windo
   table
 }
 
-# The `accounts` with their `age` in months, and the `rows` that have `days`, with theirs.
+# Whether each account may have been later than its known `rows` in the window show. Those are in
+# order of their dates if the `status` is "current".
+has_unknown_arrears <- function(book, rows, window, status) {
+  account <- seq_len(nrow(book$accounts))
+  blanks <- take_rows(book$blanks, book$blanks$age > 0)
+  goes_on <- account %in% c(book$rows$account[book$rows$age > window], blanks$account)
+  is_skipped <- goes_on & !account %in% rows$account[rows$age > 0]
+  blanks <- take_rows(blanks, blanks$age <= window)
+  if (status == "current") {
+    last <- replace(rep(-Inf, length(account)), rows$account, rows$date)
+    return(is_skipped | account %in% blanks$account[blanks$date > last[blanks$account]])
+  }
+  starts_late <- month_number(book$accounts$opened) < book$first_month - 1
+  is_skipped | starts_late | account %in% blanks$account
+}
+
+# The `accounts` with their `age` in months; and with theirs, the `rows` that have `days` and the
+# `blanks` that have none.
 account_book <- function(history, quosures, as_of) {
   history <- as_table(history)
   columns <- Map(history_column, quosures, names(quosures), list(history))
@@ -79,6 +99,7 @@ account_book <- function(history, quosures, as_of) {
   list(
     accounts = new_data_frame(list(id = id, opened = opened, age = age)),
     rows = take_rows(rows, !is.na(rows$days) & is_past & rows$age >= 0),
+    blanks = take_rows(rows, is.na(rows$days) & is_past),
     first_month = month_number(min(columns$date))
   )
 }

@@ -103,3 +103,12 @@ grouped_rows <- function(score, events, others) {
 }
 
 grouped_gini <- function(...) 2 * summarise_ranking_cpp(grouped_rows(...), 1L)$auc - 1
+
+# Stops with the `message` if the scores clearly rank backwards. Some evenly spaced rows tell.
+check_direction <- function(rows, message) {
+  at <- seq(1, length(rows$score), length.out = min(length(rows$score), 5000))
+  sampled <- take_rows(without_nulls(rows[c("is_event", "score", "weights")]), floor(at))
+  ranking <- summarise_ranking_cpp(sampled, 1L)
+  error <- sqrt(sum(1 / class_sizes(sampled)) / 12)
+  if (isTRUE(ranking$auc < 0.5 - 4 * error)) stop_prepline("direction", message)
+}

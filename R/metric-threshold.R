@@ -1,8 +1,16 @@
-#' The best threshold for a metric or for costs
+#' The best threshold for a metric, for costs or for profit
 #'
 #' Tries every distinct score, and predicting no event at all, which is the threshold `Inf`. Of
 #' equally good thresholds the highest wins. Choose on other rows than those that the final model is
 #' judged on.
+#'
+#' A row that scores at least the threshold is predicted to be an event, and so is rejected. With
+#' `points` it is approved instead, as in [gains_table()], and of equally good thresholds the lowest
+#' wins.
+#'
+#' `max_bad_rate` and `min_approval` limit the choice. If there is nothing else to optimise, the
+#' first finds the most approvals under its cap, and the second alone the lowest bad rate above its
+#' floor. Both rates are among the rows that have an outcome.
 #'
 #' @inheritParams test_auc
 #' @param metric What to optimise: `"youden"`, which is sensitivity plus specificity less one;
@@ -11,8 +19,14 @@
 #' @param costs In place of `metric`, what a row costs in each cell of the confusion matrix, as in
 #'   `c(fp = 1, fn = 5)`. `tp` and `tn` are 0 unless they are given.
 #' @param beta For `"f"`; see [metric_f()].
-#' @return A data frame of one row: the `threshold`, the metric's `value` or the mean cost of a row,
-#'   and `tp`, `fp`, `fn` and `tn`.
+#' @param profit What an approved row earns if it is good and if it is bad, as in
+#'   `c(good = 1, bad = -5)`. In a list or a data frame, either may have an amount for each row.
+#' @param max_bad_rate The highest event rate among the approved rows.
+#' @param min_approval The least share of the rows to approve.
+#' @param points Whether `score` is higher for safer rows, as a scorecard's points are.
+#' @return A data frame of one row: the `threshold`; the `value` that was optimised, which for costs
+#'   and profit is the mean over all the rows; and `tp`, `fp`, `fn` and `tn`. With any of the last
+#'   four arguments it also has the `approval_rate` and the `bad_rate`.
 #' @references Gruzdev, A. (2023). *Preliminary Data Preparation in Python*, volume 2, part 4,
 #'   section 1.14.
 #' @family metrics
@@ -20,19 +34,53 @@
 #' risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
 #' best_threshold(infert$case, risk, "f")
 #' best_threshold(infert$case, risk, costs = c(fp = 1, fn = 5))
+#' best_threshold(infert$case, risk, profit = c(good = 1, bad = -2), min_approval = 0.6)
+#' best_threshold(infert$case, risk, max_bad_rate = 0.25)
 #' @export
 best_threshold <- function(truth, score, metric = "youden", costs = NULL, beta = 1, weights = NULL,
-                           event = NULL, na_rm = FALSE) {
+                           event = NULL, na_rm = FALSE, profit = NULL, max_bad_rate = NULL,
+                           min_approval = NULL, points = FALSE) {
   check_choice(metric, c("youden", "corner", "f", names(table_rates)))
   check_number(beta, min = 0)
-  if (!is.null(costs)) {
-    check_named_numbers(costs, c("fp", "fn"), c("tp", "tn"))
-    if (!missing(metric)) stop_argument("metric", "left out when there are `costs`", metric)
-    metric <- "cost"
-  }
-  sums <- cumulate(tally_rows(scored_rows(truth, score, weights, event, na_rm)))
+  if (!is.null(costs)) check_named_numbers(costs, c("fp", "fn"), c("tp", "tn"))
+  if (!is.null(max_bad_rate)) check_number(max_bad_rate, min = 0, max = 1)
+  if (!is.null(min_approval)) check_number(min_approval, min = 0, max = 1)
+  aim <- threshold_aim(if (!missing(metric)) metric, costs, profit, max_bad_rate, min_approval)
+  rows <- lending_rows(truth, score, profit, points, weights, event, na_rm)
+  tally <- tally_rows(rows)
+  sums <- cumulate(tally)
   x <- new_table(tp = sums$tp, fp = sums$fp)
   x[c("fn", "tn")] <- list(max(x$tp) - x$tp, max(x$fp) - x$fp)
+  approved <- sums["threshold"]
+  is_within <- TRUE
+  if (points || !is.null(c(profit, max_bad_rate, min_approval))) {
+    check_lending_direction(rows)
+    approved <- approvals(rows, tally, points)
+    is_within <- within_limits(approved, max_bad_rate, min_approval)
+  }
+  value <- approved[[aim]] %||% threshold_values(x, aim, costs, beta)
+  loss <- if (aim %in% c("cost", "corner", "bad_rate")) value else -value
+  loss[!is_within] <- NA
+  best <- which(loss <= min(loss, na.rm = TRUE) + 1e-13 * max(abs(loss), na.rm = TRUE))[[1]]
+  chosen <- list(threshold = approved$threshold[[best]], value = value[[best]])
+  rates <- approved[intersect(c("approval_rate", "bad_rate"), names(approved))]
+  new_data_frame(c(chosen, take_rows(c(x, rates), best)))
+}
+
+# What to optimise: a metric, "cost", or a field of approvals().
+threshold_aim <- function(metric, costs, profit, max_bad_rate, min_approval) {
+  aim <- c(metric, if (!is.null(costs)) "cost", if (!is.null(profit)) "mean_profit")
+  if (length(aim) > 1) {
+    stop_prepline("argument", "Give only one of {.arg metric}, {.arg costs} and {.arg profit}.")
+  }
+  by_limit <- c(
+    if (!is.null(max_bad_rate)) "approval_rate", if (!is.null(min_approval)) "bad_rate"
+  )
+  c(aim, by_limit, "youden")[[1]]
+}
+
+# The metric for each confusion matrix in `x`.
+threshold_values <- function(x, metric, costs, beta) {
   n <- max(x$tp) + max(x$fp)
   value <- switch(metric,
     cost = drop(as.matrix(x[names(costs)]) %*% costs) / n,
@@ -44,11 +92,7 @@ best_threshold <- function(truth, score, metric = "youden", costs = NULL, beta =
       cbind(x$tn + x$fn, x$fp + x$tp) / n
     )
   )
-  value <- or_else(value, 0)
-  loss <- if (metric %in% c("cost", "corner")) value else -value
-  best <- which(loss <= min(loss) + 1e-13 * max(abs(loss)))[[1]]
-  chosen <- list(threshold = sums$threshold[[best]], value = value[[best]])
-  new_data_frame(c(chosen, take_rows(x, best)))
+  or_else(value, 0)
 }
 
 check_named_numbers <- function(x, needed, allowed = NULL, arg = rlang::caller_arg(x)) {

@@ -10,10 +10,10 @@ stored_fields <- list(
     "unread_text"
   ),
   scorecard = c(
-    "applicants",
+    "applicants", "shifts", "inference",
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
   ),
-  calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),
+  calibrator = c("method", "scale", "classes", "n", "rate", "range", "table", "mean_log_odds"),
   grades = c("classes", "table", "herfindahl"),
   model = c("classes", built_in_fields)
 )

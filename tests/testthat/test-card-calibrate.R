@@ -70,3 +70,21 @@ test_that("a card that ranks no better than chance is left uncalibrated", {
   )
   expect_null(card$calibrator)
 })
+
+test_that("a calibrator from the card's own training rows is refused, in any order", {
+  data <- transform(portfolio(1200, seed = 9), w = rep(1:3, 400))
+  data$y[1:100] <- NA
+  rows <- data[1200:101, ]
+  joint <- fit_scorecard(y ~ age + debt, data, weights = w)
+  classic <- fit_scorecard(y ~ age + debt, data, weights = w, method = "woe")
+  attach <- function(card, risk) {
+    attach_calibrator(card, fit_calibrator(rows$y, risk, weights = rows$w))
+  }
+  for (card in list(joint, classic, shift_event_rate(joint, to = 0.02))) {
+    expect_refusal(attach(card, predict(card, rows)), "leak", "own training rows")
+  }
+  is_odd <- seq_len(1100) %% 2 == 1
+  from <- function(part) predict(update(classic, rows[part, ]), rows)
+  out_of_fold <- ifelse(is_odd, from(!is_odd), from(is_odd))
+  expect_s3_class(attach(classic, out_of_fold)$calibrator, "prepline_calibrator")
+})
