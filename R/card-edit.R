@@ -106,7 +106,7 @@ edited_fit <- function(x, data, weights, column, edit, reason) {
   edited <- if (action == "fix") {
     x
   } else if (action == "points") {
-    overridden_card(without_calibrator(x), rows, edit$points, plan, before)
+    overridden_card(x, rows, edit$points, plan, before)
   } else if (is_card(x)) {
     edited_card(without_calibrator(x), plan, before)
   } else {
@@ -136,6 +136,10 @@ edited_card <- function(card, plan, before) {
 # The model is fitted again only to get fitted points back, or where the card's figures need folds.
 overridden_card <- function(card, rows, points, plan, before) {
   card$options <- overridden_options(card, rows, points)
+  if (!is.null(card[["shifts"]])) {
+    card <- with_intercept(card, card$coefficients$estimate[[1]] - sum(card$shifts$log_odds))
+  }
+  card <- without_calibrator(card)
   program <- card$recipe$program
   if (anyNA(points) || !is.null(program$fingerprint) || !is.null(card$options[["calibrate"]])) {
     return(edited_card(card, plan, before))

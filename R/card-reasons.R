@@ -39,7 +39,7 @@ set_reasons <- function(card, codes, baseline) {
   if (!missing(codes) && !is.null(codes)) {
     known <- c(card$recipe$predictors, card$recipe$outputs, card$excluded$column)
     check_has_columns(known, reasons$codes$column, "card")
-    column <- setdiff(card$recipe$outputs, reasons$codes$column)
+    column <- setdiff(card$recipe$outputs, c(reasons$codes$column, card$segments$column))
     if (length(column) > 0) {
       inform_prepline(
         "reasons", "With no code, {.var {column}} {?is a reason/are reasons} by name.",

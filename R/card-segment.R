@@ -26,6 +26,12 @@ segment_cards <- function(card) {
   card <- as_fit(card, "scorecard")
   if (!is_segmented(card)) stop_argument("card", "a scorecard with a `segment`", card)
   cards <- card$segments$cards
+  shifts <- card[["shifts"]]
+  for (i in seq_along(cards)[!is.null(shifts)]) {
+    intercept <- cards[[i]]$coefficients$estimate[[1]] + sum(shifts$log_odds)
+    base <- sum(card$table$points[c(1, 1 + i)])
+    cards[[i]] <- with_intercept(replace(cards[[i]], "shifts", list(shifts)), intercept, base)
+  }
   if (!is.null(card[["calibrator"]])) cards <- lapply(cards, with_calibrator, card$calibrator)
   rlang::set_names(cards, segment_labels(card$segments$keys))
 }

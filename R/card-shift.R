@@ -130,9 +130,9 @@ shifted_card <- function(card, from, to, log_odds) {
 }
 
 # The base points follow the intercept, and the recorded scores follow them.
-with_intercept <- function(card, intercept) {
+with_intercept <- function(card, intercept, base = NULL) {
   scale <- points_scale(card$options)
-  base <- scale$base + scale$slope * intercept
+  base <- base %||% (scale$base + scale$slope * intercept)
   if (card$options$whole_points) base <- round(base) + 0
   change <- base - card$table$points[[1]]
   card$coefficients$estimate[[1]] <- intercept

@@ -74,3 +74,10 @@ test_that("points that cannot be set are refused", {
   expect_refusal(edit_bins(card, data, age, bin = "typo", points = 1), "edit", "labels")
   expect_refusal(edit_bins(card, data, age, points = 1), "argument", "together")
 })
+
+test_that("setting points undoes a shift wholly, as any edit does", {
+  card <- fit_scorecard(y ~ ., data)
+  edit <- function(card) edit_bins(card, data, age, bin = 1, points = 5)
+  expect_message(edited <- edit(shift_event_rate(card, to = 0.01)), "removed")
+  expect_equal(edited, edit(card))
+})

@@ -131,3 +131,11 @@ test_that("reasons compare a row with its own segment", {
     na.omit(predict(quietly(update(coded, data)), data, "reasons")$reason_1), c("A", "D", "J")
   )
 })
+
+test_that("a shift of the whole reaches each segment's card", {
+  shifted <- shift_event_rate(card, to = 0.03)
+  rows <- data[data$book %in% "loans", ]
+  for (type in c("points", "prob")) {
+    expect_equal(predict(segment_cards(shifted)$loans, rows, type), predict(shifted, rows, type))
+  }
+})
