@@ -73,6 +73,7 @@ infer_rejects <- function(card, data, method = "fuzzy", odds_ratio = 2, rejected
   new$refit <- "coefficients"
   new$inference <- list(method = method, odds_ratio = as.double(odds_ratio), n = sum(rows$rejected))
   new <- with_model(new, source, inferred_model(card, source, rows, stand_ins))
+  new <- with_overrides(new, source)
   after <- card_results(new, source)
   structure(class = "prepline_inference", list(
     card = new, points = inferred_points(card, new, source, rows),
@@ -83,6 +84,12 @@ infer_rejects <- function(card, data, method = "fuzzy", odds_ratio = 2, rejected
 
 check_can_infer <- function(card) {
   check_two_classes(card, "Reject inference")
+  if (is_segmented(card)) {
+    stop_prepline("segment", c(
+      "Reject inference refits one model, and this card has one for each segment.",
+      i = "Infer on each of {.fn segment_cards}, with that segment's rows."
+    ))
+  }
   problem <- if (!is.null(card[["inference"]])) {
     "This card already allows for rejects, and the assumption would count twice."
   } else if (!is.null(card[["calibrator"]]) || !is.null(card[["shifts"]])) {

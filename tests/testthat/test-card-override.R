@@ -81,3 +81,10 @@ test_that("setting points undoes a shift wholly, as any edit does", {
   expect_message(edited <- edit(shift_event_rate(card, to = 0.01)), "removed")
   expect_equal(edited, edit(card))
 })
+
+test_that("set points outlive reject inference", {
+  data$y[1:1000] <- NA
+  card <- edit_bins(fit_scorecard(y ~ ., data), data, age, bin = 1, points = 55)
+  table <- tidy(infer_rejects(card, data)$card)
+  expect_identical(table$points[table$column == "age"][[1]], 55)
+})

@@ -96,6 +96,7 @@ test_that("what cannot be segmented is refused", {
   expect_refusal(fit_scorecard(y ~ age, data, segment = debt), "segment", "debt")
   expect_refusal(fit_scorecard(y ~ age, data, segment = y), "argument", "outcome")
   expect_refusal(fit_scorecard(y ~ age, data, segment = nowhere), "absent", "nowhere")
+  expect_refusal(infer_rejects(card, data), "segment", "segment_cards")
   strict <- bin_woe(unseen = "error")
   expect_refusal(
     quietly(fit_scorecard(y ~ job, data, strict, segment = book)), "segment", "bin_woe"
