@@ -105,6 +105,8 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
       with_numbers(c("lower", "upper"), column = "character")(x) &&
         isTRUE(all(x$column %in% columns & x$lower <= x$upper))
     }),
+    shifts = optional(with_numbers(c("from", "to", "log_odds"))),
+    inference = optional(is_inference),
     applicants = optional(function(applicants) are_applicants(applicants, x)),
     excluded = table_with(column = "character", stage = "character", reason = "character"),
     bin_rows = function(x) rlang::is_bare_list(x) && length(x) == length(columns),

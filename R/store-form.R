@@ -11,9 +11,10 @@ stored_fields <- list(
   ),
   scorecard = c(
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit",
-    "ranges", "applicants"
+    "ranges", "applicants", "shifts", "inference"
   ),
-  calibrator = c("method", "scale", "classes", "n", "rate", "range", "table"),
+  calibrator = c("method", "scale", "classes", "n", "rate", "range", "table", "mean_log_odds"),
+  grades = c("classes", "table", "herfindahl"),
   model = c("classes", built_in_fields)
 )
 
