@@ -1,5 +1,7 @@
 data <- portfolio(1500)
 card <- shift_event_rate(fit_scorecard(y ~ age + job, data), to = 0.1)
+later <- portfolio(500, seed = 2)
+card <- attach_calibrator(card, fit_calibrator(later$y, predict(card, later)))
 model <- fit_model(y ~ age + job, data, scale_columns())
 
 reopened <- function(form) {
