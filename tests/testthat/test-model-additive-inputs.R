@@ -6,6 +6,7 @@ test_that("a time's hour, weekday and single days are learned on its own clock",
   data <- data.frame(at, y = mean + rnorm(8000, sd = 0.5))
   fit <- fit_model(y ~ at, data, model = model_additive)
   expect_lt(sd(predict(fit, data) - mean), 0.12)
+  expect_equal(model_additive(data["at"], data$y)(data), predict(fit, data))
   expect_true(all(c("at_hour", "at (single values)") %in% tidy(fit)$term))
   later <- data.frame(
     at = as.POSIXct(c("2030-01-02 03:00", "2030-01-02 15:00"), "America/New_York")
@@ -29,5 +30,20 @@ test_that("a duration means the same in any unit", {
   fit <- fit_model(y ~ ., transform(data, y = sqrt(as.double(waited))), model = model_additive)
   expect_equal(
     predict(fit, data.frame(waited = as.difftime(216, units = "hours"))), 3, tolerance = 0.01
+  )
+})
+
+test_that("a column may have the name of another's term", {
+  withr::local_seed(1)
+  data <- data.frame(a = sample(40, 800, TRUE), b = rnorm(800), c = rnorm(800), e = runif(800))
+  y <- data$e * exp(rnorm(40)[data$a] + data$b + data$c)
+  fitted <- function(data) {
+    model_additive(data, y, family = "poisson", exposure = "e", pairs = 0)(data)
+  }
+  named <- rlang::set_names(data, c("a", "a (single values)", "log(e)", "e"))
+  expect_equal(fitted(named), fitted(data))
+  expect_refusal(
+    model_additive(data, y, family = "poisson", exposure = "e", monotone = c(e = "decreasing")),
+    "argument", "exposure"
   )
 })
