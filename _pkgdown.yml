@@ -34,6 +34,7 @@ reference:
   contents:
   - matches("^(merge|bin)_")
   - edit_bins
+  - segment_cards
 - title: Encode
   contents:
   - starts_with("encode_")
@@ -48,6 +49,9 @@ reference:
   contents:
   - has_concept("series steps")
 - title: Scorecards
+  contents: [fit_scorecard, predict.prepline_scorecard, summary.prepline_scorecard, gains_table, monitor]
+- title: Reasons and challengers
+  contents: [set_reasons, read_card, compare_cards]
   contents: [fit_scorecard, predict.prepline_scorecard, summary.prepline_scorecard, gains_table, monitor,
     infer_rejects]
 - title: Judge

@@ -14,7 +14,7 @@
 #' chance among so many columns.
 #'
 #' The card shows each bin's plain weight of evidence as `woe`, and its part in the log odds as
-#' `adjusted_woe`. To set limits, shapes, cuts or special values, end the steps with a [bin_woe()]
+#' `adjusted_woe`. To set limits, shapes or cuts, end the steps with a [bin_woe()]
 #' that names no columns, and give `method = "joint"`.
 #'
 #' Past 80,000 rows the card is fitted on a sample and then corrected by a few passes over all the
@@ -25,11 +25,28 @@
 #' evidence. A [bin_woe()] or [bin_numeric()] step selects it too, and so do `penalty`, `signs` and
 #' `stepwise`.
 #'
-#' With no steps it bins with `bin_woe(penalty = 0.5, min_gain = 4)`, after [drop_weak()] with the
-#' same binning and `min_iv = 0.005`. These bars are lower than the steps' own, because weak columns
-#' add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
-#' same way any columns that they left unbinned. Unless `penalty` is 0, each column whose bins were
-#' searched for must also pass the Benjamini-Hochberg rule.
+#' After your steps it bins with `bin_woe(penalty = 0.5, min_gain = 4)`, after [drop_weak()] with
+#' the same binning and `min_iv = 0.005`. These bars are lower than the steps' own, because weak
+#' columns add up and the ridge penalty keeps them in check. If your steps bin, or filter by the
+#' outcome, it adds no filter, and only bins any columns that they left unbinned. Unless `penalty`
+#' is 0, each column whose bins were searched for must also pass the Benjamini-Hochberg rule.
+#'
+#' A code or a gap that fills several columns in much the same rows (a correlation of 0.6 or more)
+#' is counted once. The card then has an `adjusted_woe`, which the regression reads. It differs from
+#' `woe` only in those bins, which share the evidence so that their rows' rate is predicted well.
+#'
+#' @section Segments:
+#' With `segment`, each value of that column gets the card that its rows alone would give, on the
+#' same scale. Missing counts as a value. A value with under 100 rows, or under 50 of either class,
+#' is scored by a card of all the rows, `(other)`, and so is one that training did not have.
+#'
+#' The result is one card. Its table has a `segment` column, its first rows hold each segment's base
+#' points, and its counts are of the rows that each segment's card scores. Reasons compare a row
+#' with its own segment. [segment_cards()] gives the cards one by one. `update()` refits each on its
+#' own rows, and a segment that has grown large enough starts from `(other)`, with any edits of it.
+#'
+#' Segments need a data frame. They take no `calibrate`, no `unseen = "error"`, and no step that
+#' reads other rows or gives out-of-fold values.
 #'
 #' @section A number or a share:
 #' The joint card also takes a numeric outcome, and then `predict()` gives its expected value. A
@@ -71,6 +88,9 @@
 #'   whose bins are cells of a small grid. `update()` keeps the pairs that were found.
 #' @param family For a numeric outcome, `"share"` or `"gaussian"`. By default it is a share if every
 #'   value is from 0 to 1.
+#' @param segment A column whose values each get a card of their own; see below.
+#' @param special,find_codes Codes that get bins of their own, such as `c("no file" = -9)`, and
+#'   whether to look for others; see [bin_woe()]. If that is among the steps, give them there.
 #' @return A `prepline_scorecard`, which is plain data like a recipe.
 #' @seealso [predict.prepline_scorecard()], [summary.prepline_scorecard()], [edit_bins()],
 #'   [gains_table()], [monitor()]
@@ -87,7 +107,8 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
                           max_columns = Inf, max_correlation = 1, stepwise = FALSE, penalty = 3,
                           signs = TRUE, base_score = 600, base_odds = 50, pdo = 20,
                           whole_points = TRUE, group = NULL, time = NULL, calibrate = NULL,
-                          method = NULL, pairs = 0, family = NULL) {
+                          method = NULL, pairs = 0, family = NULL, segment = NULL,
+                          special = NULL, find_codes = TRUE) {
   is_classic <- c(
     stepwise = !missing(stepwise), penalty = !missing(penalty), signs = !missing(signs)
   )
@@ -114,15 +135,40 @@ fit_scorecard <- function(formula, data, ..., event = NULL, weights = NULL, forc
   options$family <- family
   steps <- flatten_steps(rlang::list2(...))
   method <- card_method(method, steps, names(which(is_classic)), pairs)
+  options$codes <- card_codes(special, find_codes, steps)
   if (method == "joint") {
     options[c("method", "pairs")] <- list(method, pairs)
-  } else if (length(steps) == 0) {
-    steps <- list(drop_weak(min_iv = 0.005, binning = card_binning()), card_binning())
+  } else if (!any(vapply(steps, bins_or_screens, TRUE))) {
+    steps <- c(steps, card_screening(card_binning(options$codes)))
   }
+  segment <- capture_columns(rlang::enquo(segment), "segment", is_optional = TRUE)
   data <- local_data(data)
   plan <- start_fit(formula, data, steps, rlang::enquo(weights), event, design = design)
   check_card_outcome(source_outcome(plan$source), event)
-  build_scorecard(plan, options)
+  segment <- resolve_column(segment, names(plan$source$table$kinds))
+  if (length(segment) == 0) {
+    return(build_scorecard(plan, options))
+  }
+  check_string(segment)
+  if (!is.null(calibrate)) {
+    stop_argument("calibrate", "NULL with a `segment`; use `attach_calibrator()`", calibrate)
+  }
+  options <- with_card_family(options, plan$source)
+  fit_segments(formula, data, plan$source, segment, function(formula, data, weights) {
+    build_scorecard(start_fit(formula, data, steps, weights, event, design = design), options)
+  })
+}
+
+# The filter passes over columns that earlier steps made from the outcome, even if all are such.
+card_screening <- function(binning) {
+  filter <- drop_weak(min_iv = 0.005, binning = binning)
+  filter$options$optional <- TRUE
+  list(filter, binning)
+}
+
+bins_or_screens <- function(step) {
+  step$type %in% c("bin_woe", "bin_numeric") ||
+    (startsWith(step$type, "drop_") && step_traits(step, "needs_outcome")$needs_outcome)
 }
 
 # `classic` names the arguments that were given and that only the classic card has.
@@ -146,7 +192,23 @@ card_method <- function(method, steps, classic, pairs) {
   method
 }
 
-card_binning <- function() bin_woe(penalty = 0.5, min_gain = 4)
+# The options about codes, if any were given, for the binning steps that the card makes itself.
+card_codes <- function(special, find_codes, steps) {
+  check_by_column(special, check_special)
+  check_flag(find_codes)
+  if (is.null(special) && find_codes) {
+    return(NULL)
+  }
+  if ("bin_woe" %in% pluck_all(steps, "type", "")) {
+    stop_prepline("argument", c(
+      "A {.fn bin_woe} step has its own {.arg special} and {.arg find_codes}.",
+      i = "Give them to that step, not to {.fn fit_scorecard}."
+    ))
+  }
+  without_nulls(list(special = special, find_codes = find_codes))
+}
+
+card_binning <- function(codes = NULL) rlang::exec(bin_woe, penalty = 0.5, min_gain = 4, !!!codes)
 
 check_card_outcome <- function(outcome, event) {
   check_outcome(outcome, "fit_scorecard")
@@ -166,7 +228,9 @@ build_scorecard <- function(plan, options, held = NULL) {
   options <- with_card_family(options, plan$source)
   check_can_calibrate(options, plan$source)
   fit <- function(plan, held = NULL) uncalibrated_card(plan, options, held)
-  with_own_calibrator(fit(plan, held), plan$source, plan$steps, fit)
+  card <- fit(plan, held)
+  if (!any(vapply(plan$steps, function(step) length(step$edits) > 0, TRUE))) report_card_codes(card)
+  with_own_calibrator(card, plan$source, plan$steps, fit)
 }
 
 uncalibrated_card <- function(plan, options, held) {
@@ -187,13 +251,13 @@ uncalibrated_card <- function(plan, options, held) {
   check_has_columns(columns, options$force, "the prepared table")
   check_kinds(source_kinds(source, options$force), c("number", category_kinds), "force =")
   fitted <- if (is_joint(options)) {
-    step <- c(plan$steps[is_own], list(joint_binning_step()))[[1]]
+    step <- c(plan$steps[is_own], list(joint_binning_step(options[["codes"]])))[[1]]
     # A refit keeps the pairs that were found.
     joint_model(
       source, step, replace(options, "pairs", options$pairs * !"add_grids" %in% types), held
     )
   } else {
-    classic_model(bin_the_rest(source), options)
+    classic_model(bin_the_rest(source, options[["codes"]]), options)
   }
   source <- fitted$source
   model <- fitted$model
@@ -211,16 +275,15 @@ uncalibrated_card <- function(plan, options, held) {
     model$excluded
   ))
   binned <- binned_columns(source, model$columns)
+  check_binned_once(source$state$steps, model$columns)
   source$state$dropped <- setdiff(names(source_kinds(source)), model$columns)
   card <- list(recipe = finish_recipe(source), options = options, excluded = excluded)
-  with_model(with_bins(card, binned[model$columns]), source, model)
+  with_overrides(with_model(with_bins(card, binned[model$columns]), source, model), source)
 }
 
 classic_model <- function(source, options) {
-  iv <- pluck_named(binned_columns(source, live_columns(source)), "iv")
-  list(
-    source = source, model = select_model(source, iv, with_optimism(options, source$state$steps))
-  )
+  binned <- binned_columns(source, live_columns(source))
+  select_sharing_model(source, binned, with_optimism(options, source$state$steps))
 }
 
 warn_off_card <- function(column) {
@@ -246,19 +309,19 @@ with_optimism <- function(options, steps) {
 }
 
 # Whatever the steps left as a plain number or category is binned with the defaults.
-bin_the_rest <- function(source) {
+bin_the_rest <- function(source, codes) {
   columns <- live_columns(source)
   rest <- setdiff(columns, names(binned_columns(source, columns)))
   rest <- rest[source_kinds(source, rest) %in% c("number", category_kinds)]
   if (length(rest) == 0) {
     return(source)
   }
-  step <- card_binning()
+  step <- card_binning(codes)
   step$selection <- rest
   fit_step(source, step, "")
 }
 
-# For each of the `columns` that is a weight of evidence: its `op`, `table`, `bin_rows` and `iv`.
+# For each of the `columns` that is a weight of evidence: its `op`, `table`, `iv` and state.
 binned_columns <- function(source, columns) {
   outputs <- op_outputs(source$state$ops)
   last <- source$state$ops[outputs %in% columns & !duplicated(outputs, fromLast = TRUE)]
@@ -268,7 +331,7 @@ binned_columns <- function(source, columns) {
   binned <- lapply(last, function(op) {
     step <- steps[[op$step]]
     table <- take_rows(step$table, step$table$column == op$output)
-    list(op = op, table = table, bin_rows = step$state[[op$output]]$bin_rows, iv = sum(table$iv))
+    c(list(op = op, table = table, iv = sum(table$iv)), step$state[[op$output]])
   })
   names(binned) <- op_outputs(last)
   binned[intersect(columns, names(binned))]

@@ -18,7 +18,8 @@
 #' @return `tidy()` returns a row for the base points and one for each `bin` of each `column`, with
 #'   its `points`, the fields that [bin_woe()] gives, and on a joint card `adjusted_woe`.
 #'   `summary()` returns a list of the tables `coefficients`, `statistics`, `excluded` (why each
-#'   column is not on the card) and `edits`. `plot()` returns a ggplot.
+#'   column is not on the card) and `edits`; with segments, each has a `segment` column.
+#'   `plot()` returns a ggplot.
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' card <- fit_scorecard(Status ~ ., modeldata::credit_data, event = "bad")
 #' summary(card)
@@ -27,10 +28,20 @@
 summary.prepline_scorecard <- function(object, ...) {
   check_no_dots(...)
   object <- current_fit(object)
+  parts <- object[c("coefficients", "statistics")]
+  if (is_segmented(object)) {
+    cards <- segment_cards(object)
+    stacked <- function(field) stack_segments(lapply(cards, `[[`, field), names(cards))
+    whole <- stack_segments(parts["statistics"], "(together)")
+    parts <- list(
+      coefficients = stacked("coefficients"),
+      statistics = stack_tables(list(whole, stacked("statistics")))
+    )
+  }
   structure(class = "prepline_scorecard_summary", list(
     heading = card_heading(object), penalty = object$options$penalty,
     is_joint = is_joint(object$options),
-    coefficients = object$coefficients, statistics = object$statistics,
+    coefficients = parts$coefficients, statistics = parts$statistics,
     excluded = object$excluded, edits = edit_log(object$recipe)
   ))
 }
@@ -95,7 +106,18 @@ plot.prepline_scorecard <- function(x, type = "bins", ..., columns = NULL) {
     return(plot_iv(take_rows(overview, overview$column %in% columns)))
   }
   rows <- unlist(lapply(columns, function(column) which(x$table$column == column & x$table$n > 0)))
-  plot_bins(take_rows(x$table, rows), x$recipe$outcome)
+  plot_bins(by_segment(take_rows(x$table, rows), x), x$recipe$outcome)
+}
+
+# Rows of a card's table, in which each segment's bins of a column are a column of their own.
+by_segment <- function(table, card) {
+  if (!is_segmented(card)) {
+    return(table)
+  }
+  own <- which(!is.na(table$segment) & table$column != card$segments$column)
+  table$column[own] <- paste0(table$segment[own], ": ", table$column[own])
+  table$bin[own] <- substring(table$bin[own], nchar(table$segment[own]) + 3)
+  table
 }
 
 plot_scores <- function(scores, outcome) {
@@ -143,7 +165,27 @@ card_heading <- function(card) {
     },
     format_inference(card[["inference"]]), format_shifts(card[["shifts"]]),
     if (!is.null(card[["calibrator"]])) "The scale gives the odds before that calibration.",
-    paste0("Scale:   ", format_scale(options), "; base points ", signif(card$table$points[[1]], 6))
+    paste0("Scale:   ", format_scale(options), "; base points ", format_base(card))
+  )
+}
+
+format_base <- function(card) {
+  points <- card$table$points
+  if (!is_segmented(card)) {
+    return(signif(points[[1]], 6))
+  }
+  labels <- segment_labels(card$segments$keys)
+  bases <- paste(labels, signif(points[[1]] + points[1 + seq_along(labels)], 6))
+  paste0("by segment of ", card$segments$column, ": ", list_some(bases))
+}
+
+segment_overview <- function(card) {
+  cards <- segment_cards(card)
+  own <- take_rows(card$table, 1 + seq_along(cards))
+  new_table(
+    segment = names(cards), n = own$n, rate = own$rate,
+    columns = lengths(lapply(cards, `[[`, "bin_rows")),
+    training = vapply(cards, function(card) format_fit(card$statistics), "")
   )
 }
 
@@ -174,7 +216,8 @@ card_totals <- function(card) {
   c(
     sprintf(
       "Columns: %d on the card, %d excluded; training %s",
-      length(card$bin_rows), nrow(card$excluded), format_fit(card$statistics)
+      length(card$bin_rows), sum(!unique(card$excluded$column) %in% card$recipe$outputs),
+      format_fit(card$statistics)
     ),
     if (nrow(overview) == 0 && is_joint(
       card$options
@@ -188,6 +231,7 @@ print.prepline_scorecard <- function(x, ...) {
   x <- current_fit(x)
   overview <- card_overview(x)
   writeLines(c(card_heading(x), card_totals(x), format_edits(x$recipe)))
+  if (is_segmented(x)) print(segment_overview(x), digits = 3, row.names = FALSE)
   if (nrow(overview) > 0) print(utils::head(overview, 20), digits = 3, row.names = FALSE)
   if (nrow(overview) > 20) writeLines(paste("... and", nrow(overview) - 20, "more"))
   invisible(x)

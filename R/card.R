@@ -2,7 +2,9 @@
 #
 #   table       the card itself: a row for the base points, and then the rows of each column
 #   bin_rows    for each column, the row of `table` for each value of its binning operation
+#   ranges      each number's least and greatest ordinary value in training, as its bins read it
 #   calibrator  if there is one, what its probabilities pass through
+#   segments    if there are any, the cards that it was compiled from; see R/card-segment.R
 #   program     gives each column's points, the score and the probability
 
 # The card, with a program that follows its other fields. Whatever changes a card ends with this.
@@ -19,6 +21,9 @@ compile_card <- function(card) {
   ))
   if (!identical(card$options[["family"]], "gaussian")) {
     ops <- c(ops, list(op_logistic(totals[["probability"]])))
+  }
+  if (!has_scale(card)) {
+    ops <- c(ops, list(op_formula(totals[[2]], quote(p * NA), p = totals[[2]])))
   }
   if (!is.null(card$calibrator)) {
     raw <- totals[["probability"]]
@@ -39,9 +44,9 @@ term_outputs <- function(card) utils::head(card$program$outputs, -2)
 risk_output <- function(card) utils::tail(card$program$outputs, 1)
 
 # The position among `ops` of the operation that bins each of the card's columns.
-binning_positions <- function(card, ops) {
-  length(ops) + 1 - match(card$recipe$outputs, rev(op_outputs(ops)))
-}
+binning_positions <- function(card, ops) last_positions(card$recipe$outputs, ops)
+
+last_positions <- function(columns, ops) length(ops) + 1 - match(columns, rev(op_outputs(ops)))
 
 # `ops`, with a twin before each column's binning that gives its bins' `values` as one of `outputs`.
 # `values` has one for each row of the card.
@@ -61,11 +66,14 @@ row_program <- function(card, program) {
   reprogram(program, rlang::set_names(outputs, card$recipe$outputs), ops)
 }
 
-# The best points that each column gave in training.
+# The best points that each column gave in training, if those rows are known.
 best_points <- function(card) {
   table <- card$table
-  vapply(card$bin_rows, function(rows) max(table$points[rows][table$n[rows] > 0]), 0)
+  is_met <- table$n > 0 | !has_record(card)
+  vapply(card$bin_rows, function(rows) max(table$points[rows][is_met[rows]]), 0)
 }
+
+is_segmented <- function(card) !is.null(card[["segments"]])
 
 is_joint <- function(options) identical(options[["method"]], "joint")
 
@@ -92,7 +100,11 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
     statistics = with_numbers(
       c("n", if (type == "binary") c("gini", "ks") else c("rmse", "r_squared"))
     ),
-    refit = optional(is_name),
+    refit = optional(is_name), segments = optional(function(x) are_segments(x, columns)),
+    ranges = optional(function(x) {
+      with_numbers(c("lower", "upper"), column = "character")(x) &&
+        isTRUE(all(x$column %in% columns & x$lower <= x$upper))
+    }),
     shifts = optional(with_numbers(c("from", "to", "log_odds"))),
     inference = optional(is_inference),
     applicants = optional(function(applicants) are_applicants(applicants, x)),
@@ -104,8 +116,10 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
     x[["options"]], "the scorecard's options",
     base_score = is_finite_number, base_odds = is_finite_number, pdo = is_finite_number,
     penalty = is_finite_number, method = optional(one_of("joint")), pairs = optional(is_count(0)),
+    overrides = optional(with_numbers("points", column = "character", bin = "character")),
     family = optional(one_of("gaussian", "share"))
   )
+  validate_card_settings(x)
   table <- x$table
   rows_match <- Map(function(op, rows) {
     op$kind == "number" && positions_to(nrow(table))(rows) &&
@@ -116,4 +130,12 @@ validate_fit.prepline_scorecard <- function(x) { # nolint: object_name_linter.
   if (!isTRUE(all(is_whole)) || !identical(compile_card(x)$program, x$program)) {
     stop_damaged("its card does not match its bins and model")
   }
+}
+
+are_segments <- function(segments, columns) {
+  keys <- segments[["keys"]]
+  is_plain <- function(card) !is_segmented(checked_fit(card, "scorecard"))
+  identical(segments[["column"]], columns[1]) && (is.character(keys) || is.double(keys)) &&
+    !anyDuplicated(keys) && length(segments[["cards"]]) == length(keys) + 1 &&
+    all(vapply(segments$cards, is_plain, TRUE))
 }

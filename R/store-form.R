@@ -10,8 +10,8 @@ stored_fields <- list(
     "unread_text"
   ),
   scorecard = c(
-    "applicants", "shifts", "inference",
-    "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit"
+    "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit",
+    "ranges", "applicants", "shifts", "inference"
   ),
   calibrator = c("method", "scale", "classes", "n", "rate", "range", "table", "mean_log_odds"),
   grades = c("classes", "table", "herfindahl"),
@@ -31,7 +31,8 @@ stored_form <- function(fit) {
     list(format = "prepline", version = format_version, kind = kind),
     Map(stored_section, sections, names(sections)),
     # A card's or model's calibrator is a fit of its own.
-    list(attached = if (!is.null(fit[["calibrator"]])) stored_form(fit$calibrator))
+    list(attached = if (!is.null(fit[["calibrator"]])) stored_form(fit$calibrator)),
+    list(segments = with_segment_cards(fit[["segments"]], stored_form))
   ))
 }
 
@@ -59,5 +60,10 @@ read_stored_form <- function(form) {
   if (kind %in% c("scorecard", "model") && !is.null(form[["attached"]])) {
     fit$calibrator <- read_stored_form(replace(form$attached, "kind", "calibrator"))
   }
+  if (kind == "scorecard") fit$segments <- with_segment_cards(form[["segments"]], read_stored_form)
   new_fit(kind, fit)
+}
+
+with_segment_cards <- function(segments, convert) {
+  if (!is.null(segments)) replace(segments, "cards", list(lapply(segments$cards, convert)))
 }
