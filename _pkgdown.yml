@@ -13,7 +13,7 @@ articles:
     selection, metrics, calibration, end-to-end]
 - title: Using it
   navbar: ~
-  contents: [additive, production, own-steps, coming-from]
+  contents: [additive, validation, production, own-steps, coming-from]
 
 reference:
 - title: Recipes

@@ -10,9 +10,14 @@ card_look <- function(card, data, tables) {
   scores <- applicants$scores
   cuts <- band_starts(scores, 10)[-1]
   band <- function(score) findInterval(score, cuts) + 1
+  columns <- Map(card_column_look, card$recipe$outputs, program$outputs, list(card), list(table))
+  if (is_segmented(card)) {
+    # Only the card of all the rows knows the whole of each column's range.
+    pooled <- card_look(utils::tail(card$segments$cards, 1)[[1]], data, tables)$columns
+    for (name in names(pooled)) columns[[name]]["strangers"] <- pooled[[name]]["strangers"]
+  }
   list(
-    predicted = result$columns[[2]], unit = training_unit(card),
-    columns = Map(card_column_look, card$recipe$outputs, program$outputs, list(card), list(table)),
+    predicted = result$columns[[2]], unit = training_unit(card), columns = columns,
     score = list(
       value = score, band = band(score), sign = -1,
       mean = sum(applicants$share * card$table$points),
@@ -27,7 +32,8 @@ card_column_look <- function(column, output, card, table) {
   own <- take_rows(card$table, at)
   own$n <- card_applicants(card)$n[at]
   own$risk <- if (is_numeric_card(card) || is_segmented(card)) own$rate else own$woe
-  input <- prune_ops(card$recipe$program$ops, column)$inputs[[1]]
+  inputs <- prune_ops(card$recipe$program$ops, column)$inputs
+  input <- c(intersect(column, inputs), setdiff(inputs, card[["segments"]]$column), inputs)[[1]]
   raw <- table$columns[[input]]
   unseen <- which(is_unseen(table, output, input))
   list(

@@ -32,7 +32,7 @@ ranking_of <- function(on) {
   if (length(unique(truth)) < 2) {
     return(list(name = name, value = NA_real_, error = function(x) NA_real_))
   }
-  group <- if (length(unique(on$rows$group[on$at])) > 1) on$rows$group[on$at]
+  group <- several_groups(on$rows, on$at)
   if (on$rows$is_number) {
     ranks <- cbind(weighted_ranks(truth, weights), weighted_ranks(score, weights))
     value <- or_else(stats::cov.wt(ranks, weights, cor = TRUE)$cor[1, 2], 0)
@@ -190,11 +190,11 @@ judge_turns <- function(card, check, threshold) {
   new_verdict(check, training_sample(card), max(turns, 0), threshold, finding, TRUE)
 }
 
-judge_concentration <- function(on, check, threshold) {
+judge_concentration <- function(on, check, threshold, what = "score") {
   weights <- on$rows$counts[on$all, 1]
   share <- max(rowsum(weights, on$score[on$all])) / sum(weights)
   finding <- sprintf(
-    "%s of the rows share the commonest score%s.", format_percent(share),
+    "%s of the rows share the commonest %s%s.", format_percent(share), what,
     if (share > threshold) ", so no cut-off can tell them apart" else ""
   )
   error <- sqrt(max(threshold * (1 - threshold), 0) / sample_size(on, on$all))

@@ -54,7 +54,7 @@ bins_section <- function(x) {
   edits <- edit_log(recipe)
   c(
     list(
-      Edits = if (nrow(edits) > 0) edits,
+      "The counts and rates of the bins are those of the training rows.",
       `Information value` = plot_iv(new_table(column = names(iv), iv = iv))
     ),
     `Shares and rates` = bin_pictures(take_rows(table, table$n > 0), plot_bins, recipe$outcome),
@@ -100,9 +100,18 @@ model_section <- function(fit) {
   )
 }
 
+# What people, and not the rows, decided.
+audit_section <- function(x) {
+  edits <- edit_log(recipe_of(x))
+  if (nrow(edits) > 0) {
+    list("Each change that was made by hand, in order, with its reason.", Edits = edits)
+  }
+}
+
 card_section <- function(card) {
   list(
     card$table[c("column", "bin", "points")],
+    `Segments, on the training rows` = if (is_segmented(card)) segment_overview(card),
     `Training scores` = if (!is_numeric_card(card)) plot(card, "scores"),
     Coefficients = summary(card)$coefficients,
     `Gains on the training rows` = if (!is_numeric_card(card)) gains_table(card),

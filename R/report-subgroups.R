@@ -8,8 +8,7 @@ judge_subgroups <- function(column, samples, limits) {
   joined <- function(f) vctrs::vec_c(!!!lapply(parts, f))
   outcome <- joined(function(part) part$whole$rows$outcome)
   if (all(is.na(outcome))) {
-    reason <- "This check needs held-out rows with a known outcome."
-    return(list(verdicts = unjudged(check, NA_real_, reason)))
+    return(list(verdicts = unjudged(check, NA_real_, no_outcomes)))
   }
   group <- subgroup_labels(column, joined(function(part) {
     check_has_columns(names(part$table), column, part$name)

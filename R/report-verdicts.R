@@ -26,6 +26,8 @@
 #' | Monotony of risk | Tenths of the score whose outcomes are out of order | `reversed = 0` |
 #' | Monotony of points | The most changes of direction along one of a card's numbers | `turns = 1` |
 #' | Concentration | The share of rows with the commonest score | `concentration = 0.3` |
+#' | Concentration of grades | With `grades`, the share of the fullest | `concentration` |
+#' | Calibration of grades | How far a grade's rate exceeds its probability | `calibration` |
 #' | Suspected leaks | The highest information value of one column | `leak_iv = 2` |
 #' | | For a number, the most variance that one column explains | `leak_r_squared = 0.8` |
 #'
@@ -49,8 +51,8 @@
 #' @export
 report_verdicts <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
                             tables = NULL, subgroups = NULL, thresholds = NULL, training = TRUE,
-                            cross_validate = TRUE) {
-  options <- report_options(subgroups, thresholds, training, cross_validate)
+                            cross_validate = TRUE, grades = NULL) {
+  options <- report_options(subgroups, thresholds, training, cross_validate, grades)
   report_evidence(x, data, rlang::enquo(period), by, model, tables, options)$verdicts
 }
 
@@ -80,17 +82,18 @@ new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enoug
 
 unjudged <- function(check, threshold, reason) {
   on <- list(name = NA_character_, source = NA_character_, n = NA_real_)
-  replace(new_verdict(check, on, NA, threshold, "", FALSE), "finding", reason)
+  replace(new_verdict(check, on, NA, threshold, "", FALSE, excess = NA), "finding", reason)
 }
 
-all_verdicts <- function(x, samples, groups, limits) {
+# `others` are further results that each have `verdicts`.
+all_verdicts <- function(x, samples, others, limits) {
   held <- held_samples(samples)
   scored <- Filter(function(on) length(on$at) > 0 && !is.null(on$predicted), held)
   crossed <- crossed_sample(samples$crossed, limits)
   lacking <- if (identical(recipe_of(x)$outcome$type, "multiclass")) {
     "This check needs an outcome that is a number or has two classes."
   } else {
-    "This check needs held-out rows with a known outcome."
+    no_outcomes
   }
   over <- function(ons, judge, check, threshold, reason = lacking, ...) {
     rows <- lapply(ons, judge, check, threshold, ...)
@@ -115,12 +118,13 @@ all_verdicts <- function(x, samples, groups, limits) {
       over(with_score, judge_concentration, "Concentration", limits$concentration, unscored),
       judge_leaks(x, samples, "Suspected leaks", limits)
     ),
-    lapply(groups, `[[`, "verdicts")
+    lapply(others, `[[`, "verdicts")
   ))
   with_headlines(table)
 }
 
 no_held_out <- "This check needs held-out rows."
+no_outcomes <- "This check needs held-out rows with a known outcome."
 
 # A failure anywhere comes first. Short of that, a whole table says more than one of its periods.
 # Every subgroup must pass for their check to pass.

@@ -35,6 +35,7 @@
 #' @param title The report's title.
 #' @param subgroups Names of columns, such as a region or a channel, by whose values to judge the
 #'   held-out rows. They need not be predictors. A number with many values is cut into quarters.
+#'   A card's segments are always among them.
 #' @param thresholds A named list of any thresholds to change, such as `list(gini = 0.4)`; see
 #'   [report_verdicts()].
 #' @param training Whether `data` has training rows. They are then the table that the fit learned
@@ -42,6 +43,7 @@
 #'   new to the scorecard or model.
 #' @param cross_validate Whether to run [cross_validate()] on a scorecard's training table, which
 #'   takes about five times as long as the fit did.
+#' @param grades A master scale, as for `scale` in [fit_grades()], to test on each held-out table.
 #' @return `write_report()` returns `path` invisibly. `report_sections()` returns a named list of
 #'   sections, each a list of text, data frames and ggplots, which print as HTML in R Markdown.
 #' @family ways to ship a fit
@@ -55,13 +57,14 @@
 #' @export
 write_report <- function(x, path, data = NULL, period = NULL, by = "month", model = model_linear,
                          tables = NULL, title = NULL, subgroups = NULL, thresholds = NULL,
-                         training = TRUE, cross_validate = TRUE) {
+                         training = TRUE, cross_validate = TRUE, grades = NULL) {
   is_excel <- output_format(path, c("html", "htm", "xlsx")) == "xlsx"
   if (is_excel) rlang::check_installed("openxlsx", "to write an Excel file.")
   if (!dir.exists(dirname(path))) stop_argument("path", "in a folder that exists", path)
   if (!is.null(title)) check_string(title)
   sections <- report_sections(
-    x, data, {{ period }}, by, model, tables, subgroups, thresholds, training, cross_validate
+    x, data, {{ period }}, by, model, tables, subgroups, thresholds, training, cross_validate,
+    grades
   )
   titles <- c(recipe = "Recipe report", scorecard = "Scorecard report", model = "Model report")
   title <- title %||% titles[[fit_kind(x)]]
@@ -77,8 +80,8 @@ write_report <- function(x, path, data = NULL, period = NULL, by = "month", mode
 #' @export
 report_sections <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
                             tables = NULL, subgroups = NULL, thresholds = NULL, training = TRUE,
-                            cross_validate = TRUE) {
-  options <- report_options(subgroups, thresholds, training, cross_validate)
+                            cross_validate = TRUE, grades = NULL) {
+  options <- report_options(subgroups, thresholds, training, cross_validate, grades)
   found <- report_evidence(x, data, rlang::enquo(period), by, model, tables, options)
   x <- found$fit
   data <- found$data
@@ -88,22 +91,23 @@ report_sections <- function(x, data = NULL, period = NULL, by = "month", model =
     Verdicts = if (has_verdicts) verdicts_section(found$verdicts, samples),
     Overview = overview_section(x), Data = if (length(data) > 0) data_section(recipe_of(x), data),
     Steps = steps_section(x), Bins = bins_section(x), Card = if (is_card(x)) card_section(x),
+    Audit = audit_section(x),
     Model = if (!is.null(x[["terms"]])) model_section(x),
     Performance = performance_section(samples), Subgroups = subgroups_section(found$groups),
-    Stability = stability_section(samples)
+    Grades = grades_section(found$grades), Stability = stability_section(samples)
   )
   lapply(Filter(length, sections), function(blocks) {
     structure(Filter(Negate(is.null), blocks), class = "prepline_section")
   })
 }
 
-report_options <- function(subgroups, thresholds, training, cross_validate) {
+report_options <- function(subgroups, thresholds, training, cross_validate, grades) {
   if (!is.null(subgroups)) check_names(subgroups, "subgroups")
   check_flag(training)
   check_flag(cross_validate)
   list(
     subgroups = as.character(subgroups), limits = alarm_limits(thresholds), training = training,
-    cross_validate = cross_validate
+    cross_validate = cross_validate, scale = if (!is.null(grades)) master_scale(grades)
   )
 }
 
@@ -117,10 +121,12 @@ report_evidence <- function(x, data, period, by, model, tables, options) {
   samples <- if (length(data) > 0) {
     suppressMessages(judge_samples(x, data, period, by, model, tables, options), "prepline_message")
   }
-  groups <- lapply(rlang::set_names(options$subgroups), judge_subgroups, samples, options$limits)
+  subgroups <- rlang::set_names(union(x[["segments"]]$column, options$subgroups))
+  groups <- lapply(subgroups, judge_subgroups, samples, options$limits)
+  grades <- if (!is.null(options$scale)) judge_grades(x, options$scale, samples, options$limits)
   list(
-    fit = x, data = data, samples = samples, groups = groups,
-    verdicts = all_verdicts(x, samples, groups, options$limits)
+    fit = x, data = data, samples = samples, groups = groups, grades = grades,
+    verdicts = all_verdicts(x, samples, c(list(grades), groups), options$limits)
   )
 }
 

@@ -34,7 +34,7 @@ calibration_gap <- function(at, rows, predicted) {
   truth <- rows$outcome[at]
   predicted <- predicted[at]
   weights <- rows$counts[at, 2]
-  group <- if (length(unique(rows$group[at])) > 1) rows$group[at]
+  group <- several_groups(rows, at)
   third <- ceiling(3 * weighted_ranks(predicted, weights) - 1e-9)
   miss <- sum(abs(rowsum(weights * (truth - predicted), third))) / sum(weights)
   expected <- stats::weighted.mean(predicted, weights)
@@ -46,6 +46,8 @@ calibration_gap <- function(at, rows, predicted) {
     isTRUE(2 * min(p_value(rep(1, length(at))), p_value(third)) < rows$limits$alpha)
   list(gap = gap, is_alarm = is_alarm)
 }
+
+several_groups <- function(rows, at) if (length(unique(rows$group[at])) > 1) rows$group[at]
 
 # These two give the least p-value of any band, adjusted for the number of bands.
 event_rate_p <- function(truth, predicted, weights, is_sampling, band, group) {

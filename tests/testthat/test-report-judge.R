@@ -2,7 +2,9 @@ test_that("the figures are those of the metrics and of monitor(), by sample or p
   parts <- hostile_parts()
   card <- fit_scorecard(y ~ ., parts$train)
   sections <- report_sections(card, parts)
-  expect_named(sections, c("Overview", "Data", "Steps", "Bins", "Card", "Performance", "Stability"))
+  expect_named(sections, c(
+    "Verdicts", "Overview", "Data", "Steps", "Bins", "Card", "Performance", "Stability"
+  ))
   expected <- metric_all(parts$test$y, predict(card, parts$test))
   expect_near(
     first_table(sections$Performance)[2, 3:6],
