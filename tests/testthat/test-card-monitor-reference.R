@@ -4,7 +4,8 @@ in_june <- later$opened >= "2024-06-01"
 fit <- fit_model(y ~ age + income + job, train, impute_missing(), encode_dummy())
 
 test_that("a saved model is watched against a reference", {
-  path <- write_recipe(fit, withr::local_tempfile(fileext = ".json"))
+  path <- withr::local_tempfile(fileext = ".json")
+  write_recipe(fit, path)
   calm <- monitor(read_recipe(path), later, opened, reference = train)
   expect_false(any(calm$columns$drift, calm$periods$drift, calm$periods$miscalibrated))
   expect_true(all(is.na(calm$columns$new_values)))
