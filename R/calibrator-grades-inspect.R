@@ -67,6 +67,8 @@ plot.prepline_grades <- function(x, ...) {
     row_axis(sprintf("%s (%s)", shorten(table$grade, 20), format_percent(table$share))) +
     marked_fill(c("Observed", "Observed, and too high for chance"), "colour") +
     ggplot2::scale_x_continuous("Event rate", labels = percent_labels) +
-    ggplot2::labs(y = "Grade (share of the rows)", caption = "Bars are the grades' probabilities.") +
+    ggplot2::labs(
+      y = "Grade (share of the rows)", caption = "Bars are the grades' probabilities."
+    ) +
     plot_theme()
 }

@@ -27,9 +27,10 @@ attach_calibrator <- function(card, calibrator) {
   card <- as_fit(card, "scorecard")
   if (!is.null(calibrator)) {
     check_two_classes(card, "A calibrator")
+    check_has_scale(card, "A calibrator")
     calibrator <- checked_fit(calibrator, "calibrator")
     check_suits_card(calibrator, card)
-    check_other_rows(calibrator, card)
+    if (!is_read_card(card)) check_other_rows(calibrator, card)
   }
   card$options$calibrate <- NULL
   with_calibrator(card, calibrator)

@@ -30,6 +30,7 @@
 gains_table <- function(card, data = NULL, bands = 10, cutoffs = NULL, weights = NULL,
                         tables = NULL) {
   card <- as_fit(card, "scorecard")
+  check_has_record(card, "A gains table")
   check_number(bands, min = 1, max = 1000, whole = TRUE)
   if (!is.null(cutoffs)) check_cuts(cutoffs, "cutoffs")
   if (is.null(data) && !missing(weights)) stop_argument("data", "given with `weights`", NULL)

@@ -1,5 +1,5 @@
-# What an assumption about rejects changed. `rows` are those of applicant_rows(), under the old card,
-# and `after` has their `score` and `risk` under the new one.
+# What an assumption about rejects changed. `rows` are those of applicant_rows(), under the old
+# card, and `after` has their `score` and `risk` under the new one.
 
 inferred_points <- function(old, new, source, rows) {
   source$design$weights[c("values", "has_zeros")] <- list(rows$rejected, TRUE)

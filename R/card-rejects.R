@@ -84,6 +84,7 @@ infer_rejects <- function(card, data, method = "fuzzy", odds_ratio = 2, rejected
 
 check_can_infer <- function(card) {
   check_two_classes(card, "Reject inference")
+  check_can_refit(card)
   if (is_segmented(card)) {
     stop_prepline("segment", c(
       "Reject inference refits one model, and this card has one for each segment.",
@@ -147,7 +148,8 @@ applicant_rows <- function(card, source, data, rejected) {
   ))
 }
 
-# Each method gives the weight `n` with which each row stands in for rejects, and the `events` in it.
+# Each method gives the weight `n` with which each row stands in for rejects, and the `events` in
+# it.
 reject_methods <- list(
   fuzzy = function(rows, odds_ratio, bands) {
     list(n = rows$rejected, events = rows$rejected * tilted(rows$risk, odds_ratio))

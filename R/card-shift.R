@@ -26,6 +26,8 @@ shift_event_rate <- function(x, from = NULL, to) {
   if (is_card(x)) {
     x <- current_fit(x)
     check_two_classes(x, "A shift of the event rate")
+    check_has_scale(x, "A shift of the event rate")
+    if (is.null(from %||% x[["calibrator"]])) check_has_record(x, "A shift without `from`")
     from <- from %||% card_rate(x)
     return(shifted_card(x, from, to, diff(log(rate_ratios(from, to, NULL)))))
   }
@@ -84,6 +86,7 @@ rate_ratios <- function(from, to, matrix) {
 calibrate_to_rate <- function(card, data, rate, weights = NULL, tables = NULL) {
   card <- as_fit(card, "scorecard")
   check_two_classes(card, "Calibrating to a rate")
+  check_has_scale(card, "Calibrating to a rate")
   check_given(data)
   check_number(if (!missing(rate)) rate, min = 1e-9, max = 1 - 1e-9, arg = "rate")
   data <- fit_table(card$recipe, data, mentioned_names(rlang::enquo(weights)))

@@ -9,8 +9,8 @@
 #'
 #' @inheritParams best_threshold
 #' @return A data frame with a row for each `threshold`, from approving no row to approving all: the
-#'   approved rows' `n` and `events`, the `approval_rate`, their `bad_rate`, their `profit`, and that
-#'   over all the rows as `mean_profit`. Sampling weights are rescaled, so under them read
+#'   approved rows' `n` and `events`, the `approval_rate`, their `bad_rate`, their `profit`, and
+#'   that over all the rows as `mean_profit`. Sampling weights are rescaled, so under them read
 #'   `mean_profit`. `plot()` draws the profit against the approval rate, as a ggplot.
 #' @family curves
 #' @examples

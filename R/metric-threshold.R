@@ -73,9 +73,7 @@ threshold_aim <- function(metric, costs, profit, max_bad_rate, min_approval) {
   if (length(aim) > 1) {
     stop_prepline("argument", "Give only one of {.arg metric}, {.arg costs} and {.arg profit}.")
   }
-  by_limit <- c(
-    if (!is.null(max_bad_rate)) "approval_rate", if (!is.null(min_approval)) "bad_rate"
-  )
+  by_limit <- c(if (!is.null(max_bad_rate)) "approval_rate", if (!is.null(min_approval)) "bad_rate")
   c(aim, by_limit, "youden")[[1]]
 }
 

@@ -63,9 +63,7 @@ test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL,
   table <- rates_by_bin(rows, position)
   x <- bin_evidence(rows, position, table)
   test <- if (method == "jeffreys") jeffreys_p else binomial_p
-  p_value <- mapply(
-    test, x$events, x$n, tilted(pmin(table$predicted, 1), x$tilt), alternative
-  )
+  p_value <- mapply(test, x$events, x$n, tilted(pmin(table$predicted, 1), x$tilt), alternative)
   adjusted <- stats::p.adjust(p_value, adjust)
   rlang::inject(new_table(
     grade = labels[table$bin], !!!table[-1], p_value = p_value, p_adjusted = adjusted,

@@ -73,3 +73,16 @@ test_that("a card for a number has no event rate to move", {
   expect_refusal(shift_event_rate(card, to = 0.1), "outcome")
   expect_refusal(calibrate_to_rate(card, data, 0.1), "outcome")
 })
+
+test_that("a card that was read is calibrated only if its scale is known", {
+  path <- withr::local_tempfile(fileext = ".csv")
+  write_card(fit(), path, tests = NULL)
+  expect_refusal(calibrate_to_rate(read_card(path), data, 0.05), "unknown", "scale")
+  card <- read_card(path, base_score = 500, base_odds = 10, pdo = 40)
+  moved <- calibrate_to_rate(card, data, 0.05)
+  expect_equal(mean(predict(moved, data)), 0.05)
+  expect_equal(predict(moved, data, "points"), on_scale(predict(moved, data)))
+  expect_refusal(shift_event_rate(card, to = 0.05), "unknown", "reference rows")
+  expect_refusal(gains_table(card, data), "unknown", "reference rows")
+  expect_refusal(infer_rejects(card, data), "unknown", "not fitted")
+})
