@@ -38,7 +38,7 @@ grades_heading <- function(x) {
       x$herfindahl, 1 / nrow(table), format_percent(max(table$share))
     ),
     paste("Probability too low, by the Jeffreys test:", listed(used$grade[used$rejected])),
-    paste("Fewer events than the grade before:", listed(used$grade[-1][diff(used$observed) < 0]))
+    paste("Lower rate than the grade before:", listed(used$grade[-1][diff(used$observed) < 0]))
   )
 }
 

@@ -29,9 +29,3 @@ card_applicants <- function(card) {
     list(n = card$table$n, scores = replace(card$scores, "known", card$scores["n"]))
   c(applicants, list(share = applicants$n / applicants$n[[1]]))
 }
-
-are_applicants <- function(x, card) {
-  fields <- rlang::rep_named(c("lower", "upper", "n", "known", "events"), "double")
-  is.list(x) && is_doubles(x[["n"]], nrow(card$table)) && all(is.finite(x$n)) &&
-    table_with(fields)(x[["scores"]])
-}

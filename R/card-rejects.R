@@ -189,28 +189,3 @@ inferred_model <- function(card, source, rows, stand_ins) {
     spread = gradient_variance(source, columns, fit$coefficients)
   )
 }
-
-is_inference <- function(x) {
-  is.list(x) && one_of(names(reject_methods))(x[["method"]]) &&
-    is_finite_number(x[["odds_ratio"]]) && is_finite_number(x[["n"]])
-}
-
-without_inference <- function(card) {
-  if (!is.null(card[["inference"]])) {
-    inform_prepline("inference", c(
-      "The allowance for rejects belongs to the old model, so it was removed.",
-      i = "Use {.fn infer_rejects} again."
-    ))
-  }
-  card$inference <- NULL
-  card
-}
-
-format_inference <- function(inference) {
-  if (!is.null(inference)) {
-    sprintf(
-      "Rejects: %s, assumed to have %s times the odds of like accepted rows (%s)",
-      format_count(inference$n), format_number(inference$odds_ratio), inference$method
-    )
-  }
-}
