@@ -1,6 +1,7 @@
 # A card's look at some rows, against its own record of training. look_at() lists the parts.
 
 card_look <- function(card, data, tables) {
+  check_has_record(card, "Monitoring")
   program <- row_program(card, card$program)
   table <- bind_program(program, data, if_recognised, tables = tables, arg = "data")
   result <- run_ops(table, c(card$program$outputs["score"], risk_output(card)))
@@ -17,7 +18,8 @@ card_look <- function(card, data, tables) {
     for (name in names(pooled)) columns[[name]]["strangers"] <- pooled[[name]]["strangers"]
   }
   list(
-    predicted = result$columns[[2]], unit = training_unit(card), columns = columns,
+    predicted = if (has_scale(card)) result$columns[[2]] else -score, has_scale = has_scale(card),
+    unit = training_unit(card), columns = columns,
     score = list(
       value = score, band = band(score), sign = -1,
       mean = sum(applicants$share * card$table$points),

@@ -70,7 +70,7 @@ reference_look <- function(fit, data, tables, baseline) {
     )
   }
   list(
-    predicted = seen$predicted, score = score, columns = columns,
+    predicted = seen$predicted, has_scale = TRUE, score = score, columns = columns,
     unit = if (rows$is_sampling) sum(weights) / effective_size(weights)
   )
 }

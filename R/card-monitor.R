@@ -106,6 +106,7 @@ watched_rows <- function(recipe, data, periods, weights, limits) {
 # What a fit makes of some rows, whatever their periods:
 #
 #   predicted  each row's prediction, if the fit gives any
+#   has_scale  FALSE if the predictions only rank the rows, as for a card that was read
 #   score      each row's `value` and `band`, the `sign` with which risk follows it, and the
 #              baseline's `n` by band and its `mean`
 #   columns    for each column, each row's `bin`, the `baseline` table of bins, which rows are
@@ -121,7 +122,8 @@ look_at <- function(fit, data, tables, baseline) {
 
 # The three tables of monitor(), without the periods that have no weight.
 watch_rows <- function(look, rows) {
-  columns <- Map(function(name, x) column_report(name, x, rows, look$unit), names(look$columns), look$columns)
+  report <- function(name, column) column_report(name, column, rows, look$unit)
+  columns <- Map(report, names(look$columns), look$columns)
   tables <- list(
     periods = score_report(look, rows),
     columns = stack_tables(c(list(monitor_fields$columns), lapply(columns, `[[`, "columns"))),
@@ -188,15 +190,17 @@ score_report <- function(look, rows) {
   table[1:4] <- measure_drift(rows, score$band, score$n, look$unit)$samples
   table$score <- mean_of(score$value, counts[, 1])
   table$shift <- table$score - score$mean
-  table$expected <- mean_of(look$predicted, counts[, 2])
   known <- known_by_sample(rows)
   is_ranked <- lengths(known) > 0 & !rows$is_number
   table$gini[is_ranked] <- vapply(known[is_ranked], function(at) {
     events <- counts[at, 3]
     or_else(grouped_gini(score$sign * score$value[at], events, counts[at, 2] - events), NA_real_)
   }, 0)
-  gaps <- lapply(known, calibration_gap, rows, look$predicted)
-  table$gap <- pluck_all(gaps, "gap", 0)
-  table$miscalibrated <- pluck_all(gaps, "is_alarm", TRUE)
+  if (look$has_scale) {
+    gaps <- lapply(known, calibration_gap, rows, look$predicted)
+    table$expected <- mean_of(look$predicted, counts[, 2])
+    table$gap <- pluck_all(gaps, "gap", 0)
+    table$miscalibrated <- pluck_all(gaps, "is_alarm", TRUE)
+  }
   table
 }

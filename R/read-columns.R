@@ -21,7 +21,7 @@ parse_columns <- function(columns, decimal, dates, mark, spellings = list()) {
     }
     found[k] <- list(spelling)
   }
-  report_verdicts(verdicts)
+  announce_verdicts(verdicts)
   is_news <- vapply(given[texts], function(spelling) is.null(spelling[["unit"]]), TRUE)
   units <- lapply(found[is_news], function(spelling) setdiff(spelling[["unit"]], ""))
   report_by_column("unit", units, "Left out the unit of {n} column{?s}.")

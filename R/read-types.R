@@ -57,7 +57,7 @@ example_at <- function(found, rows) {
   quoted(iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "?"))
 }
 
-report_verdicts <- function(verdicts) {
+announce_verdicts <- function(verdicts) {
   report_by_column("text", lapply(verdicts, `[[`, "problem"), "{n} column{?s} {?stays/stay} text.")
   remarks <- lapply(verdicts, `[[`, "remarks")
   report_by_column("spelling", remarks, "Check how {n} column{?s} {?was/were} read.")

@@ -79,7 +79,7 @@ development_ranking <- function(x, samples, crossed) {
     return(c(ranking_of(on[[1]]), where = where))
   }
   statistics <- x[["statistics"]]
-  if (!is.null(statistics[["gini"]])) {
+  if (!is.null(statistics[["gini"]]) && has_record(x)) {
     sizes <- c(statistics$events, statistics$n - statistics$events)
     error <- function(gini) gini_error(gini, sizes)
     list(value = statistics$gini, error = error, where = "on the training rows")
@@ -103,15 +103,19 @@ judge_drop <- function(on, check, threshold, start) {
 }
 
 # The actual and the expected mean outcome of some rows.
-sample_means <- function(on, at = on$at) {
-  weights <- on$rows$counts[at, 1]
-  c(stats::weighted.mean(on$rows$outcome[at], weights), stats::weighted.mean(on$predicted[at], weights))
+sample_means <- function(on) {
+  mean_of <- function(x) stats::weighted.mean(x[on$at], on$rows$counts[on$at, 1])
+  c(mean_of(on$rows$outcome), if (on$has_scale) mean_of(on$predicted) else NA)
 }
 
 judge_calibration <- function(on, check, threshold) {
+  if (!on$has_scale) {
+    return(unjudged(check, threshold, "The card has no scale, so it gives no probabilities."))
+  }
   x <- calibration_gap(on$at, on$rows, on$predicted)
   means <- sample_means(on)
   is_number <- on$rows$is_number
+  unit <- if (means[[2]] < 0.5) "the predicted rate" else "the predicted rate of non-events"
   means <- if (is_number) sprintf("%.4g", means) else format_percent(means)
   finding <- sprintf(
     paste(
@@ -119,7 +123,7 @@ judge_calibration <- function(on, check, threshold) {
       "typical miss is %.0f%% of %s."
     ),
     if (is_number) "mean outcome" else "event rate", means[[1]], means[[2]], 100 * x$gap,
-    if (is_number) "the outcome's standard deviation" else if (sample_means(on)[[2]] < 0.5) "that rate" else "the rate of non-events"
+    if (is_number) "the outcome's standard deviation" else unit
   )
   outcome_verdict(check, on, x$gap, threshold, finding, x$is_alarm)
 }
@@ -172,8 +176,6 @@ judge_order <- function(on, check, threshold) {
   outcome_verdict(check, on, count, threshold, finding, TRUE)
 }
 
-training_sample <- function(card) list(name = "the card", source = "training", n = card$table$n[[1]])
-
 judge_turns <- function(card, check, threshold) {
   ranges <- by_segment(take_rows(card$table, which(card$table$lower < card$table$upper)), card)
   turns <- vapply(split(ranges, ranges$column), function(bins) {
@@ -187,7 +189,8 @@ judge_turns <- function(card, check, threshold) {
   } else {
     "Along every number, the points only rise or only fall."
   }
-  new_verdict(check, training_sample(card), max(turns, 0), threshold, finding, TRUE)
+  on <- list(name = "the card", source = "training", n = card$table$n[[1]])
+  new_verdict(check, on, max(turns, 0), threshold, finding, TRUE)
 }
 
 judge_concentration <- function(on, check, threshold, what = "score") {

@@ -26,7 +26,7 @@ write_blocks <- function(to, blocks, row) {
     block <- blocks[[i]]
     name <- rlang::names2(blocks)[[i]]
     if (nzchar(name)) {
-      openxlsx::writeData(to$book, to$sheet, sheet_text(name), startRow = row)
+      openxlsx::writeData(to$book, to$sheet, cell_text(name), startRow = row)
       openxlsx::addStyle(to$book, to$sheet, bold, row, 1)
       row <- row + 1
     }
@@ -35,7 +35,7 @@ write_blocks <- function(to, blocks, row) {
     } else if (is.data.frame(block)) {
       write_cells(to, block, row, bold)
     } else if (is.character(block)) {
-      lines <- strwrap(sheet_text(block), 150)
+      lines <- strwrap(cell_text(block), 150)
       if (length(lines) > 0) openxlsx::writeData(to$book, to$sheet, lines, startRow = row)
       row + length(lines) + 1
     } else {
@@ -50,12 +50,12 @@ write_blocks <- function(to, blocks, row) {
 
 write_cells <- function(to, table, row, header) {
   cells <- lapply(table, function(x) {
-    if (is.logical(x)) x else if (is.numeric(x)) replace(x, is.nan(x), NA) else sheet_text(x)
+    if (is.logical(x)) x else if (is.numeric(x)) replace(x, is.nan(x), NA) else cell_text(x)
   })
   # A sheet has no infinite number.
   is_infinite <- vapply(cells, function(x) any(is.infinite(x)), TRUE)
   cells[is_infinite] <- lapply(cells[is_infinite], as.character)
-  names(cells) <- sheet_text(names(table))
+  names(cells) <- cell_text(names(table))
   openxlsx::writeData(to$book, to$sheet, new_data_frame(cells), startRow = row, headerStyle = header)
   if (isTRUE(attr(table, "is_verdicts"))) {
     rows <- row + seq_len(nrow(table))
@@ -69,7 +69,7 @@ write_cells <- function(to, table, row, header) {
   row + nrow(table) + 2
 }
 
-sheet_text <- function(x) {
+cell_text <- function(x) {
   x <- printable_text(x)
   check_fits_sheet(x)
   x

@@ -101,20 +101,26 @@ model_section <- function(fit) {
 }
 
 # What people, and not the rows, decided.
-audit_section <- function(x) {
+audit_section <- function(x, inferred) {
   edits <- edit_log(recipe_of(x))
-  if (nrow(edits) > 0) {
-    list("Each change that was made by hand, in order, with its reason.", Edits = edits)
-  }
+  without_nulls(list(
+    `Edits by hand, in order, with their reasons` = if (nrow(edits) > 0) edits,
+    `Reject inference` = format_inference(x[["inference"]]),
+    `Event rates, of which only the first was observed` = inferred$rates,
+    `Points before and after the inference` = inferred$points,
+    `Approvals before and after the inference` = inferred$approvals,
+    `Shifts of the event rate` = x[["shifts"]]
+  ))
 }
 
 card_section <- function(card) {
+  has_classes <- !is_numeric_card(card) && has_record(card)
   list(
     card$table[c("column", "bin", "points")],
     `Segments, on the training rows` = if (is_segmented(card)) segment_overview(card),
-    `Training scores` = if (!is_numeric_card(card)) plot(card, "scores"),
+    `Training scores` = if (has_classes) plot(card, "scores"),
     Coefficients = summary(card)$coefficients,
-    `Gains on the training rows` = if (!is_numeric_card(card)) gains_table(card),
+    `Gains on the training rows` = if (has_classes) gains_table(card),
     `Columns left out` = if (nrow(card$excluded) > 0) card$excluded
   )
 }

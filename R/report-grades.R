@@ -4,6 +4,7 @@ judge_grades <- function(x, scale, samples, limits) {
   if (!identical(recipe_of(x)$outcome$type, "binary")) {
     stop_argument("grades", "NULL unless the outcome has two classes", scale)
   }
+  check_has_scale(x, "A master scale")
   ons <- Filter(function(on) !on$is_part && length(on$at) > 0, held_samples(samples))
   checks <- c("Calibration of grades", "Concentration of grades")
   if (length(ons) == 0) {

@@ -32,6 +32,7 @@ performance_section <- function(samples) {
   table$actual <- vapply(rows, function(x) row_mean(as.integer(x$truth) - 1, x$weights), 0)
   table$expected <- vapply(rows, function(x) row_mean(x$score, x$weights), 0)
   table$source <- source
+  if (!samples$has_scale) table[c("brier", "expected")] <- NULL
   pictured <- function(curves) plot(joined_curves(utils::tail(curves, 8)))
   list(
     c(
@@ -41,7 +42,7 @@ performance_section <- function(samples) {
     table, `Gains: the event rate among the safest rows with an outcome` = gains_by_source(samples),
     Gini = plot_ginis(table), ROC = pictured(by_sample(curve_roc)),
     KS = pictured(by_sample(curve_ks)),
-    Calibration = pictured(by_sample(curve_calibration, method = "quantile"))
+    Calibration = if (samples$has_scale) pictured(by_sample(curve_calibration, method = "quantile"))
   )
 }
 

@@ -35,7 +35,7 @@ judge_samples <- function(x, data, period, by, model, tables, options) {
   psi <- gathered("periods")[c("period", "n", "psi", "drift")]
   list(
     parts = parts, labels = labels, outcome = recipe$outcome, limits = options$limits,
-    group = recipe$design[["group"]],
+    group = recipe$design[["group"]], has_scale = has_scale(x),
     rows = unlist(lapply(unname(parts), function(x) scored_samples(x, x$periods)), FALSE),
     crossed = if (options$cross_validate) crossed_rows(x, parts[[roles$first]], roles$is_own),
     psi = if (!all(is.na(psi$psi))) psi, columns = gathered("columns"), bins = gathered("bins"),
@@ -146,8 +146,11 @@ stand_in_model <- function(recipe, table, model, tables) {
 
 # A card that cannot be built again still gets its report, which says why this part is absent.
 crossed_rows <- function(x, part, is_own) {
-  if (!is_card(x) || !is_own || !is.null(x[["refit"]])) {
+  if (!is_card(x) || !is_own) {
     return(NULL)
+  }
+  if (!is.null(x[["refit"]])) {
+    return(list(note = "The card was partly refitted, which cross-validation cannot repeat."))
   }
   tryCatch(
     {

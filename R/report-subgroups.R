@@ -27,7 +27,7 @@ judge_subgroups <- function(column, samples, limits) {
   ons <- Map(function(label, at) {
     list(
       name = paste(column, "=", label), source = "held out", rows = rows, at = at,
-      predicted = predicted
+      predicted = predicted, has_scale = parts[[1]]$look$has_scale
     )
   }, levels(group), known_by_sample(rows))
   ons <- Filter(function(on) length(on$at) > 0, ons)

@@ -157,7 +157,8 @@ watch_samples <- function(part, watch, is_part = FALSE) {
       name = name, source = part$source, n = watch$periods$n[[i]], is_part = is_part, rows = rows,
       at = known[[k]], all = which(rows$sample == k), period = take_rows(watch$periods, i),
       predicted = if (!is.null(part$look$score)) part$look$predicted, score = part$look$score$value,
-      columns = take_rows(watch$columns, watch$columns$period == name)
+      columns = take_rows(watch$columns, watch$columns$period == name),
+      has_scale = part$look$has_scale
     )
   })
 }
@@ -175,9 +176,9 @@ crossed_sample <- function(crossed, limits) {
   ))
 }
 
-verdicts_section <- function(verdicts, samples) {
+verdicts_section <- function(x, verdicts, samples) {
   top <- take_rows(verdicts, verdicts$headline)
-  fails <- vapply(top$check, function(x) sum(verdicts$verdict[verdicts$check == x] == "fail"), 0)
+  fails <- c(tapply(verdicts$verdict == "fail", verdicts$check, sum)[top$check])
   more <- ifelse(fails > 1, sprintf(" The full list has %d failures of this check.", fails), "")
   top$finding <- paste0(top$finding, more)
   counts <- table(factor(top$verdict, verdict_levels))
@@ -189,7 +190,11 @@ verdicts_section <- function(verdicts, samples) {
         toString(paste(counts, c("failed", "unclear", "passed", "not judged"))[counts > 0]), ".",
         if (length(failed) > 0) paste0(" Look first at: ", toString(failed), ".")
       ),
-      samples$note, samples$crossed[["note"]]
+      samples$note, samples$crossed[["note"]],
+      if (!is.null(x[["shifts"]]) || !is.null(x[["inference"]])) {
+        "The probabilities were moved on purpose, as the audit trail says. Calibration is still judged
+         against the observed outcomes, so it may fail by design."
+      }
     ),
     verdict_table(top),
     `How to read this` = c(

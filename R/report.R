@@ -27,7 +27,8 @@
 #'
 #' @inheritParams monitor
 #' @inheritSection write_card Files
-#' @param x A fitted recipe, scorecard or model.
+#' @param x A fitted recipe, scorecard or model; or the result of [infer_rejects()], to show what the
+#'   inference changed too.
 #' @param path The file's path, such as `report.html` or `report.xlsx`.
 #' @param data A data frame or a path, or a named list of them with the training rows first.
 #' @param period The name of a column by which to divide every table. There can be up to 60 parts.
@@ -67,7 +68,7 @@ write_report <- function(x, path, data = NULL, period = NULL, by = "month", mode
     grades
   )
   titles <- c(recipe = "Recipe report", scorecard = "Scorecard report", model = "Model report")
-  title <- title %||% titles[[fit_kind(x)]]
+  title <- title %||% titles[[or_else(fit_kind(x), "scorecard")]]
   if (is_excel) {
     write_workbook(title, sections, path)
   } else {
@@ -88,10 +89,10 @@ report_sections <- function(x, data = NULL, period = NULL, by = "month", model =
   samples <- found$samples
   has_verdicts <- is_card(x) || (length(data) > 0 && !is.null(recipe_of(x)$outcome$type))
   sections <- list(
-    Verdicts = if (has_verdicts) verdicts_section(found$verdicts, samples),
+    Verdicts = if (has_verdicts) verdicts_section(x, found$verdicts, samples),
     Overview = overview_section(x), Data = if (length(data) > 0) data_section(recipe_of(x), data),
     Steps = steps_section(x), Bins = bins_section(x), Card = if (is_card(x)) card_section(x),
-    Audit = audit_section(x),
+    Audit = audit_section(x, found$inferred),
     Model = if (!is.null(x[["terms"]])) model_section(x),
     Performance = performance_section(samples), Subgroups = subgroups_section(found$groups),
     Grades = grades_section(found$grades), Stability = stability_section(samples)
@@ -113,7 +114,8 @@ report_options <- function(subgroups, thresholds, training, cross_validate, grad
 
 # All that is measured, before any of it is laid out.
 report_evidence <- function(x, data, period, by, model, tables, options) {
-  x <- checked_fit(x, c("recipe", "scorecard", "model"))
+  inferred <- if (inherits(x, "prepline_inference")) x
+  x <- checked_fit(inferred$card %||% x, c("recipe", "scorecard", "model"))
   model <- as_model(model)
   check_choice(by, period_units)
   also <- c(mentioned_names(period), options$subgroups)
@@ -125,7 +127,7 @@ report_evidence <- function(x, data, period, by, model, tables, options) {
   groups <- lapply(subgroups, judge_subgroups, samples, options$limits)
   grades <- if (!is.null(options$scale)) judge_grades(x, options$scale, samples, options$limits)
   list(
-    fit = x, data = data, samples = samples, groups = groups, grades = grades,
+    fit = x, inferred = inferred, data = data, samples = samples, groups = groups, grades = grades,
     verdicts = all_verdicts(x, samples, c(list(grades), groups), options$limits)
   )
 }

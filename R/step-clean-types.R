@@ -54,7 +54,7 @@ define_step("clean_types",
     values <- text_values(source, texts)
     tallies <- lapply(values, function(column) tally_text(column$x, column$n))
     verdicts <- judge_tallies(tallies, options$min_share, options$decimal, options$dates, NA)
-    report_verdicts(verdicts)
+    announce_verdicts(verdicts)
     fits <- Map(parsing_result, texts, verdicts)
     result <- gather_fits(c(list(list(table = type_fields)), fits), NULL)
     parsed <- take_rows(result$table, result$table$type != "text")
