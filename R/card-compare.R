@@ -46,7 +46,7 @@ compare_cards <- function(old, new, data, points = NULL, probability = NULL, app
   recipes <- lapply(Filter(has_record, cards), `[[`, "recipe")
   data <- frames[[c(rev(names(recipes)), "new")[[1]]]]
   check_table(data)
-  is_event <- shared_classes(recipes, frames, rlang::enquo(outcome), event)
+  is_event <- compared_classes(recipes, frames, rlang::enquo(outcome), event)
   weights <- shared_weights(cards, frames, if (!missing(weights)) rlang::enquo(weights))
   group <- if (missing(group)) {
     utils::head(intersect(unlist(lapply(recipes, function(x) x$design$group)), names(data)), 1)
@@ -120,7 +120,7 @@ tables_by_card <- function(cards, tables) {
 }
 
 # Whether each row is an event, which all the `recipes` that know their outcome must agree on.
-shared_classes <- function(recipes, frames, outcome, event) {
+compared_classes <- function(recipes, frames, outcome, event) {
   if (length(recipes) == 0) {
     outcome <- column_names(outcome, names(frames[[1]]))
     if (!rlang::is_string(outcome)) {

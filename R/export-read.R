@@ -37,7 +37,7 @@
 read_card <- function(x, data = NULL, outcome = NULL, event = NULL, weights = NULL,
                       base_score = NULL, base_odds = NULL, pdo = NULL, unseen = "error") {
   check_choice(unseen, c("error", "riskiest"))
-  options <- read_options(base_score, base_odds, pdo, !is.null(data))
+  options <- read_card_options(base_score, base_odds, pdo, !is.null(data))
   sheet <- as_card_sheet(x)
   is_base <- sheet$condition == "base"
   cases <- take_rows(sheet, !is_base)
@@ -58,7 +58,7 @@ read_card <- function(x, data = NULL, outcome = NULL, event = NULL, weights = NU
 }
 
 # Without a scale, any one serves to hold the points as log odds, since no probability is given.
-read_options <- function(base_score, base_odds, pdo, has_record) {
+read_card_options <- function(base_score, base_odds, pdo, has_record) {
   n_given <- sum(!vapply(list(base_score, base_odds, pdo), is.null, TRUE))
   if (!n_given %in% c(0, 3)) {
     stop_prepline("argument", "Give all of {.arg {c('base_score', 'base_odds', 'pdo')}}, or none.")
