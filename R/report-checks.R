@@ -65,8 +65,8 @@ judge_ranking <- function(on, check, threshold) {
     if (is_low) "poorly" else "well enough", x$name, x$value, threshold
   )
   outcome_verdict(
-    check, on, x$value, threshold, finding,
-    beyond_chance(threshold - x$value, x$error(threshold), on), excess = threshold - x$value
+    check, on, x$name, x$value, threshold, finding,
+    beyond_chance(threshold - x$value, x$error(threshold), on), is_floor = TRUE
   )
 }
 
@@ -98,7 +98,8 @@ judge_drop <- function(on, check, threshold, start) {
   )
   error <- sqrt(x$error(start$value)^2 + start$error(start$value)^2)
   outcome_verdict(
-    check, on, drop, threshold, finding, beyond_chance(start$value - x$value, error, on)
+    check, on, "share lost", drop, threshold, finding,
+    beyond_chance(start$value - x$value, error, on)
   )
 }
 
@@ -125,7 +126,7 @@ judge_calibration <- function(on, check, threshold) {
     if (is_number) "mean outcome" else "event rate", means[[1]], means[[2]], 100 * x$gap,
     if (is_number) "the outcome's standard deviation" else unit
   )
-  outcome_verdict(check, on, x$gap, threshold, finding, x$is_alarm)
+  outcome_verdict(check, on, "relative miss", x$gap, threshold, finding, x$is_alarm)
 }
 
 judge_score_psi <- function(on, check, threshold) {
@@ -134,7 +135,7 @@ judge_score_psi <- function(on, check, threshold) {
     "The scores are spread %s in training (PSI %.3f).",
     if (psi > threshold) "otherwise than" else "much as", psi
   )
-  rows_verdict(check, on, psi, threshold, finding, on$period$drift)
+  rows_verdict(check, on, "PSI", psi, threshold, finding, on$period$drift)
 }
 
 judge_column_psi <- function(on, check, threshold) {
@@ -145,7 +146,7 @@ judge_column_psi <- function(on, check, threshold) {
   } else {
     sprintf("The column that has moved most since training is %s.", named(1))
   }
-  rows_verdict(check, on, x$psi[[1]], threshold, finding, x$drift[[1]])
+  rows_verdict(check, on, "PSI", x$psi[[1]], threshold, finding, x$drift[[1]])
 }
 
 judge_new_values <- function(on, check, threshold) {
@@ -156,7 +157,7 @@ judge_new_values <- function(on, check, threshold) {
   } else {
     "No column has a common code or level that training never saw."
   }
-  rows_verdict(check, on, nrow(x), threshold, finding, TRUE)
+  rows_verdict(check, on, "columns", nrow(x), threshold, finding, TRUE)
 }
 
 judge_order <- function(on, check, threshold) {
@@ -173,7 +174,11 @@ judge_order <- function(on, check, threshold) {
   } else {
     "Over ten bands of the score, a higher prediction never has a clearly lower outcome."
   }
-  outcome_verdict(check, on, count, threshold, finding, TRUE)
+  reversed <- on$columns$column[which(on$columns$reversed > 0)]
+  if (length(reversed) > 0) {
+    finding <- sprintf("%s Some bins have changed order in: %s.", finding, list_some(reversed))
+  }
+  outcome_verdict(check, on, "bands", count, threshold, finding, TRUE)
 }
 
 judge_turns <- function(card, check, threshold) {
@@ -185,12 +190,12 @@ judge_turns <- function(card, check, threshold) {
   turns <- sort(turns[turns > 0], decreasing = TRUE)
   finding <- if (length(turns) > 0) {
     named <- list_columns(names(turns), count_of(turns, "turn"))
-    sprintf("The points change direction along %s. Check that this makes business sense.", named)
+    sprintf("The points change direction along %s. Each needs a business reason.", named)
   } else {
     "Along every number, the points only rise or only fall."
   }
   on <- list(name = "the card", source = "training", n = card$table$n[[1]])
-  new_verdict(check, on, max(turns, 0), threshold, finding, TRUE)
+  new_verdict(check, on, "turns", max(turns, 0), threshold, finding, TRUE)
 }
 
 judge_concentration <- function(on, check, threshold, what = "score") {
@@ -198,14 +203,16 @@ judge_concentration <- function(on, check, threshold, what = "score") {
   share <- max(rowsum(weights, on$score[on$all])) / sum(weights)
   finding <- sprintf(
     "%s of the rows share the commonest %s%s.", format_percent(share), what,
-    if (share > threshold) ", so no cut-off can tell them apart" else ""
+    if (share > threshold) ", which cannot tell them apart" else ""
   )
   error <- sqrt(max(threshold * (1 - threshold), 0) / sample_size(on, on$all))
-  rows_verdict(check, on, share, threshold, finding, beyond_chance(share - threshold, error, on))
+  is_sure <- beyond_chance(share - threshold, error, on)
+  rows_verdict(check, on, "share of rows", share, threshold, finding, is_sure)
 }
 
 judge_leaks <- function(x, samples, check, limits) {
   is_number <- identical(recipe_of(x)$outcome$type, "numeric")
+  measure <- if (is_number) "R-squared" else "IV"
   threshold <- if (is_number) limits$leak_r_squared else limits$leak_iv
   parts <- Filter(function(part) any(part$whole$bins$known > 0), unname(samples$parts))
   if (length(parts) == 0) {
@@ -217,14 +224,14 @@ judge_leaks <- function(x, samples, check, limits) {
     strength <- vapply(split(bins, bins$column), column_strength, c(0, 0), on$rows, threshold)
     strength <- strength[, order(-strength[2, ], -strength[1, ]), drop = FALSE]
     is_leak <- strength[2, ] %in% 1
-    figures <- sprintf(if (is_number) "R-squared %.2f" else "IV %.2f", strength[1, ])
+    figures <- sprintf("%s %.2f", measure, strength[1, ])
     named <- function(at) list_columns(colnames(strength)[at], figures[at])
     finding <- if (any(is_leak)) {
       sprintf("Too good to be true: %s. Was it known before the outcome?", named(is_leak))
     } else {
       sprintf("The strongest column alone is %s.", named(1))
     }
-    outcome_verdict(check, on, strength[1, 1], threshold, finding, any(is_leak))
+    outcome_verdict(check, on, measure, strength[1, 1], threshold, finding, any(is_leak))
   }))
 }
 

@@ -1,7 +1,9 @@
 # The report's sections as the sheets of a workbook. Text goes into cells as text, never as a
 # formula, and numbers stay numbers.
 
-verdict_fills <- c(fail = "#F6C9C4", unclear = "#FBE7B2", pass = "#CDE8D0", `not judged` = "#E3E8ED")
+verdict_fills <- c(
+  fail = "#F6C9C4", unclear = "#FBE7B2", pass = "#CDE8D0", `not judged` = "#E3E8ED"
+)
 
 write_workbook <- function(title, sections, path) {
   book <- openxlsx::createWorkbook(creator = "")
@@ -11,7 +13,7 @@ write_workbook <- function(title, sections, path) {
   on.exit(unlink(folder, recursive = TRUE))
   for (sheet in names(sections)) {
     openxlsx::addWorksheet(book, sheet)
-    widths <- if (sheet == "Verdicts") c(26, 12, 80, 10, 10, 26, 10) else c(26, rep(14, 15))
+    widths <- if (sheet == "Verdicts") c(26, 12, 80, 16, 10, 10, 26, 10) else c(26, rep(14, 15))
     openxlsx::setColWidths(book, sheet, seq_along(widths), widths)
     blocks <- rlang::set_names(list(unclass(sections[[sheet]])), paste0(title, ": ", sheet))
     write_blocks(list(book = book, sheet = sheet, folder = folder), blocks, 1)
@@ -56,7 +58,9 @@ write_cells <- function(to, table, row, header) {
   is_infinite <- vapply(cells, function(x) any(is.infinite(x)), TRUE)
   cells[is_infinite] <- lapply(cells[is_infinite], as.character)
   names(cells) <- cell_text(names(table))
-  openxlsx::writeData(to$book, to$sheet, new_data_frame(cells), startRow = row, headerStyle = header)
+  openxlsx::writeData(
+    to$book, to$sheet, new_data_frame(cells), startRow = row, headerStyle = header
+  )
   if (isTRUE(attr(table, "is_verdicts"))) {
     rows <- row + seq_len(nrow(table))
     wrapped <- openxlsx::createStyle(wrapText = TRUE, valign = "top")

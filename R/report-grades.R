@@ -8,7 +8,7 @@ judge_grades <- function(x, scale, samples, limits) {
   ons <- Filter(function(on) !on$is_part && length(on$at) > 0, held_samples(samples))
   checks <- c("Calibration of grades", "Concentration of grades")
   if (length(ons) == 0) {
-    return(list(verdicts = unjudged(checks, c(limits$calibration, limits$concentration), no_outcomes)))
+    return(list(verdicts = unjudged(checks, c(0, limits$concentration), no_outcomes)))
   }
   fits <- lapply(ons, function(on) {
     weights <- slice_weights(on$rows$counts[, 1], on$at, on$rows$is_sampling)
@@ -28,16 +28,22 @@ judge_grades <- function(x, scale, samples, limits) {
   )
 }
 
-# A small grade's rate is often far out by chance, so the worst is that with the least p-value.
-judge_grade_rates <- function(on, check, threshold, fit) {
+# Some small grade is nearly always far out by chance, so the figure counts only those that are
+# also rejected.
+judge_grade_rates <- function(on, check, tolerance, fit) {
   x <- take_rows(fit$table, fit$table$n > 0)
-  x$excess <- x$observed / x$probability - 1
-  x <- take_rows(x, order(!(x$rejected & x$excess > threshold), x$p_value)[[1]])
+  is_hopeful <- x$rejected & x$observed > (1 + tolerance) * x$probability
+  worst <- take_rows(x, order(!is_hopeful, x$p_value)[[1]])
   finding <- sprintf(
-    "The most doubtful grade is %s, with an event rate of %s against its probability of %s.",
-    x$grade, format_percent(x$observed), format_percent(x$probability)
+    "%s The most doubtful is grade %s, with a rate of %s against its probability of %s.",
+    if (any(is_hopeful)) {
+      "Some grades have clearly more events than they should."
+    } else {
+      "No grade has clearly more events than it should."
+    },
+    worst$grade, format_percent(worst$observed), format_percent(worst$probability)
   )
-  outcome_verdict(check, on, x$excess, threshold, finding, x$rejected)
+  outcome_verdict(check, on, "grades", sum(is_hopeful), 0, finding, TRUE)
 }
 
 grades_section <- function(grades) {

@@ -68,6 +68,8 @@ table_html <- function(table) {
   is_verdicts <- isTRUE(attr(table, "is_verdicts"))
   cells <- Map(function(x, text, class, has_bars, is_verdict) {
     if (is_verdict) class <- sprintf(" class=\"verdict %s\"", html_text(sub(" ", "-", x)))
+    # Each verdict's figure is in its own unit, so they share no decimals.
+    if (is_verdicts && is.numeric(x)) text <- sub("[.]000$", "", text)
     if (has_bars) {
       share <- or_else(abs(x) / max(abs(x), 1e-300, na.rm = TRUE), 0)
       class <- sprintf(" class=\"number bar\" style=\"background-size: %.0f%% 70%%\"", 100 * share)

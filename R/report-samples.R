@@ -39,7 +39,9 @@ judge_samples <- function(x, data, period, by, model, tables, options) {
     rows = unlist(lapply(unname(parts), function(x) scored_samples(x, x$periods)), FALSE),
     crossed = if (options$cross_validate) crossed_rows(x, parts[[roles$first]], roles$is_own),
     psi = if (!all(is.na(psi$psi))) psi, columns = gathered("columns"), bins = gathered("bins"),
-    baseline = if (is_card(x)) "the training rows" else paste("the table", names(data)[roles$first]),
+    baseline = if (is_card(x)) "the training rows" else paste(
+      "the table", names(data)[roles$first]
+    ),
     note = c(roles$notes, if (fit_kind(x) == "recipe" && fit_kind(fit) == "model") {
       paste(
         "A recipe gives no score. These figures are for a model fitted to",

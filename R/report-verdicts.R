@@ -6,7 +6,7 @@
 #' A verdict is one of four:
 #'
 #' * `"pass"`: the figure is within its threshold.
-#' * `"fail"`: it is beyond the threshold, and chance does not explain that.
+#' * `"fail"`: it is beyond the threshold, and the fault is too large for chance.
 #' * `"unclear"`: it is beyond the threshold, but with so few rows that could be chance.
 #' * `"not judged"`: the rows that the check needs were not given, or are too few. A pass needs 30
 #'   rows of each class, or 100 rows where the classes do not matter.
@@ -27,7 +27,7 @@
 #' | Monotony of points | The most changes of direction along one of a card's numbers | `turns = 1` |
 #' | Concentration | The share of rows with the commonest score | `concentration = 0.3` |
 #' | Concentration of grades | With `grades`, the share of the fullest | `concentration` |
-#' | Calibration of grades | How far a grade's rate exceeds its probability | `calibration` |
+#' | Calibration of grades | Grades whose rate is clearly too high by this share | `calibration` |
 #' | Suspected leaks | The highest information value of one column | `leak_iv = 2` |
 #' | | For a number, the most variance that one column explains | `leak_r_squared = 0.8` |
 #'
@@ -38,10 +38,11 @@
 #' leaks finds only a column that is too good to be true.
 #'
 #' @inheritParams write_report
-#' @return A data frame with a row for each `check` and `sample`: the `verdict`, the `figure` and
-#'   its `threshold`, the `source` of the rows (`"training"`, `"cross-validated"` or `"held out"`),
-#'   their number `n`, and the `finding` in words. `headline` marks the row of each check that the
-#'   report opens with: its worst failure, or else its worst result for a whole table.
+#' @return A data frame with a row for each `check` and `sample`: the `verdict`, the `measure` with
+#'   its `figure` and `threshold`, the `source` of the rows (`"training"`, `"cross-validated"` or
+#'   `"held out"`), their number `n`, and the `finding` in words. `headline` marks the row of each
+#'   check that the report opens with: its worst failure, or else its worst result for a whole
+#'   table.
 #' @family ways to ship a fit
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' parts <- split_data(modeldata::credit_data)
@@ -59,9 +60,11 @@ report_verdicts <- function(x, data = NULL, period = NULL, by = "month", model =
 verdict_levels <- c("fail", "unclear", "pass", "not judged")
 
 # One row of the verdicts. `on` has the sample's `name`, `source` and `n`, and whether it `is_part`
-# of a table. `excess` is how far the figure is on the wrong side of its threshold.
-new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enough = TRUE,
-                        excess = figure - threshold) {
+# of a table. The threshold is a ceiling unless it `is_floor`, and `excess` is how far the figure is
+# on its wrong side.
+new_verdict <- function(check, on, measure, figure, threshold, finding, is_sure, is_enough = TRUE,
+                        is_floor = FALSE) {
+  excess <- if (is_floor) threshold - figure else figure - threshold
   verdict <- if (isTRUE(excess > 0 && is_sure)) {
     "fail"
   } else if (is.na(excess) || !is_enough) {
@@ -74,7 +77,8 @@ new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enoug
   if (verdict == "not judged") finding <- "There are too few rows to tell."
   if (verdict == "unclear") finding <- paste(finding, "With so few rows, that could be chance.")
   new_table(
-    check = check, verdict = verdict, figure = as.double(figure), threshold = threshold,
+    check = check, verdict = verdict, measure = measure, figure = as.double(figure),
+    threshold = threshold,
     sample = on$name, source = on$source, n = on$n, finding = finding, excess = as.double(excess),
     is_part = isTRUE(on$is_part)
   )
@@ -82,7 +86,7 @@ new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enoug
 
 unjudged <- function(check, threshold, reason) {
   on <- list(name = NA_character_, source = NA_character_, n = NA_real_)
-  replace(new_verdict(check, on, NA, threshold, "", FALSE, excess = NA), "finding", reason)
+  replace(new_verdict(check, on, NA_character_, NA, threshold, "", FALSE), "finding", reason)
 }
 
 # `others` are further results that each have `verdicts`.
@@ -172,7 +176,8 @@ crossed_sample <- function(crossed, limits) {
   rows <- drift_rows(rep(1L, length(outcome)), "", x$weights, outcome, !is.factor(x$truth), limits)
   rows$group <- x$group
   list(list(
-    name = crossed$name, source = x$source, rows = rows, at = seq_along(outcome), predicted = x$score
+    name = crossed$name, source = x$source, rows = rows, at = seq_along(outcome),
+    predicted = x$score
   ))
 }
 
@@ -180,6 +185,15 @@ verdicts_section <- function(x, verdicts, samples) {
   top <- take_rows(verdicts, verdicts$headline)
   fails <- c(tapply(verdicts$verdict == "fail", verdicts$check, sum)[top$check])
   more <- ifelse(fails > 1, sprintf(" The full list has %d failures of this check.", fails), "")
+  is_grouped <- startsWith(top$check, "Results by") & !is.na(top$sample)
+  top$finding[is_grouped] <- vapply(which(is_grouped), function(i) {
+    own <- take_rows(verdicts, verdicts$check == top$check[[i]])
+    passes <- tapply(own$verdict == "pass", own$sample, all)
+    sprintf(
+      "Groups that pass on both discrimination and calibration: %d of %d. For %s: %s",
+      sum(passes), length(passes), top$sample[[i]], top$finding[[i]]
+    )
+  }, "")
   top$finding <- paste0(top$finding, more)
   counts <- table(factor(top$verdict, verdict_levels))
   failed <- top$check[top$verdict == "fail"]
@@ -198,9 +212,10 @@ verdicts_section <- function(x, verdicts, samples) {
     ),
     verdict_table(top),
     `How to read this` = c(
-      "Each check shows its worst sample. It fails if its figure is beyond the threshold and chance
-       does not explain that. It is unclear if the figure is beyond the threshold but the rows are
-       too few to be sure. A check that is not judged has not passed.",
+      "Each check shows its worst sample. Discrimination must be at least its threshold, and every
+       other figure at most its own. A check fails if its figure is beyond the threshold and the
+       fault is too large for chance. It is unclear if the rows are too few to be sure of that. A
+       check that is not judged has not passed.",
       "Training rows are those that the fit learned from, and they flatter it. Held-out rows played
        no part in it. Cross-validated figures come from building the card again on part of the
        training rows, and scoring the rest.",
@@ -215,7 +230,8 @@ verdicts_section <- function(x, verdicts, samples) {
 verdict_table <- function(x) {
   sample <- ifelse(endsWith(x$sample, x$source), x$sample, paste0(x$sample, " (", x$source, ")"))
   structure(is_verdicts = TRUE, new_table(
-    Check = x$check, Verdict = x$verdict, Finding = x$finding, Figure = x$figure,
-    Threshold = x$threshold, Sample = replace(sample, is.na(x$sample), NA), Rows = round(x$n)
+    Check = x$check, Verdict = x$verdict, Finding = x$finding, Measure = x$measure,
+    Figure = x$figure, Threshold = x$threshold, Sample = replace(sample, is.na(x$sample), NA),
+    Rows = round(x$n)
   ))
 }

@@ -4,10 +4,10 @@
 #' [report_verdicts()] describes the checks. Every figure says whether it comes from training,
 #' cross-validated or held-out rows.
 #'
-#' The evidence follows. It shows the first table's profile, what each step did and why, the bins with any edits, and the
-#' card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
-#' ROC curve, KS, calibration, the population stability index (PSI) of [monitor()], and the event
-#' rate of each bin.
+#' The evidence follows. It shows the first table's profile, what each step did and why, the bins
+#' with any edits, and the card or model. Then, side by side for each sample or period, it shows
+#' Gini with its interval, the ROC curve, KS, calibration, the population stability index (PSI) of
+#' [monitor()], and the event rate of each bin.
 #'
 #' A recipe gives no score, so `model` is fitted to the first table and judged in its place.
 #' Stability is measured against that table for a recipe or model, and against the training rows for
@@ -17,9 +17,9 @@
 #' An Excel file has a sheet for each section, with the same text, tables and pictures. It needs the
 #' openxlsx package. Names and levels are written as text, never as formulas.
 #'
-#' The HTML file needs no network and runs no script, and names and levels stay text. It shows each text
-#' column's commonest value, and levels with their counts. Long tables scroll, and stop at 1,000
-#' rows.
+#' The HTML file needs no network and runs no script, and names and levels stay text. It shows each
+#' text column's commonest value, and levels with their counts. Long tables scroll, and stop at
+#' 1,000 rows.
 #'
 #' To edit the report, start from the R Markdown template:
 #' `rmarkdown::draft("report.Rmd", "report", package = "prepline")`. It prints the sections that
@@ -27,8 +27,8 @@
 #'
 #' @inheritParams monitor
 #' @inheritSection write_card Files
-#' @param x A fitted recipe, scorecard or model; or the result of [infer_rejects()], to show what the
-#'   inference changed too.
+#' @param x A fitted recipe, scorecard or model; or the result of [infer_rejects()], to show what
+#'   the inference changed too.
 #' @param path The file's path, such as `report.html` or `report.xlsx`.
 #' @param data A data frame or a path, or a named list of them with the training rows first.
 #' @param period The name of a column by which to divide every table. There can be up to 60 parts.

@@ -9,7 +9,9 @@ test_that("a saved model is watched against a reference", {
   calm <- monitor(read_recipe(path), later, opened, reference = train)
   expect_false(any(calm$columns$drift, calm$periods$drift, calm$periods$miscalibrated))
   expect_true(all(is.na(calm$columns$new_values)))
-  expect_equal(calm$periods$gini[[6]], metric_gini(later$y[in_june], predict(fit, later[in_june, ])))
+  expect_equal(
+    calm$periods$gini[[6]], metric_gini(later$y[in_june], predict(fit, later[in_june, ]))
+  )
   later$job[in_june & later$job == "nurse"] <- "pilot"
   later$y[in_june & later$noise > 1] <- 1
   watch <- suppressMessages(monitor(fit, later, opened, reference = train))

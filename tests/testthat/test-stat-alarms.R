@@ -15,7 +15,9 @@ test_that("the calibration alarm holds its level for rare events and for skewed 
 
 test_that("the gap sees a wrong slope, and a trivial gap in a huge period is no alarm", {
   p <- rep(c(0.1, 0.2, 0.3), each = 2)
-  on <- function(events) alarms(rep(1:0, 3), p, rep(1L, 6), weights = c(rbind(events, 1e5 - events)))
+  on <- function(events) {
+    alarms(rep(1:0, 3), p, rep(1L, 6), weights = c(rbind(events, 1e5 - events)))
+  }
   expect_equal(on(c(2e4, 2e4, 2e4)), new_table(gap = 1 / 3, is_alarm = TRUE))
   expect_equal(on(c(1.05e4, 2.1e4, 3.15e4)), new_table(gap = 0.05, is_alarm = FALSE))
 })
