@@ -1,7 +1,8 @@
 # Any fit's look at some rows, against a table of reference. look_at() lists the parts.
 
-# What the fit makes of the reference rows, or NULL for a card that has its own record.
-monitor_baseline <- function(fit, reference, tables) {
+# What the fit makes of the reference rows, or NULL for a card that has its own record. The
+# `weights` of the watched rows serve here too, unless they are a vector of their own.
+monitor_baseline <- function(fit, reference, tables, weights = NULL) {
   if (is.null(reference)) {
     if (is_card(fit)) {
       return(NULL)
@@ -12,11 +13,14 @@ monitor_baseline <- function(fit, reference, tables) {
     ))
   }
   recipe <- recipe_of(fit)
-  reference <- fit_table(recipe, reference)
+  named <- if (!is.null(weights)) mentioned_names(weights)
+  reference <- fit_table(recipe, reference, named)
   check_table(reference)
   if (nrow(reference) == 0) stop_prepline("empty", "{.arg reference} has no rows.")
   periods <- list(number = rep(1L, nrow(reference)), labels = "all")
-  weights <- sample_weights(recipe, reference, rlang::quo(NULL))
+  is_shared <- !is.null(weights) &&
+    (rlang::quo_is_null(weights) || any(named %in% names(reference)))
+  weights <- sample_weights(recipe, reference, if (is_shared) weights)
   c(
     watched_values(fit, reference, tables),
     list(rows = watched_rows(recipe, reference, periods, weights, alarm_limits()))

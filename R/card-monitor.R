@@ -38,8 +38,8 @@
 #'   Without it all the rows are one period.
 #' @param by The `"year"`, `"quarter"`, `"month"`, `"week"` or `"day"` that dates are grouped into,
 #'   including text such as `"2024-01-31"`.
-#' @param reference The rows to compare with, as a data frame or a path. They need no outcome, and
-#'   are weighted by the fit's own column of weights if they have it.
+#' @param reference The rows to compare with, as a data frame or a path. They need no outcome.
+#'   They are weighted as `data` is, if they have the column of weights.
 #' @param thresholds A named list of any thresholds to change, such as `list(psi = 0.25)`. Those for
 #'   the alarms are `psi`, `calibration`, `new_values` and `alpha`; see [report_verdicts()].
 #' @return A `prepline_monitor`: a list of three data frames, which `tidy()` also gives.
@@ -77,9 +77,10 @@ monitor <- function(card, data, period = NULL, by = "month", weights = NULL, tab
   check_choice(by, period_units)
   limits <- alarm_limits(thresholds)
   if (nrow(data) == 0) stop_prepline("empty", "{.arg data} has no rows to check.")
-  weights <- sample_weights(recipe, data, if (!missing(weights)) rlang::enquo(weights))
+  given <- if (!missing(weights)) rlang::enquo(weights)
+  weights <- sample_weights(recipe, data, given)
   periods <- row_periods(rlang::enquo(period), data, by)
-  look <- look_at(fit, data, tables, monitor_baseline(fit, reference, tables))
+  look <- look_at(fit, data, tables, monitor_baseline(fit, reference, tables, given))
   watch <- watch_rows(look, watched_rows(recipe, data, periods, weights, limits))
   watch$bins[c("known", "events")] <- NULL
   outcome <- if (!is.null(recipe$outcome$type)) format_outcome(recipe$outcome)

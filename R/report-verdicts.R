@@ -24,7 +24,7 @@
 #' | Stability of the score, of the columns | PSI | `psi = 0.1` |
 #' | New values | Columns with a new code or level in this share of rows | `new_values = 0.005` |
 #' | Monotony of risk | Tenths of the score whose outcomes are out of order | `reversed = 0` |
-#' | Monotony of points | The most changes of direction along one of a card's numbers | `turns = 1` |
+#' | Monotony of points | The most changes of direction along one number | `turns = 1` |
 #' | Concentration | The share of rows with the commonest score | `concentration = 0.3` |
 #' | Concentration of grades | With `grades`, the share of the fullest | `concentration` |
 #' | Calibration of grades | Grades whose rate is clearly too high by this share | `calibration` |
@@ -206,8 +206,8 @@ verdicts_section <- function(x, verdicts, samples) {
       ),
       samples$note, samples$crossed[["note"]],
       if (!is.null(x[["shifts"]]) || !is.null(x[["inference"]])) {
-        "The probabilities were moved on purpose, as the audit trail says. Calibration is still judged
-         against the observed outcomes, so it may fail by design."
+        "The probabilities were moved on purpose, as the audit trail says. Calibration is still
+         judged against the observed outcomes, so it may fail by design."
       }
     ),
     verdict_table(top),

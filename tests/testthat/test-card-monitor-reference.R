@@ -33,3 +33,10 @@ test_that("a recipe's columns are watched, with the PSI of direct calculation", 
   expect_output(print(watch), "job")
   expect_draws(plot(watch))
 })
+
+test_that("a column of weights counts in the reference too", {
+  train$w <- ifelse(train$job == "nurse", 9, 1)
+  expect_equal(max(monitor(fit, train, weights = w, reference = train)$columns$psi), 0)
+  weighted <- fit_recipe(~job, train, weights = w)
+  expect_equal(monitor(weighted, train, reference = train)$columns$psi, 0)
+})
