@@ -164,7 +164,6 @@ card_heading <- function(card) {
       paste("Probabilities:", sub("<.*?> ", "", calibrator_heading(card$calibrator)))
     },
     format_inference(card[["inference"]]), format_shifts(card[["shifts"]]),
-    if (!is.null(card[["calibrator"]])) "The scale gives the odds before that calibration.",
     paste0("Scale:   ", format_scale(options), "; base points ", format_base(card))
   )
 }
@@ -214,6 +213,7 @@ card_totals <- function(card) {
     leaks <- union(leaks, overview$column[overview$iv > 0.5])
   }
   c(
+    if (!is.null(card[["calibrator"]])) "The scale gives the odds before that calibration",
     sprintf(
       "Columns: %d on the card, %d excluded; training %s",
       length(card$bin_rows), sum(!unique(card$excluded$column) %in% card$recipe$outputs),
