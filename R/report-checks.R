@@ -18,8 +18,10 @@ outcome_verdict <- function(check, on, ...) {
   new_verdict(check, on, ..., is_enough = has_enough_outcomes(on))
 }
 
-rows_verdict <- function(check, on, ...) {
-  new_verdict(check, on, ..., is_enough = sample_size(on, on$all) >= fewest_rows)
+# These tests are approximate, so a few rows cannot fail them either.
+rows_verdict <- function(check, on, measure, figure, threshold, finding, is_sure) {
+  is_enough <- sample_size(on, on$all) >= fewest_rows
+  new_verdict(check, on, measure, figure, threshold, finding, is_sure && is_enough, is_enough)
 }
 
 # The `name` and `value` of the measure of ranking, and the `error` of a sample like this one if the
@@ -223,7 +225,7 @@ judge_leaks <- function(x, samples, check, limits) {
     bins <- take_rows(part$whole$bins, part$whole$bins$known > 0)
     strength <- vapply(split(bins, bins$column), column_strength, c(0, 0), on$rows, threshold)
     strength <- strength[, order(-strength[2, ], -strength[1, ]), drop = FALSE]
-    is_leak <- strength[2, ] %in% 1
+    is_leak <- strength[2, ] %in% 1 & sample_size(on, on$at) >= fewest_rows
     figures <- sprintf("%s %.2f", measure, strength[1, ])
     named <- function(at) list_columns(colnames(strength)[at], figures[at])
     finding <- if (any(is_leak)) {

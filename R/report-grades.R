@@ -8,7 +8,8 @@ judge_grades <- function(x, scale, samples, limits) {
   ons <- Filter(function(on) !on$is_part && length(on$at) > 0, held_samples(samples))
   checks <- c("Calibration of grades", "Concentration of grades")
   if (length(ons) == 0) {
-    return(list(verdicts = unjudged(checks, c(0, limits$concentration), no_outcomes)))
+    verdicts <- Map(unjudged, checks, c(0, limits$concentration), no_outcomes)
+    return(list(verdicts = stack_tables(verdicts)))
   }
   fits <- lapply(ons, function(on) {
     weights <- slice_weights(on$rows$counts[, 1], on$at, on$rows$is_sampling)

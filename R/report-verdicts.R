@@ -32,7 +32,8 @@
 #' | | For a number, the most variance that one column explains | `leak_r_squared = 0.8` |
 #'
 #' `alpha = 0.001` is the level of each test against chance. It is strict because a report makes
-#' many tests. The development figure is the cross-validated one if there is one, and otherwise that
+#' many tests, and the tests of a period's outcomes divide it by the number of periods.
+#' The development figure is the cross-validated one if there is one, and otherwise that
 #' of the training rows. Each of the `subgroups` is checked for discrimination and calibration, on
 #' all the held-out rows together. No check can prove that a column was known in time: the one for
 #' leaks finds only a column that is too good to be true.
@@ -65,7 +66,7 @@ verdict_levels <- c("fail", "unclear", "pass", "not judged")
 new_verdict <- function(check, on, measure, figure, threshold, finding, is_sure, is_enough = TRUE,
                         is_floor = FALSE) {
   excess <- if (is_floor) threshold - figure else figure - threshold
-  verdict <- if (isTRUE(excess > 0 && is_sure)) {
+  verdict <- if (isTRUE(excess > 0) && isTRUE(is_sure)) {
     "fail"
   } else if (is.na(excess) || !is_enough) {
     "not judged"
@@ -153,6 +154,8 @@ held_samples <- function(samples) {
 # `at` are the positions among `rows` of those with an outcome, and `all` those of all.
 watch_samples <- function(part, watch, is_part = FALSE) {
   rows <- watch$rows
+  # Any of the periods could be the unlucky one.
+  rows$limits$alpha <- rows$limits$alpha / length(rows$labels)
   known <- known_by_sample(rows)
   lapply(seq_len(nrow(watch$periods)), function(i) {
     name <- watch$periods$period[[i]]
