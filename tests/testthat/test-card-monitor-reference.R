@@ -1,4 +1,4 @@
-train <- portfolio(4000)
+train <- portfolio(20000)
 later <- portfolio(6000, seed = 2)
 in_june <- later$opened >= "2024-06-01"
 fit <- fit_model(y ~ age + income + job, train, impute_missing(), encode_dummy())
