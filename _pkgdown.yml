@@ -13,7 +13,7 @@ articles:
     selection, metrics, calibration, end-to-end]
 - title: Using it
   navbar: ~
-  contents: [additive, production, own-steps, coming-from]
+  contents: [additive, validation, production, own-steps, coming-from]
 
 reference:
 - title: Recipes
@@ -52,6 +52,8 @@ reference:
   contents: [fit_scorecard, predict.prepline_scorecard, summary.prepline_scorecard, gains_table, monitor]
 - title: Reasons and challengers
   contents: [set_reasons, read_card, compare_cards]
+  contents: [fit_scorecard, predict.prepline_scorecard, summary.prepline_scorecard, gains_table, monitor,
+    infer_rejects]
 - title: Judge
   contents:
   - has_concept("metrics")

@@ -38,7 +38,7 @@ grades_heading <- function(x) {
       x$herfindahl, 1 / nrow(table), format_percent(max(table$share))
     ),
     paste("Probability too low, by the Jeffreys test:", listed(used$grade[used$rejected])),
-    paste("Fewer events than the grade before:", listed(used$grade[-1][diff(used$observed) < 0]))
+    paste("Lower rate than the grade before:", listed(used$grade[-1][diff(used$observed) < 0]))
   )
 }
 
@@ -67,6 +67,8 @@ plot.prepline_grades <- function(x, ...) {
     row_axis(sprintf("%s (%s)", shorten(table$grade, 20), format_percent(table$share))) +
     marked_fill(c("Observed", "Observed, and too high for chance"), "colour") +
     ggplot2::scale_x_continuous("Event rate", labels = percent_labels) +
-    ggplot2::labs(y = "Grade (share of the rows)", caption = "Bars are the grades' probabilities.") +
+    ggplot2::labs(
+      y = "Grade (share of the rows)", caption = "Bars are the grades' probabilities."
+    ) +
     plot_theme()
 }

@@ -12,6 +12,7 @@ update.prepline_scorecard <- function(object, data, ..., refit = "all", weights,
   check_given(data)
   data <- refit_data(card$recipe, data)
   card <- without_calibrator(card)
+  if (refit != "intercept") card <- without_inference(card)
   refit_one <- function(card, data, weights) refit_card(card, data, weights, refit, tables)
   if (is_segmented(card)) {
     update_segments(card, data, weights, refit, refit_one)

@@ -18,8 +18,10 @@ outcome_verdict <- function(check, on, ...) {
   new_verdict(check, on, ..., is_enough = has_enough_outcomes(on))
 }
 
-rows_verdict <- function(check, on, ...) {
-  new_verdict(check, on, ..., is_enough = sample_size(on, on$all) >= fewest_rows)
+# These tests are approximate, so a few rows cannot fail them either.
+rows_verdict <- function(check, on, measure, figure, threshold, finding, is_sure) {
+  is_enough <- sample_size(on, on$all) >= fewest_rows
+  new_verdict(check, on, measure, figure, threshold, finding, is_sure && is_enough, is_enough)
 }
 
 # The `name` and `value` of the measure of ranking, and the `error` of a sample like this one if the
@@ -32,7 +34,7 @@ ranking_of <- function(on) {
   if (length(unique(truth)) < 2) {
     return(list(name = name, value = NA_real_, error = function(x) NA_real_))
   }
-  group <- if (length(unique(on$rows$group[on$at])) > 1) on$rows$group[on$at]
+  group <- several_groups(on$rows, on$at)
   if (on$rows$is_number) {
     ranks <- cbind(weighted_ranks(truth, weights), weighted_ranks(score, weights))
     value <- or_else(stats::cov.wt(ranks, weights, cor = TRUE)$cor[1, 2], 0)
@@ -65,8 +67,8 @@ judge_ranking <- function(on, check, threshold) {
     if (is_low) "poorly" else "well enough", x$name, x$value, threshold
   )
   outcome_verdict(
-    check, on, x$value, threshold, finding,
-    beyond_chance(threshold - x$value, x$error(threshold), on), excess = threshold - x$value
+    check, on, x$name, x$value, threshold, finding,
+    beyond_chance(threshold - x$value, x$error(threshold), on), is_floor = TRUE
   )
 }
 
@@ -79,7 +81,7 @@ development_ranking <- function(x, samples, crossed) {
     return(c(ranking_of(on[[1]]), where = where))
   }
   statistics <- x[["statistics"]]
-  if (!is.null(statistics[["gini"]])) {
+  if (!is.null(statistics[["gini"]]) && has_record(x)) {
     sizes <- c(statistics$events, statistics$n - statistics$events)
     error <- function(gini) gini_error(gini, sizes)
     list(value = statistics$gini, error = error, where = "on the training rows")
@@ -98,20 +100,25 @@ judge_drop <- function(on, check, threshold, start) {
   )
   error <- sqrt(x$error(start$value)^2 + start$error(start$value)^2)
   outcome_verdict(
-    check, on, drop, threshold, finding, beyond_chance(start$value - x$value, error, on)
+    check, on, "share lost", drop, threshold, finding,
+    beyond_chance(start$value - x$value, error, on)
   )
 }
 
 # The actual and the expected mean outcome of some rows.
-sample_means <- function(on, at = on$at) {
-  weights <- on$rows$counts[at, 1]
-  c(stats::weighted.mean(on$rows$outcome[at], weights), stats::weighted.mean(on$predicted[at], weights))
+sample_means <- function(on) {
+  mean_of <- function(x) stats::weighted.mean(x[on$at], on$rows$counts[on$at, 1])
+  c(mean_of(on$rows$outcome), if (on$has_scale) mean_of(on$predicted) else NA)
 }
 
 judge_calibration <- function(on, check, threshold) {
+  if (!on$has_scale) {
+    return(unjudged(check, threshold, "The card has no scale, so it gives no probabilities."))
+  }
   x <- calibration_gap(on$at, on$rows, on$predicted)
   means <- sample_means(on)
   is_number <- on$rows$is_number
+  unit <- if (means[[2]] < 0.5) "the predicted rate" else "the predicted rate of non-events"
   means <- if (is_number) sprintf("%.4g", means) else format_percent(means)
   finding <- sprintf(
     paste(
@@ -119,9 +126,9 @@ judge_calibration <- function(on, check, threshold) {
       "typical miss is %.0f%% of %s."
     ),
     if (is_number) "mean outcome" else "event rate", means[[1]], means[[2]], 100 * x$gap,
-    if (is_number) "the outcome's standard deviation" else if (sample_means(on)[[2]] < 0.5) "that rate" else "the rate of non-events"
+    if (is_number) "the outcome's standard deviation" else unit
   )
-  outcome_verdict(check, on, x$gap, threshold, finding, x$is_alarm)
+  outcome_verdict(check, on, "relative miss", x$gap, threshold, finding, x$is_alarm)
 }
 
 judge_score_psi <- function(on, check, threshold) {
@@ -130,7 +137,7 @@ judge_score_psi <- function(on, check, threshold) {
     "The scores are spread %s in training (PSI %.3f).",
     if (psi > threshold) "otherwise than" else "much as", psi
   )
-  rows_verdict(check, on, psi, threshold, finding, on$period$drift)
+  rows_verdict(check, on, "PSI", psi, threshold, finding, on$period$drift)
 }
 
 judge_column_psi <- function(on, check, threshold) {
@@ -141,7 +148,7 @@ judge_column_psi <- function(on, check, threshold) {
   } else {
     sprintf("The column that has moved most since training is %s.", named(1))
   }
-  rows_verdict(check, on, x$psi[[1]], threshold, finding, x$drift[[1]])
+  rows_verdict(check, on, "PSI", x$psi[[1]], threshold, finding, x$drift[[1]])
 }
 
 judge_new_values <- function(on, check, threshold) {
@@ -152,7 +159,7 @@ judge_new_values <- function(on, check, threshold) {
   } else {
     "No column has a common code or level that training never saw."
   }
-  rows_verdict(check, on, nrow(x), threshold, finding, TRUE)
+  rows_verdict(check, on, "columns", nrow(x), threshold, finding, TRUE)
 }
 
 judge_order <- function(on, check, threshold) {
@@ -169,13 +176,15 @@ judge_order <- function(on, check, threshold) {
   } else {
     "Over ten bands of the score, a higher prediction never has a clearly lower outcome."
   }
-  outcome_verdict(check, on, count, threshold, finding, TRUE)
+  reversed <- on$columns$column[which(on$columns$reversed > 0)]
+  if (length(reversed) > 0) {
+    finding <- sprintf("%s Some bins have changed order in: %s.", finding, list_some(reversed))
+  }
+  outcome_verdict(check, on, "bands", count, threshold, finding, TRUE)
 }
 
-training_sample <- function(card) list(name = "the card", source = "training", n = card$table$n[[1]])
-
 judge_turns <- function(card, check, threshold) {
-  ranges <- take_rows(card$table, which(card$table$lower < card$table$upper))
+  ranges <- by_segment(take_rows(card$table, which(card$table$lower < card$table$upper)), card)
   turns <- vapply(split(ranges, ranges$column), function(bins) {
     steps <- sign(diff(bins$points[order(bins$lower)]))
     sum(diff(steps[steps != 0]) != 0)
@@ -183,26 +192,29 @@ judge_turns <- function(card, check, threshold) {
   turns <- sort(turns[turns > 0], decreasing = TRUE)
   finding <- if (length(turns) > 0) {
     named <- list_columns(names(turns), count_of(turns, "turn"))
-    sprintf("The points change direction along %s. Check that this makes business sense.", named)
+    sprintf("The points change direction along %s. Each needs a business reason.", named)
   } else {
     "Along every number, the points only rise or only fall."
   }
-  new_verdict(check, training_sample(card), max(turns, 0), threshold, finding, TRUE)
+  on <- list(name = "the card", source = "training", n = card$table$n[[1]])
+  new_verdict(check, on, "turns", max(turns, 0), threshold, finding, TRUE)
 }
 
-judge_concentration <- function(on, check, threshold) {
+judge_concentration <- function(on, check, threshold, what = "score") {
   weights <- on$rows$counts[on$all, 1]
   share <- max(rowsum(weights, on$score[on$all])) / sum(weights)
   finding <- sprintf(
-    "%s of the rows share the commonest score%s.", format_percent(share),
-    if (share > threshold) ", so no cut-off can tell them apart" else ""
+    "%s of the rows share the commonest %s%s.", format_percent(share), what,
+    if (share > threshold) ", which cannot tell them apart" else ""
   )
   error <- sqrt(max(threshold * (1 - threshold), 0) / sample_size(on, on$all))
-  rows_verdict(check, on, share, threshold, finding, beyond_chance(share - threshold, error, on))
+  is_sure <- beyond_chance(share - threshold, error, on)
+  rows_verdict(check, on, "share of rows", share, threshold, finding, is_sure)
 }
 
 judge_leaks <- function(x, samples, check, limits) {
   is_number <- identical(recipe_of(x)$outcome$type, "numeric")
+  measure <- if (is_number) "R-squared" else "IV"
   threshold <- if (is_number) limits$leak_r_squared else limits$leak_iv
   parts <- Filter(function(part) any(part$whole$bins$known > 0), unname(samples$parts))
   if (length(parts) == 0) {
@@ -213,15 +225,15 @@ judge_leaks <- function(x, samples, check, limits) {
     bins <- take_rows(part$whole$bins, part$whole$bins$known > 0)
     strength <- vapply(split(bins, bins$column), column_strength, c(0, 0), on$rows, threshold)
     strength <- strength[, order(-strength[2, ], -strength[1, ]), drop = FALSE]
-    is_leak <- strength[2, ] %in% 1
-    figures <- sprintf(if (is_number) "R-squared %.2f" else "IV %.2f", strength[1, ])
+    is_leak <- strength[2, ] %in% 1 & sample_size(on, on$at) >= fewest_rows
+    figures <- sprintf("%s %.2f", measure, strength[1, ])
     named <- function(at) list_columns(colnames(strength)[at], figures[at])
     finding <- if (any(is_leak)) {
       sprintf("Too good to be true: %s. Was it known before the outcome?", named(is_leak))
     } else {
       sprintf("The strongest column alone is %s.", named(1))
     }
-    outcome_verdict(check, on, strength[1, 1], threshold, finding, any(is_leak))
+    outcome_verdict(check, on, measure, strength[1, 1], threshold, finding, any(is_leak))
   }))
 }
 

@@ -1,7 +1,9 @@
 # The report's sections as the sheets of a workbook. Text goes into cells as text, never as a
 # formula, and numbers stay numbers.
 
-verdict_fills <- c(fail = "#F6C9C4", unclear = "#FBE7B2", pass = "#CDE8D0", `not judged` = "#E3E8ED")
+verdict_fills <- c(
+  fail = "#F6C9C4", unclear = "#FBE7B2", pass = "#CDE8D0", `not judged` = "#E3E8ED"
+)
 
 write_workbook <- function(title, sections, path) {
   book <- openxlsx::createWorkbook(creator = "")
@@ -11,7 +13,7 @@ write_workbook <- function(title, sections, path) {
   on.exit(unlink(folder, recursive = TRUE))
   for (sheet in names(sections)) {
     openxlsx::addWorksheet(book, sheet)
-    widths <- if (sheet == "Verdicts") c(26, 12, 80, 10, 10, 26, 10) else c(26, rep(14, 15))
+    widths <- if (sheet == "Verdicts") c(26, 12, 80, 16, 10, 10, 26, 10) else c(26, rep(14, 15))
     openxlsx::setColWidths(book, sheet, seq_along(widths), widths)
     blocks <- rlang::set_names(list(unclass(sections[[sheet]])), paste0(title, ": ", sheet))
     write_blocks(list(book = book, sheet = sheet, folder = folder), blocks, 1)
@@ -26,7 +28,7 @@ write_blocks <- function(to, blocks, row) {
     block <- blocks[[i]]
     name <- rlang::names2(blocks)[[i]]
     if (nzchar(name)) {
-      openxlsx::writeData(to$book, to$sheet, sheet_text(name), startRow = row)
+      openxlsx::writeData(to$book, to$sheet, cell_text(name), startRow = row)
       openxlsx::addStyle(to$book, to$sheet, bold, row, 1)
       row <- row + 1
     }
@@ -35,7 +37,7 @@ write_blocks <- function(to, blocks, row) {
     } else if (is.data.frame(block)) {
       write_cells(to, block, row, bold)
     } else if (is.character(block)) {
-      lines <- strwrap(sheet_text(block), 150)
+      lines <- strwrap(cell_text(block), 150)
       if (length(lines) > 0) openxlsx::writeData(to$book, to$sheet, lines, startRow = row)
       row + length(lines) + 1
     } else {
@@ -50,13 +52,15 @@ write_blocks <- function(to, blocks, row) {
 
 write_cells <- function(to, table, row, header) {
   cells <- lapply(table, function(x) {
-    if (is.logical(x)) x else if (is.numeric(x)) replace(x, is.nan(x), NA) else sheet_text(x)
+    if (is.logical(x)) x else if (is.numeric(x)) replace(x, is.nan(x), NA) else cell_text(x)
   })
   # A sheet has no infinite number.
   is_infinite <- vapply(cells, function(x) any(is.infinite(x)), TRUE)
   cells[is_infinite] <- lapply(cells[is_infinite], as.character)
-  names(cells) <- sheet_text(names(table))
-  openxlsx::writeData(to$book, to$sheet, new_data_frame(cells), startRow = row, headerStyle = header)
+  names(cells) <- cell_text(names(table))
+  openxlsx::writeData(
+    to$book, to$sheet, new_data_frame(cells), startRow = row, headerStyle = header
+  )
   if (isTRUE(attr(table, "is_verdicts"))) {
     rows <- row + seq_len(nrow(table))
     wrapped <- openxlsx::createStyle(wrapText = TRUE, valign = "top")
@@ -69,7 +73,7 @@ write_cells <- function(to, table, row, header) {
   row + nrow(table) + 2
 }
 
-sheet_text <- function(x) {
+cell_text <- function(x) {
   x <- printable_text(x)
   check_fits_sheet(x)
   x

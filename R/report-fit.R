@@ -40,25 +40,12 @@ steps_section <- function(x) {
   c(list(step_overview(recipe), `What was done to each column, and why` = history), details)
 }
 
-# The bins of every column, the most informative first.
-ranked_bins <- function(x) {
-  table <- if (is_card(x)) {
-    take_rows(x$table, -1)
-  } else {
-    steps <- Filter(function(step) step$type == "bin_woe", recipe_of(x)$steps)
-    if (length(steps) > 0) stack_tables(lapply(steps, `[[`, "table"))
-  }
-  if (NROW(table) > 0) {
-    iv <- stats::ave(or_else(table$iv, 0), table$column, FUN = sum)
-    take_rows(table, order(-iv, table$column))
-  }
-}
-
 bins_section <- function(x) {
   table <- ranked_bins(x)
   if (is.null(table)) {
     return(NULL)
   }
+  table <- by_segment(table, x)
   recipe <- recipe_of(x)
   fields <- c("bin", "class", "n", "share", "events", "rate", "woe", "iv", "points", "flag")
   fields <- intersect(fields, names(table))
@@ -67,7 +54,7 @@ bins_section <- function(x) {
   edits <- edit_log(recipe)
   c(
     list(
-      Edits = if (nrow(edits) > 0) edits,
+      "The counts and rates of the bins are those of the training rows.",
       `Information value` = plot_iv(new_table(column = names(iv), iv = iv))
     ),
     `Shares and rates` = bin_pictures(take_rows(table, table$n > 0), plot_bins, recipe$outcome),
@@ -113,12 +100,27 @@ model_section <- function(fit) {
   )
 }
 
+# What people, and not the rows, decided.
+audit_section <- function(x, inferred) {
+  edits <- edit_log(recipe_of(x))
+  without_nulls(list(
+    `Edits by hand, in order, with their reasons` = if (nrow(edits) > 0) edits,
+    `Reject inference` = format_inference(x[["inference"]]),
+    `Event rates, of which only the first was observed` = inferred$rates,
+    `Points before and after the inference` = inferred$points,
+    `Approvals before and after the inference` = inferred$approvals,
+    `Shifts of the event rate` = x[["shifts"]]
+  ))
+}
+
 card_section <- function(card) {
+  has_classes <- !is_numeric_card(card) && has_record(card)
   list(
     card$table[c("column", "bin", "points")],
-    `Training scores` = plot(card, "scores"),
-    Coefficients = card$coefficients,
-    Gains = gains_table(card),
+    `Segments, on the training rows` = if (is_segmented(card)) segment_overview(card),
+    `Training scores` = if (has_classes) plot(card, "scores"),
+    Coefficients = summary(card)$coefficients,
+    `Gains on the training rows` = if (has_classes) gains_table(card),
     `Columns left out` = if (nrow(card$excluded) > 0) card$excluded
   )
 }

@@ -35,11 +35,13 @@ judge_samples <- function(x, data, period, by, model, tables, options) {
   psi <- gathered("periods")[c("period", "n", "psi", "drift")]
   list(
     parts = parts, labels = labels, outcome = recipe$outcome, limits = options$limits,
-    group = recipe$design[["group"]],
+    group = recipe$design[["group"]], has_scale = has_scale(x),
     rows = unlist(lapply(unname(parts), function(x) scored_samples(x, x$periods)), FALSE),
     crossed = if (options$cross_validate) crossed_rows(x, parts[[roles$first]], roles$is_own),
     psi = if (!all(is.na(psi$psi))) psi, columns = gathered("columns"), bins = gathered("bins"),
-    baseline = if (is_card(x)) "the training rows" else paste("the table", names(data)[roles$first]),
+    baseline = if (is_card(x)) "the training rows" else paste(
+      "the table", names(data)[roles$first]
+    ),
     note = c(roles$notes, if (fit_kind(x) == "recipe" && fit_kind(fit) == "model") {
       paste(
         "A recipe gives no score. These figures are for a model fitted to",
@@ -120,11 +122,7 @@ shares_rows <- function(table, training, columns) {
   if (length(columns) == 0) {
     return(FALSE)
   }
-  keys <- function(x) {
-    new_data_frame(lapply(as_columns(x, columns), function(x) {
-      if (is.numeric(x)) as_numbers(x) else as.character(x)
-    }))
-  }
+  keys <- function(x) new_data_frame(lapply(as_columns(x, columns), numbers_or_text))
   pair <- lapply(list(table, training), keys)
   is_alike <- mapply(function(a, b) typeof(a) == typeof(b), pair[[1]], pair[[2]])
   pair <- lapply(pair, `[`, is_alike)
@@ -150,8 +148,11 @@ stand_in_model <- function(recipe, table, model, tables) {
 
 # A card that cannot be built again still gets its report, which says why this part is absent.
 crossed_rows <- function(x, part, is_own) {
-  if (!is_card(x) || !is_own || !is.null(x[["refit"]])) {
+  if (!is_card(x) || !is_own) {
     return(NULL)
+  }
+  if (!is.null(x[["refit"]])) {
+    return(list(note = "The card was partly refitted, which cross-validation cannot repeat."))
   }
   tryCatch(
     {

@@ -8,13 +8,11 @@ judge_subgroups <- function(column, samples, limits) {
   joined <- function(f) vctrs::vec_c(!!!lapply(parts, f))
   outcome <- joined(function(part) part$whole$rows$outcome)
   if (all(is.na(outcome))) {
-    reason <- "This check needs held-out rows with a known outcome."
-    return(list(verdicts = unjudged(check, NA_real_, reason)))
+    return(list(verdicts = unjudged(check, NA_real_, no_outcomes)))
   }
   group <- subgroup_labels(column, joined(function(part) {
     check_has_columns(names(part$table), column, part$name)
-    x <- column_of(part$table, column)
-    if (is.numeric(x)) as_numbers(x) else as.character(x)
+    numbers_or_text(column_of(part$table, column))
   }))
   weights <- joined(function(part) part$whole$rows$counts[, 1])
   rows <- drift_rows(
@@ -29,7 +27,7 @@ judge_subgroups <- function(column, samples, limits) {
   ons <- Map(function(label, at) {
     list(
       name = paste(column, "=", label), source = "held out", rows = rows, at = at,
-      predicted = predicted
+      predicted = predicted, has_scale = parts[[1]]$look$has_scale
     )
   }, levels(group), known_by_sample(rows))
   ons <- Filter(function(on) length(on$at) > 0, ons)

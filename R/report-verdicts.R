@@ -6,7 +6,7 @@
 #' A verdict is one of four:
 #'
 #' * `"pass"`: the figure is within its threshold.
-#' * `"fail"`: it is beyond the threshold, and chance does not explain that.
+#' * `"fail"`: it is beyond the threshold, and the fault is too large for chance.
 #' * `"unclear"`: it is beyond the threshold, but with so few rows that could be chance.
 #' * `"not judged"`: the rows that the check needs were not given, or are too few. A pass needs 30
 #'   rows of each class, or 100 rows where the classes do not matter.
@@ -24,22 +24,26 @@
 #' | Stability of the score, of the columns | PSI | `psi = 0.1` |
 #' | New values | Columns with a new code or level in this share of rows | `new_values = 0.005` |
 #' | Monotony of risk | Tenths of the score whose outcomes are out of order | `reversed = 0` |
-#' | Monotony of points | The most changes of direction along one of a card's numbers | `turns = 1` |
+#' | Monotony of points | The most changes of direction along one number | `turns = 1` |
 #' | Concentration | The share of rows with the commonest score | `concentration = 0.3` |
+#' | Concentration of grades | With `grades`, the share of the fullest | `concentration` |
+#' | Calibration of grades | Grades whose rate is clearly too high by this share | `calibration` |
 #' | Suspected leaks | The highest information value of one column | `leak_iv = 2` |
 #' | | For a number, the most variance that one column explains | `leak_r_squared = 0.8` |
 #'
 #' `alpha = 0.001` is the level of each test against chance. It is strict because a report makes
-#' many tests. The development figure is the cross-validated one if there is one, and otherwise that
+#' many tests, and the tests of a period's outcomes divide it by the number of periods.
+#' The development figure is the cross-validated one if there is one, and otherwise that
 #' of the training rows. Each of the `subgroups` is checked for discrimination and calibration, on
 #' all the held-out rows together. No check can prove that a column was known in time: the one for
 #' leaks finds only a column that is too good to be true.
 #'
 #' @inheritParams write_report
-#' @return A data frame with a row for each `check` and `sample`: the `verdict`, the `figure` and
-#'   its `threshold`, the `source` of the rows (`"training"`, `"cross-validated"` or `"held out"`),
-#'   their number `n`, and the `finding` in words. `headline` marks the row of each check that the
-#'   report opens with: its worst failure, or else its worst result for a whole table.
+#' @return A data frame with a row for each `check` and `sample`: the `verdict`, the `measure` with
+#'   its `figure` and `threshold`, the `source` of the rows (`"training"`, `"cross-validated"` or
+#'   `"held out"`), their number `n`, and the `finding` in words. `headline` marks the row of each
+#'   check that the report opens with: its worst failure, or else its worst result for a whole
+#'   table.
 #' @family ways to ship a fit
 #' @examplesIf requireNamespace("modeldata", quietly = TRUE)
 #' parts <- split_data(modeldata::credit_data)
@@ -49,18 +53,20 @@
 #' @export
 report_verdicts <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
                             tables = NULL, subgroups = NULL, thresholds = NULL, training = TRUE,
-                            cross_validate = TRUE) {
-  options <- report_options(subgroups, thresholds, training, cross_validate)
+                            cross_validate = TRUE, grades = NULL) {
+  options <- report_options(subgroups, thresholds, training, cross_validate, grades)
   report_evidence(x, data, rlang::enquo(period), by, model, tables, options)$verdicts
 }
 
 verdict_levels <- c("fail", "unclear", "pass", "not judged")
 
 # One row of the verdicts. `on` has the sample's `name`, `source` and `n`, and whether it `is_part`
-# of a table. `excess` is how far the figure is on the wrong side of its threshold.
-new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enough = TRUE,
-                        excess = figure - threshold) {
-  verdict <- if (isTRUE(excess > 0 && is_sure)) {
+# of a table. The threshold is a ceiling unless it `is_floor`, and `excess` is how far the figure is
+# on its wrong side.
+new_verdict <- function(check, on, measure, figure, threshold, finding, is_sure, is_enough = TRUE,
+                        is_floor = FALSE) {
+  excess <- if (is_floor) threshold - figure else figure - threshold
+  verdict <- if (isTRUE(excess > 0) && isTRUE(is_sure)) {
     "fail"
   } else if (is.na(excess) || !is_enough) {
     "not judged"
@@ -72,7 +78,8 @@ new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enoug
   if (verdict == "not judged") finding <- "There are too few rows to tell."
   if (verdict == "unclear") finding <- paste(finding, "With so few rows, that could be chance.")
   new_table(
-    check = check, verdict = verdict, figure = as.double(figure), threshold = threshold,
+    check = check, verdict = verdict, measure = measure, figure = as.double(figure),
+    threshold = threshold,
     sample = on$name, source = on$source, n = on$n, finding = finding, excess = as.double(excess),
     is_part = isTRUE(on$is_part)
   )
@@ -80,17 +87,18 @@ new_verdict <- function(check, on, figure, threshold, finding, is_sure, is_enoug
 
 unjudged <- function(check, threshold, reason) {
   on <- list(name = NA_character_, source = NA_character_, n = NA_real_)
-  replace(new_verdict(check, on, NA, threshold, "", FALSE), "finding", reason)
+  replace(new_verdict(check, on, NA_character_, NA, threshold, "", FALSE), "finding", reason)
 }
 
-all_verdicts <- function(x, samples, groups, limits) {
+# `others` are further results that each have `verdicts`.
+all_verdicts <- function(x, samples, others, limits) {
   held <- held_samples(samples)
   scored <- Filter(function(on) length(on$at) > 0 && !is.null(on$predicted), held)
   crossed <- crossed_sample(samples$crossed, limits)
   lacking <- if (identical(recipe_of(x)$outcome$type, "multiclass")) {
     "This check needs an outcome that is a number or has two classes."
   } else {
-    "This check needs held-out rows with a known outcome."
+    no_outcomes
   }
   over <- function(ons, judge, check, threshold, reason = lacking, ...) {
     rows <- lapply(ons, judge, check, threshold, ...)
@@ -115,12 +123,13 @@ all_verdicts <- function(x, samples, groups, limits) {
       over(with_score, judge_concentration, "Concentration", limits$concentration, unscored),
       judge_leaks(x, samples, "Suspected leaks", limits)
     ),
-    lapply(groups, `[[`, "verdicts")
+    lapply(others, `[[`, "verdicts")
   ))
   with_headlines(table)
 }
 
 no_held_out <- "This check needs held-out rows."
+no_outcomes <- "This check needs held-out rows with a known outcome."
 
 # A failure anywhere comes first. Short of that, a whole table says more than one of its periods.
 # Every subgroup must pass for their check to pass.
@@ -145,6 +154,8 @@ held_samples <- function(samples) {
 # `at` are the positions among `rows` of those with an outcome, and `all` those of all.
 watch_samples <- function(part, watch, is_part = FALSE) {
   rows <- watch$rows
+  # Any of the periods could be the unlucky one.
+  rows$limits$alpha <- rows$limits$alpha / length(rows$labels)
   known <- known_by_sample(rows)
   lapply(seq_len(nrow(watch$periods)), function(i) {
     name <- watch$periods$period[[i]]
@@ -153,7 +164,8 @@ watch_samples <- function(part, watch, is_part = FALSE) {
       name = name, source = part$source, n = watch$periods$n[[i]], is_part = is_part, rows = rows,
       at = known[[k]], all = which(rows$sample == k), period = take_rows(watch$periods, i),
       predicted = if (!is.null(part$look$score)) part$look$predicted, score = part$look$score$value,
-      columns = take_rows(watch$columns, watch$columns$period == name)
+      columns = take_rows(watch$columns, watch$columns$period == name),
+      has_scale = part$look$has_scale
     )
   })
 }
@@ -167,14 +179,24 @@ crossed_sample <- function(crossed, limits) {
   rows <- drift_rows(rep(1L, length(outcome)), "", x$weights, outcome, !is.factor(x$truth), limits)
   rows$group <- x$group
   list(list(
-    name = crossed$name, source = x$source, rows = rows, at = seq_along(outcome), predicted = x$score
+    name = crossed$name, source = x$source, rows = rows, at = seq_along(outcome),
+    predicted = x$score
   ))
 }
 
-verdicts_section <- function(verdicts, samples) {
+verdicts_section <- function(x, verdicts, samples) {
   top <- take_rows(verdicts, verdicts$headline)
-  fails <- vapply(top$check, function(x) sum(verdicts$verdict[verdicts$check == x] == "fail"), 0)
+  fails <- c(tapply(verdicts$verdict == "fail", verdicts$check, sum)[top$check])
   more <- ifelse(fails > 1, sprintf(" The full list has %d failures of this check.", fails), "")
+  is_grouped <- startsWith(top$check, "Results by") & !is.na(top$sample)
+  top$finding[is_grouped] <- vapply(which(is_grouped), function(i) {
+    own <- take_rows(verdicts, verdicts$check == top$check[[i]])
+    passes <- tapply(own$verdict == "pass", own$sample, all)
+    sprintf(
+      "Groups that pass on both discrimination and calibration: %d of %d. For %s: %s",
+      sum(passes), length(passes), top$sample[[i]], top$finding[[i]]
+    )
+  }, "")
   top$finding <- paste0(top$finding, more)
   counts <- table(factor(top$verdict, verdict_levels))
   failed <- top$check[top$verdict == "fail"]
@@ -185,13 +207,18 @@ verdicts_section <- function(verdicts, samples) {
         toString(paste(counts, c("failed", "unclear", "passed", "not judged"))[counts > 0]), ".",
         if (length(failed) > 0) paste0(" Look first at: ", toString(failed), ".")
       ),
-      samples$note, samples$crossed[["note"]]
+      samples$note, samples$crossed[["note"]],
+      if (!is.null(x[["shifts"]]) || !is.null(x[["inference"]])) {
+        "The probabilities were moved on purpose, as the audit trail says. Calibration is still
+         judged against the observed outcomes, so it may fail by design."
+      }
     ),
     verdict_table(top),
     `How to read this` = c(
-      "Each check shows its worst sample. It fails if its figure is beyond the threshold and chance
-       does not explain that. It is unclear if the figure is beyond the threshold but the rows are
-       too few to be sure. A check that is not judged has not passed.",
+      "Each check shows its worst sample. Discrimination must be at least its threshold, and every
+       other figure at most its own. A check fails if its figure is beyond the threshold and the
+       fault is too large for chance. It is unclear if the rows are too few to be sure of that. A
+       check that is not judged has not passed.",
       "Training rows are those that the fit learned from, and they flatter it. Held-out rows played
        no part in it. Cross-validated figures come from building the card again on part of the
        training rows, and scoring the rest.",
@@ -206,7 +233,8 @@ verdicts_section <- function(verdicts, samples) {
 verdict_table <- function(x) {
   sample <- ifelse(endsWith(x$sample, x$source), x$sample, paste0(x$sample, " (", x$source, ")"))
   structure(is_verdicts = TRUE, new_table(
-    Check = x$check, Verdict = x$verdict, Finding = x$finding, Figure = x$figure,
-    Threshold = x$threshold, Sample = replace(sample, is.na(x$sample), NA), Rows = round(x$n)
+    Check = x$check, Verdict = x$verdict, Finding = x$finding, Measure = x$measure,
+    Figure = x$figure, Threshold = x$threshold, Sample = replace(sample, is.na(x$sample), NA),
+    Rows = round(x$n)
   ))
 }

@@ -4,10 +4,10 @@
 #' [report_verdicts()] describes the checks. Every figure says whether it comes from training,
 #' cross-validated or held-out rows.
 #'
-#' The evidence follows. It shows the first table's profile, what each step did and why, the bins with any edits, and the
-#' card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
-#' ROC curve, KS, calibration, the population stability index (PSI) of [monitor()], and the event
-#' rate of each bin.
+#' The evidence follows. It shows the first table's profile, what each step did and why, the bins
+#' with any edits, and the card or model. Then, side by side for each sample or period, it shows
+#' Gini with its interval, the ROC curve, KS, calibration, the population stability index (PSI) of
+#' [monitor()], and the event rate of each bin.
 #'
 #' A recipe gives no score, so `model` is fitted to the first table and judged in its place.
 #' Stability is measured against that table for a recipe or model, and against the training rows for
@@ -17,9 +17,9 @@
 #' An Excel file has a sheet for each section, with the same text, tables and pictures. It needs the
 #' openxlsx package. Names and levels are written as text, never as formulas.
 #'
-#' The HTML file needs no network and runs no script, and names and levels stay text. It shows each text
-#' column's commonest value, and levels with their counts. Long tables scroll, and stop at 1,000
-#' rows.
+#' The HTML file needs no network and runs no script, and names and levels stay text. It shows each
+#' text column's commonest value, and levels with their counts. Long tables scroll, and stop at
+#' 1,000 rows.
 #'
 #' To edit the report, start from the R Markdown template:
 #' `rmarkdown::draft("report.Rmd", "report", package = "prepline")`. It prints the sections that
@@ -27,7 +27,8 @@
 #'
 #' @inheritParams monitor
 #' @inheritSection write_card Files
-#' @param x A fitted recipe, scorecard or model.
+#' @param x A fitted recipe, scorecard or model; or the result of [infer_rejects()], to show what
+#'   the inference changed too.
 #' @param path The file's path, such as `report.html` or `report.xlsx`.
 #' @param data A data frame or a path, or a named list of them with the training rows first.
 #' @param period The name of a column by which to divide every table. There can be up to 60 parts.
@@ -35,6 +36,7 @@
 #' @param title The report's title.
 #' @param subgroups Names of columns, such as a region or a channel, by whose values to judge the
 #'   held-out rows. They need not be predictors. A number with many values is cut into quarters.
+#'   A card's segments are always among them.
 #' @param thresholds A named list of any thresholds to change, such as `list(gini = 0.4)`; see
 #'   [report_verdicts()].
 #' @param training Whether `data` has training rows. They are then the table that the fit learned
@@ -42,6 +44,7 @@
 #'   new to the scorecard or model.
 #' @param cross_validate Whether to run [cross_validate()] on a scorecard's training table, which
 #'   takes about five times as long as the fit did.
+#' @param grades A master scale, as for `scale` in [fit_grades()], to test on each held-out table.
 #' @return `write_report()` returns `path` invisibly. `report_sections()` returns a named list of
 #'   sections, each a list of text, data frames and ggplots, which print as HTML in R Markdown.
 #' @family ways to ship a fit
@@ -55,16 +58,17 @@
 #' @export
 write_report <- function(x, path, data = NULL, period = NULL, by = "month", model = model_linear,
                          tables = NULL, title = NULL, subgroups = NULL, thresholds = NULL,
-                         training = TRUE, cross_validate = TRUE) {
+                         training = TRUE, cross_validate = TRUE, grades = NULL) {
   is_excel <- output_format(path, c("html", "htm", "xlsx")) == "xlsx"
   if (is_excel) rlang::check_installed("openxlsx", "to write an Excel file.")
   if (!dir.exists(dirname(path))) stop_argument("path", "in a folder that exists", path)
   if (!is.null(title)) check_string(title)
   sections <- report_sections(
-    x, data, {{ period }}, by, model, tables, subgroups, thresholds, training, cross_validate
+    x, data, {{ period }}, by, model, tables, subgroups, thresholds, training, cross_validate,
+    grades
   )
   titles <- c(recipe = "Recipe report", scorecard = "Scorecard report", model = "Model report")
-  title <- title %||% titles[[fit_kind(x)]]
+  title <- title %||% titles[[or_else(fit_kind(x), "scorecard")]]
   if (is_excel) {
     write_workbook(title, sections, path)
   } else {
@@ -77,39 +81,41 @@ write_report <- function(x, path, data = NULL, period = NULL, by = "month", mode
 #' @export
 report_sections <- function(x, data = NULL, period = NULL, by = "month", model = model_linear,
                             tables = NULL, subgroups = NULL, thresholds = NULL, training = TRUE,
-                            cross_validate = TRUE) {
-  options <- report_options(subgroups, thresholds, training, cross_validate)
+                            cross_validate = TRUE, grades = NULL) {
+  options <- report_options(subgroups, thresholds, training, cross_validate, grades)
   found <- report_evidence(x, data, rlang::enquo(period), by, model, tables, options)
   x <- found$fit
   data <- found$data
   samples <- found$samples
   has_verdicts <- is_card(x) || (length(data) > 0 && !is.null(recipe_of(x)$outcome$type))
   sections <- list(
-    Verdicts = if (has_verdicts) verdicts_section(found$verdicts, samples),
+    Verdicts = if (has_verdicts) verdicts_section(x, found$verdicts, samples),
     Overview = overview_section(x), Data = if (length(data) > 0) data_section(recipe_of(x), data),
     Steps = steps_section(x), Bins = bins_section(x), Card = if (is_card(x)) card_section(x),
+    Audit = audit_section(x, found$inferred),
     Model = if (!is.null(x[["terms"]])) model_section(x),
     Performance = performance_section(samples), Subgroups = subgroups_section(found$groups),
-    Stability = stability_section(samples)
+    Grades = grades_section(found$grades), Stability = stability_section(samples)
   )
   lapply(Filter(length, sections), function(blocks) {
     structure(Filter(Negate(is.null), blocks), class = "prepline_section")
   })
 }
 
-report_options <- function(subgroups, thresholds, training, cross_validate) {
+report_options <- function(subgroups, thresholds, training, cross_validate, grades) {
   if (!is.null(subgroups)) check_names(subgroups, "subgroups")
   check_flag(training)
   check_flag(cross_validate)
   list(
     subgroups = as.character(subgroups), limits = alarm_limits(thresholds), training = training,
-    cross_validate = cross_validate
+    cross_validate = cross_validate, scale = if (!is.null(grades)) master_scale(grades)
   )
 }
 
 # All that is measured, before any of it is laid out.
 report_evidence <- function(x, data, period, by, model, tables, options) {
-  x <- checked_fit(x, c("recipe", "scorecard", "model"))
+  inferred <- if (inherits(x, "prepline_inference")) x
+  x <- checked_fit(inferred$card %||% x, c("recipe", "scorecard", "model"))
   model <- as_model(model)
   check_choice(by, period_units)
   also <- c(mentioned_names(period), options$subgroups)
@@ -117,10 +123,12 @@ report_evidence <- function(x, data, period, by, model, tables, options) {
   samples <- if (length(data) > 0) {
     suppressMessages(judge_samples(x, data, period, by, model, tables, options), "prepline_message")
   }
-  groups <- lapply(rlang::set_names(options$subgroups), judge_subgroups, samples, options$limits)
+  subgroups <- rlang::set_names(union(x[["segments"]]$column, options$subgroups))
+  groups <- lapply(subgroups, judge_subgroups, samples, options$limits)
+  grades <- if (!is.null(options$scale)) judge_grades(x, options$scale, samples, options$limits)
   list(
-    fit = x, data = data, samples = samples, groups = groups,
-    verdicts = all_verdicts(x, samples, groups, options$limits)
+    fit = x, inferred = inferred, data = data, samples = samples, groups = groups, grades = grades,
+    verdicts = all_verdicts(x, samples, c(list(grades), groups), options$limits)
   )
 }
 
