@@ -47,7 +47,8 @@ print.prepline_comparison <- function(x, ...) {
   cards <- x$cards
   cutoff <- if (attr(x, "by") == "probability") "probability <= %.4g" else "points >= %.6g"
   print(row.names = FALSE, new_table(
-    card = cards$card, auc = round(x$test$estimate[2:1], 3), approves = sprintf(cutoff, cards$cutoff),
+    card = cards$card, auc = round(x$test$estimate[2:1], 3),
+    approves = sprintf(cutoff, cards$cutoff),
     approval_rate = percent(cards$approval_rate), bad_rate = percent(cards$bad_rate)
   ))
   swaps <- x$swaps
@@ -73,6 +74,8 @@ plot.prepline_comparison <- function(x, ...) {
     model_colours(curve$card) +
     ggplot2::scale_x_continuous("Approval rate", labels = percent_labels) +
     ggplot2::scale_y_continuous("Bad rate of the approved", labels = percent_labels) +
-    ggplot2::labs(caption = paste(c("Dots mark the cut-offs.", comparison_rows(x)), collapse = "\n")) +
+    ggplot2::labs(
+      caption = paste(c("Dots mark the cut-offs.", comparison_rows(x)), collapse = "\n")
+    ) +
     plot_theme()
 }

@@ -13,7 +13,8 @@
 #' @param data Rows with the outcome, as a data frame or a path.
 #' @param points,probability,approval The cut-off, of which give one: the least score that is
 #'   approved, or the highest probability, for both cards or for each; or the most that each card
-#'   approves, as a share of the rows, with equal scores kept together. By default `approval` is 0.8.
+#'   approves, as a share of the rows, with equal scores kept together. By default `approval` is
+#'   0.8.
 #' @param weights Weights for `data`, as in [gains_table()].
 #' @param group A column, such as a client's key, whose rows are not independent. By default the
 #'   cards' own `group`, if `data` has it.
@@ -21,8 +22,8 @@
 #' @inheritParams gains_table
 #' @return A `prepline_comparison`: a list of data frames, which `tidy()` also gives.
 #'
-#'   * `test`: the AUC of `new` and `old` and their `difference`, as from [test_auc()]. It is that of
-#'     the points, or with `probability` of the probabilities.
+#'   * `test`: the AUC of `new` and `old` and their `difference`, as from [test_auc()]. It is that
+#'     of the points, or with `probability` of the probabilities.
 #'   * `cards`: each card's `cutoff`, its `approval_rate`, the `bad_rate` of the approved, and what
 #'     the `rows` are to it.
 #'   * `swaps`: for each `set`, its `n` applicants, the `known` outcomes, `events` and `rate`.
@@ -36,13 +37,16 @@
 #' plot(comparison)
 #' @export
 compare_cards <- function(old, new, data, points = NULL, probability = NULL, approval = NULL,
-                          weights = NULL, group = NULL, outcome = NULL, event = NULL, tables = NULL) {
+                          weights = NULL, group = NULL, outcome = NULL, event = NULL,
+                          tables = NULL) {
   cards <- list(old = as_fit(old, "scorecard"), new = as_fit(new, "scorecard"))
   lapply(cards, check_two_classes, "A comparison")
   rule <- cutoff_rule(points, probability, approval)
   check_given(data)
   also <- unlist(lapply(rlang::enquos(weights, group, outcome), mentioned_names))
-  frames <- lapply(cards, function(card) fit_table(card$recipe, data, c(also, card$recipe$design$group)))
+  frames <- lapply(cards, function(card) {
+    fit_table(card$recipe, data, c(also, card$recipe$design$group))
+  })
   recipes <- lapply(Filter(has_record, cards), `[[`, "recipe")
   data <- frames[[c(rev(names(recipes)), "new")[[1]]]]
   check_table(data)
@@ -104,7 +108,9 @@ cutoff_rule <- function(points, probability, approval) {
   by <- names(given)
   value <- given[[1]]
   if (!length(value) %in% c(1, if (by != "approval") 2)) {
-    stop_argument(by, if (by == "approval") "one share" else "one number, or one for each card", value)
+    stop_argument(
+      by, if (by == "approval") "one share" else "one number, or one for each card", value
+    )
   }
   range <- if (by == "points") c(-Inf, Inf) else c(0, 1)
   for (x in value) check_number(x, min = range[[1]], max = range[[2]], arg = by)
@@ -126,7 +132,9 @@ compared_classes <- function(recipes, frames, outcome, event) {
     if (!rlang::is_string(outcome)) {
       stop_argument("outcome", "a column of `data`, since neither card knows its own", outcome)
     }
-    source <- start_fit(formula_of(outcome, NULL), frames[[1]], list(), rlang::quo(NULL), event)$source
+    source <- start_fit(
+      formula_of(outcome, NULL), frames[[1]], list(), rlang::quo(NULL), event
+    )$source
     check_stated_outcome(source_outcome(source), event)
     return(as.integer(source_truth(source)) - 1L)
   }
@@ -156,7 +164,8 @@ shared_weights <- function(cards, frames, weights) {
   c(uneven, found)[[1]]
 }
 
-# What approving up to each distinct `risk` gives. `counts` has applicants, known outcomes and events.
+# What approving up to each distinct `risk` gives. `counts` has applicants, known outcomes and
+# events.
 approval_curve <- function(risk, counts) {
   distinct <- sort(unique(risk[counts[, 1] > 0]))
   sums <- sum_by_group(counts, match(risk, distinct, 1L), length(distinct))

@@ -54,6 +54,7 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
                       groups = NULL, reason = "", weights, special = NULL, fix = FALSE,
                       points = NULL, bin = NULL, segment = NULL) {
   x <- checked_fit(x, c("recipe", "scorecard"))
+  check_can_refit(x)
   check_given(data)
   recipe <- recipe_of(x)
   data <- refit_data(recipe, data)

@@ -144,7 +144,7 @@ card_overview <- function(card) {
   over_rows <- function(f) vapply(card$bin_rows, function(rows) as.double(f(unique(rows))), 0)
   overview <- new_table(
     column = card$recipe$outputs,
-    bins = over_rows(function(rows) sum(table$n[rows] > 0)),
+    bins = over_rows(function(rows) sum(table$n[rows] > 0 | !has_record(card))),
     iv = over_rows(function(rows) sum(table$iv[rows])),
     min_points = over_rows(function(rows) min(table$points[rows])),
     max_points = over_rows(function(rows) max(table$points[rows]))
@@ -155,8 +155,12 @@ card_overview <- function(card) {
 card_heading <- function(card) {
   options <- card$options
   c(
-    paste0("<prepline scorecard> ", format_training(card$recipe)),
-    paste("Outcome:", format_outcome(card$recipe$outcome)),
+    paste("<prepline scorecard>", if (is_read_card(card)) {
+      paste("read, with", count_of(card$recipe$n_rows, "reference row"))
+    } else {
+      format_training(card$recipe)
+    }),
+    if (has_record(card)) paste("Outcome:", format_outcome(card$recipe$outcome)),
     if (!is.null(card$refit)) {
       paste("Refit:  ", "the", card$refit, "on", count_of(card$statistics$n, "row"))
     },
@@ -189,6 +193,9 @@ segment_overview <- function(card) {
 }
 
 format_scale <- function(options) {
+  if (!has_scale(list(options = options))) {
+    return("no scale was stated")
+  }
   if (identical(options[["family"]], "gaussian")) {
     return("the outcome's own units")
   }

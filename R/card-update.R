@@ -7,6 +7,7 @@
 update.prepline_scorecard <- function(object, data, ..., refit = "all", weights, tables = NULL) {
   check_no_dots(...)
   card <- checked_fit(object)
+  check_can_refit(card)
   check_choice(refit, c("all", "coefficients", "intercept"))
   weights <- if (!missing(weights)) rlang::enquo(weights)
   check_given(data)

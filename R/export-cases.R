@@ -2,8 +2,8 @@
 
 # For each column on the card, a table with a row for each case of its `input`: the `condition`
 # ("missing", "special", "range", "level", "true" or "other", to be tried in that order), its
-# `lower` and `upper` ends or its `level`, and the `row` of the card that it leads to. Cases that the
-# card treats as errors are left out.
+# `lower` and `upper` ends or its `level`, and the `row` of the card that it leads to. Cases that
+# the card treats as errors are left out.
 #
 # A computed column has no `input`, but a list of trees as its `formula`: the number that each case
 # is about, or what must be "true".
@@ -39,7 +39,9 @@ card_cases <- function(card) {
 probed_cases <- function(path, first, output, kind) {
   cases <- raw_cases(first)
   if (kind == "logical") {
-    cases <- stack_tables(list(new_cases("missing"), new_cases("level", level = c("FALSE", "TRUE"))))
+    cases <- stack_tables(
+      list(new_cases("missing"), new_cases("level", level = c("FALSE", "TRUE")))
+    )
   }
   cases$input <- path$inputs
   probes <- rlang::set_names(list(case_values(cases)), path$inputs)

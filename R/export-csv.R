@@ -11,12 +11,13 @@
 #' A column that steps computed, such as a ratio, has a `formula` in the raw columns in place of an
 #' `input`, in the language of [add_columns()]. A number divided by zero is infinite, and 0 / 0 is
 #' missing. Each cell of a pair, or of an interaction of categories, has a formula of its own, which
-#' must be `true`, and so has each bin of a segment. After [set_reasons()] the file also has each column's `reason_code`, any
-#' `reason_text`, and the points that are its `reason_baseline`. [read_card()] reads the file back.
+#' must be `true`, and so has each bin of a segment. After [set_reasons()] the file also has each
+#' column's `reason_code`, any `reason_text`, and the points that are its `reason_baseline`.
+#' [read_card()] reads the file back.
 #'
 #' The test rows take each column through every one of those cases, and through each cut and the
-#' next number above it. For a formula they are found by a search, which also tries zeros and missing
-#' values, and may miss a case that needs several columns at unusual values.
+#' next number above it. For a formula they are found by a search, which also tries zeros and
+#' missing values, and may miss a case that needs several columns at unusual values.
 #'
 #' Text files are UTF-8, with a mark that tells spreadsheets so. A missing value is an empty field,
 #' and text is quoted. Text that a spreadsheet would run as a formula, because it starts with `=`,

@@ -12,7 +12,9 @@ formula_text <- function(tree, above = 0) {
   name <- node[["call"]]
   if (is.null(name)) {
     is_negative <- above > 0 && startsWith(node$text, "-")
-    return(if (is_negative && above >= operator_ranks[["^"]]) paste0("(", node$text, ")") else node$text)
+    return(
+      if (is_negative && above >= operator_ranks[["^"]]) paste0("(", node$text, ")") else node$text
+    )
   }
   rank <- unname(operator_ranks[name])
   if (is.na(rank)) {

@@ -123,7 +123,9 @@ grid_formula <- function(op, are_chosen) {
   entry <- op_cut(op$input, op$cuts, seq_along(op$values), special = op$special)
   steps <- list(op_linear(names(cells), op$input, sum$weights, sum$intercept), entry)
   any_formula(lapply(which(are_chosen[run_column(as.list(cells), steps, op$input)]), function(i) {
-    tree_call("&", Map(function(axis, x) entries_formula(axis, axis$values %in% x[[i]]), axes, cells))
+    tree_call(
+      "&", Map(function(axis, x) entries_formula(axis, axis$values %in% x[[i]]), axes, cells)
+    )
   }))
 }
 

@@ -65,7 +65,9 @@ pmml_deriver <- function(kinds, absent) {
     } else if (!is.null(tree[["levels"]])) {
       define(pmml_among(tree, kinds[[tree$column]], absent))
     } else {
-      tree[["column"]] %||% define(pmml_code(call("if", !is.na(tree$value), or_else(tree$value, 0))))
+      tree[["column"]] %||% define(
+        pmml_code(call("if", !is.na(tree$value), or_else(tree$value, 0)))
+      )
     }
   }
   list(add = add, fields = function() unlist(fields))

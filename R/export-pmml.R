@@ -136,13 +136,17 @@ pmml_outputs <- function(reasons, inputs) {
   }
   distinct <- lapply(2:3, function(k) {
     parts <- list(own = pmml_field(ranked[[k]]), before = pmml_field(ranked[[k - 1]]))
-    computed(shown[[k]], pmml_code(quote(`if`(isNotMissing(own), `if`(notEqual(own, before), own))), parts))
+    computed(
+      shown[[k]], pmml_code(quote(`if`(isNotMissing(own), `if`(notEqual(own, before), own))), parts)
+    )
   })
   texts <- if (!is.null(reasons[["text"]])) {
     Map(computed, named("reason_", 1:3, "_text"), lapply(shown, pmml_wording, reasons))
   }
   c(
-    xml_leaves("OutputField", name = named("score"), dataType = "double", feature = "predictedValue"),
+    xml_leaves(
+      "OutputField", name = named("score"), dataType = "double", feature = "predictedValue"
+    ),
     xml_leaves(
       "OutputField",
       name = ranked, dataType = "string", feature = "reasonCode", rank = 1:3,

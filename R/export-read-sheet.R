@@ -14,7 +14,9 @@ as_card_sheet <- function(x) {
   if (!is.data.frame(x)) stop_argument("x", "a card's file, table or list of tables", x)
   is_peer <- "variable" %in% names(x) && !"condition" %in% names(x)
   sheet <- if (is_peer) peer_sheet(x) else own_sheet(x)
-  for (column in sheet$column[!is.finite(sheet$points)]) stop_sheet(column, "has a row without points")
+  for (
+    column in sheet$column[!is.finite(sheet$points)]
+  ) stop_sheet(column, "has a row without points")
   if (sum(sheet$condition == "base") > 1) stop_sheet("(base)", "has more than one row")
   sheet
 }
@@ -33,7 +35,9 @@ read_card_file <- function(path) {
   on.exit(close(connection))
   bytes <- raw()
   while (length(more <- readBin(connection, "raw", 1e6)) > 0) bytes <- c(bytes, more)
-  text <- if (!any(bytes == 0)) sub("^\ufeff", "", `Encoding<-`(rawToChar(bytes), "UTF-8"), useBytes = TRUE)
+  text <- if (!any(bytes == 0)) {
+    sub("^\ufeff", "", `Encoding<-`(rawToChar(bytes), "UTF-8"), useBytes = TRUE)
+  }
   is_text <- length(text) == 1 && validUTF8(text) && grepl("\n", text, fixed = TRUE)
   cells <- if (is_text) {
     tryCatch(warning = function(cause) NULL, data.table::fread(
@@ -83,13 +87,17 @@ check_sheet_column <- function(cases) {
   allowed <- if (any(has("true"))) {
     is_computed & ifelse(is.na(cases$formula), has("other"), has("true"))
   } else if (is_computed) {
-    has("missing", "special", "range") & !is.na(cases$formula) & cases$formula %in% cases$formula[[1]]
+    has(
+      "missing", "special", "range"
+    ) & !is.na(cases$formula) & cases$formula %in% cases$formula[[1]]
   } else {
     has("missing", "special", "range", "level", "other") & is.na(cases$formula)
   }
   ranges <- take_rows(cases, has("range"))
   ranges <- take_rows(ranges, order(ranges$lower))
-  is_covered <- identical(c(-Inf, ranges$upper), c(ranges$lower, Inf)) && all(ranges$lower < ranges$upper)
+  is_covered <- identical(
+    c(-Inf, ranges$upper), c(ranges$lower, Inf)
+  ) && all(ranges$lower < ranges$upper)
   keys <- new_table(
     condition = cases$condition, lower = ifelse(has("special"), cases$lower, NA),
     level = ifelse(has("level"), cases$level, NA)
@@ -115,7 +123,9 @@ peer_sheet <- function(x) {
   is_base <- x$column == "basepoints"
   base <- new_table(column = "(base)", condition = "base", points = x$points[is_base])
   bins <- take_rows(x, !is_base)
-  sheet <- stack_tables(c(list(base), lapply(split(bins, factor(bins$column, unique(bins$column))), peer_cases)))
+  sheet <- stack_tables(
+    c(list(base), lapply(split(bins, factor(bins$column, unique(bins$column))), peer_cases))
+  )
   sheet$formula <- NA_character_
   sheet
 }
@@ -124,7 +134,9 @@ peer_cases <- function(bins) {
   pieces <- strsplit(bins$bin, "%,%", fixed = TRUE)
   bins <- take_rows(bins, rep(seq_along(pieces), lengths(pieces)))
   pieces <- unlist(pieces)
-  ends <- stringi::stri_match_first_regex(pieces, "^(?:\\[([^,]+),([^,]+)\\)|\\(([^,]+),([^,]+)\\])$")
+  ends <- stringi::stri_match_first_regex(
+    pieces, "^(?:\\[([^,]+),([^,]+)\\)|\\(([^,]+),([^,]+)\\])$"
+  )
   number <- function(text) suppressWarnings(as.double(text))
   end <- function(open, closed) {
     x <- number(open)

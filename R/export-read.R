@@ -15,8 +15,8 @@
 #' value with no bin, whose score there is `NA`, follows `unseen`. That package's `points0`, `odds0`
 #' and `pdo` are `base_score`, `1 / base_odds` and `pdo`, so its default scale is 600, 19 and 50.
 #'
-#' @param x The path of a CSV or TSV file from [write_card()], or a data frame of such a file; or the
-#'   list that `scorecard::scorecard()` gives, or its tables bound into one.
+#' @param x The path of a CSV or TSV file from [write_card()], or a data frame of such a file; or
+#'   the list that `scorecard::scorecard()` gives, or its tables bound into one.
 #' @param data Reference rows, usually those that the card was developed on, as a data frame or a
 #'   path. They take the place of training rows, and leave the points as they are.
 #' @param outcome The column of `data` that holds the outcome, of two classes.
@@ -47,7 +47,9 @@ read_card <- function(x, data = NULL, outcome = NULL, event = NULL, weights = NU
   kinds <- sheet_kinds(cases, do.call(c, drafts))
   prefix <- unused_prefix("read", c(names(kinds), columns))
   parts <- Map(read_column, by_column, drafts, MoreArgs = list(kinds, prefix, unseen))
-  card <- unfitted_card(rlang::set_names(parts, columns), sum(sheet$points[is_base]), kinds, options)
+  card <- unfitted_card(
+    rlang::set_names(parts, columns), sum(sheet$points[is_base]), kinds, options
+  )
   card <- with_sheet_reasons(card, cases)
   if (!is.null(data)) {
     return(with_reference(card, data, rlang::enquo(outcome), event, rlang::enquo(weights)))
@@ -109,7 +111,9 @@ read_column <- function(cases, drafts, kinds, prefix, unseen) {
   ends <- function(x, f) {
     as.double(tapply(x[is_range], factor(cases$row[is_range], seq_len(nrow(table))), f))
   }
-  table[c("lower", "upper", "flag")] <- list(ends(cases$lower, min), ends(cases$upper, max), NA_character_)
+  table[c("lower", "upper", "flag")] <- list(
+    ends(cases$lower, min), ends(cases$upper, max), NA_character_
+  )
   input <- cases$input[[1]]
   formula <- NULL
   if (is.na(input)) {
@@ -122,7 +126,9 @@ read_column <- function(cases, drafts, kinds, prefix, unseen) {
   op <- cases_op(cases, input, column)
   if (anyNA(op$values)) {
     worst <- take_rows(table, which.min(table$points))
-    worst[c("bin", "lower", "upper")] <- list(unused_label("(unseen)", table$bin), NA_real_, NA_real_)
+    worst[c("bin", "lower", "upper")] <- list(
+      unused_label("(unseen)", table$bin), NA_real_, NA_real_
+    )
     worst$flag <- if (unseen == "error") "an error" else "not on the card"
     table <- stack_tables(list(table, worst))
     op <- with_unmet_values(op, nrow(table), unseen == "error")
@@ -161,15 +167,22 @@ with_unmet_values <- function(op, row, is_strict) {
 unfitted_card <- function(parts, base, kinds, options) {
   scale <- points_scale(options, 1)
   columns <- as.character(names(parts))
-  tables <- Map(function(part, column) c(part$table, list(column = rep(column, nrow(part$table)))), parts, columns)
-  first <- new_table(column = "(base)", bin = "", points = base, lower = NA_real_, upper = NA_real_, flag = NA_character_)
+  tables <- Map(function(part, column) c(
+    part$table, list(column = rep(column, nrow(part$table)))
+  ), parts, columns)
+  first <- new_table(
+    column = "(base)", bin = "", points = base, lower = NA_real_, upper = NA_real_,
+    flag = NA_character_
+  )
   table <- stack_tables(c(list(first), tables))
   table[c("n", "share", "events")] <- 0
   table[c("rate", "woe", "iv")] <- NA_real_
   table$adjusted_woe <- c(NA, table$points[-1] / scale$slope + 0)
   before <- match(columns, table$column[-1])
   bin_rows <- unname(Map(function(part, before) as.integer(part$op$values) + before, parts, before))
-  binnings <- Map(function(part, rows) replace(part$op, "values", list(table$adjusted_woe[rows])), parts, bin_rows)
+  binnings <- Map(
+    function(part, rows) replace(part$op, "values", list(table$adjusted_woe[rows])), parts, bin_rows
+  )
   ops <- unname(c(without_nulls(lapply(parts, `[[`, "formula")), binnings))
   if (!is.null(table[["reason_baseline"]])) {
     options$reasons <- list(points = or_else(table$reason_baseline, 0))

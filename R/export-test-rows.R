@@ -11,7 +11,9 @@ card_test_rows <- function(card) {
     own <- c(case_values(cases), cases$upper[is.finite(cases$upper)])
     values[[input]] <- unique(c(values[[input]], own))
   }
-  blocks <- lapply(all_cases[is_computed], function(cases) formula_rows(numbered_cases(cases), kinds))
+  blocks <- lapply(all_cases[is_computed], function(cases) {
+    formula_rows(numbered_cases(cases), kinds)
+  })
   for (block in blocks) {
     fresh <- setdiff(names(block), names(values))
     values[fresh] <- lapply(block[fresh], unique)
@@ -24,7 +26,9 @@ card_test_rows <- function(card) {
   }
   is_logical <- kinds[names(rows)] == "logical"
   rows[is_logical] <- lapply(rows[is_logical], as.logical)
-  types <- c(score = "points", if (has_scale(card)) rlang::set_names("prob", names(risk_output(card))))
+  types <- c(
+    score = "points", if (has_scale(card)) rlang::set_names("prob", names(risk_output(card)))
+  )
   results <- lapply(types, function(type) {
     suppressMessages(predict(card, rows, type, training = FALSE), "prepline_message")
   })

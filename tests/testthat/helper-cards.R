@@ -56,7 +56,9 @@ formula_table <- function(n = 2500, seed = 1) {
     owner = sample(c(TRUE, FALSE, NA), n, TRUE)
   )
   link <- (data$debt > 2 * data$income) %in% TRUE + 0.5 * is.na(data$debt) + 0.4 * data$age +
-    2 * xor(data$age > 0, data$owner %in% TRUE) + (data$job %in% c("NA", "", NA) & is.na(data$owner))
+    2 * xor(data$age > 0, data$owner %in% TRUE) + (
+      data$job %in% c("NA", "", NA) & is.na(data$owner)
+    )
   transform(data, y = rbinom(n, 1, plogis(link - 2)))
 }
 

@@ -27,7 +27,9 @@ test_that("a row is compared with its own segment", {
   whole <- update(set_reasons(whole, baseline = "average"), data)
   nurses <- new[new$job == "nurse", ]
   own <- segment_cards(whole)$nurse
-  costs <- t(round(colMeans(predict(own, data[data$job == "nurse", ], "terms")), 3) - t(predict(own, nurses, "terms")))
+  costs <- t(round(
+    colMeans(predict(own, data[data$job == "nurse", ], "terms")), 3
+  ) - t(predict(own, nurses, "terms")))
   expect_identical(unname(as.matrix(predict(whole, nurses, "reasons"))), unname(ranked(costs)))
 })
 

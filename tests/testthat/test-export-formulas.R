@@ -4,7 +4,9 @@ new <- formula_table(400, seed = 2)
 new$job[1:3] <- "pilot"
 
 test_that("base R, given the CSV's formulas, finds the same points", {
-  functions <- list(coalesce = function(...) Reduce(function(a, b) ifelse(is.na(a), b, a), list(...)))
+  functions <- list(
+    coalesce = function(...) Reduce(function(a, b) ifelse(is.na(a), b, a), list(...))
+  )
   for (card in cards) {
     sheet <- new_data_frame(card_sheet(card))
     terms <- quietly_scored(card, new, "terms")
@@ -14,7 +16,9 @@ test_that("base R, given the CSV's formulas, finds the same points", {
       points <- rep(NA_real_, nrow(new))
       for (i in rev(which(sheet$column == column))) {
         case <- sheet[i, ]
-        x <- if (!is.na(case$formula)) suppressWarnings(eval(str2lang(case$formula), c(new, functions)))
+        x <- if (!is.na(case$formula)) {
+          suppressWarnings(eval(str2lang(case$formula), c(new, functions)))
+        }
         holds <- switch(case$condition,
           missing = is.na(x), special = x == case$lower, range = x <= case$upper, true = x == 1,
           other = TRUE
@@ -44,7 +48,9 @@ test_that("the test rows reach every bin, both sides of a ratio's cuts, and divi
   rows <- card_test_rows(cards$steps)
   ratios <- rows$debt / rows$income
   for (cut in subset(tidy(cards$steps), column == "burden" & is.finite(upper))$upper) {
-    expect_equal(c(max(ratios[which(ratios <= cut)]), min(ratios[which(ratios > cut)])), c(cut, cut))
+    expect_equal(
+      c(max(ratios[which(ratios <= cut)]), min(ratios[which(ratios > cut)])), c(cut, cut)
+    )
   }
   expect_true(all(c(Inf, -Inf, NaN, NA) %in% ratios))
 })

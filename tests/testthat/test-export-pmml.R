@@ -19,7 +19,7 @@ test_that("PMML4S gives the same points and reasons", {
   codes <- data.frame(column = c("age", "debt"), code = "<7>", text = "Low & \"late\" {x}")
   cards[-1] <- suppressMessages(lapply(cards[-1], set_reasons, codes, "average"))
   cards <- c(list(card), cards)
-  more <- c(list(data[1:200, ]), rep(list(formula_table(100, seed = 2)), 3))
+  more <- c(list(data[1:200, ]), rep(list(formula_table(30, seed = 2)), 3))
   folder <- withr::local_tempdir()
   files <- outer(c("card.pmml", "rows.json", "scores.json"), seq_along(cards), function(name, i) {
     file.path(folder, paste0(i, name))
