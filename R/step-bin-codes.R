@@ -24,7 +24,8 @@ special_by_column <- function(source, columns, options) {
 # A list of pre-bins, with their `codes` set apart. Tables use the same codes throughout, so one
 # that is declared or found in some column is also a code wherever else it lies outside the range.
 with_codes <- function(prebins, outcome, options) {
-  at <- which(vapply(prebins, function(x) isTRUE(options$find_codes) && length(x$lower) > 2, TRUE))
+  may_have_codes <- function(x) length(x$lower) > 2 && !isTRUE(x$is_derived)
+  at <- which(isTRUE(options$find_codes) & vapply(prebins, may_have_codes, TRUE))
   runs <- lapply(prebins[at], outlying_runs, outcome)
   codes <- function(runs, field) unlist(lapply(runs, `[[`, field))
   declared <- Filter(is.numeric, c(as.list(options$special), options$kept_codes))

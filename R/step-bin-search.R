@@ -141,6 +141,8 @@ binning_prebins <- function(source, columns, special, options, folds = NULL) {
   )
   with_special <- function(prebins, special) c(prebins, list(special = special, ordered = TRUE))
   prebins[is_number] <- Map(with_special, numbers, special[is_number])
+  # What a step made from the outcome has far values, but no codes.
+  for (i in which(is_number & columns %in% source$state$derived)) prebins[[i]]$is_derived <- TRUE
   prebins[!is_number] <- Map(
     level_prebins,
     source_levels(source, columns[!is_number], by_outcome = TRUE, folds = folds),

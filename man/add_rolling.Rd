@@ -9,7 +9,7 @@ add_rolling(
   time,
   by = NULL,
   horizon = 1,
-  window = 4,
+  window = NULL,
   statistics = "mean",
   lag = horizon,
   min_count = 1,
@@ -34,7 +34,7 @@ without one every numeric predictor.}
 
 \item{horizon}{How many periods ahead the model must predict.}
 
-\item{window}{The widths, in periods.}
+\item{window}{The widths, in periods: by default 4, or the number of \code{weights}.}
 
 \item{statistics}{Any of \code{"mean"}, \code{"sum"}, \code{"count"}, \code{"min"}, \code{"max"}, \code{"range"}, \code{"median"},
 \code{"quantile"}, \code{"sd"}, \code{"var"}, \code{"skewness"}, \code{"kurtosis"} (the excess; both corrected for the

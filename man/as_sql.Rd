@@ -15,7 +15,8 @@ as_sql(
 )
 }
 \arguments{
-\item{x}{A fitted recipe, scorecard or calibrator, or a \code{\link[=fit_model]{fit_model()}} with a built-in model.}
+\item{x}{A fitted recipe, scorecard, calibrator or master scale, or a \code{\link[=fit_model]{fit_model()}} with a
+built-in model.}
 
 \item{table}{The table's name; \code{c(schema, name)} for one in a schema; or a query in \code{\link[=I]{I()}}.}
 
@@ -26,7 +27,8 @@ as_sql(
 \item{n_reasons}{How many reasons a scorecard gives.}
 
 \item{score}{The column that a calibrator reads, or one for each class. By default \code{"score"}, or
-the classes' names.}
+the classes' names. For a master scale, the column of probabilities; by default
+\code{"probability"}.}
 
 \item{tables}{For \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, the outside table's name in the database,
 in the forms that \code{table} takes; or a list of them, named by their steps.}
@@ -44,7 +46,8 @@ comes back as text.
 A recipe gives its predictors and then \code{keep}. A scorecard gives \code{keep}, each column's points as
 \verb{<column>_points}, the \code{score}, the \code{probability}, and \code{reason_1}, \code{reason_2} and so on. A model
 or calibrator gives \code{keep} and then the \code{prediction} of a number, the event's \code{probability}, or a
-\verb{probability_<class>} for each class.
+\verb{probability_<class>} for each class. A master scale gives \code{keep}, the \code{grade} and its
+\code{grade_probability}.
 
 Lags and windows read only the table that the SQL runs on, which must hold the history they need.
 
@@ -58,6 +61,8 @@ Every step runs in every dialect, except as below, where it is an error that nam
 scorecard or model runs wherever its steps do.\tabular{ll}{
    Step \tab Runs in \cr
    \code{clean_types()} on numbers as text; \code{encode_hash()} \tab All but SQLite \cr
+   \code{encode_text()} on words from a vocabulary \tab All but SQLite \cr
+   \code{encode_text()} with \code{buckets} or on characters \tab None \cr
    \code{clean_strings()}, unless it only trims, with \code{respell = FALSE} \tab All but SQLite \cr
    \code{"sd"} and \code{"var"} in \code{add_rolling()} and \code{add_aggregates()} \tab All but SQLite \cr
    \code{"median"} and \code{"quantile"} in those \tab DuckDB, Spark \cr
@@ -80,6 +85,8 @@ cat(as_sql(rec, "cars", dialect = "postgres", keep = "id"))
 Other ways to ship a fit: 
 \code{\link{databases}},
 \code{\link{forget_training}()},
+\code{\link{read_card}()},
+\code{\link{report_verdicts}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()},

@@ -17,8 +17,17 @@ The scorecard.
 }
 \description{
 The card's probabilities then pass through the calibrator, in \code{predict()}, in SQL, in JSON and in
-\code{\link[=monitor]{monitor()}}. Its points stay as they are. \code{\link[=update]{update()}} and \code{\link[=edit_bins]{edit_bins()}} change the model, so they
-remove the calibrator, and say so. Without a spare sample, use \code{calibrate} in \code{\link[=fit_scorecard]{fit_scorecard()}}.
+\code{\link[=monitor]{monitor()}}. \code{\link[=update]{update()}} and \code{\link[=edit_bins]{edit_bins()}} change the model, so they remove the calibrator, and
+say so. Without a spare sample, use \code{calibrate} in \code{\link[=fit_scorecard]{fit_scorecard()}}.
+}
+\details{
+The points stay as they are, so the card's stated scale gives the odds before calibration, and no
+longer those that \code{predict()} gives. An export that has only points knows nothing of the
+calibrator. To move the points and keep the scale true, use \code{\link[=calibrate_to_rate]{calibrate_to_rate()}} or
+\code{\link[=shift_event_rate]{shift_event_rate()}}.
+
+A calibrator that was fitted on the card's predictions for its own training rows would learn
+their noise, and is refused. One fitted on a part of those rows is as wrong, but cannot be told.
 }
 \examples{
 card <- fit_scorecard(case ~ spontaneous + induced, infert[c(TRUE, FALSE), ])
@@ -28,7 +37,9 @@ head(predict(card, later))
 }
 \seealso{
 Other calibration: 
+\code{\link{calibrate_to_rate}()},
 \code{\link{fit_calibrator}()},
+\code{\link{fit_grades}()},
 \code{\link{shift_event_rate}()}
 }
 \concept{calibration}

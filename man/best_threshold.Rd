@@ -2,7 +2,7 @@
 % Please edit documentation in R/metric-threshold.R
 \name{best_threshold}
 \alias{best_threshold}
-\title{The best threshold for a metric or for costs}
+\title{The best threshold for a metric, for costs or for profit}
 \usage{
 best_threshold(
   truth,
@@ -12,7 +12,11 @@ best_threshold(
   beta = 1,
   weights = NULL,
   event = NULL,
-  na_rm = FALSE
+  na_rm = FALSE,
+  profit = NULL,
+  max_bad_rate = NULL,
+  min_approval = NULL,
+  points = FALSE
 )
 }
 \arguments{
@@ -40,20 +44,41 @@ need it.}
 
 \item{na_rm}{Whether to leave out rows with a missing truth or prediction. Otherwise they are an
 error.}
+
+\item{profit}{What an approved row earns if it is good and if it is bad, as in
+\code{c(good = 1, bad = -5)}. In a list or a data frame, either may have an amount for each row.}
+
+\item{max_bad_rate}{The highest event rate among the approved rows.}
+
+\item{min_approval}{The least share of the rows to approve.}
+
+\item{points}{Whether \code{score} is higher for safer rows, as a scorecard's points are.}
 }
 \value{
-A data frame of one row: the \code{threshold}, the metric's \code{value} or the mean cost of a row,
-and \code{tp}, \code{fp}, \code{fn} and \code{tn}.
+A data frame of one row: the \code{threshold}; the \code{value} that was optimised, which for costs
+and profit is the mean over all the rows; and \code{tp}, \code{fp}, \code{fn} and \code{tn}. With any of the last
+four arguments it also has the \code{approval_rate} and the \code{bad_rate}.
 }
 \description{
 Tries every distinct score, and predicting no event at all, which is the threshold \code{Inf}. Of
 equally good thresholds the highest wins. Choose on other rows than those that the final model is
 judged on.
 }
+\details{
+A row that scores at least the threshold is predicted to be an event, and so is rejected. With
+\code{points} it is approved instead, as in \code{\link[=gains_table]{gains_table()}}, and of equally good thresholds the lowest
+wins.
+
+\code{max_bad_rate} and \code{min_approval} limit the choice. If there is nothing else to optimise, the
+first finds the most approvals under its cap, and the second alone the lowest bad rate above its
+floor. Both rates are among the rows that have an outcome.
+}
 \examples{
 risk <- fitted(glm(case ~ spontaneous + induced, binomial, infert))
 best_threshold(infert$case, risk, "f")
 best_threshold(infert$case, risk, costs = c(fp = 1, fn = 5))
+best_threshold(infert$case, risk, profit = c(good = 1, bad = -2), min_approval = 0.6)
+best_threshold(infert$case, risk, max_bad_rate = 0.25)
 }
 \references{
 Gruzdev, A. (2023). \emph{Preliminary Data Preparation in Python}, volume 2, part 4,

@@ -7,7 +7,7 @@
 bin_woe(
   ...,
   max_bins = 10,
-  min_share = 0.05,
+  min_share = NULL,
   shape = "auto",
   objective = "likelihood",
   penalty = NULL,
@@ -21,7 +21,8 @@ bin_woe(
   missing_as = NULL,
   smoothing = 0.5,
   output = "woe",
-  unseen = "neutral"
+  unseen = "neutral",
+  find_codes = TRUE
 )
 }
 \arguments{
@@ -30,9 +31,9 @@ that the step suits.}
 
 \item{max_bins}{The most bins for ordinary values.}
 
-\item{min_share}{The least share of all rows in such a bin. If you leave it and \code{objective} at
-their defaults, a column that is nearly all one value may still get one smaller bin, of at
-least 10 rows, if its rate clearly differs (by 15 in chi-square).}
+\item{min_share}{The least share of all rows in such a bin. By default it is 0.05, but for the
+likelihood a column that is nearly all one value may still get one smaller bin, of at least 10
+rows, if its rate clearly differs (by 15 in chi-square).}
 
 \item{shape}{How the weight of evidence may run along a numeric or ordered column:
 \code{"increasing"}, \code{"decreasing"}, \code{"monotone"} (the better of those), \code{"peak"}, \code{"valley"} or
@@ -63,7 +64,9 @@ named by column.}
 Levels that it leaves out share one more bin.}
 
 \item{special}{Values that get bins of their own, such as service codes: numbers for every
-numeric column, strings for every categorical one, or a list of them named by column.}
+numeric column, strings for every categorical one, or a list of them named by column. A
+value's name shows in its bin's label: \code{c("no file" = -9)}, or for one column
+\code{list(debt = c("no file" = -9))}. Outside a list, a name that is a column's means that column.}
 
 \item{missing_as}{An ordinary value whose bin the missing values should share, in place of their
 own; given like \code{special}.}
@@ -77,6 +80,8 @@ position.}
 \item{unseen}{What an unseen value gets: \code{"neutral"}, a weight of evidence of 0, or for a label
 or number the bin nearest to that; the \code{"riskiest"} bin, which has the highest rate; the
 \code{"commonest"} bin; or an \code{"error"}.}
+
+\item{find_codes}{Whether to look for codes that \code{special} does not list; see below.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{bin} of each \code{column}, with its
@@ -128,9 +133,26 @@ undersampling, its own rows.
 \section{Missing, special and unseen values}{
 
 Missing values and each \code{special} value get a bin of their own, outside \code{max_bins}. Such a bin
-with fewer than 20 rows, like any empty bin, gets a weight of evidence of 0 and a flag. A bin
+with fewer than 20 rows is flagged, and smoothed the more the fewer it has: one bad account costs
+little, and 18 cost a lot. An empty bin gets a weight of evidence of 0 and a flag. A bin
 that you fix and that holds only one class is smoothed by 0.5 at least, and flagged. Unseen
 levels, and missing values where training had none, follow \code{unseen}.
+}
+
+\section{Codes}{
+
+A number such as -9 or 99999 often means "no file" or "not asked". The step takes a value for
+such a code, gives it a bin and tells you, if all of these hold:
+\itemize{
+\item It lies outside the rest of the column, alone or in a run of up to six values: beyond a wide
+gap, or as a negative whole number where nothing else is negative.
+\item It has at least 10 rows and 0.2\% of them.
+\item Its outcome, or that of another in its run, differs from that of the nearest tenth of the rows
+(p below 0.001). A -1 just below a count must also break the count's trend.
+}
+
+A code of one column is also a code in any other where it lies outside the rest. Columns with
+given \code{cuts} are not searched. Give a code inside a column's range as \code{special}.
 }
 
 \examples{

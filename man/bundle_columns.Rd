@@ -38,10 +38,12 @@ tree. \emph{Advances in Neural Information Processing Systems}, 30.
 \seealso{
 Other encoders: 
 \code{\link{encode_binary}()},
+\code{\link{encode_dates}()},
 \code{\link{encode_dummy}()},
 \code{\link{encode_frequency}()},
 \code{\link{encode_hash}()},
 \code{\link{encode_ordinal}()},
-\code{\link{encode_target}()}
+\code{\link{encode_target}()},
+\code{\link{encode_text}()}
 }
 \concept{encoders}

@@ -14,7 +14,8 @@ clean_strings(
   case = "keep",
   transliterate = FALSE,
   respell = TRUE,
-  typos = 0
+  typos = 0,
+  keep_distinct = FALSE
 )
 }
 \arguments{
@@ -41,6 +42,10 @@ database, so keep to the common syntax.}
 
 \item{typos}{With \code{respell}, also merge a word into the only much commoner one that is within
 this many edits, and at most one edit in five letters.}
+
+\item{keep_distinct}{Whether variants stay apart if they are levels of a factor, or if their
+outcomes differ (p below 0.01). Once its case is seen to matter, a word keeps all its cases.
+Unicode forms of one text are still joined.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each training \code{level} of each \code{column}
@@ -52,7 +57,8 @@ becomes missing.
 }
 \section{Variant spellings}{
 
-Levels that differ only in letter case become their commonest spelling. A level also joins a word
+Levels that differ only in letter case or Unicode form become their commonest spelling, and a
+no-break space becomes a space. A level also joins a word
 if it is that word with stray characters, and is much rarer: twice for symbols such as \code{*}, \code{&}
 and \verb{_}, and 100 times for digits and other punctuation. Spaces, \code{+} and \code{-} are never stray. A
 word has at least four letters and no digits, so \code{CC} and \code{CH} stay apart, as do \verb{Zone 2} and

@@ -4,7 +4,14 @@
 \alias{clip_outliers}
 \title{Clip extreme values}
 \usage{
-clip_outliers(..., method = "quantile", probs = NULL, k = NULL, side = "both")
+clip_outliers(
+  ...,
+  method = "quantile",
+  probs = NULL,
+  k = NULL,
+  side = "both",
+  if_better = FALSE
+)
 }
 \arguments{
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
@@ -22,6 +29,10 @@ that the step suits.}
 \item{probs, k}{As the method says.}
 
 \item{side}{Whether to clip \code{"both"} ends, or only the \code{"lower"} or \code{"upper"} one.}
+
+\item{if_better}{Whether to clip a column only if that clearly improves a linear or logistic
+regression of the outcome on the numeric predictors. In other columns, and with no outcome,
+only infinite values move, to the ends of the training range.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with its \code{lower} and

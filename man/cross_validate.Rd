@@ -26,16 +26,14 @@ cross_validate(
 \method{plot}{prepline_cv}(x, type = "metrics", ...)
 }
 \arguments{
-\item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
-\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
-the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
+\item{formula}{The outcome and predictors, as in \code{\link[=fit_recipe]{fit_recipe()}}; or a fitted scorecard.}
 
 \item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 
-\item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
-values counts as classes.}
+\item{model}{A function that fits a model (see \code{\link[=model_linear]{model_linear()}}), or a parsnip specification
+such as \code{parsnip::rand_forest()}. A numeric outcome with two values counts as classes.}
 
 \item{splits}{How to split the rows: see \code{\link[=split_folds]{split_folds()}}. rsample's resamples of the same table
 are taken too. By default five random folds, or three forward ones if there is a \code{time}.}
@@ -43,7 +41,8 @@ are taken too. By default five random folds, or three forward ones if there is a
 \item{metrics}{Names such as \code{"auc"} or \code{"rmse"}, for the functions that start with \code{metric_}; or
 a named list of names and of functions of the truth and the predictions. Any that has an
 argument \code{weights} or \code{training} gets the rows' weights or the training outcome. By default
-AUC, log loss and the Brier score for classes, and RMSE, MAE and R squared for numbers.}
+AUC, log loss and the Brier score for classes, and RMSE, MAE and R squared for numbers.
+yardstick's metrics and metric sets are taken too.}
 
 \item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
 repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
@@ -99,6 +98,28 @@ groups' earlier rows. To judge forecasts for groups that are already known, give
 A key that is not given as \code{group} is refused, as in \code{\link[=fit_recipe]{fit_recipe()}}.
 }
 
+\section{A whole scorecard}{
+
+Given a fitted scorecard in place of the formula, each fold builds the card again as \code{update()}
+does: with its steps, options, edits, event, group, time and column of weights, and with the
+choice of its columns, bins and pairs made afresh. Edited bins stay as they are, so what you
+learned from all the rows in making them is not tested. A calibrator from \code{calibrate} is fitted
+again inside each fold; one that was attached is left out.
+}
+
+\section{Models and metrics from tidymodels}{
+
+A parsnip specification is fitted as in a workflow with a formula, so it gets dummies if its
+engine needs them. A mode that is not set follows the outcome, and \code{weights} become case weights.
+For classes the engine must give probabilities. A level that training lacked reaches the engine
+as missing, unless a step such as \code{\link[=merge_unseen]{merge_unseen()}} has dealt with it.
+
+yardstick's class, probability and numeric metrics can be given alone, in a list or as a
+\code{metric_set()}. They judge prepline's \code{event}, by default the second level, although yardstick
+by itself takes the first. Class metrics see the likeliest class. Weights of both sorts count in
+the metrics, whereas tune leaves importance weights out of them.
+}
+
 \examples{
 result <- cross_validate(case ~ age + parity + spontaneous + induced, infert, bin_woe(age))
 result
@@ -120,6 +141,7 @@ section 1.
 Other resampling: 
 \code{\link{curve_learning}()},
 \code{\link{fit_model}()},
+\code{\link{model_additive}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()},

@@ -84,6 +84,7 @@ for probabilistic classifiers. \emph{PNAS}, 118, e2016191118.
 \seealso{
 Other curves: 
 \code{\link{curve_lorenz}()},
+\code{\link{curve_profit}()},
 \code{\link{plot.prepline_curve}()}
 }
 \concept{curves}

@@ -24,9 +24,7 @@ curve_learning(
 \method{plot}{prepline_learning}(x, type = "score", ...)
 }
 \arguments{
-\item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
-\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
-the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
+\item{formula}{The outcome and predictors, as in \code{\link[=fit_recipe]{fit_recipe()}}; or a fitted scorecard.}
 
 \item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
@@ -34,8 +32,8 @@ the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A 
 
 \item{sizes}{Shares of the training rows.}
 
-\item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
-values counts as classes.}
+\item{model}{A function that fits a model (see \code{\link[=model_linear]{model_linear()}}), or a parsnip specification
+such as \code{parsnip::rand_forest()}. A numeric outcome with two values counts as classes.}
 
 \item{splits}{How to split the rows: see \code{\link[=split_folds]{split_folds()}}. rsample's resamples of the same table
 are taken too. By default five random folds, or three forward ones if there is a \code{time}.}
@@ -87,6 +85,7 @@ section 2.5.3.
 Other resampling: 
 \code{\link{cross_validate}()},
 \code{\link{fit_model}()},
+\code{\link{model_additive}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()},

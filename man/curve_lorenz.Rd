@@ -35,6 +35,7 @@ section 1.16.
 \seealso{
 Other curves: 
 \code{\link{curve_calibration}()},
+\code{\link{curve_profit}()},
 \code{\link{plot.prepline_curve}()}
 }
 \concept{curves}

@@ -103,6 +103,7 @@ sections 1.14 to 1.18.
 \seealso{
 Other curves: 
 \code{\link{curve_calibration}()},
-\code{\link{curve_lorenz}()}
+\code{\link{curve_lorenz}()},
+\code{\link{curve_profit}()}
 }
 \concept{curves}

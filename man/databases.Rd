@@ -46,7 +46,7 @@ number, fetch every distinct value; \code{"neighbours"} fetches up to 5,000 rows
 \item Steps that look along series or at outside tables, such as \code{\link[=add_lags]{add_lags()}}, \code{\link[=add_aggregates]{add_aggregates()}} and
 \code{\link[=add_joined]{add_joined()}} by time, and \code{\link[=drop_unimportant]{drop_unimportant()}} and \code{\link[=drop_dependent]{drop_dependent()}}, are fitted only on a
 data frame. Most of those fits still run as SQL; see \code{\link[=as_sql]{as_sql()}}.
-\item \code{\link[=encode_hash]{encode_hash()}} cannot be fitted in SQLite.
+\item \code{\link[=encode_hash]{encode_hash()}} cannot be fitted in SQLite, nor \code{\link[=encode_text]{encode_text()}} in any database.
 \item The table must not change while it is fitted. Compute a costly or random query first, with
 \code{dplyr::compute()}, since each scan runs it again.
 }
@@ -65,6 +65,8 @@ DBI::dbDisconnect(connection)
 Other ways to ship a fit: 
 \code{\link{as_sql}()},
 \code{\link{forget_training}()},
+\code{\link{read_card}()},
+\code{\link{report_verdicts}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()},

@@ -9,7 +9,7 @@
 \usage{
 drop_columns(...)
 
-drop_missing(..., threshold = 0.9)
+drop_missing(..., threshold = 0.9, enough = Inf)
 
 drop_identifiers(...)
 
@@ -20,6 +20,8 @@ drop_duplicates(...)
 that the step suits.}
 
 \item{threshold}{A column goes if more than this share of it is missing.}
+
+\item{enough}{A column with this many values stays whatever its share.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with \code{dropped} and the

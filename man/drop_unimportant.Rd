@@ -25,8 +25,8 @@ that the step suits.}
 
 \item{method}{See above. With \code{importance} it is \code{"supplied"}.}
 
-\item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
-values counts as classes.}
+\item{model}{A function that fits a model (see \code{\link[=model_linear]{model_linear()}}), or a parsnip specification
+such as \code{parsnip::rand_forest()}. A numeric outcome with two values counts as classes.}
 
 \item{importance}{A model's own importances: named numbers; a matrix of SHAP values, whose mean
 sizes are taken and whose other columns are ignored; or, so that they come from training rows
@@ -35,7 +35,8 @@ that they lack has 0. For \code{"elimination"} they give the order.}
 
 \item{metric}{One metric, as in \code{\link[=cross_validate]{cross_validate()}}. By default log loss, or RMSE for numbers.}
 
-\item{maximize}{Whether more is better, for a metric of your own.}
+\item{maximize}{Whether more is better, for a metric of your own. yardstick's metrics say so
+themselves.}
 
 \item{tolerance}{See above.}
 

@@ -7,7 +7,7 @@
 drop_unrelated(
   ...,
   method = NULL,
-  alpha = 0.01,
+  alpha = NULL,
   min_score = NULL,
   top = Inf,
   folds = 5,
@@ -22,7 +22,7 @@ that the step suits.}
 \item{method}{By default \code{"auc"} for two classes, and otherwise \code{"f"}, each with the test of
 shape. A method that you name is used alone.}
 
-\item{alpha}{A column stays if its p-value is at most this.}
+\item{alpha}{A column stays if its p-value is at most this: by default 0.01, or 1 with \code{top}.}
 
 \item{min_score}{In place of \code{alpha}, the score to exceed. The test of shape then has no say.}
 

@@ -14,7 +14,12 @@ edit_bins(
   split = NULL,
   groups = NULL,
   reason = "",
-  weights
+  weights,
+  special = NULL,
+  fix = FALSE,
+  points = NULL,
+  bin = NULL,
+  segment = NULL
 )
 }
 \arguments{
@@ -28,8 +33,8 @@ edit_bins(
 
 \item{move}{An existing cut and its new place, as \code{c(from, to)}.}
 
-\item{merge}{The numbers of bins to merge, as \code{tidy(x, "bin_woe")} shows them. Intervals must be
-neighbours. The bin for missing values may be among them.}
+\item{merge}{The bins to merge: their numbers, as \code{tidy(x, "bin_woe")} shows them, or their
+labels. Intervals must be neighbours. Special bins and \code{"(missing)"} can join any bin.}
 
 \item{split}{New cuts for a numeric column, or levels to move to a new bin.}
 
@@ -39,6 +44,15 @@ out share one more bin.}
 \item{reason}{Why, for the record.}
 
 \item{weights}{Needed only if \code{x} was fitted with a vector of weights.}
+
+\item{special}{Values that should each have a bin of their own. \code{NA} sets missing apart again.}
+
+\item{fix}{\code{TRUE} to keep the bins as they are. No score changes.}
+
+\item{points, bin}{A scorecard's points for some bins, which are given as for \code{merge}. The rows
+\code{"(missing)"} and \code{"(unseen)"} can be set even if training had no such values.}
+
+\item{segment}{For a card with segments, the one whose bins to edit.}
 }
 \value{
 \code{x}, refitted. \code{tidy(x, "bin_woe", detail = "edits")} gives the record, and so does a
@@ -46,19 +60,35 @@ scorecard's \code{summary()}.
 }
 \description{
 Changes the bins that \code{\link[=bin_woe]{bin_woe()}} found for one column, in a recipe or a scorecard, and refits
-whatever follows. Each edit is recorded with its reason and the information value before and
-after. An edit that breaks one of the step's limits, or the shape that the bins had, is made,
-with a warning and a note in the record.
+whatever follows; or fixes them as they are; or sets a bin's points. Give one edit in each call.
 }
 \details{
-Edited bins stay as they are when \code{\link[=update]{update()}} refits on other rows, and a scorecard's filters keep
-their column. Give one edit in each call.
+Each edit is recorded with its reason and its cost: the column's information value before and
+after, and on a card also the training Gini, or for a number R-squared. An edit that breaks one
+of the step's limits, or the shape that the bins had, is made, with a warning and a note in the
+record.
+
+A joint card keeps its other columns' bins, and fits all its points again. After any edit, the
+column's bins stay as they are when \code{\link[=update]{update()}} refits on other rows, and a scorecard's filters
+keep the column. Levels that are new in those rows share one more bin.
 }
+\section{Setting points}{
+
+\code{points} changes the points of the bins in \code{bin} and no others. The probability follows, so the
+card's scale still holds, but the mean probability may no longer be the training rate:
+\code{update(refit = "intercept")} restores that.
+
+The points hold through later edits and \code{\link[=update]{update()}}, while the other bins are fitted as if they
+had not been set. An edit that would change such a bin is refused until \code{points = NA} has given
+it back to the model.
+}
+
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 loans <- modeldata::credit_data
 card <- fit_scorecard(Status ~ ., loans, event = "bad")
 card <- edit_bins(card, loans, Seniority, cuts = c(1, 5, 10), reason = "Policy bands")
+card <- edit_bins(card, loans, Home, bin = "(unseen)", points = -20, reason = "Caution")
 tidy(card, "bin_woe", detail = "edits")
 \dontshow{\}) # examplesIf}
 }

@@ -25,7 +25,8 @@ Each level that has training rows gets a column \verb{<column><sep><level>}, in 
 factor's levels or of the text's UTF-8 bytes. Missing gets a last column, \verb{<column><sep>missing},
 if training had it. Unseen levels, and missing values where training had none, are 0 in every
 column. A column can have up to 10,000 levels. Most databases ignore the letter case of names, so
-of levels such as \code{other} and \code{Other} the later one's name ends in \verb{_2}.
+of levels such as \code{other} and \code{Other} the later one's name ends in \verb{_2}. So does a name that
+another column has.
 }
 \examples{
 rec <- fit_recipe(breaks ~ ., warpbreaks, encode_dummy())
@@ -39,9 +40,11 @@ sections 16.2.1 and 16.2.2.
 Other encoders: 
 \code{\link{bundle_columns}()},
 \code{\link{encode_binary}()},
+\code{\link{encode_dates}()},
 \code{\link{encode_frequency}()},
 \code{\link{encode_hash}()},
 \code{\link{encode_ordinal}()},
-\code{\link{encode_target}()}
+\code{\link{encode_target}()},
+\code{\link{encode_text}()}
 }
 \concept{encoders}

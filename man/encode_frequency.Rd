@@ -54,9 +54,11 @@ section 16.2.4.
 Other encoders: 
 \code{\link{bundle_columns}()},
 \code{\link{encode_binary}()},
+\code{\link{encode_dates}()},
 \code{\link{encode_dummy}()},
 \code{\link{encode_hash}()},
 \code{\link{encode_ordinal}()},
-\code{\link{encode_target}()}
+\code{\link{encode_target}()},
+\code{\link{encode_text}()}
 }
 \concept{encoders}

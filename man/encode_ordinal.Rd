@@ -66,9 +66,11 @@ sections 16.2.3 to 16.2.7.
 Other encoders: 
 \code{\link{bundle_columns}()},
 \code{\link{encode_binary}()},
+\code{\link{encode_dates}()},
 \code{\link{encode_dummy}()},
 \code{\link{encode_frequency}()},
 \code{\link{encode_hash}()},
-\code{\link{encode_target}()}
+\code{\link{encode_target}()},
+\code{\link{encode_text}()}
 }
 \concept{encoders}

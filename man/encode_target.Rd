@@ -17,7 +17,8 @@ encode_target(
   noise = 0,
   seed = 1,
   min_levels = 0,
-  optional = FALSE
+  optional = FALSE,
+  dummies = 0
 )
 }
 \arguments{
@@ -49,6 +50,11 @@ nor disturbed.}
 \item{min_levels}{Columns with fewer levels are left as they are.}
 
 \item{optional}{Whether a recipe with no outcome skips the step, in place of an error.}
+
+\item{dummies}{For \code{"folds"}: up to this many of the commonest levels get a 0/1 column
+\verb{<column>_<level>} and the overall mean as their code, so that the model finds their effects
+beside the other columns'. Such a level needs 0.5\% of the rows, and there is one at most for
+every 200 rows, counting those of the rarest class.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, and for
@@ -96,9 +102,11 @@ attributes in classification and prediction problems. \emph{SIGKDD Explorations}
 Other encoders: 
 \code{\link{bundle_columns}()},
 \code{\link{encode_binary}()},
+\code{\link{encode_dates}()},
 \code{\link{encode_dummy}()},
 \code{\link{encode_frequency}()},
 \code{\link{encode_hash}()},
-\code{\link{encode_ordinal}()}
+\code{\link{encode_ordinal}()},
+\code{\link{encode_text}()}
 }
 \concept{encoders}

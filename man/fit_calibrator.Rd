@@ -108,6 +108,8 @@ without guarantees of validity. \emph{NeurIPS}.
 \seealso{
 Other calibration: 
 \code{\link{attach_calibrator}()},
+\code{\link{calibrate_to_rate}()},
+\code{\link{fit_grades}()},
 \code{\link{shift_event_rate}()}
 }
 \concept{calibration}

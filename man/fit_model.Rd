@@ -25,20 +25,19 @@ fit_model(
   keep = NULL,
   training = NULL,
   history = NULL,
-  tables = NULL
+  tables = NULL,
+  type = "response"
 )
 }
 \arguments{
-\item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
-\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
-the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
+\item{formula}{The outcome and predictors, as in \code{\link[=fit_recipe]{fit_recipe()}}; or a fitted scorecard.}
 
 \item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
 \item{...}{Steps, or lists of steps. A name given to a step can address it later.}
 
-\item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
-values counts as classes.}
+\item{model}{A function that fits a model (see \code{\link[=model_linear]{model_linear()}}), or a parsnip specification
+such as \code{parsnip::rand_forest()}. A numeric outcome with two values counts as classes.}
 
 \item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
 repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
@@ -68,6 +67,10 @@ frame or a path.}
 
 \item{tables}{A fresh table or path for \code{\link[=add_aggregates]{add_aggregates()}} or \code{\link[=add_joined]{add_joined()}}, or a list of them,
 named by their steps. For a lazy \code{newdata}, their names in its database.}
+
+\item{type}{\code{"response"}; or for \code{\link[=model_additive]{model_additive()}}, \code{"terms"}: a table with a column for the
+intercept and for each term. A row adds up to its prediction, or to the log odds or logarithm
+of that, before any calibration or undoing of a transformed outcome.}
 }
 \value{
 A \code{prepline_model}, whose \code{recipe} is the fitted recipe. \code{predict()} gives numbers, the
@@ -81,11 +84,11 @@ transformed are in the outcome's own units. Rows without an outcome are not trai
 predictors and unseen levels follow the rules of the steps, and then of the model.
 }
 \details{
-With a built-in model such as \code{\link[=model_linear]{model_linear()}} the fit is plain data, like a recipe: it has
-\link[=tidy.prepline_model]{tidy()}, \code{coef()} and \code{plot()}, and \code{\link[=write_recipe]{write_recipe()}} and \code{\link[=as_sql]{as_sql()}} take
-it. That holds also for a function of your own that only sets the built-in model's options. With
-any other model the fit holds that model's function, so store it with \code{\link[=saveRDS]{saveRDS()}}.
-\code{\link[=write_report]{write_report()}} takes both sorts.
+With a built-in model, \code{\link[=model_additive]{model_additive()}} or \code{\link[=model_linear]{model_linear()}}, the fit is plain data, like a
+recipe: it has \link[=tidy.prepline_model]{tidy()}, \code{coef()} and \code{plot()}, and \code{\link[=write_recipe]{write_recipe()}} and
+\code{\link[=as_sql]{as_sql()}} take it. That holds also for a function of your own that only sets the built-in
+model's options. With any other model the fit holds that model's function, so store it with
+\code{\link[=saveRDS]{saveRDS()}}. \code{\link[=write_report]{write_report()}} takes both sorts.
 }
 \section{A transformed outcome}{
 
@@ -119,6 +122,7 @@ American Statistical Association}, 78.
 Other resampling: 
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
+\code{\link{model_additive}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()},

@@ -51,10 +51,10 @@ data that \link[=predict.prepline_recipe]{predict()} applies to any rows, also a
 }
 \section{Steps and columns}{
 
-A step takes \link[tidyselect:language]{tidyselect} columns, and with none it takes every predictor
-that it suits. A column that an earlier filter dropped may still be named, and is passed over.
-No step drops rows, and a step changes the outcome only if it names it. Rows with a missing
-outcome are left out of whatever is learned from the outcome.
+A step takes \link[tidyselect:language]{tidyselect} columns or recipes' selectors, and with none it
+takes every predictor that it suits. A column that an earlier filter dropped may still be named,
+and is passed over. No step drops rows, and a step changes the outcome only if it names it. Rows
+with a missing outcome are left out of whatever is learned from the outcome.
 }
 
 \section{The event}{

@@ -23,7 +23,13 @@ fit_scorecard(
   whole_points = TRUE,
   group = NULL,
   time = NULL,
-  calibrate = NULL
+  calibrate = NULL,
+  method = NULL,
+  pairs = 0,
+  family = NULL,
+  segment = NULL,
+  special = NULL,
+  find_codes = TRUE
 )
 
 \method{update}{prepline_scorecard}(object, data, ..., refit = "all", weights, tables = NULL)
@@ -49,8 +55,9 @@ repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}
 
 \item{max_columns}{The most columns on the card. The least significant go first.}
 
-\item{max_correlation}{The largest absolute correlation between two columns' weights of evidence.
-Of a pair above it, the one with the lower information value goes.}
+\item{max_correlation}{The largest absolute correlation between two columns' weights of evidence,
+adjusted ones on a joint card. Of a pair above it, the one with the lower information value
+goes.}
 
 \item{stepwise}{\code{TRUE} or \code{"aic"}, or \code{"bic"}, to remove and add columns by that criterion,
 judged by Wald and score statistics.}
@@ -78,6 +85,19 @@ sample. The whole card is refitted on each of five folds, which respect \code{gr
 the calibrator learns from the predictions for the rows left out. The points do not change.
 \code{update()} and \code{\link[=edit_bins]{edit_bins()}} calibrate again. It needs a data frame.}
 
+\item{method}{\code{"joint"} or \code{"woe"}; see below.}
+
+\item{pairs}{For the joint card, the most pairs of columns to add. Each is a column \verb{<a>_x_<b>},
+whose bins are cells of a small grid. \code{update()} keeps the pairs that were found.}
+
+\item{family}{For a numeric outcome, \code{"share"} or \code{"gaussian"}. By default it is a share if every
+value is from 0 to 1.}
+
+\item{segment}{A column whose values each get a card of their own; see below.}
+
+\item{special, find_codes}{Codes that get bins of their own, such as \code{c("no file" = -9)}, and
+whether to look for others; see \code{\link[=bin_woe]{bin_woe()}}. If that is among the steps, give them there.}
+
 \item{object}{A fitted scorecard.}
 
 \item{refit}{What \code{update()} learns from the new \code{data}: \code{"all"}, which keeps only the edits made
@@ -91,24 +111,76 @@ of evidence; or only the \code{"intercept"}. In each case \code{\link[=monitor]{
 A \code{prepline_scorecard}, which is plain data like a recipe.
 }
 \description{
-Screens and bins the predictors, fits a logistic regression on their weights of evidence, and
-turns it into points, where more is safer.
+Cuts each predictor into a few bins and gives each bin points, where more is safer. Columns that
+do not help are left out, and \code{summary()} says why.
 }
-\details{
-With no steps it bins with \code{bin_woe(penalty = 0.5, min_gain = 4)}, after \code{\link[=drop_weak]{drop_weak()}} with the
-same binning and \code{min_iv = 0.005}. These bars are lower than the steps' own, because weak columns
-add up and the ridge penalty keeps them in check. With steps it uses those, and then bins in the
-same way any columns that they left unbinned.
+\section{The joint card}{
 
-Among many columns some fit by chance. So unless \code{penalty} is 0, each column whose bins were
-searched for is also tested against the outcome, before any binning, and must pass the
-Benjamini-Hochberg rule at a false discovery rate of 10\% over all the columns that were tried.
+By default all the columns are fitted together, as in \code{\link[=model_additive]{model_additive()}}, so a bin's points say
+what it adds to the other columns. Each shape is then cut into at most 10 ordinary bins of at
+least 2\% of the rows, and their points are fitted again. Points rise or fall steadily along a
+number unless the rows clearly pay for a turn. A bin with few rows is shrunk towards the average.
+
+A column stays if it adds to the others and is related to the outcome when alone, by the
+Benjamini-Hochberg rule at a false discovery rate of 10\%; or if what it adds is too large for
+chance among so many columns.
+
+The card shows each bin's plain weight of evidence as \code{woe}, and its part in the log odds as
+\code{adjusted_woe}. To set limits, shapes or cuts, end the steps with a \code{\link[=bin_woe]{bin_woe()}}
+that names no columns, and give \code{method = "joint"}.
+
+Past 80,000 rows the card is fitted on a sample and then corrected by a few passes over all the
+rows, so another order of the rows may move a cut or a point.
+}
+
+\section{The classic card}{
+
+\code{method = "woe"} bins each column alone, and fits a logistic regression on the weights of
+evidence. A \code{\link[=bin_woe]{bin_woe()}} or \code{\link[=bin_numeric]{bin_numeric()}} step selects it too, and so do \code{penalty}, \code{signs} and
+\code{stepwise}.
+
+After your steps it bins with \code{bin_woe(penalty = 0.5, min_gain = 4)}, after \code{\link[=drop_weak]{drop_weak()}} with
+the same binning and \code{min_iv = 0.005}. These bars are lower than the steps' own, because weak
+columns add up and the ridge penalty keeps them in check. If your steps bin, or filter by the
+outcome, it adds no filter, and only bins any columns that they left unbinned. Unless \code{penalty}
+is 0, each column whose bins were searched for must also pass the Benjamini-Hochberg rule.
+
+A code or a gap that fills several columns in much the same rows (a correlation of 0.6 or more)
+is counted once. The card then has an \code{adjusted_woe}, which the regression reads. It differs from
+\code{woe} only in those bins, which share the evidence so that their rows' rate is predicted well.
+}
+
+\section{Segments}{
+
+With \code{segment}, each value of that column gets the card that its rows alone would give, on the
+same scale. Missing counts as a value. A value with under 100 rows, or under 50 of either class,
+is scored by a card of all the rows, \code{(other)}, and so is one that training did not have.
+
+The result is one card. Its table has a \code{segment} column, its first rows hold each segment's base
+points, and its counts are of the rows that each segment's card scores. Reasons compare a row
+with its own segment. \code{\link[=segment_cards]{segment_cards()}} gives the cards one by one. \code{update()} refits each on its
+own rows, and a segment that has grown large enough starts from \code{(other)}, with any edits of it.
+
+Segments need a data frame. They take no \code{calibrate}, no \code{unseen = "error"}, and no step that
+reads other rows or gives out-of-fold values.
+}
+
+\section{A number or a share}{
+
+The joint card also takes a numeric outcome, and then \code{predict()} gives its expected value. A
+share, such as loss given default, is scored as a probability is, so more points mean less of it.
+For any other number the points are in its own units and add up to the prediction, but for their
+rounding. A bin's \code{rate} is its mean.
+}
+
+\section{Points}{
 
 A row's score is the card's base points plus its points for each column. Unrounded, it is
 \code{base_score + pdo * log2(odds / base_odds)}, for the odds against the event. Probabilities come
 from the model, before any rounding. Missing values, special codes and unseen levels all have
 their own rows on the card, under the rules of \code{\link[=bin_woe]{bin_woe()}}.
 }
+
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 loans <- modeldata::credit_data

@@ -12,7 +12,7 @@ flag_accounts(
   opened = NULL,
   window = 12,
   bad = 90,
-  good = 30,
+  good = NULL,
   status = "worst",
   as_of = NULL
 )
@@ -20,14 +20,14 @@ flag_accounts(
 \arguments{
 \item{history}{A data frame, or the path of a file, with a row for each account and report date.}
 
-\item{id, date, days_past_due}{Its columns. Rows with missing days are passed over. A placeholder
-for a date, such as 9999-12-31, is an error.}
+\item{id, date, days_past_due}{Its columns. A placeholder for a date, such as 9999-12-31, is an
+error.}
 
 \item{opened}{A column with the date on which the account opened. By default, its first \code{date}.}
 
 \item{window}{The months to watch.}
 
-\item{bad, good}{The thresholds, in days.}
+\item{bad, good}{The thresholds, in days. By default \code{good} is 30, or \code{bad} if that is less.}
 
 \item{status}{\code{"worst"} judges the whole window, and \code{"current"} its last record.}
 
@@ -44,6 +44,11 @@ An account is watched for \code{window} calendar months after the one that it op
 early bad ones would inflate the bad rate. Otherwise it is \code{"bad"} from \code{bad} days past due,
 \code{"good"} below \code{good} days, and \code{"indeterminate"} between those or if the history starts too late
 to tell. An account whose history stops early, as when it is repaid, is judged on what there is.
+}
+\details{
+Unknown arrears may have been bad ones. So an account is \code{"indeterminate"}, not good, if its days
+are missing in a report that would have counted, after its opening month; or if its reports skip
+from that month to beyond the window.
 }
 \examples{
 history <- expand.grid(date = seq(as.Date("2024-01-15"), by = "month", length = 8), loan = 1:3)

@@ -30,6 +30,8 @@ c(object.size(rec), object.size(forget_training(rec)))
 Other ways to ship a fit: 
 \code{\link{as_sql}()},
 \code{\link{databases}},
+\code{\link{read_card}()},
+\code{\link{report_verdicts}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()},

@@ -34,11 +34,15 @@ fitted with, if \code{data} has it. A card that was fitted with a vector asks fo
 A data frame with a row for each \code{cutoff}, from the highest. \code{n}, \code{events} and
 \code{band_rate} describe the band from that cut-off up to the next; \code{lift} is that rate over the
 overall one. \code{approval_rate} and \code{bad_rate} describe all the approved rows, and \code{ks} is the
-share of non-events approved less the share of events approved.
+share of non-events approved less the share of events approved. \code{known} is how many of the
+band's rows have an outcome. On a card for a number, \code{events} is the outcome's sum, the rates
+are its means, and \code{ks} is \code{NA}.
 }
 \description{
-What approving every row with a score of at least a cut-off would give. Rows without an outcome
-are left out.
+What approving every row with a score of at least a cut-off would give. Rows without an outcome,
+such as rejected applicants, count in \code{n} and in the approval rate. Event rates are those of the
+rows that have one, so where \code{known} is far below \code{n} they say little about the band; see
+\code{\link[=infer_rejects]{infer_rejects()}}.
 }
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -10,7 +10,8 @@ impute_missing(
   value = NULL,
   by = NULL,
   k = 5,
-  indicators = FALSE
+  indicators = FALSE,
+  if_complete = NULL
 )
 }
 \arguments{
@@ -35,13 +36,17 @@ column that had gaps; other columns, and rows with nothing to compare, get the m
 
 \item{value}{The constant: a number, a string, or \code{TRUE} or \code{FALSE}, for columns of that type.}
 
-\item{by}{Names of categorical columns. The statistic is then taken within their combinations,
-where missing is a level; an unseen or empty combination gets the overall one.}
+\item{by}{Names of categorical columns, which need not be predictors. The statistic is then taken
+within their combinations, where missing is a level; an unseen or empty combination gets the
+overall one.}
 
 \item{k}{The number of neighbours.}
 
 \item{indicators}{Whether to add a 0/1 column \verb{<column>_missing} for each column that had gaps in
-training.}
+training. A name that is taken gets \verb{_2} after it.}
+
+\item{if_complete}{\code{"median"} fills the numbers that had no gaps in training with their median
+instead. A model has learned nothing about a value \code{"below"} their range.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with the \code{method}, the

@@ -4,7 +4,13 @@
 \alias{merge_rare}
 \title{Pool rare levels}
 \usage{
-merge_rare(..., threshold = NULL, min_count = NULL, other = "Other")
+merge_rare(
+  ...,
+  threshold = NULL,
+  min_count = NULL,
+  other = "Other",
+  enough = Inf
+)
 }
 \arguments{
 \item{...}{The columns, as in \link[tidyselect:language]{tidyselect}. With none, every predictor
@@ -17,6 +23,9 @@ that the step suits.}
 the level's effective size that counts, while its share is weighted.}
 
 \item{other}{The pool's name. If a kept level has that name, \verb{_} is added to the pool's.}
+
+\item{enough}{A level with this many rows is kept whatever its share. They count as for
+\code{min_count}.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{level} of each \code{column}, with

@@ -27,6 +27,8 @@ rows: numbers, the event's probabilities, or a matrix with a column for each cla
 classes reach it as factors, and the second of two classes is the event.
 }
 \details{
+A parsnip specification is a model too, and \code{\link[=model_additive]{model_additive()}} is the accurate built-in one.
+
 This one is least squares for a numeric outcome, logistic regression for two classes, and
 multinomial regression for more, whose coefficients add up to 0 over the classes unless \code{l1} is
 set. Missing and infinite numbers count as the column's mean. Categories
@@ -45,6 +47,7 @@ Other resampling:
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
 \code{\link{fit_model}()},
+\code{\link{model_additive}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()},
 \code{\link{tidy.prepline_model}()}

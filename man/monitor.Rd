@@ -4,16 +4,25 @@
 \alias{monitor}
 \alias{tidy.prepline_monitor}
 \alias{plot.prepline_monitor}
-\title{Watch a scorecard for drift}
+\title{Watch a scorecard, model or recipe in use}
 \usage{
-monitor(card, data, period = NULL, by = "month", weights = NULL, tables = NULL)
+monitor(
+  card,
+  data,
+  period = NULL,
+  by = "month",
+  weights = NULL,
+  tables = NULL,
+  reference = NULL,
+  thresholds = NULL
+)
 
 \method{tidy}{prepline_monitor}(x, detail = "columns", ...)
 
 \method{plot}{prepline_monitor}(x, ...)
 }
 \arguments{
-\item{card}{A fitted scorecard.}
+\item{card}{A fitted scorecard, model or recipe.}
 
 \item{data}{The rows to check, as a data frame or a path. The outcome may be absent, or missing
 in rows that are too young.}
@@ -30,6 +39,12 @@ fitted with, if \code{data} has it. A card that was fitted with a vector asks fo
 
 \item{tables}{Fresh outside tables for \code{data}, as for \code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.}
 
+\item{reference}{The rows to compare with, as a data frame or a path. They need no outcome.
+They are weighted as \code{data} is, if they have the column of weights.}
+
+\item{thresholds}{A named list of any thresholds to change, such as \code{list(psi = 0.25)}. Those for
+the alarms are \code{psi}, \code{calibration}, \code{new_values} and \code{alpha}; see \code{\link[=report_verdicts]{report_verdicts()}}.}
+
 \item{x}{The result of \code{monitor()}.}
 
 \item{detail}{Which of its tables to give.}
@@ -40,9 +55,11 @@ fitted with, if \code{data} has it. A card that was fitted with a vector asks fo
 A \code{prepline_monitor}: a list of three data frames, which \code{tidy()} also gives.
 \itemize{
 \item \code{periods}: \code{n}, the score's \code{psi} and \code{drift}, the mean \code{score} and its \code{shift} in points;
-and over the rows with an outcome, \code{gini} and the \code{actual} and \code{expected} event rates.
+and over the rows with an outcome, \code{gini}, the \code{actual} and \code{expected} event rates or means,
+their \code{gap}, and whether the period is \code{miscalibrated}. Against a \code{reference}, the score is
+the prediction. With more than two classes only the columns are watched.
 \item \code{columns}: for each period and column, \code{psi}, \code{drift}, the \code{shift} in points, the shares of
-\code{missing} and \code{unseen} values, and the number of \code{reversed} bins.
+\code{missing} and \code{unseen} values, the number of a card's \code{reversed} bins, and any \code{new_values}.
 \item \code{bins}: for each period and bin, \code{n}, its \code{share} and \code{rate} beside those of training, and
 whether it is \code{reversed}.
 }
@@ -50,18 +67,39 @@ whether it is \code{reversed}.
 \code{plot()} draws the PSI of the score and of each column over the periods.
 }
 \description{
-Compares rows, period by period, with the training rows as the card recorded them, so the
-training data is not needed.
+Compares rows, period by period, with a baseline. It raises an alarm when a column or the score
+has drifted, a new code has appeared, or the predictions no longer match the outcomes. An alarm
+needs a change that is both large enough to matter and too large for chance (p below 0.001), so
+neither a small period nor a trivial change in a huge one raises it.
 }
 \details{
+A scorecard has recorded its training rows, so it needs no other baseline. Those with no outcome,
+such as rejected applicants, count in the shares that are expected. A model or a recipe needs its
+training rows, or any others, as \code{reference}. Its prepared columns are then watched, and also the
+raw ones that its steps use up. A recipe has no score, so only its columns are watched.
+}
+\section{Alarms}{
+
 The population stability index (PSI) is \code{sum((a - e) * log(a / e))} over the actual and expected
 shares of a column's bins, or of the training scores' deciles; a bin that is empty on one side
-counts as half a row there. \code{drift} marks a PSI of at least 0.1 that is also too large for chance
-(p below 0.001), so that small periods raise no false alarm.
+counts as half a row there. \code{drift} marks a PSI of at least 0.1. Against a \code{reference}, a column
+that no step has binned is cut at its deciles, or into its 12 commonest values and the rest.
+
+A value is \code{unseen} if it is a level that the baseline lacked, or a number outside the baseline's
+range that is common enough to be a code, such as -999. It is among the \code{new_values} if it fills
+at least 0.5\% of a period's rows, or of all the rows.
+
+For calibration the rows with an outcome are cut into thirds by their prediction. The \code{gap} is
+the mean distance between a third's actual and expected rates, as a share of the expected rate of
+the rarer class; for a number, as a share of the outcome's standard deviation. A period is
+\code{miscalibrated} if the gap is at least 0.15, and a test of all its rows or of a third rejects.
+That is the test of \code{\link[=test_grades]{test_grades()}}, or for a number a test of the mean error, with Bonferroni's
+adjustment. It allows for the fit's \code{group}, if the rows have that column.
 
 A bin is \code{reversed} if its event rate and another bin's are in the opposite order to their
 weights of evidence, by more than chance (one-sided p below 0.001).
 }
+
 \examples{
 \dontshow{if (requireNamespace("modeldata", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 loans <- modeldata::credit_data
@@ -72,6 +110,9 @@ recent$Income[recent$quarter == "Q4"] <- NA
 watch <- monitor(card, recent, period = quarter)
 watch
 plot(watch)
+
+fit <- fit_model(mpg ~ wt + hp, mtcars)
+monitor(fit, transform(mtcars, wt = 2 * wt), reference = mtcars)
 \dontshow{\}) # examplesIf}
 }
 \references{

@@ -7,31 +7,45 @@
 plan_default(model = "linear")
 }
 \arguments{
-\item{model}{\code{"linear"} or \code{"tree"}.}
+\item{model}{\code{"linear"}, \code{"tree"} or \code{"additive"}.}
 }
 \value{
 A list of steps for \code{\link[=fit_recipe]{fit_recipe()}}.
 }
 \description{
-The steps that take a raw table to finite numbers, in order, as a plain list to print and edit.
+The steps that take a raw table to what a model needs, in order, as a list to print and edit.
 \code{tidy(rec, detail = "columns")} on the fitted recipe says what was done to each column, and why.
 }
 \details{
-Both plans parse and tidy text, drop what cannot help (dates, empty columns, identifiers, copies
-and constants), and code categories of over 20 levels by \code{\link[=encode_target]{encode_target()}} if there is an
-outcome.
+Every plan parses numbers and dates that are stored as text, scores free text by \code{\link[=encode_text]{encode_text()}},
+and joins variant spellings, unless a factor or the outcome keeps them apart. It drops what
+cannot help: lists, empty columns, identifiers and copies. If that leaves no predictor, the fit
+stops and says why. The \code{"additive"} plan does no more, since \code{\link[=model_additive]{model_additive()}} takes dates,
+gaps and levels as they are.
 
-For a \code{"linear"} model numbers are then clipped, made symmetric if they are still very skewed,
-imputed with indicators and standardised, and the other categories become dummies. For a \code{"tree"}
-missing numbers go below the range, infinite ones to its ends, and the other categories are
-numbered.
+The other two give finite numbers. They turn dates, times and durations into numbers by
+\code{\link[=encode_dates]{encode_dates()}}, code categories of over 20 levels by \code{\link[=encode_target]{encode_target()}} if there is an outcome,
+and drop constants.
+
+For a \code{"linear"} model a number's far-out values are clipped, and a skewed number is made
+symmetric, each only where that improves a regression of the outcome on the numbers. Gaps are
+filled and flagged, levels with under 30 rows and under 0.5\% of the table are pooled, categories
+become dummies, and numbers are standardised. In a large table the commonest of many levels get
+dummies too. A column goes only if the others determine it.
+
+For a \code{"tree"}, missing numbers go below the range, or to the median if training had none.
+Infinite ones go to the ends of the range, and the other categories are numbered.
+
+Dates that were text, and times in a zone other than UTC, have no SQL. For \code{\link[=as_sql]{as_sql()}}, convert
+them before fitting, or leave dates out with \code{plan$dates <- NULL}.
 }
 \examples{
 plan <- plan_default()
-names(plan)
+plan
 plan$clip <- clip_outliers(method = "fence")
 
 rec <- fit_recipe(Ozone ~ ., airquality, plan)
+rec
 subset(tidy(rec, detail = "columns"), column == "Solar.R")
 }
 \references{

@@ -24,12 +24,13 @@ table; see \link{databases}.}
 
 \item{type}{What to give for each row:
 \itemize{
-\item \code{"prob"}: the probability of the event.
+\item \code{"prob"}: the probability of the event, or a card for a number's prediction.
 \item \code{"points"}: the score.
 \item \code{"terms"}: each column's points, which with the base points add up to the score.
 \item \code{"reasons"}: the columns that cost it the most points, compared with the best bin that
 training rows reached. Ties go to the column that comes first, and a column that cost nothing
-is no reason, so some may be \code{NA}.
+is no reason, so some may be \code{NA}. \code{\link[=set_reasons]{set_reasons()}} sets another baseline, and your own
+codes and wording.
 }}
 
 \item{...}{Not used.}

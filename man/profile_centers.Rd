@@ -8,7 +8,7 @@
 \usage{
 profile_centers(data)
 
-profile_pairs(data, method = "pearson", min = 0.45, top = Inf)
+profile_pairs(data, method = "pearson", min = NULL, top = Inf)
 
 profile_skewness(data)
 }
@@ -20,7 +20,7 @@ profile_skewness(data)
 pairs with a two-valued column. Kendall's and gamma take columns of up to 2,000 distinct
 values.}
 
-\item{min}{The least absolute value to list.}
+\item{min}{The least absolute value to list: by default 0.45, or 0 with \code{top}.}
 
 \item{top}{The most pairs to list.}
 }

@@ -15,8 +15,8 @@ drop_dependent(..., max_dependence = 0.9, model = model_linear, seed = 1)
 \arguments{
 \item{data}{A data frame or the path of a file, whose numeric columns are used.}
 
-\item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
-values counts as classes.}
+\item{model}{A function that fits a model (see \code{\link[=model_linear]{model_linear()}}), or a parsnip specification
+such as \code{parsnip::rand_forest()}. A numeric outcome with two values counts as classes.}
 
 \item{seed}{Decides the rows, the shuffles and the model's random numbers.}
 

@@ -30,9 +30,7 @@ search_plan(
 \method{plot}{prepline_search}(x, ...)
 }
 \arguments{
-\item{formula}{Names the outcome and the predictors: \code{y ~ .}, \code{y ~ . - id}, \code{y ~ a + b}, or
-\code{~ .} without an outcome. Weight, fold and group columns never belong to the dot, nor do
-the \code{by}, \code{time} and \code{cutoff} columns of series and histories. A step can still name those.}
+\item{formula}{The outcome and predictors, as in \code{\link[=fit_recipe]{fit_recipe()}}; or a fitted scorecard.}
 
 \item{data}{A data frame, or the path of a file that \code{\link[=read_data]{read_data()}} reads.}
 
@@ -41,7 +39,8 @@ model.}
 
 \item{options}{A named list with the values to try for each option, as a vector or a list. Each
 goes to whichever of \code{plan} and \code{model} has an argument of that name. Unless the search is on a
-grid, an entry may be a function that draws \code{n} values.}
+grid, an entry may be a function that draws \code{n} values. A parsnip model's arguments are its
+main ones and those given to \code{set_engine()}; the result's \code{model} has the best filled in.}
 
 \item{method}{\code{"grid"} tries every combination, up to 10,000, and \code{"random"} \code{n} of them.
 \code{"halving"} tries all, or \code{n}, on a part of the training rows, and then again and again the
@@ -49,15 +48,16 @@ best third on three times as many, from at least 100 rows up to all.}
 
 \item{n}{The number of random candidates. By default 20 if any are drawn.}
 
-\item{model}{A function that fits a model; see \code{\link[=model_linear]{model_linear()}}. A numeric outcome with two
-values counts as classes.}
+\item{model}{A function that fits a model (see \code{\link[=model_linear]{model_linear()}}), or a parsnip specification
+such as \code{parsnip::rand_forest()}. A numeric outcome with two values counts as classes.}
 
 \item{splits}{How to split the rows: see \code{\link[=split_folds]{split_folds()}}. rsample's resamples of the same table
 are taken too. By default five random folds, or three forward ones if there is a \code{time}.}
 
-\item{metric}{One metric, as for \code{metrics} in \code{\link[=cross_validate]{cross_validate()}}.}
+\item{metric}{One metric, as for \code{metrics} in \code{\link[=cross_validate]{cross_validate()}}. Of a set, the first is used.}
 
-\item{maximize}{Whether more is better, for a metric of your own.}
+\item{maximize}{Whether more is better, for a metric of your own. yardstick's metrics say so
+themselves.}
 
 \item{weights}{A vector or a column's name. Plain whole numbers are frequencies, which act as
 repeated rows; any others are \code{\link[=sampling_weights]{sampling_weights()}}. A row of weight 0 is as good as absent.}
@@ -114,6 +114,7 @@ Other resampling:
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
 \code{\link{fit_model}()},
+\code{\link{model_additive}()},
 \code{\link{model_linear}()},
 \code{\link{split_folds}()},
 \code{\link{tidy.prepline_model}()}

@@ -7,8 +7,8 @@
 shift_event_rate(x, from = NULL, to)
 }
 \arguments{
-\item{x}{Probabilities of the event; a matrix of them with a column for each class; a scorecard,
-whose points stay as they are; or a two-class calibrator.}
+\item{x}{Probabilities of the event; a matrix of them with a column for each class; a scorecard;
+or a two-class calibrator.}
 
 \item{from}{The event rate in the training rows, or the share of each class. A scorecard or a
 calibrator knows its own.}
@@ -23,12 +23,23 @@ A model that was trained on an undersampled or oversampled table predicts for th
 rate. This multiplies its odds so that they hold at another rate, which is exact if rows were
 sampled by their class alone.
 }
+\section{A scorecard's points}{
+
+The base points move with the probabilities, so the stated scale still holds, in \code{predict()} and
+in every export. A cut-off in points must move by as much. \code{\link[=update]{update()}} and \code{\link[=edit_bins]{edit_bins()}} fit the
+model again, which undoes the shift.
+
+On a card that has a calibrator only the probabilities move; see \code{\link[=attach_calibrator]{attach_calibrator()}}.
+}
+
 \examples{
 shift_event_rate(c(0.2, 0.5, 0.9), from = 0.5, to = 0.02)
 }
 \seealso{
 Other calibration: 
 \code{\link{attach_calibrator}()},
-\code{\link{fit_calibrator}()}
+\code{\link{calibrate_to_rate}()},
+\code{\link{fit_calibrator}()},
+\code{\link{fit_grades}()}
 }
 \concept{calibration}

@@ -106,6 +106,7 @@ Other resampling:
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
 \code{\link{fit_model}()},
+\code{\link{model_additive}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
 \code{\link{tidy.prepline_model}()}

@@ -10,7 +10,8 @@ step_prepline(
   plan,
   event = NULL,
   role = "predictor",
-  id = recipes::rand_id("prepline")
+  id = recipes::rand_id("prepline"),
+  skip = FALSE
 )
 }
 \arguments{
@@ -26,6 +27,8 @@ predictors. Named, arguments for a \code{plan} that is a function.}
 \item{role}{The role of new columns.}
 
 \item{id}{A name that identifies the step.}
+
+\item{skip}{Whether to apply the plan only while the recipe is prepared, and not to \code{new_data}.}
 }
 \value{
 The recipe, with the step added. Once it is prepared, the step's \code{fit} is the prepline
@@ -38,6 +41,26 @@ tuning. The model is trained on out-of-fold codes: those are what \code{prep()} 
 other rows the full fit. Frequency weights act as repeated rows, and importance weights as
 \code{\link[=sampling_weights]{sampling_weights()}}, in every step of the plan.
 }
+\details{
+The plan's results replace the columns that it was given. Other columns are left alone, and it is
+an error if the plan would make one of the same name. Its steps can use recipes' selectors too.
+}
+\section{A transformed outcome}{
+
+A step that names the outcome, such as \code{transform_power(price)}, changes it wherever it is
+present, and new data need not have it. The workflow then predicts on the changed scale, and
+\code{\link[=restore_predictions]{restore_predictions()}} takes that back to the outcome's own units. tune's metrics stay on the
+changed scale, which differs from fit to fit. To compare such plans use \code{\link[=cross_validate]{cross_validate()}} or
+\code{\link[=search_plan]{search_plan()}}, which take the same model and metrics and judge in the outcome's units.
+}
+
+\section{A small copy}{
+
+\code{butcher::butcher()} removes the plan, with the environments that it holds, and applies
+\code{\link[=forget_training]{forget_training()}}. The copy bakes new rows as before, gives training rows the full fit too, and
+cannot be prepared again.
+}
+
 \section{Tuning}{
 
 Give \code{plan} as a function, and its arguments by name in \code{...}, where any can be \code{tune()}. Those

@@ -29,8 +29,9 @@ class.}
 }
 \value{
 \code{tidy()} returns a row for the base points and one for each \code{bin} of each \code{column}, with
-its \code{points} and the fields that \code{\link[=bin_woe]{bin_woe()}} gives. \code{summary()} returns a list of the tables
-\code{coefficients}, \code{statistics}, \code{excluded} (why each column is not on the card) and \code{edits}.
+its \code{points}, the fields that \code{\link[=bin_woe]{bin_woe()}} gives, and on a joint card \code{adjusted_woe}.
+\code{summary()} returns a list of the tables \code{coefficients}, \code{statistics}, \code{excluded} (why each
+column is not on the card) and \code{edits}; with segments, each has a \code{segment} column.
 \code{plot()} returns a ggplot.
 }
 \description{

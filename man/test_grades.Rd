@@ -14,7 +14,8 @@ test_grades(
   alternative = "greater",
   alpha = 0.05,
   group = NULL,
-  adjust = "holm"
+  adjust = "holm",
+  method = "binomial"
 )
 }
 \arguments{
@@ -45,6 +46,11 @@ or \code{"less"}, or \code{"two.sided"}, as in \code{\link[=binom.test]{binom.te
 Missing is a group like any other.}
 
 \item{adjust}{A method of \code{\link[=p.adjust]{p.adjust()}}; \code{"none"} judges each grade alone.}
+
+\item{method}{\code{"binomial"} for the exact test, or \code{"jeffreys"} for the one that banking
+supervisors ask for. Its p-value is the chance that the true rate is at most the probability,
+under the beta distribution with half a row added to each class. It rejects a little more
+readily, so with few events its false alarms may pass \code{alpha}.}
 }
 \value{
 A data frame with a row for each \code{grade} that has rows: \code{n}, \code{events}, the \code{predicted}

@@ -26,17 +26,31 @@ the name of a further table, for steps that have one. For \code{\link[=bin_woe]{
 \item{columns}{The columns to draw. Plots with a panel for each column show 12 at most.}
 }
 \value{
-\code{tidy()} returns a data frame, and \code{plot()} a ggplot of the largest effects. \code{coef()}
-returns the estimates by name, as a matrix with a row for each class if there are several.
+\code{tidy()} returns a data frame, and \code{plot()} a ggplot. \code{coef()}
+returns a linear model's estimates by name, as a matrix with a row for each class if there are
+several.
 }
 \description{
-For a fit of \code{\link[=fit_model]{fit_model()}} with a built-in model. \code{tidy()} gives a row for each coefficient: its
-\code{term}, \code{column} and \code{level}; the \code{estimate}, in the units of the prepared column and outcome;
-and the \code{effect} of one standard deviation, by which terms can be compared. A level is measured
-against its column's commonest. With several classes there is a set of rows for each \code{class}.
+For a fit of \code{\link[=fit_model]{fit_model()}} with a built-in model. With several classes each table has a set of
+rows for each \code{class}.
 }
 \details{
-With \code{step} or \code{detail}, \code{tidy()} and \code{plot()} show the recipe's steps instead, for any model.
+For \code{\link[=model_additive]{model_additive()}}, \code{tidy()} gives a row for each \code{term}, the strongest first: its \code{column},
+and for a pair the one that it is \code{with}; its \code{effect}, the standard deviation of what it adds to
+a row; its effective degrees of freedom, \code{df}; and its \code{evidence}, the logarithm of how much
+likelier the training rows are with it than without. \code{detail = "shapes"} gives each term's
+\code{effect} at each \code{x} or \code{level}, with the training rows \code{n} near it and a standard \code{error}.
+\code{plot()} draws those shapes with two standard errors each way, over bars that show where the rows
+are. The errors take the other terms as known, so they are too small where columns are closely
+correlated.
+
+For \code{\link[=model_linear]{model_linear()}}, \code{tidy()} gives a row for each coefficient: its \code{term}, \code{column} and
+\code{level}; the \code{estimate}, in the units of the prepared column and outcome; and the \code{effect} of one
+standard deviation, by which terms can be compared. A level is measured against its column's
+commonest. \code{plot()} draws the largest effects.
+
+With \code{step} or another \code{detail}, \code{tidy()} and \code{plot()} show the recipe's steps instead, for any
+model.
 }
 \examples{
 model <- fit_model(mpg ~ wt + hp, mtcars)
@@ -49,6 +63,7 @@ Other resampling:
 \code{\link{cross_validate}()},
 \code{\link{curve_learning}()},
 \code{\link{fit_model}()},
+\code{\link{model_additive}()},
 \code{\link{model_linear}()},
 \code{\link{search_plan}()},
 \code{\link{split_folds}()}

@@ -26,7 +26,8 @@ the name of a further table, for steps that have one. For \code{\link[=bin_woe]{
 \code{tidy()} returns a data frame, and \code{plot()} a ggplot.
 }
 \description{
-Printing gives a line for each step. \code{tidy()} gives a row for each step, or one step's own
+Printing gives a line for each step, or after \code{\link[=plan_default]{plan_default()}} for each that changed something.
+\code{tidy()} gives a row for each step, or one step's own
 table, which its help page describes. \code{plot()} draws that table.
 }
 \examples{

@@ -12,7 +12,8 @@ transform_power(
   offset = 0,
   floor = NULL,
   k = 0.6,
-  min_skewness = 0
+  min_skewness = 0,
+  if_better = FALSE
 )
 }
 \arguments{
@@ -35,6 +36,9 @@ training values are an error.}
 \item{k}{For \code{"log_mean"}.}
 
 \item{min_skewness}{Columns whose absolute skewness is below this are left as they are.}
+
+\item{if_better}{Whether to transform a predictor only if that clearly improves a linear or
+logistic regression of the outcome on the numeric predictors. With no outcome none is.}
 }
 \value{
 A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each \code{column}, with the \code{method}, its
@@ -50,7 +54,9 @@ numeric outcome to transform it too, and undo that with \code{\link[=restore_out
 \itemize{
 \item \code{"yeo_johnson"}, for any sign, and \code{"box_cox"}, for positive values. The power is sought from
 -5 to 5, or less far where distinct values would overflow or become equal. Past 5,000 distinct
-values it is found from about 600 quantiles, which is accurate to about three digits.
+values it is found from about 600 quantiles, which is accurate to about three digits. If an
+estimated power leaves values that agree to five digits, as it can for large prices, the result
+is also standardised, so that a model does not take it for a constant.
 \item For right skew, from the strongest: \code{"reciprocal"} and \code{"negative_reciprocal"}, \code{"log"},
 \code{"log_mean"}, which is \code{log(x / mean + k)}, and the signed \code{"fourth_root"}, \code{"cube_root"} and
 \code{"sqrt"}.

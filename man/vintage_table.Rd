@@ -27,8 +27,8 @@ curve_maturation(vintage, method = "recent", cohorts = 4, cohort = NULL)
 \arguments{
 \item{history}{A data frame, or the path of a file, with a row for each account and report date.}
 
-\item{id, date, days_past_due}{Its columns. Rows with missing days are passed over. A placeholder
-for a date, such as 9999-12-31, is an error.}
+\item{id, date, days_past_due}{Its columns. A placeholder for a date, such as 9999-12-31, is an
+error.}
 
 \item{opened}{A column with the date on which the account opened. By default, its first \code{date}.}
 

@@ -15,10 +15,15 @@ write_pmml(card, path)
 \code{card}, invisibly.
 }
 \description{
-Writes a PMML 4.4 \code{Scorecard}, which decision engines import. It gives the score, with three
-reason codes that name columns. It is stated in the raw columns, so steps that impute or merge
-are already part of it. Under \code{unseen = "error"} no rule matches an unseen value, which PMML
-makes an invalid result.
+Writes a PMML 4.4 \code{Scorecard}, which decision engines import. It gives the score and three
+reasons, with any codes and wording from \code{\link[=set_reasons]{set_reasons()}}. It is stated in the raw columns: steps
+that impute or merge are already part of it, and ratios, interactions and pairs are derived
+fields. Under \code{unseen = "error"} no rule matches an unseen value, which PMML makes an invalid
+result.
+}
+\details{
+Baselines are lowered by less than a hundred-millionth of the largest points, so that every
+evaluator breaks ties between reasons as \code{predict()} does.
 }
 \section{Files}{
 
@@ -39,6 +44,8 @@ Other ways to ship a fit:
 \code{\link{as_sql}()},
 \code{\link{databases}},
 \code{\link{forget_training}()},
+\code{\link{read_card}()},
+\code{\link{report_verdicts}()},
 \code{\link{write_card}()},
 \code{\link{write_recipe}()},
 \code{\link{write_report}()}

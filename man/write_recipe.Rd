@@ -10,7 +10,8 @@ write_recipe(x, path)
 read_recipe(path)
 }
 \arguments{
-\item{x}{A fitted recipe, scorecard or calibrator, or a \code{\link[=fit_model]{fit_model()}} with a built-in model.}
+\item{x}{A fitted recipe, scorecard, calibrator or master scale, or a \code{\link[=fit_model]{fit_model()}} with a
+built-in model.}
 
 \item{path}{The file's path, such as \code{fit.json} or \code{fit.json.gz}.}
 }
@@ -48,6 +49,8 @@ Other ways to ship a fit:
 \code{\link{as_sql}()},
 \code{\link{databases}},
 \code{\link{forget_training}()},
+\code{\link{read_card}()},
+\code{\link{report_verdicts}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_report}()}

@@ -3,7 +3,7 @@
 \name{write_report}
 \alias{write_report}
 \alias{report_sections}
-\title{A report for a reviewer, in one HTML file}
+\title{A validation pack, in one HTML or Excel file}
 \usage{
 write_report(
   x,
@@ -13,7 +13,12 @@ write_report(
   by = "month",
   model = model_linear,
   tables = NULL,
-  title = NULL
+  title = NULL,
+  subgroups = NULL,
+  thresholds = NULL,
+  training = TRUE,
+  cross_validate = TRUE,
+  grades = NULL
 )
 
 report_sections(
@@ -22,13 +27,19 @@ report_sections(
   period = NULL,
   by = "month",
   model = model_linear,
-  tables = NULL
+  tables = NULL,
+  subgroups = NULL,
+  thresholds = NULL,
+  training = TRUE,
+  cross_validate = TRUE,
+  grades = NULL
 )
 }
 \arguments{
-\item{x}{A fitted recipe, scorecard or model.}
+\item{x}{A fitted recipe, scorecard or model; or the result of \code{\link[=infer_rejects]{infer_rejects()}}, to show what
+the inference changed too.}
 
-\item{path}{The file's path, such as \code{report.html}.}
+\item{path}{The file's path, such as \code{report.html} or \code{report.xlsx}.}
 
 \item{data}{A data frame or a path, or a named list of them with the training rows first.}
 
@@ -42,26 +53,49 @@ including text such as \code{"2024-01-31"}.}
 \item{tables}{Fresh outside tables for \code{data}, as for \code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.}
 
 \item{title}{The report's title.}
+
+\item{subgroups}{Names of columns, such as a region or a channel, by whose values to judge the
+held-out rows. They need not be predictors. A number with many values is cut into quarters.
+A card's segments are always among them.}
+
+\item{thresholds}{A named list of any thresholds to change, such as \code{list(gini = 0.4)}; see
+\code{\link[=report_verdicts]{report_verdicts()}}.}
+
+\item{training}{Whether \code{data} has training rows. They are then the table that the fit learned
+from, or else the first, and any table that repeats its rows. Set \code{FALSE} if all the rows are
+new to the scorecard or model.}
+
+\item{cross_validate}{Whether to run \code{\link[=cross_validate]{cross_validate()}} on a scorecard's training table, which
+takes about five times as long as the fit did.}
+
+\item{grades}{A master scale, as for \code{scale} in \code{\link[=fit_grades]{fit_grades()}}, to test on each held-out table.}
 }
 \value{
 \code{write_report()} returns \code{path} invisibly. \code{report_sections()} returns a named list of
 sections, each a list of text, data frames and ggplots, which print as HTML in R Markdown.
 }
 \description{
-Shows the first table's profile, what each step did and why, the bins with any edits, and the
-card or model. Then, side by side for each sample or period, it shows Gini with its interval, the
-ROC curve, KS, calibration, the population stability index (PSI) of \code{\link[=monitor]{monitor()}}, and the event
-rate of each bin.
+Opens with a page of verdicts in plain words, each with its figure, its threshold and its sample;
+\code{\link[=report_verdicts]{report_verdicts()}} describes the checks. Every figure says whether it comes from training,
+cross-validated or held-out rows.
 }
 \details{
+The evidence follows. It shows the first table's profile, what each step did and why, the bins
+with any edits, and the card or model. Then, side by side for each sample or period, it shows
+Gini with its interval, the ROC curve, KS, calibration, the population stability index (PSI) of
+\code{\link[=monitor]{monitor()}}, and the event rate of each bin.
+
 A recipe gives no score, so \code{model} is fitted to the first table and judged in its place.
 Stability is measured against that table for a recipe or model, and against the training rows for
 a scorecard. Rows without an outcome count only towards stability, and missing or unseen values
 follow the fit's own rules.
 
-The file needs no network and runs no script, and names and levels stay text. It shows each text
-column's commonest value, and levels with their counts. Long tables scroll, and stop at 1,000
-rows.
+An Excel file has a sheet for each section, with the same text, tables and pictures. It needs the
+openxlsx package. Names and levels are written as text, never as formulas.
+
+The HTML file needs no network and runs no script, and names and levels stay text. It shows each
+text column's commonest value, and levels with their counts. Long tables scroll, and stop at
+1,000 rows.
 
 To edit the report, start from the R Markdown template:
 \code{rmarkdown::draft("report.Rmd", "report", package = "prepline")}. It prints the sections that
@@ -88,6 +122,8 @@ Other ways to ship a fit:
 \code{\link{as_sql}()},
 \code{\link{databases}},
 \code{\link{forget_training}()},
+\code{\link{read_card}()},
+\code{\link{report_verdicts}()},
 \code{\link{write_card}()},
 \code{\link{write_pmml}()},
 \code{\link{write_recipe}()}

@@ -6,6 +6,7 @@ test_that("the classic card is chosen by its method, its options or a binning st
   expect_true(is_classic(method = "woe") && is_classic(bin_woe()) && is_classic(bin_numeric()))
   expect_true(is_classic(penalty = 3) && is_classic(signs = TRUE) && is_classic(stepwise = FALSE))
   expect_refusal(is_classic(method = "joint", penalty = 1), "argument", "penalty")
+  expect_refusal(is_classic(bin_woe(min_events = 50), method = "joint"), "argument", "min_events")
   expect_refusal(is_classic(bin_woe(age), method = "joint"), "argument", "no columns")
 })
 

@@ -100,3 +100,10 @@ test_that("a database finds the same codes", {
   DBI::dbWriteTable(con, "loans", data)
   expect_equal(step_table(dplyr::tbl(con, "loans"), bin_woe()), step_table(data, bin_woe()))
 })
+
+test_that("a level's target code is no special value, however far it lies", {
+  withr::local_seed(1)
+  data <- data.frame(shop = sample(letters, 20000, TRUE), fold = 1:2)
+  data$y <- rbinom(20000, 1, ifelse(data$shop == "a", 0.8, 0.1))
+  expect_no_message(fit_scorecard(y ~ shop, data, encode_target(folds = "fold")))
+})
