@@ -29,11 +29,16 @@ run_columns <- function(table, wanted) {
 }
 
 # Columns by name, whether operations give them or the table has them.
-columns_of <- function(table, wanted) {
+columns_of <- function(table, wanted) run_named(table, wanted)$columns
+
+# Those `columns`, with the counts of run_ops().
+run_named <- function(table, wanted) {
   made <- intersect(wanted, op_outputs(table$ops))
+  result <- run_columns(table, made)
   columns <- table$columns
-  columns[made] <- run_columns(table, made)$columns
-  columns[wanted]
+  columns[made] <- result$columns
+  result$columns <- columns[wanted]
+  result
 }
 
 # One column that the operations give from some plain columns.
@@ -53,6 +58,17 @@ result_keys <- function(ops, steps) {
   vapply(ops, function(op) paste0("\x1f", op[["step"]] %||% newest, " ", op$output), "")
 }
 
+# A parser that feeds only whole-column operations is not run again, so the table keeps its count of
+# the rows that were `unparsed`. `unseen` has the counts of the table's first operations.
+with_unparsed <- function(table, unseen) {
+  at <- which(unseen > 0)
+  at <- at[pluck_strings_cpp(table$ops[at], "type") == "text"]
+  if (length(at) > 0) {
+    table$unparsed <- replace(table[["unparsed"]] %||% double(length(table$ops)), at, unseen[at])
+  }
+  table
+}
+
 # The table with the whole-column operations that `wanted` needs, or all, replaced by their results.
 # Those already in the context's `cache` are not computed again. Neighbouring operations of one type
 # and step are computed together, since they share the sorting of the rows.
@@ -70,9 +86,10 @@ with_whole_columns <- function(table, steps = NULL, context = list(), wanted = N
     is_new <- !keys %in% names(cache)
     if (any(is_new)) {
       before <- replace(table, "ops", list(table$ops[seq_len(at[[1]] - 1)]))
-      columns <- columns_of(before, unique(unlist(lapply(ops[is_new], `[[`, "input"))))
+      read <- run_named(before, unique(unlist(lapply(ops[is_new], `[[`, "input"))))
+      table <- with_unparsed(table, read$unseen)
       step <- if (!is.null(ops[[1]][["step"]])) steps[[ops[[1]]$step]]
-      results <- op_types[[ops[[1]]$type]]$compute(ops[is_new], columns, step, context)
+      results <- op_types[[ops[[1]]$type]]$compute(ops[is_new], read$columns, step, context)
       list2env(rlang::set_names(results, keys[is_new]), cache)
     }
     table$columns[keys] <- mget(keys, cache)

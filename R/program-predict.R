@@ -104,6 +104,7 @@ join_vectors <- function(x, y, parser) {
 
 # Stops for a value that a strict operation had not seen, and otherwise counts such values.
 report_surprises <- function(table, counts) {
+  if (!is.null(table[["unparsed"]])) counts$unseen <- pmax(counts$unseen, table$unparsed)
   if (sum(counts$unseen, counts$missing) == 0) {
     return(invisible())
   }

@@ -44,3 +44,11 @@ test_that("a part needs its cycle, and in a small table a link with the outcome"
   expect_identical(date_outputs(~day, months), c("day_age", "day_month_name"))
   expect_identical(date_outputs(y ~ day, transform(data, day = day + NA)), "day_age")
 })
+
+test_that("new dates that do not parse are counted, though only their parts are given", {
+  days <- data.frame(day = format(as.Date("2023-01-01") + 1:100, "%d/%m/%Y"))
+  rec <- fit_recipe(~day, days, clean_types(), encode_dates())
+  later <- data.frame(day = c("01/02/2024", "02/13/2024", "soon", NA))
+  expect_message(predict(rec, later), "2 rows that did not parse")
+  expect_silent(predict(rec, days))
+})
