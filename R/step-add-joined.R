@@ -37,7 +37,7 @@ add_joined <- function(table, ..., by = NULL, time = NULL, cutoff = NULL, max_ag
   by <- resolve_column(by, names(table))
   check_number(max_age, min = 0, infinite = TRUE)
   keys <- c(by, column_names(time, names(table)))
-  columns <- names(tidyselect::eval_select(rlang::expr(c(...)), table, allow_rename = FALSE))
+  columns <- joined_columns(rlang::enquos(...), table)
   columns <- setdiff(if (...length() > 0) columns else names(table), keys)
   check_names(columns, "...")
   kinds <- plain_kinds(column_kinds(as_columns(table)))
@@ -49,6 +49,15 @@ add_joined <- function(table, ..., by = NULL, time = NULL, cutoff = NULL, max_ag
   options <- outside_options(table, by, time, cutoff, features)
   check_unique_keys(options$table, keys)
   new_step("add_joined", list(), c(options, list(window = max_age, or_at = TRUE)))
+}
+
+joined_columns <- function(selection, table) {
+  calls <- recipes_calls(selection)
+  if (length(calls) > 0) {
+    check_roles(calls, NULL, "add_joined")
+    return(select_by_role(selection, table, list()))
+  }
+  names(tidyselect::eval_select(rlang::expr(c(!!!selection)), table, allow_rename = FALSE))
 }
 
 define_step("add_joined",

@@ -37,3 +37,12 @@ test_that("an ordered factor stays ordered, and a length of time is in days", {
     expect_identical(result$wait[-1], c(1.5, 1, 0.5))
   }
 })
+
+test_that("recipes' selectors choose among the table's columns", {
+  skip_if_not_installed("recipes", "1.0.4")
+  rows <- data.frame(key = 1:2)
+  table <- data.frame(key = 2:1, size = 3:4, rate = 5:6, town = c("Omsk", "Tula"))
+  rec <- fit_recipe(~key, rows, add_joined(table, rate, recipes::all_nominal(), by = key))
+  expect_named(predict(rec, rows), c("key", "rate", "town"))
+  expect_refusal(add_joined(table, recipes::all_outcomes(), by = key), "selection", "role")
+})
