@@ -40,7 +40,8 @@ program_table <- function(program, data, kinds, also = NULL, levels_of = program
   is_blank <- function(column) !any(c("FALSE", "TRUE") %in% levels_of(column))
   read_as <- replace(kinds, Filter(is_blank, names(which(kinds == "logical"))), "text")
   spellings <- kind_spellings(stated_kinds(read_as, data, program, levels_of), remembered)
-  conform_table(read_file(data, spellings = spellings)$data, kinds[is_category(kinds)], levels_of)
+  file <- read_file(data, spellings = spellings, wanted = c(names(kinds), also))
+  conform_table(file$data, kinds[is_category(kinds)], levels_of)
 }
 
 # A file with types of its own, such as Excel's, may hold a number where training had the code "007"

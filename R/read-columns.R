@@ -1,7 +1,8 @@
 # Gives the typed `columns`, and by name the `spellings` of those that were text and had a value;
 # see parse_by_spelling(). Given `spellings` are obeyed, and only what they leave out is judged.
 # `mark` is what the file itself suggests, or NA if even a point is in doubt. Text is trimmed here.
-parse_columns <- function(columns, decimal, dates, mark, spellings = list()) {
+# Messages are about the `wanted` columns, or all.
+parse_columns <- function(columns, decimal, dates, mark, spellings = list(), wanted = NULL) {
   given <- lapply(rlang::names2(columns), function(name) spellings[[name]])
   columns[] <- Map(as_text_unless_typed, columns, given)
   texts <- which(vapply(columns, is.character, TRUE))
@@ -21,9 +22,10 @@ parse_columns <- function(columns, decimal, dates, mark, spellings = list()) {
     }
     found[k] <- list(spelling)
   }
-  announce_verdicts(verdicts)
+  is_wanted <- names(found) %in% (wanted %||% names(found))
+  announce_verdicts(verdicts[is_wanted])
   is_news <- vapply(given[texts], function(spelling) is.null(spelling[["unit"]]), TRUE)
-  units <- lapply(found[is_news], function(spelling) setdiff(spelling[["unit"]], ""))
+  units <- lapply(found[is_news & is_wanted], function(spelling) setdiff(spelling[["unit"]], ""))
   report_by_column("unit", units, "Left out the unit of {n} column{?s}.")
   list(columns = columns, spellings = found[lengths(found) > 0])
 }
@@ -64,7 +66,9 @@ is_plainly_text <- function(x) {
     tally_text(some)$type == "text" && tally_text(unique(some))$type == "text"
 }
 
-spelling_fields <- c("type", "mark", "unit", "order", "first_year", "has_time", "zone")
+spelling_fields <- c(
+  "type", "mark", "unit", "is_grouped", "order", "first_year", "has_time", "zone"
+)
 
 # NULL for a column with no values, which says nothing about its type.
 settled_spelling <- function(x, verdict, given, column) {
@@ -95,7 +99,7 @@ settled_spelling <- function(x, verdict, given, column) {
 #   "text"     nothing; it is only trimmed
 #   "logical"  nothing; it is true or false in any case, T or F, or 0 or 1
 #   "number"   the decimal `mark` and the `unit` of parse_numbers(). There is no mark if nothing has
-#              shown it, and then each value must
+#              shown it, and then each value must. It `is_grouped` if 1,234 meant thousands
 #   "date"     `has_time`, and then the `zone`; the `order`, unless no value has needed one; and if
 #              years have two digits, the `first_year` that they can mean
 parse_by_spelling <- function(x, spelling, column = "x") {

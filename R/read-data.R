@@ -85,15 +85,16 @@ read_data <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, sk
 }
 
 # The file's `data`, and the `spellings` of its columns; see parse_columns(). Columns that are named
-# in `spellings` are read as those say. The dots are read_data()'s options.
-read_file <- function(path, ..., spellings = list()) {
-  options <- read_options(path, ..., spellings = spellings)
+# in `spellings` are read as those say, and messages are about the `wanted` ones, or all. The dots
+# are read_data()'s options.
+read_file <- function(path, ..., spellings = list(), wanted = NULL) {
+  options <- read_options(path, ..., spellings = spellings, wanted = wanted)
   read_unpacked(local_unpacked(path), options)
 }
 
 read_options <- function(path, encoding = "UTF-8", decimal = NULL, dates = NULL, skip = NULL,
                          na = "NA", sheet = NULL, types = NULL, sep = NULL, header = NULL,
-                         range = NULL, spellings = list()) {
+                         range = NULL, spellings = list(), wanted = NULL) {
   check_file(path)
   check_string(encoding)
   check_parsing(decimal, dates)

@@ -20,7 +20,7 @@ type_spellings <- function(types) {
 }
 
 parse_cells <- function(columns, options, mark = NULL) {
-  parse_columns(columns, options$decimal, options$dates, mark, options$spellings)
+  parse_columns(columns, options$decimal, options$dates, mark, options$spellings, options$wanted)
 }
 
 # The names of the columns, of some `kinds`, whose spelling asks for another type.

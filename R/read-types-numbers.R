@@ -49,9 +49,14 @@ number_verdict <- function(found, least, stated, hint) {
   }
   without_nulls(list(
     type = "number", mark = if (!is.na(mark)) mark, unit = found$given[["unit"]] %||% found$unit,
-    share = share,
+    is_grouped = if (groups_by_commas(found, mark)) TRUE, share = share,
     remarks = c(if (mark %in% "either") "it has both decimal commas and decimal points", doubt)
   ))
+}
+
+# Whether 1,234 was read as thousands, which a later file may not show by itself.
+groups_by_commas <- function(found, mark) {
+  mark %in% "." && (found$marks$weight[["open_comma"]] > 0 || isTRUE(found$given$is_grouped))
 }
 
 mixed_units <- function(found) {

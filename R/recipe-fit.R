@@ -111,6 +111,7 @@ start_fit <- function(formula, data, steps, weights, event, reserved = NULL, des
     terms$predictors, inputs, intersect(keys, roles$times)
   )
   source$design$spellings <- telling_spellings(data, source$table$kinds)
+  source$design$orders <- source$state$levels[names(which(source$table$kinds == "ordered"))]
   source$design$spelled <- spelled_columns(formula, steps, columns)
   source$state[c("kinds", "keys")] <- list(source$table$kinds[inputs], keys)
   list(source = source, steps = steps)

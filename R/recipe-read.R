@@ -25,8 +25,31 @@ refit_data <- function(recipe, data, frame = parent.frame()) {
   }
   found <- as.list(attr(data, "spellings"))
   data <- with_parsed_text(data, remembered)
-  data <- conform_table(data, kinds, recipe_levels(recipe))
+  data <- with_orders(conform_table(data, kinds, recipe_levels(recipe)), recipe[["orders"]])
   structure(data, spellings = c(remembered, found[!names(found) %in% names(remembered)]))
+}
+
+# Text has no order of its own, and a refit would sort it by the alphabet.
+with_orders <- function(data, orders) {
+  at <- which(names(data) %in% names(orders))
+  at <- at[column_kinds_cpp(as_columns(data, at)) == "text"]
+  if (length(at) == 0) {
+    return(data)
+  }
+  columns <- given_columns(data)
+  columns[at] <- Map(as_ordered, columns[at], orders[names(data)[at]], names(data)[at])
+  rebuild_table(columns, data)
+}
+
+as_ordered <- function(x, levels, column) {
+  new <- setdiff(x, c(levels, NA))
+  if (length(new) > 0) {
+    stop_prepline("unseen", column = column, c(
+      "Column {.var {column}} was an ordered factor, and its order has no place for {.val {new}}.",
+      i = "Give a data frame in which it is an ordered factor with all its levels."
+    ))
+  }
+  factor(x, levels, ordered = TRUE)
 }
 
 recipe_kinds <- function(recipe, has_unread) {

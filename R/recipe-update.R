@@ -3,7 +3,8 @@
 #' `update()` fits the same steps on the same columns of other `data`. A step that was given no
 #' columns again takes all that it suits. A column of weights is used again; a vector is not kept,
 #' so give `weights` anew, or `NULL` for none. Columns keep their types and spellings, as in
-#' [predict.prepline_recipe()].
+#' [predict.prepline_recipe()]. Text for an ordered factor gets its order back, except in a database
+#' or a file too large to load, and a level that has no place in that order is an error.
 #' @param object A fitted recipe.
 #' @param tables Fresh tables for [add_aggregates()] or [add_joined()], as in
 #'   [predict.prepline_recipe()].

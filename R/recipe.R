@@ -5,6 +5,7 @@
 #   weights              the column of weights, or whether there were any
 #   design               any `group` and `time` columns, and `is_sampling` for such weights
 #   unread_text          the predictors and keys that were text, and that the program does not read
+#   orders               the levels of each predictor that was an ordered factor
 #   n_rows
 #   steps                see fit_step()
 
@@ -30,6 +31,7 @@ finish_recipe <- function(source) {
   )
   unread <- setdiff(design$inputs, names(inputs))
   unread <- unread[source$table$kinds[unread] %in% code_kinds]
+  orders <- without_nulls(design$orders[intersect(names(design$orders), design$predictors)])
   new_fit("recipe", list(
     program = program, predictors = design$predictors, outputs = outputs, outcome = design$outcome,
     outcome_ops = state$outcome_ops, weights = design$weights$column %||% design$weights$is_given,
@@ -38,6 +40,7 @@ finish_recipe <- function(source) {
       is_sampling = if (isTRUE(design$weights$is_sampling)) TRUE
     )),
     n_rows = as.double(source$table$n_rows), unread_text = if (length(unread) > 0) unread,
+    orders = if (length(orders) > 0) orders,
     steps = lapply(state$steps, function(step) step[!names(step) %in% c("folds", "data")])
   ))
 }
@@ -50,6 +53,7 @@ validate_fit.prepline_recipe <- function(x) { # nolint: object_name_linter.
   require_fields(
     x, "the recipe",
     predictors = is_name_set, n_rows = is_finite_number, unread_text = optional(is_name_set),
+    orders = optional(function(x) is_name_set(names(x)) && all(vapply(x, is.character, TRUE))),
     outputs = function(x) identical(x, unname(program$outputs)),
     steps = function(x) rlang::is_bare_list(x) && length(x) == length(program$steps),
     weights = function(x) rlang::is_bool(x) || is_name(x)

@@ -7,7 +7,7 @@ stored_fields <- list(
   program = c("inputs", "outcome_input", "outputs", "ops", "steps", "fingerprint", "spellings"),
   recipe = c(
     "predictors", "outputs", "outcome", "outcome_ops", "weights", "design", "n_rows", "steps",
-    "unread_text"
+    "unread_text", "orders"
   ),
   scorecard = c(
     "table", "bin_rows", "coefficients", "scores", "statistics", "excluded", "options", "refit",

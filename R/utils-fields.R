@@ -62,7 +62,8 @@ are_spellings <- function(x) {
   for (spelling in if (is.list(x)) x) {
     require_fields(
       spelling, "a spelling",
-      type = one_of("number", "date"), mark = optional(one_of(".", ",")),
+      type = one_of("number", "date"), mark = optional(one_of(".", ",", "either")),
+      is_grouped = optional(isTRUE),
       order = optional(one_of("dmy", "mdy", "ymd")), unit = optional(is_name),
       first_year = optional(is_count(0)), has_time = optional(rlang::is_bool),
       zone = optional(is_name)

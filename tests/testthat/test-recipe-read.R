@@ -87,3 +87,36 @@ test_that("a refit reads as text the codes that the first fit dropped", {
   )
   expect_identical(tidy(update(rec, files$later_path), 1)$level, c("12", "34"))
 })
+
+test_that("commas between thousands are remembered, through a refit and a saved copy", {
+  rec <- fit_recipe(~., local_lines("n\tx", "1,234\t1", "2,345,678\t2"))
+  json <- withr::local_tempfile(fileext = ".json")
+  write_recipe(update(rec, local_lines("n\tx", "5\t1", "6\t2")), json)
+  later <- local_lines("n\tx", "1,500\t1", "20\t2")
+  expect_equal(predict(rec, later)$n, c(1500, 20))
+  expect_equal(predict(read_recipe(json), later)$n, c(1500, 20))
+})
+
+test_that("a fit on a column with both decimal marks can be saved", {
+  path <- local_lines("a;x", "1,5;1", "2.5;2")
+  json <- withr::local_tempfile(fileext = ".json")
+  write_recipe(suppressMessages(fit_recipe(~., path)), json)
+  expect_equal(suppressMessages(predict(read_recipe(json), path))$a, c(1.5, 2.5))
+})
+
+test_that("a file's columns that a fit does not read get no message", {
+  rec <- fit_recipe(~x, data.frame(x = 1:2))
+  path <- local_lines("x,day,rate", "1,01/02/2020,5%", "2,03/02/2020,6%")
+  expect_silent(predict(rec, path))
+  expect_message(predict(rec, path, keep = "day"), "stays text")
+})
+
+test_that("a refit on text keeps the order of an ordered factor", {
+  sizes <- c("small", "medium", "large")
+  json <- withr::local_tempfile(fileext = ".json")
+  write_recipe(fit_recipe(~size, data.frame(size = ordered(sizes, sizes)), encode_ordinal()), json)
+  path <- local_lines("size,x", "large,1", "small,2", "medium,3")
+  refit <- update(update(read_recipe(json), path), data.frame(size = sizes))
+  expect_equal(predict(refit, path)$size, c(3, 1, 2))
+  expect_refusal(update(refit, data.frame(size = c("small", "huge"))), "unseen", "huge")
+})
