@@ -4,8 +4,8 @@
 #'   prediction. With none, it drops those that no model can take: dates, lists and matrices.
 #' * `drop_missing()` drops columns that are nearly all missing.
 #' * `drop_identifiers()` drops categories in which nearly every row has its own level, and numbers
-#'   that count the rows one by one. Other numbers stay, however distinct. It needs 20 rows to
-#'   judge.
+#'   that count the rows one by one. Other numbers stay, however distinct, and so does what
+#'   [encode_dates()] made. It needs 20 rows to judge.
 #' * `drop_duplicates()` drops each column that equals an earlier one in every row, where missing
 #'   equals missing.
 #'
@@ -74,6 +74,9 @@ define_step("drop_identifiers",
     unsure <- which(kinds == "number" & distinct == observed)
     ends[, unsure] <- vapply(finite_prebins(source, columns[unsure]), prebin_range, double(2))
     is_id <- is_identifier(kinds, distinct, observed, ends[1, ], ends[2, ])
+    # The ages of a daily series count the rows too, but they carry its trend.
+    dated <- Filter(function(step) step$type == "encode_dates", source$state$steps)
+    is_id[columns %in% unlist(lapply(dated, function(step) step$table$output))] <- FALSE
     filter_result(columns, ifelse(is_id, "an identifier", NA), distinct = distinct)
   },
   plot = function(table, outcome) plot_filter(table, table$distinct, "Distinct values")

@@ -52,3 +52,12 @@ test_that("new dates that do not parse are counted, though only their parts are 
   expect_message(predict(rec, later), "2 rows that did not parse")
   expect_silent(predict(rec, days))
 })
+
+test_that("the default plan keeps the trend of a series with one row a day", {
+  withr::local_seed(1)
+  series <- data.frame(day = as.Date("2023-01-01") + 1:100, row = sample(100))
+  series$y <- 1:100 / 10 + stats::rnorm(100)
+  fit <- fit_model(y ~ ., series, plan_default())
+  expect_lt(stats::sd(predict(fit, series) - series$y), 1.1)
+  expect_false("row" %in% fit$recipe$outputs)
+})
