@@ -10,10 +10,11 @@ tidy.prepline_comparison <- function(x, detail = "test", ...) {
 }
 
 overlap_notes <- c(
-  training = "its training rows, which flatter it",
-  reference = "its reference rows, which flatter it if it was developed on them",
-  `could hold training` = "enough to hold its training rows, which would flatter it",
-  other = "not its training table", unknown = "not known to be new to it"
+  training = "These are the %s card's training rows, which flatter it.",
+  reference = "These are the %s card's reference rows, which flatter it if it was built on them.",
+  `could hold training` = "The %s card's training rows may be among these, and would flatter it.",
+  other = "This is not the %s card's training table.",
+  unknown = "It is not known whether the %s card was built on these rows."
 )
 
 comparison_verdict <- function(x) {
@@ -24,14 +25,13 @@ comparison_verdict <- function(x) {
     paste("The", if (gap$estimate > 0) "new" else "old", "card ranks better")
   }
   sprintf(
-    "%s: AUC %+.3f (95%% interval %+.3f to %+.3f, p %s)", words, gap$estimate, gap$conf_low,
-    gap$conf_high, if (isTRUE(gap$p_value < 0.001)) "< 0.001" else sprintf("= %.2g", gap$p_value)
+    "%s.\nNew AUC less old: %+.3f (95%% interval %+.3f to %+.3f, p %s)",
+    words, gap$estimate, gap$conf_low, gap$conf_high,
+    if (isTRUE(gap$p_value < 0.001)) "< 0.001" else sprintf("= %.2g", gap$p_value)
   )
 }
 
-comparison_rows <- function(x) {
-  sprintf("For the %s card these are %s.", x$cards$card, overlap_notes[x$cards$rows])
-}
+comparison_rows <- function(x) sprintf(overlap_notes[x$cards$rows], x$cards$card)
 
 #' @export
 print.prepline_comparison <- function(x, ...) {

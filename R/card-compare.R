@@ -186,14 +186,14 @@ training_overlap <- function(card, data, known, tables) {
   rows <- as.integer(unlist(as_columns(rows)))
   n <- sum_by_group(cbind(rep_len(known, length(rows))), rows, nrow(card$table))
   excess <- (c(sum(known), n[-1]) - card$table$n) / card$table$n[[1]]
-  # Under other weights than the fit's, the counts say nothing.
-  is_weighted <- !isFALSE(card$recipe$weights) || any(!known %in% 0:1)
+  # The counts say nothing under other weights than the fit's, nor of the rows before a refit.
+  is_uncounted <- !isFALSE(card$recipe$weights) || any(!known %in% 0:1) || !is.null(card[["refit"]])
   size <- nrow(data) - card$recipe$n_rows
   if (size == 0 && max(abs(excess)) < 1e-9) {
     if (is_read_card(card)) "reference" else "training"
   } else if (is_read_card(card)) {
     "unknown"
-  } else if (min(excess) > -1e-9 || (size >= 0 && is_weighted)) {
+  } else if (min(excess) > -1e-9 || (size >= 0 && is_uncounted)) {
     "could hold training"
   } else {
     "other"

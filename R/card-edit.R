@@ -82,7 +82,7 @@ edit_bins <- function(x, data, column, cuts = NULL, move = NULL, merge = NULL, s
   weights <- if (!missing(weights)) rlang::enquo(weights)
   edit_one <- function(x, data, weights) edited_fit(x, data, weights, column, edit, reason)
   if (is_segmented(x)) {
-    return(edit_segment(without_calibrator(x), data, weights, segment, edit_one))
+    return(edit_segment(x, data, weights, segment, edit_one, keeps_scores = fix))
   }
   if (!is.null(segment)) stop_argument("segment", "NULL for a fit with no segments", segment)
   edit_one(x, data, weights)

@@ -59,7 +59,11 @@ print.prepline_scorecard_summary <- function(x, ...) {
 
 summary_tables <- function(x) {
   note <- if (x$penalty > 0) sprintf(" (penalised, ridge %s; errors are approximate)", x$penalty)
-  if (x$is_joint) note <- " (the points are fitted jointly, so each is 1; errors are approximate)"
+  slopes <- x$coefficients$estimate[x$coefficients$term != "(Intercept)"]
+  if (x$is_joint) {
+    fitted <- if (all(slopes == 1)) "so each is 1" else "and these scale them"
+    note <- sprintf(" (the points are fitted jointly, %s; errors are approximate)", fitted)
+  }
   titles <- c(paste0("Coefficients", note), "Fit", "Excluded", "Edits")
   rlang::set_names(x[c("coefficients", "statistics", "excluded", "edits")], titles)
 }
@@ -93,6 +97,7 @@ plot.prepline_scorecard <- function(x, type = "bins", ..., columns = NULL) {
   check_no_dots(...)
   x <- current_fit(x)
   check_choice(type, c("bins", "iv", "scores"))
+  check_has_record(x, "A plot")
   if (type == "scores") {
     check_two_classes(x, "The plot of scores by class")
     return(plot_scores(x$scores, x$recipe$outcome))
@@ -219,16 +224,17 @@ card_totals <- function(card) {
   if (is_joint(card$options) && !is_numeric_card(card)) {
     leaks <- union(leaks, overview$column[overview$iv > 0.5])
   }
+  n_excluded <- sum(!unique(card$excluded$column) %in% card$recipe$outputs)
+  rows <- if (is_read_card(card)) "reference" else "training"
   c(
     if (!is.null(card[["calibrator"]])) "The scale gives the odds before that calibration",
-    sprintf(
-      "Columns: %d on the card, %d excluded; training %s",
-      length(card$bin_rows), sum(!unique(card$excluded$column) %in% card$recipe$outputs),
-      format_fit(card$statistics)
+    paste0(
+      sprintf("Columns: %d on the card, %d excluded", length(card$bin_rows), n_excluded),
+      if (has_record(card)) paste(";", rows, format_fit(card$statistics))
     ),
-    if (nrow(overview) == 0 && is_joint(
-      card$options
-    )) "No column predicts the outcome, so every row gets the same score",
+    if (nrow(overview) == 0 && is_joint(card$options)) {
+      "No column predicts the outcome, so every row gets the same score"
+    },
     if (length(leaks) > 0) paste("Very strong, so check for a leak:", list_some(leaks))
   )
 }

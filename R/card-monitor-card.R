@@ -51,15 +51,6 @@ card_column_look <- function(column, output, card, table) {
 
 # The numbers that reach a column's bins from outside its training range, and are no known code.
 beyond_range <- function(card, column, table, output) {
-  if (is_segmented(card)) {
-    # Only the card of all the rows knows the whole range.
-    card <- rev(card$segments$cards)[[1]]
-    rows <- row_program(card, card$recipe$program)
-    table <- with_whole_columns(
-      bound_table(table$columns[names(rows$inputs)], table$n_rows, rows$ops)
-    )
-    output <- rows$outputs[column]
-  }
   ranges <- card[["ranges"]]
   at <- match(column, ranges$column)
   if (is.na(at)) {

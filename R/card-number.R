@@ -39,9 +39,8 @@ with_card_family <- function(options, source) {
     ))
   }
   range <- prebin_range(prebins)
-  options$family <- options[["family"]] %||% if (all(
-    range >= 0 & range <= 1
-  )) "share" else "gaussian"
+  is_share <- all(range >= 0 & range <= 1)
+  options$family <- options[["family"]] %||% if (is_share) "share" else "gaussian"
   number_family(range, options$family)
   options
 }

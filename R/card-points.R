@@ -21,7 +21,12 @@ with_bins <- function(card, binned) {
     card$table$adjusted_woe <- or_else(card$table$adjusted_woe, card$table$woe)
   }
   card$bin_rows <- unname(Map(function(part, first) part$bin_rows + first, parts, firsts))
-  ranges <- without_nulls(lapply(binned, `[[`, "range"))
+  with_ranges(card, lapply(binned, `[[`, "range"))
+}
+
+# `ranges` has each column's two ends, or NULL.
+with_ranges <- function(card, ranges) {
+  ranges <- without_nulls(ranges)
   card$ranges <- new_table(
     column = as.character(names(ranges)), lower = pluck_all(ranges, 1, 0),
     upper = pluck_all(ranges, 2, 0)

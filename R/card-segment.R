@@ -72,7 +72,8 @@ update_segments <- function(card, data, weights, refit, refit_one) {
 }
 
 # `edit_one` edits an ordinary card, given its rows and their weights.
-edit_segment <- function(card, data, weights, segment, edit_one) {
+edit_segment <- function(card, data, weights, segment, edit_one, keeps_scores) {
+  if (!keeps_scores) card <- without_calibrator(card)
   segments <- card$segments
   labels <- segment_labels(segments$keys)
   at <- if (is.atomic(segment) && length(segment) == 1) {
@@ -89,7 +90,13 @@ edit_segment <- function(card, data, weights, segment, edit_one) {
   segments$cards <- map_segments(rows, segments$keys, function(i, data, weights) {
     if (i == at) edit_one(segments$cards[[i]], data, weights) else segments$cards[[i]]
   })
-  compile_segments(segments, rows$source)
+  edited <- compile_segments(segments, rows$source)
+  if (!keeps_scores) {
+    return(edited)
+  }
+  # Only the record changes, so any shift or calibrator stays.
+  card$recipe$steps <- edited$recipe$steps
+  replace(card, "segments", list(segments))
 }
 
 segment_source <- function(card, data, weights) {

@@ -14,9 +14,8 @@ as_card_sheet <- function(x) {
   if (!is.data.frame(x)) stop_argument("x", "a card's file, table or list of tables", x)
   is_peer <- "variable" %in% names(x) && !"condition" %in% names(x)
   sheet <- if (is_peer) peer_sheet(x) else own_sheet(x)
-  for (
-    column in sheet$column[!is.finite(sheet$points)]
-  ) stop_sheet(column, "has a row without points")
+  lacking <- sheet$column[!is.finite(sheet$points)]
+  if (length(lacking) > 0) stop_sheet(lacking[[1]], "has a row without points")
   if (sum(sheet$condition == "base") > 1) stop_sheet("(base)", "has more than one row")
   sheet
 }
@@ -87,17 +86,15 @@ check_sheet_column <- function(cases) {
   allowed <- if (any(has("true"))) {
     is_computed & ifelse(is.na(cases$formula), has("other"), has("true"))
   } else if (is_computed) {
-    has(
-      "missing", "special", "range"
-    ) & !is.na(cases$formula) & cases$formula %in% cases$formula[[1]]
+    has("missing", "special", "range") & !is.na(cases$formula) &
+      cases$formula %in% cases$formula[[1]]
   } else {
     has("missing", "special", "range", "level", "other") & is.na(cases$formula)
   }
   ranges <- take_rows(cases, has("range"))
   ranges <- take_rows(ranges, order(ranges$lower))
-  is_covered <- identical(
-    c(-Inf, ranges$upper), c(ranges$lower, Inf)
-  ) && all(ranges$lower < ranges$upper)
+  is_covered <- identical(c(-Inf, ranges$upper), c(ranges$lower, Inf)) &&
+    all(ranges$lower < ranges$upper)
   keys <- new_table(
     condition = cases$condition, lower = ifelse(has("special"), cases$lower, NA),
     level = ifelse(has("level"), cases$level, NA)

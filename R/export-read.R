@@ -4,9 +4,9 @@
 #' scored, exported, monitored and compared with a challenger by [compare_cards()].
 #'
 #' Points alone do not tell everything, and what is not known is an error. Probabilities need the
-#' card's scale, and then come from its rounded points. [monitor()], the average applicant and the
-#' card's own gains need reference `data`. A card that was read cannot be refitted, edited or
-#' cross-validated; to change it, edit its file and read that.
+#' card's scale, and then come from its rounded points. [monitor()], [gains_table()], the average
+#' applicant and a report's verdicts need reference `data`. A card that was read cannot be refitted,
+#' edited or cross-validated; to change it, edit its file and read that.
 #'
 #' @section Cards from the scorecard package:
 #' Scores are those of `scorecard_ply()`. An interval `[a, b)` keeps its label, and is stored as
@@ -167,9 +167,7 @@ with_unmet_values <- function(op, row, is_strict) {
 unfitted_card <- function(parts, base, kinds, options) {
   scale <- points_scale(options, 1)
   columns <- as.character(names(parts))
-  tables <- Map(function(part, column) c(
-    part$table, list(column = rep(column, nrow(part$table)))
-  ), parts, columns)
+  tables <- Map(function(part, column) replace(part$table, "column", column), parts, columns)
   first <- new_table(
     column = "(base)", bin = "", points = base, lower = NA_real_, upper = NA_real_,
     flag = NA_character_
@@ -183,7 +181,7 @@ unfitted_card <- function(parts, base, kinds, options) {
   binnings <- Map(
     function(part, rows) replace(part$op, "values", list(table$adjusted_woe[rows])), parts, bin_rows
   )
-  ops <- unname(c(without_nulls(lapply(parts, `[[`, "formula")), binnings))
+  ops <- unname(c(without_nulls(lapply(parts, `[[`, "formula")), readers_first(binnings)))
   if (!is.null(table[["reason_baseline"]])) {
     options$reasons <- list(points = or_else(table$reason_baseline, 0))
   }
@@ -198,6 +196,15 @@ unfitted_card <- function(parts, base, kinds, options) {
     statistics = new_table(n = 0, gini = NA_real_, ks = NA_real_),
     excluded = new_table(column = character(), stage = "", reason = "")
   ))
+}
+
+# A binning replaces the raw column of its name, so any other that reads that column runs before it.
+readers_first <- function(ops) {
+  inputs <- pluck_all(ops, "input", "")
+  ops <- ops[order(op_outputs(ops) %in% inputs[inputs != op_outputs(ops)])]
+  is_late <- match(pluck_all(ops, "input", ""), op_outputs(ops)) < seq_along(ops)
+  for (op in ops[which(is_late)]) stop_sheet(op$input, "names both a column and another's input")
+  ops
 }
 
 # Until there are reference rows, the outcome has a name that no table is likely to have.
@@ -240,7 +247,19 @@ with_reference <- function(card, data, outcome, event, weights) {
   card$table[-1, c("n", "events")] <- list(rowSums(sums), sums[, 2])
   card$table$woe <- c(NA, weigh_bins(sums, FALSE, outcome, 0.5, owner)$woe)
   card$table <- with_class_counts(card$table, card, source)
-  card <- rescored(card, source)
+  card <- rescored(with_ranges(card, reference_ranges(card, source)), source)
   if (!has_scale(card)) card$statistics[c("deviance", "aic", "bic")] <- NA_real_
   card
+}
+
+# By these, monitor() knows a new code.
+reference_ranges <- function(card, source) {
+  ops <- card$recipe$program$ops
+  at <- binning_positions(card, ops)
+  cuts <- Filter(function(op) op$type == "cut", ops[at])
+  source$state$ops <- ops[-at]
+  ranges <- lapply(cuts, function(op) {
+    ordinary_range(source_prebins(source, op$input, special = list(as.double(op$special)))[[1]])
+  })
+  rlang::set_names(ranges, op_outputs(cuts))
 }

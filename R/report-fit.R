@@ -42,7 +42,7 @@ steps_section <- function(x) {
 
 bins_section <- function(x) {
   table <- ranked_bins(x)
-  if (is.null(table)) {
+  if (is.null(table) || !has_record(x)) {
     return(NULL)
   }
   table <- by_segment(table, x)

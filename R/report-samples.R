@@ -9,10 +9,11 @@ most_samples <- 60
 #   psi, columns, bins   monitor()'s tables, by sample
 judge_samples <- function(x, data, period, by, model, tables, options) {
   recipe <- recipe_of(x)
+  check_has_record(x, "A report on `data`")
   for (name in names(data)) {
     if (nrow(data[[name]]) == 0) stop_prepline("empty", "The table {.val {name}} has no rows.")
   }
-  roles <- table_roles(x, data, options$training)
+  roles <- table_roles(x, data, options$training, tables)
   first <- data[[roles$first]]
   fit <- if (fit_kind(x) == "recipe") stand_in_model(x, first, model, tables) else x
   baseline <- if (!is_card(x)) monitor_baseline(fit, first, tables)
@@ -73,7 +74,7 @@ scored_samples <- function(part, watch) {
 
 # Each table's source, which table is the `first` to learn from, and whether that `is_own`: the very
 # table that the fit learned from. In doubt a table counts as training rows, which earn no pass.
-table_roles <- function(x, data, training) {
+table_roles <- function(x, data, training, tables) {
   is_own <- vapply(data, has_training_counts, TRUE, x = x)
   first <- match(TRUE, is_own, 1)
   # A recipe's model is fitted here, to the first table.
@@ -83,9 +84,10 @@ table_roles <- function(x, data, training) {
   is_first <- seq_along(data) == first
   columns <- c(recipe_of(x)$outcome$column, recipe_of(x)$predictors)
   is_shared <- !is_first & vapply(data, shares_rows, TRUE, data[[first]], columns)
+  is_later <- !is_first & !is_shared & vapply(data, has_adjusted_card, TRUE, x, tables)
   list(
     first = first, is_own = is_own[[first]],
-    sources = ifelse(is_first | is_shared, "training", "held out"),
+    sources = ifelse(is_first | is_shared | is_later, "training", "held out"),
     notes = c(
       if (!any(is_own) && fit_kind(x) != "recipe") {
         paste(
@@ -97,6 +99,10 @@ table_roles <- function(x, data, training) {
       sprintf(
         "The table %s repeats rows of %s, so it counts as training rows.",
         names(data)[is_shared], names(data)[[first]]
+      ),
+      sprintf(
+        "The card was refitted or calibrated on the table %s, so that counts as training rows.",
+        names(data)[is_later]
       )
     )
   )
@@ -114,6 +120,23 @@ has_training_counts <- function(table, x) {
   counts <- tapply(sample_weights(recipe, table), truth, sum, default = 0)
   shares <- function(n) proportions(as.double(n))
   isTRUE(all.equal(shares(counts), shares(recipe$outcome$weights)))
+}
+
+# Whether a card's partial refit, or its calibrator, learned from this table.
+has_adjusted_card <- function(table, x, tables) {
+  if (!is_card(x) || is.null(x[["refit"]] %||% x[["calibrator"]])) {
+    return(FALSE)
+  }
+  truth <- sample_truth(x$recipe, table)
+  weights <- sample_weights(x$recipe, table) * !is.na(truth)
+  if (sum(weights) == 0) {
+    return(FALSE)
+  }
+  raw <- with_calibrator(x, NULL)
+  predicted <- function(type) predict(raw, table, type, training = if_recognised, tables = tables)
+  has_mean <- function(values, mean) isTRUE(abs(row_mean(values, weights) - mean) < 1e-9)
+  has_mean(stats::qlogis(predicted("prob")), x$calibrator[["mean_log_odds"]]) ||
+    (!is.null(x[["refit"]]) && has_mean(predicted("points"), sum(x$table$share * x$table$points)))
 }
 
 # Whether a table repeats clearly more rows of `training` than that repeats of its own.

@@ -40,8 +40,8 @@
 #' @param thresholds A named list of any thresholds to change, such as `list(gini = 0.4)`; see
 #'   [report_verdicts()].
 #' @param training Whether `data` has training rows. They are then the table that the fit learned
-#'   from, or else the first, and any table that repeats its rows. Set `FALSE` if all the rows are
-#'   new to the scorecard or model.
+#'   from, or else the first; any table that repeats its rows; and one that a card's calibrator or
+#'   partial refit learned from. Set `FALSE` if all the rows are new to the scorecard or model.
 #' @param cross_validate Whether to run [cross_validate()] on a scorecard's training table, which
 #'   takes about five times as long as the fit did.
 #' @param grades A master scale, as for `scale` in [fit_grades()], to test on each held-out table.

@@ -36,8 +36,10 @@ test_that("it says which rows these are, and prints and plots", {
   expect_identical(rows(train[2000:1, ]), rep("training", 2))
   expect_identical(rows(rbind(train, data[names(train)])), rep("could hold training", 2))
   expect_identical(rows(portfolio(2000, seed = 3)), rep("other", 2))
+  moved <- update(old, portfolio(3000, seed = 4), refit = "intercept")
+  expect_identical(compare_cards(moved, new, train)$cards$rows[[1]], "could hold training")
   result <- compare_cards(old, new, data)
-  expect_output(print(result), "not its training table.*The new card ranks better.*swapped in")
+  expect_output(print(result), "not the old card's training.*The new card ranks better.*swapped in")
   expect_draws(plot(result))
 })
 

@@ -140,3 +140,10 @@ test_that("a shift of the whole reaches each segment's card", {
     expect_equal(predict(segment_cards(shifted)$loans, rows, type), predict(shifted, rows, type))
   }
 })
+
+test_that("fixing a segment's bins keeps a shift, and every score", {
+  shifted <- shift_event_rate(card, to = 0.03)
+  fixed <- expect_silent(edit_bins(shifted, data, age, fix = TRUE, segment = "cards"))
+  expect_identical(quietly(predict(checked_fit(fixed), new)), quietly(predict(shifted, new)))
+  expect_identical(summary(fixed)$edits$segment, "cards")
+})

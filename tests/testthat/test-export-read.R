@@ -87,3 +87,22 @@ test_that("a card from the scorecard package scores as it does there", {
   points <- quietly_scored(lenient, transform(new, job = "pilot"), "terms")$job
   expect_identical(unique(points), min(theirs$job$points))
 })
+
+test_that("a card that was read sees a new code, and has a report with or without its rows", {
+  copy <- read_card(path, data, y)
+  expect_equal(copy$ranges, card$ranges)
+  coded <- transform(new, age = replace(age, 1:60, 999))
+  expect_identical(failures(copy, list(reference = data, later = coded)), "New values")
+  bare <- read_card(path)
+  expect_named(expect_no_warning(report_sections(bare)), c("Verdicts", "Overview", "Card"))
+  expect_refusal(report_sections(bare, data), "unknown", "reference rows")
+  expect_refusal(plot(bare), "unknown", "reference rows")
+})
+
+test_that("two columns of a card may read one input", {
+  sheet <- data.frame(
+    column = rep(c("age", "senior"), each = 2), input = "age", condition = "range", level = NA,
+    lower = c(-Inf, 30, -Inf, 60), upper = c(30, Inf, 60, Inf), points = c(0, 10, 0, 5)
+  )
+  expect_equal(predict(read_card(sheet), data.frame(age = c(20, 40, 70)), "points"), c(0, 10, 15))
+})

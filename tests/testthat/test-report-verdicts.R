@@ -92,3 +92,15 @@ test_that("the script of the vignette takes HELOC to a pack, with no code declar
   overall <- subset(made$verdicts, headline & !startsWith(check, "Results by"))
   expect_false(any(overall$verdict == "fail"))
 })
+
+test_that("a table that a refit or a calibrator learned from is not held out", {
+  parts <- list(train = train, test = test, later = portfolio(1000, seed = 9))
+  adjusted <- list(
+    update(card, test, refit = "coefficients"),
+    attach_calibrator(card, fit_calibrator(test$y, predict(card, test)))
+  )
+  for (x in adjusted) {
+    verdicts <- report_verdicts(x, parts, cross_validate = FALSE)
+    expect_identical(unique(verdicts$sample[verdicts$source == "held out"]), "later")
+  }
+})
