@@ -20,8 +20,13 @@ cross_validate.prepline_scorecard <- function(formula, data, ..., # nolint: obje
   refit <- function(card, data, weights) {
     recipe <- card$recipe
     recipe$design[c("group", "time")] <- list(task$design[["group"]], task$design[["time"]])
-    # Pairs that were found on all the rows have seen every fold's outcomes.
-    steps <- Filter(function(step) step$type != "add_grids", stored_steps(recipe))
+    # Pairs that were found on all the rows have seen every fold's outcomes. But an edit needs its
+    # pair, which a fold might not find.
+    is_kept <- function(step) {
+      step$type != "add_grids" ||
+        any(pluck_all(step$options$grids, "output", "") %in% edit_log(recipe)$column)
+    }
+    steps <- Filter(is_kept, stored_steps(recipe))
     build_scorecard(fold_plan(recipe, data, steps, weights), card$options)
   }
   validate_task(task, identity, function(task, fold) {

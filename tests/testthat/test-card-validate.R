@@ -51,3 +51,13 @@ test_that("the card's group and time rule the folds, and lost weights are asked 
     cross_validate(fit_scorecard(y ~ age, data, weights = rep(1:2, 750)), data), "weights"
   )
 })
+
+test_that("a card with an edited pair keeps its pairs in each fold", {
+  data <- transform(formula_table(1500)[c("age", "owner", "y")], part = rep(1:3, 500))
+  card <- fit_scorecard(y ~ age + owner, data, pairs = 1)
+  pair <- grep("_x_", card$recipe$outputs, value = TRUE)
+  card <- edit_bins(card, data, !!pair, bin = 1, points = 5)
+  result <- cross_validate(card, data, splits = by_part)$predictions
+  expected <- predict(update(card, data[data$part != 1, ]), data[data$part == 1, ])
+  expect_equal(result$predicted[data$part[result$row] == 1], expected)
+})
