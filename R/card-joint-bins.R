@@ -17,12 +17,10 @@ search_joint_bins <- function(model, shapes, options) {
     }
   }, model$terms, shapes)
   problems <- Map(shape_problem, model$terms, own)
-  asked <- Map(function(problem, shapes) lapply(shapes, function(x) {
-    c(problem, shape = x)
-  }), problems, tried)
-  options[
-    c("measure", "smoothing", "min_gain", "min_events", "min_gap")
-  ] <- list("moments", 0, 0, 0, 0)
+  with_shapes <- function(problem, shapes) lapply(shapes, function(x) c(problem, shape = x))
+  asked <- Map(with_shapes, problems, tried)
+  options[c("smoothing", "min_gain", "min_events", "min_gap")] <- list(0)
+  options$measure <- "moments"
   options$penalty <- joint_bin_price
   found <- find_bins_cpp(unlist(unname(asked), recursive = FALSE), options, thread_count())
   Map(function(problem, found) {

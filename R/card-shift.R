@@ -28,6 +28,12 @@ shift_event_rate <- function(x, from = NULL, to) {
     check_two_classes(x, "A shift of the event rate")
     check_has_scale(x, "A shift of the event rate")
     if (is.null(from %||% x[["calibrator"]])) check_has_record(x, "A shift without `from`")
+    if (!is.null(x[["inference"]]) && is.null(from %||% x[["calibrator"]] %||% x[["shifts"]])) {
+      stop_prepline("inference", c(
+        "This card allows for rejects, so it no longer predicts for its training rows' rate.",
+        i = "Give {.arg from}, or use {.fn calibrate_to_rate} on all the applicants."
+      ))
+    }
     from <- from %||% card_rate(x)
     return(shifted_card(x, from, to, diff(log(rate_ratios(from, to, NULL)))))
   }

@@ -22,6 +22,8 @@
 #' Dates that [clean_types()] parsed, and times in a zone other than UTC, have no SQL; see
 #' [as_sql()]. A fit in a database leaves such parsed dates as they are.
 #'
+#' A placeholder such as 9999-12-31 or 1900-01-01 counts as missing.
+#'
 #' @inheritParams drop_nzv
 #' @param method The sort of model that follows: `"linear"`, whose columns suit a smooth model too,
 #'   or `"tree"`.
@@ -46,24 +48,37 @@ define_step("encode_dates",
       return(NULL)
     }
     clocks <- lapply(columns, function(column) clock_op(source, column))
-    moments <- source_moments(source_with_columns(source, clocks), op_outputs(clocks))
     is_duration <- logical(length(columns))
     if (in_memory(source)) {
       is_duration <- vapply(source_rows(source, columns), inherits, TRUE, "difftime")
     }
+    masks <- lapply(clocks, without_placeholders)
+    masked <- source_with_columns(source, c(clocks, masks[!is_duration]))
+    moments <- source_moments(masked, op_outputs(clocks))
     anchor <- order(is_duration, !moments$squares > 0, -moments$n, moments$squares)[[1]]
-    fits <- Map(function(clock, is_duration) {
+    fits <- Map(function(clock, mask, is_duration) {
       chain <- civil_chain(source, clock, calendar_helpers)
+      if (!is_duration) chain$ops <- append(chain$ops, list(mask), 1)
       features <- if (is_duration) {
         list(days = bquote(seconds / .(seconds_a_day)))
       } else {
         date_features(source_with_columns(source, chain$ops), chain, clocks[[anchor]], options)
       }
       list(column = clock$input, chain = chain, features = features)
-    }, clocks, is_duration)
+    }, clocks, masks, is_duration)
     date_result(source, fits, clocks[[anchor]])
   }
 )
+
+# 9999-12-31 and 1900-01-01 stand for no date, and as numbers would swamp the real ones.
+without_placeholders <- function(clock) {
+  seconds <- function(date) as.double(as.Date(date)) * seconds_a_day
+  op_formula(
+    clock$output, quote(ifelse(x < first | x > last | (x >= zero & x < after_zero), NA, x)),
+    x = clock$output, first = seconds("1000-01-03"), last = seconds("2900-01-01"),
+    zero = seconds("1899-12-29"), after_zero = seconds("1900-01-03")
+  )
+}
 
 # `fits` has each `column`, its `chain`, and its `features` as formulas in that and the `anchor`.
 date_result <- function(source, fits, anchor) {

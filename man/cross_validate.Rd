@@ -103,8 +103,9 @@ A key that is not given as \code{group} is refused, as in \code{\link[=fit_recip
 Given a fitted scorecard in place of the formula, each fold builds the card again as \code{update()}
 does: with its steps, options, edits, event, group, time and column of weights, and with the
 choice of its columns, bins and pairs made afresh. Edited bins stay as they are, so what you
-learned from all the rows in making them is not tested. A calibrator from \code{calibrate} is fitted
-again inside each fold; one that was attached is left out.
+learned from all the rows in making them is not tested. All the pairs stay if one was edited. A
+calibrator from \code{calibrate} is fitted again inside each fold. One that was attached is left out,
+and so are a shift of the event rate, an allowance for rejects and a partial refit.
 }
 
 \section{Models and metrics from tidymodels}{

@@ -33,8 +33,8 @@ A step for \code{\link[=fit_recipe]{fit_recipe()}}. Its table has a row for each
 prediction. With none, it drops those that no model can take: dates, lists and matrices.
 \item \code{drop_missing()} drops columns that are nearly all missing.
 \item \code{drop_identifiers()} drops categories in which nearly every row has its own level, and numbers
-that count the rows one by one. Other numbers stay, however distinct. It needs 20 rows to
-judge.
+that count the rows one by one. Other numbers stay, however distinct, and so does what
+\code{\link[=encode_dates]{encode_dates()}} made. It needs 20 rows to judge.
 \item \code{drop_duplicates()} drops each column that equals an earlier one in every row, where missing
 equals missing.
 }

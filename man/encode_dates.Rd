@@ -40,6 +40,8 @@ the part is added only if the outcome differs along it (p below 0.01).
 
 Dates that \code{\link[=clean_types]{clean_types()}} parsed, and times in a zone other than UTC, have no SQL; see
 \code{\link[=as_sql]{as_sql()}}. A fit in a database leaves such parsed dates as they are.
+
+A placeholder such as 9999-12-31 or 1900-01-01 counts as missing.
 }
 \examples{
 ozone <- data.frame(ozone = airquality$Ozone, day = as.Date("1973-05-01") + 0:152)

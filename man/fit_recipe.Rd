@@ -99,7 +99,8 @@ stored one.
 \code{update()} fits the same steps on the same columns of other \code{data}. A step that was given no
 columns again takes all that it suits. A column of weights is used again; a vector is not kept,
 so give \code{weights} anew, or \code{NULL} for none. Columns keep their types and spellings, as in
-\code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}.
+\code{\link[=predict.prepline_recipe]{predict.prepline_recipe()}}. Text for an ordered factor gets its order back, except in a database
+or a file too large to load, and a level that has no place in that order is an error.
 }
 
 \examples{

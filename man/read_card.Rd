@@ -45,9 +45,9 @@ scored, exported, monitored and compared with a challenger by \code{\link[=compa
 }
 \details{
 Points alone do not tell everything, and what is not known is an error. Probabilities need the
-card's scale, and then come from its rounded points. \code{\link[=monitor]{monitor()}}, the average applicant and the
-card's own gains need reference \code{data}. A card that was read cannot be refitted, edited or
-cross-validated; to change it, edit its file and read that.
+card's scale, and then come from its rounded points. \code{\link[=monitor]{monitor()}}, \code{\link[=gains_table]{gains_table()}}, the average
+applicant and a report's verdicts need reference \code{data}. A card that was read cannot be refitted,
+edited or cross-validated; to change it, edit its file and read that.
 }
 \section{Cards from the scorecard package}{
 

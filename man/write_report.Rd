@@ -62,8 +62,8 @@ A card's segments are always among them.}
 \code{\link[=report_verdicts]{report_verdicts()}}.}
 
 \item{training}{Whether \code{data} has training rows. They are then the table that the fit learned
-from, or else the first, and any table that repeats its rows. Set \code{FALSE} if all the rows are
-new to the scorecard or model.}
+from, or else the first; any table that repeats its rows; and one that a card's calibrator or
+partial refit learned from. Set \code{FALSE} if all the rows are new to the scorecard or model.}
 
 \item{cross_validate}{Whether to run \code{\link[=cross_validate]{cross_validate()}} on a scorecard's training table, which
 takes about five times as long as the fit did.}

@@ -54,7 +54,7 @@ class TreeBinder {
 
   ColumnId add(std::unique_ptr<Kernel> kernel, std::vector<ColumnId> inputs) {
     require(kernel != nullptr, "an expression has an unknown function");
-    program_.columns.push_back({std::move(kernel), std::move(inputs), nullptr, nullptr});
+    program_.columns.push_back({std::move(kernel), std::move(inputs), nullptr, nullptr, nullptr});
     return program_.columns.size() - 1;
   }
 

@@ -86,3 +86,10 @@ test_that("a card that was read is calibrated only if its scale is known", {
   expect_refusal(gains_table(card, data), "unknown", "reference rows")
   expect_refusal(infer_rejects(card, data), "unknown", "not fitted")
 })
+
+test_that("a card that allows for rejects is not shifted from the accepted rows' rate", {
+  data <- portfolio(2000)
+  data$y[data$age < 30] <- NA
+  card <- suppressMessages(infer_rejects(fit_scorecard(y ~ age + job, data), data))$card
+  expect_refusal(shift_event_rate(card, to = 0.02), "inference", "from")
+})

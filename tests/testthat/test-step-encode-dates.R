@@ -61,3 +61,14 @@ test_that("the default plan keeps the trend of a series with one row a day", {
   expect_lt(stats::sd(predict(fit, series) - series$y), 1.1)
   expect_false("row" %in% fit$recipe$outputs)
 })
+
+test_that("a placeholder date gives what a missing one does", {
+  data <- data.frame(
+    opened = as.Date("2020-01-01") + 1:400, closed = as.Date("2023-01-01") + 400:1 * 2
+  )
+  marked <- data
+  marked$closed[1:20] <- as.Date(c("9999-12-31", "1900-01-01"))
+  data$closed[1:20] <- NA
+  encoded <- function(data) predict(fit_recipe(~., data, encode_dates()), data)
+  expect_identical(encoded(marked), encoded(data))
+})
