@@ -5,6 +5,7 @@
 #include "core/additive/residuals.h"
 
 using namespace prepline;
+using namespace prepline::additive;
 using Rcpp::_;
 
 namespace {
@@ -155,12 +156,16 @@ Rcpp::List score_pairs_cpp(Rcpp::List axes, std::vector<int> first, std::vector<
   require(first.size() == second.size(), "pairs need two axes");
   require_within(first.data(), first.size(), terms.size());
   require_within(second.data(), second.size(), terms.size());
-  return map_in_parallel(
-      threads, first.size(), static_cast<double>(first.size() * residuals.n_rows),
-      [&](std::size_t i) {
-        return score_pair(terms[first[i] - 1], terms[second[i] - 1], residuals);
-      },
-      [](PairScore score) { return Rcpp::NumericVector::create(score.evidence, score.variance); });
+  const auto sum = [&](std::size_t i) {
+    return std::pair(i, sum_pair(terms[first[i] - 1], terms[second[i] - 1], residuals));
+  };
+  const auto score = [&](const std::pair<std::size_t, NodeSums>& summed) {
+    const auto& [i, sums] = summed;
+    const PairScore best = score_pair(terms[first[i] - 1], terms[second[i] - 1], sums);
+    return Rcpp::NumericVector::create(best.evidence, best.variance);
+  };
+  const auto cells = static_cast<double>(first.size() * residuals.n_rows);
+  return map_in_parallel(threads, first.size(), cells, sum, score);
 }
 
 // [[Rcpp::export(rng = false)]]

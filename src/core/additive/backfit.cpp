@@ -8,7 +8,7 @@
 #include "lines.h"
 #include "posterior.h"
 
-namespace prepline {
+namespace prepline::additive {
 namespace {
 
 // On the scale of a logarithm: how far a value may move before the rows are linearised again, how
@@ -238,4 +238,4 @@ void backfit(const Runtime& runtime, const AdditiveProblem& problem, AdditiveFit
   for (std::size_t k = 0; k < fit.links.size(); ++k) fitter.describe(k);
 }
 
-}  // namespace prepline
+}  // namespace prepline::additive

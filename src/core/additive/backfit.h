@@ -4,7 +4,7 @@
 
 #include "term.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 enum class Family { kGaussian, kBinomial, kPoisson, kMultinomial };
 
@@ -42,4 +42,4 @@ struct AdditiveFit {
 // `fit` has the values and variances to start from.
 void backfit(const Runtime& runtime, const AdditiveProblem& problem, AdditiveFit& fit);
 
-}  // namespace prepline
+}  // namespace prepline::additive

@@ -7,7 +7,7 @@
 
 #include "term.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 inline void correct_sums(const Term& term, const std::vector<double>& values, NodeSums& sums) {
   const auto& [start, gradient, information] = term.correction;
@@ -33,4 +33,4 @@ inline void stay_near_start(const Term& term, double reach, std::vector<double>&
   }
 }
 
-}  // namespace prepline
+}  // namespace prepline::additive

@@ -8,7 +8,7 @@
 #include "backfit.h"
 #include "rows.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 class Likelihood {
  public:
@@ -80,4 +80,4 @@ class Likelihood {
   double least_variance_ = 1e-8;
 };
 
-}  // namespace prepline
+}  // namespace prepline::additive

@@ -5,7 +5,7 @@
 #include "../vectors.h"
 #include "posterior.h"
 
-namespace prepline {
+namespace prepline::additive {
 namespace {
 
 constexpr double kCloseCorrelation = 0.7;
@@ -116,4 +116,4 @@ double JointLines::step(WorkingRows& rows, double dispersion, std::vector<TermFi
   return length * gain / dispersion;
 }
 
-}  // namespace prepline
+}  // namespace prepline::additive

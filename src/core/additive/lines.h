@@ -4,7 +4,7 @@
 
 #include "rows.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 class JointLines {
  public:
@@ -20,4 +20,4 @@ class JointLines {
   std::vector<double> covariances_;
 };
 
-}  // namespace prepline
+}  // namespace prepline::additive

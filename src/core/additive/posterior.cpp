@@ -5,7 +5,7 @@
 #include "../solvers/armadillo.h"
 #include "../vectors.h"
 
-namespace prepline {
+namespace prepline::additive {
 namespace {
 
 // The part of the log evidence that comes from leaving the intercept free. `precision` is the
@@ -219,4 +219,4 @@ std::vector<double> column_covariances(std::vector<double> columns, std::size_t 
   return {products.begin(), products.end()};
 }
 
-}  // namespace prepline
+}  // namespace prepline::additive

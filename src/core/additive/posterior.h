@@ -3,7 +3,7 @@
 
 #include "term.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 enum class Detail { kValues, kEvidence, kErrors };  // each includes those before it
 
@@ -31,4 +31,4 @@ std::vector<double> solve_ridge(std::vector<double> gram, const std::vector<doub
 std::vector<double> column_covariances(std::vector<double> columns, std::size_t n_columns,
                                        const std::vector<double>& weights);
 
-}  // namespace prepline
+}  // namespace prepline::additive

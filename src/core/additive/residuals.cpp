@@ -3,7 +3,7 @@
 #include "../vectors.h"
 #include "posterior.h"
 
-namespace prepline {
+namespace prepline::additive {
 namespace {
 
 // Empty for independent nodes.
@@ -24,7 +24,7 @@ std::vector<double> product_kernel(const Term& first, const Term& second) {
 
 }  // namespace
 
-PairScore score_pair(const Term& first, const Term& second, const Residuals& residuals) {
+NodeSums sum_pair(const Term& first, const Term& second, const Residuals& residuals) {
   const std::size_t down = second.n_nodes, size = first.n_nodes * down;
   std::vector<double> cells(2 * size);
   for (std::size_t i = 0; i < residuals.n_rows; ++i) {
@@ -33,13 +33,18 @@ PairScore score_pair(const Term& first, const Term& second, const Residuals& res
     cell[0] += gradient;
     cell[1] += curvature;
   }
-  const std::vector<double> kernel = product_kernel(first, second);
   const double dispersion = std::max(first.dispersion, second.dispersion);
   NodeSums sums(size);
   for (std::size_t a = 0; a < size; ++a) {
     sums.gradient[a] = cells[2 * a] / dispersion;
     sums.diagonal[a] = cells[2 * a + 1] / dispersion;
   }
+  return sums;
+}
+
+PairScore score_pair(const Term& first, const Term& second, const NodeSums& sums) {
+  const std::size_t size = sums.gradient.size();
+  const std::vector<double> kernel = product_kernel(first, second);
   double score = 0, expected = 0;
   for (std::size_t a = 0; a < size; ++a) {
     const double* gradient = sums.gradient.data();
@@ -83,4 +88,4 @@ double group_dispersion(const Term& term, const Residuals& residuals, const int*
   return grouped > independent ? grouped / independent : 1;
 }
 
-}  // namespace prepline
+}  // namespace prepline::additive

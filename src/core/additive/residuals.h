@@ -3,7 +3,7 @@
 
 #include "term.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 // Each row's part in the log-likelihood's gradient and information.
 struct Residuals {
@@ -17,13 +17,16 @@ struct PairScore {
   double variance = 0;
 };
 
-// The best evidence, over its variance, for a term on the grid of two terms' nodes, whose kernel
-// is the product of theirs. The second's nodes run fastest.
-PairScore score_pair(const Term& first, const Term& second, const Residuals& residuals);
+// The sums on the grid of two terms' nodes. The second's run fastest.
+NodeSums sum_pair(const Term& first, const Term& second, const Residuals& residuals);
+
+// The best evidence, over its variance, for a term on that grid whose kernel is the product of
+// theirs. It calls LAPACK, which may have threads of its own, so it must not run on ours.
+PairScore score_pair(const Term& first, const Term& second, const NodeSums& sums);
 
 // The variance of a term's gradient, as the groups show it, over that for independent rows. `order`
 // lists the rows group by group, from 1. A row stands for `copies` of itself.
 double group_dispersion(const Term& term, const Residuals& residuals, const int* order,
                         const int* groups, const double* copies);
 
-}  // namespace prepline
+}  // namespace prepline::additive

@@ -1,6 +1,6 @@
 #include "rows.h"
 
-namespace prepline {
+namespace prepline::additive {
 namespace {
 
 // For each stretch from a node to the next, with t the share of the way: the sums of the gradient
@@ -103,4 +103,4 @@ NodeSums WorkingRows::sum(const Term& term) {
   return sums;
 }
 
-}  // namespace prepline
+}  // namespace prepline::additive

@@ -4,7 +4,7 @@
 
 #include "term.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 class WorkingRows {
  public:
@@ -37,4 +37,4 @@ class WorkingRows {
 // Adds a term's values, times a factor, to some rows of `out`.
 void add_values(const Term& term, const double* values, double factor, Rows rows, double* out);
 
-}  // namespace prepline
+}  // namespace prepline::additive

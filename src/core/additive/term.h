@@ -8,7 +8,7 @@
 
 #include "../kernels/program.h"
 
-namespace prepline {
+namespace prepline::additive {
 
 struct Term {
   std::size_t n_nodes = 0;
@@ -79,4 +79,4 @@ struct TermFit {
   double evidence = 0;  // the log Bayes factor against having no such term
 };
 
-}  // namespace prepline
+}  // namespace prepline::additive
