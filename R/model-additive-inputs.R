@@ -93,7 +93,7 @@ time_parts <- function(column, source, prefix) {
     day_of_year = span >= 500
   )
   parts <- names(which(is_taken))
-  chain <- civil_chain(source, clock, rlang::exprs(hour = seconds %% 86400 %/% 3600))
+  chain <- civil_chain(source, clock, list(hour = quote(seconds %% 86400 %/% 3600)))
   list(ops = chain$ops, inputs = new_table(
     term = c(column, paste0(column, "_", parts[-1], recycle0 = TRUE)), column = column,
     input = pluck_all(chain$trees[parts], "column", ""), unit = ifelse(parts == "days", "date", NA)

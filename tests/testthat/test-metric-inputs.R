@@ -25,7 +25,9 @@ test_that("every metric, curve and test takes hardhat's weights", {
     f <- get(name)
     if (!"weights" %in% names(formals(f)) || names(formals(f))[[1]] != "truth") next
     extra <- list(training = cars$dist, benchmark = rev(x$prob), second = rev(x$prob), grade = y)
-    extra <- c(extra, guard = 0.1)[intersect(c(names(extra), "guard"), names(formals(f)))]
+    extra$guard <- 0.1
+    if (name == "curve_profit") extra$profit <- c(good = 1, bad = -4)
+    extra <- extra[intersect(names(extra), names(formals(f)))]
     call <- function(w) do.call(f, c(list(y, x$prob, weights = w), extra))
     expect_equal(call(hardhat::frequency_weights(x$weights)), call(x$weights), label = name)
     expect_equal(call(hardhat::importance_weights(x$weights)), call(x$weights / 7), label = name)

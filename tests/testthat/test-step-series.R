@@ -74,7 +74,7 @@ test_that("a row whose history nothing supplies is an error", {
   expect_refusal(predict(rec, blind[data$t %in% 61:63, ]), "history", "horizon")
   expect_refusal(predict(rec, data[data$t > 70, ]), "history", "history")
   expect_refusal(predict(rec, data[data$t %in% 30:40, ]), "history")
-  expect_refusal(predict(rec, transform(blind[data$t == 61, ], shop = "new")), "history")
+  expect_refusal(predict(rec, transform(blind[data$t == 61, ], shop = paste("new", shop))), "history")
   expect_message(predict(rec, transform(data, shop = paste("new", shop))), "not seen")
   expect_refusal(predict(rec, transform(data, shop = toupper(shop))), "spelling", "shop")
   expect_warning(predict(rec, transform(data[data$t %in% 61:66, ], y = NA)), "horizon")

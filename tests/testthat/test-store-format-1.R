@@ -50,6 +50,9 @@ old_columns <- function(now, then) {
     now[intersect(names(now), names(then))]
   } else if (is.list(now) && identical(names(now), names(then))) {
     Map(old_columns, now, then)
+  } else if (is.character(now)) {
+    # A calibrated card now also says that its scale is not the calibrated one.
+    now[!now %in% "The scale gives the odds before that calibration"]
   } else {
     now
   }

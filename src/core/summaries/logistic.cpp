@@ -9,7 +9,7 @@ namespace {
 // The panel's columns are the intercept, the predictors, and the working residual, each times the
 // root of the row's information. Their cross-products hold the gradient too.
 double add_rows(Rows rows, std::size_t first, const Block* blocks, const Target& target,
-                const std::vector<double>& coefficients, Panel& panel) {
+                const std::vector<double>& coefficients, ProductPanel& panel) {
   const std::size_t size = coefficients.size();
   double* root = panel[0];
   double* residual = panel[size];
@@ -49,11 +49,11 @@ GlmSums sum_logistic(const Runtime& runtime, const Program& program,
   std::vector<double> deviances(runs.size(), 0.0);
   parallel_for(runtime, runs.size(), program.cells(size), [&](std::size_t run) {
     parts[run] = Sums(size + 1, size + 1);
-    Panel panel(size + 1);
+    ProductPanel panel(size + 1);
     const Rows range{runs[run].begin, runs[run].size / thinning};
     Cursor(program, columns).scan(range, [&](Rows block, const Block* blocks) {
-      for (std::size_t first = 0; first < block.size; first += Panel::kRows) {
-        const Rows rows{block.begin + first, std::min(Panel::kRows, block.size - first)};
+      for (std::size_t first = 0; first < block.size; first += ProductPanel::kRows) {
+        const Rows rows{block.begin + first, std::min(ProductPanel::kRows, block.size - first)};
         deviances[run] += add_rows(rows, first, blocks, target, coefficients, panel);
         panel.add_products(rows.size, parts[run]);
       }

@@ -27,10 +27,11 @@ void fill_term(const Term& term, const double* values, const double* root_weight
 
 }  // namespace
 
-Panel::Panel(std::size_t columns) : columns_(columns), values_((columns + 4) * kStride, 0.0) {}
+ProductPanel::ProductPanel(std::size_t columns)
+    : columns_(columns), values_((columns + 4) * kStride, 0.0) {}
 
 // Works on tiles of 2 by 4 columns, whose eight sums stay in registers.
-void Panel::add_products(std::size_t rows, Sums& products) {
+void ProductPanel::add_products(std::size_t rows, Sums& products) {
   for (std::size_t j = 0; j < columns_; ++j) (*this)[j][rows] = 0;  // completes an odd last pair
   for (std::size_t a = 0; a < columns_; a += 2) {
     if (a % 64 == 62) checkpoint();
@@ -87,7 +88,7 @@ Sums sum_products(const Runtime& runtime, const Program& program,
   std::vector<Sums> parts(runs.size());
   parallel_for(runtime, runs.size(), program.cells(terms.size()), [&](std::size_t run) {
     parts[run] = Sums(terms.size(), terms.size());
-    Panel panel(terms.size());
+    ProductPanel panel(terms.size());
     Cursor(program, columns).scan(runs[run], [&](Rows rows, const Block* blocks) {
       double root_weights[kBlockRows];
       for (std::size_t i = 0; i < rows.size; ++i) {
@@ -99,8 +100,8 @@ Sums sum_products(const Runtime& runtime, const Program& program,
           root_weights[i] *= std::isfinite(blocks[j].numbers()[i]);
         }
       }
-      for (std::size_t first = 0; first < rows.size; first += Panel::kRows) {
-        const std::size_t size = std::min(Panel::kRows, rows.size - first);
+      for (std::size_t first = 0; first < rows.size; first += ProductPanel::kRows) {
+        const std::size_t size = std::min(ProductPanel::kRows, rows.size - first);
         for (std::size_t t = 0; t < terms.size(); ++t) {
           const double* values = blocks[terms[t].column].numbers() + first;
           fill_term(terms[t], values, root_weights + first, size, panel[t]);

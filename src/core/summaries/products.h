@@ -20,11 +20,11 @@ Sums sum_products(const Runtime& runtime, const Program& program,
                   const Target& target, bool complete_rows);
 
 // A few rows of some columns, laid out for adding up their cross-products.
-class Panel {
+class ProductPanel {
  public:
   static constexpr std::size_t kRows = 256;
 
-  explicit Panel(std::size_t columns);
+  explicit ProductPanel(std::size_t columns);
   double* operator[](std::size_t column) { return values_.data() + column * kStride; }
 
   // Adds the products of the first `rows` rows to the lower triangle of `products`.
