@@ -106,11 +106,23 @@ define_step("drop_duplicates",
     signature[!is_number] <- vapply(source_levels(source, columns[!is_number]), function(summary) {
       rlang::hash(list(summary$levels, signif(summary$sums, 9)))
     }, "")
+    # Rare flags share their moments by the hundred, which would take as many rounds.
+    alike <- which(is_number & vctrs::vec_duplicate_detect(signature) & in_memory(source))
+    # A few at a time, since earlier steps may have to compute them.
+    for (at in split(alike, seq_along(alike) %/% 50)) {
+      signature[at] <- vapply(source_rows(source, columns[at]), values_hash, "", source)
+    }
     copied <- find_copies(source, columns, signature)
     filter_result(columns, ifelse(is.na(copied), NA, paste("a copy of", copied)))
   },
   plot = plot_verdicts
 )
+
+# Of the rows that have weight. Adding 0 makes one of the two zeros.
+values_hash <- function(x, source) {
+  x <- as.double(x)[(source$design$weights$values %||% 1) > 0]
+  rlang::hash(replace(x + 0, is.na(x), NA))
+}
 
 # For each column, the earlier one that it equals, or NA. Only columns with the same signature are
 # compared, each round with the first of them that is left.
