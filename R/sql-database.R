@@ -75,6 +75,9 @@ database_query <- function(database, kinds = character(), arg = "newdata") {
 #'
 #' @section What differs from memory:
 #' * `weights` is a column's name.
+#' * The joint scorecard fetches, for up to about 80,000 rows, the outcome, weight and group, and
+#'   which of about 50 ranges or which level each column is in. With `method = "woe"` only sums come
+#'   back.
 #' * `where()` can test only types, as in `where(is.numeric)`.
 #' * [encode_target()] needs a fold column (`folds =`) or a key of whole numbers (`group =`), and
 #'   then `predict()` needs `training = TRUE` or `FALSE`, since it cannot recognise the table.

@@ -17,7 +17,7 @@ for (i in seq_along(parts)) {
 }
 
 fit_and_peak <- function(path) {
-  seconds <- system.time(card <- prepline::fit_scorecard(y ~ ., path))[["elapsed"]]
+  seconds <- system.time(card <- prepline::fit_scorecard(y ~ ., path, method = "woe"))[[3]]
   peak <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
   c(seconds, as.double(gsub("\\D", "", peak)) / 2^20, length(stats::coef(card)) - 1)
 }

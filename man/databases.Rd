@@ -36,6 +36,9 @@ must fit in memory, and times with an offset are moved to UTC, with a warning. F
 
 \itemize{
 \item \code{weights} is a column's name.
+\item The joint scorecard fetches, for up to about 80,000 rows, the outcome, weight and group, and
+which of about 50 ranges or which level each column is in. With \code{method = "woe"} only sums come
+back.
 \item \code{where()} can test only types, as in \code{where(is.numeric)}.
 \item \code{\link[=encode_target]{encode_target()}} needs a fold column (\verb{folds =}) or a key of whole numbers (\verb{group =}), and
 then \code{predict()} needs \code{training = TRUE} or \code{FALSE}, since it cannot recognise the table.
