@@ -80,7 +80,9 @@ test_that("a fit edited by hand never crashes R", {
   }
   outcomes <- vapply(1:800, function(round) {
     attempt <- function(code) tryCatch(suppressWarnings(suppressMessages(code)), error = identity)
-    fit <- attempt(damage(fits[[1 + round %% 3]]))
+    original <- fits[[1 + round %% 3]]
+    # The class stays, since a bare list would go to another package's predict(), such as caret's.
+    fit <- attempt(structure(as.list(damage(original)), class = class(original)))
     if (round %% 8 < 2) attempt(update(fit, data))
     result <- attempt(predict(fit, data))
     if (inherits(result, "error")) "refused" else verdict(result, fit)
