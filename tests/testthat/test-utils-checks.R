@@ -25,14 +25,13 @@ test_that("absurd sizes are refused with the limit, and real ones are not", {
   for (code in codes) {
     expect_refusal(add_columns(a = !!code), "limit", "limit of")
   }
-  deepest <- fit_recipe(~., cars, add_columns(b = !!nested("-", 100, 1)))
-  expect_equal(predict(deepest, cars)$b, cars$speed - 100)
-  # R 4.2 has too little stack to write the deepest as JSON.
-  rec <- fit_recipe(~., cars, add_columns(a = !!nested("+", 500, 1), b = !!nested("-", 60, 1)))
+  # Older versions of R run out of stack before the limit.
+  depth <- if (getRversion() >= "4.5") 100 else 50
+  rec <- fit_recipe(~., cars, add_columns(a = !!nested("+", 500, 1), b = !!nested("-", depth, 1)))
   path <- withr::local_tempfile()
   write_recipe(rec, path)
   expect_equal(
     predict(read_recipe(path), cars)[c("a", "b")],
-    with(cars, data.frame(a = speed + 500, b = speed - 60))
+    with(cars, data.frame(a = speed + 500, b = speed - depth))
   )
 })
