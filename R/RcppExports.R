@@ -25,6 +25,10 @@ cuts_at_or_above_cpp <- function(cuts, limits, values) {
     .Call(`_prepline_cuts_at_or_above_cpp`, cuts, limits, values)
 }
 
+outlying_run_cpp <- function(lower, upper, weights, is_low) {
+    .Call(`_prepline_outlying_run_cpp`, lower, upper, weights, is_low)
+}
+
 special_matches_cpp <- function(special) {
     .Call(`_prepline_special_matches_cpp`, special)
 }
@@ -81,6 +85,14 @@ count_in_runs_cpp <- function(times, runs, limits, or_at) {
     .Call(`_prepline_count_in_runs_cpp`, times, runs, limits, or_at)
 }
 
+first_copies_cpp <- function(column_at, n_columns, n_rows) {
+    .Call(`_prepline_first_copies_cpp`, column_at, n_columns, n_rows)
+}
+
+rows_by_group_cpp <- function(groups, n_groups, counts, column) {
+    .Call(`_prepline_rows_by_group_cpp`, groups, n_groups, counts, column)
+}
+
 first_rows_cpp <- function(groups, n_groups) {
     .Call(`_prepline_first_rows_cpp`, groups, n_groups)
 }
@@ -95,6 +107,10 @@ summarise_reports_cpp <- function(reports, opening_months, as_of, window, bad) {
 
 sum_by_cell_cpp <- function(counts, samples, n_samples, bins, n_bins) {
     .Call(`_prepline_sum_by_cell_cpp`, counts, samples, n_samples, bins, n_bins)
+}
+
+nan_rows_cpp <- function(x) {
+    .Call(`_prepline_nan_rows_cpp`, x)
 }
 
 rows_outside_cpp <- function(x, lower, upper) {
@@ -197,8 +213,8 @@ sum_logistic_cpp <- function(data, columns, target, coefficients, thinning) {
     .Call(`_prepline_sum_logistic_cpp`, data, columns, target, coefficients, thinning)
 }
 
-fit_logistic_cpp <- function(evaluate, start, penalty, non_negative) {
-    .Call(`_prepline_fit_logistic_cpp`, evaluate, start, penalty, non_negative)
+fit_logistic_cpp <- function(evaluate, start, penalty, non_negative, tolerance = 0) {
+    .Call(`_prepline_fit_logistic_cpp`, evaluate, start, penalty, non_negative, tolerance)
 }
 
 order_panel_cpp <- function(series, n_series, positions, threads) {
@@ -265,12 +281,12 @@ count_frequencies_cpp <- function(data, columns, target) {
     .Call(`_prepline_count_frequencies_cpp`, data, columns, target)
 }
 
-group_rows_cpp <- function(data, columns, target) {
-    .Call(`_prepline_group_rows_cpp`, data, columns, target)
+group_rows_cpp <- function(data, columns, target, as_means) {
+    .Call(`_prepline_group_rows_cpp`, data, columns, target, as_means)
 }
 
-sum_products_cpp <- function(data, columns, target, terms, complete_rows) {
-    .Call(`_prepline_sum_products_cpp`, data, columns, target, terms, complete_rows)
+sum_products_cpp <- function(data, columns, target, terms, complete_rows, thinning) {
+    .Call(`_prepline_sum_products_cpp`, data, columns, target, terms, complete_rows, thinning)
 }
 
 sum_by_group_cpp <- function(sums, groups, n_groups) {

@@ -83,7 +83,9 @@ grade_limits <- function(rows, size, method) {
     as_source <- function(x) memory_source(new_table(link = x), rows$weights)
     link <- stats::qlogis(pmin(pmax(rows$score, 1e-12), 1 - 1e-12))
     ends <- source_quantiles(as_source(link), "link", c(0.01, 0.99))
-    source <- as_source(pmin(pmax(link, ends[[1]]), ends[[2]]))
+    link <- pmin(pmax(link, ends[[1]]), ends[[2]])
+    # The limits keep three digits, so many scores need not all be told apart.
+    source <- as_source(if (length(link) > 20000) floor(link * 1000 + 0.5) / 1000 else link)
     stats::plogis(exact_cuts(source, "link", list(method = "kmeans", bins = size))[[1]])
   }
   cuts <- unique(signif(cuts, 3))

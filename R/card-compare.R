@@ -186,7 +186,7 @@ training_overlap <- function(card, data, known, tables) {
   }
   program <- row_program(card, card$recipe$program)
   rows <- suppressMessages(predict_program(program, data, training = FALSE, tables = tables))
-  rows <- as.integer(unlist(as_columns(rows)))
+  rows <- as.integer(unlist(as_columns(rows), use.names = FALSE))
   n <- sum_by_group(cbind(rep_len(known, length(rows))), rows, nrow(card$table))
   excess <- (c(sum(known), n[-1]) - card$table$n) / card$table$n[[1]]
   # The counts say nothing under other weights than the fit's, nor of the rows before a refit.

@@ -47,7 +47,7 @@ card_column_look <- function(card, column, output, table, n_unseen) {
   raw <- table$columns[[input]]
   unseen <- unseen_rows(table, output, input, n_unseen)
   list(
-    missing = if (has_missing(raw)) which(is.na(raw)),
+    missing = if (is.double(raw)) nan_rows_cpp(raw) else if (anyNA(raw)) which(is.na(raw)),
     strangers = if (length(unseen) > 0) {
       list(rows = unseen, values = as.character(raw[unseen]), are_levels = TRUE)
     } else {

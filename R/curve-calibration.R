@@ -74,7 +74,8 @@ bin_probabilities <- function(rows, bins, method, closed = "right") {
 
 # The bins that have weight.
 rates_by_bin <- function(rows, bin) {
-  sums <- sum_by_group(cbind(1, rows$is_event, rows$score) * (rows$weights %||% 1), bin)
+  counts <- cbind(1, rows$is_event, rows$score)
+  sums <- sum_by_group(if (is.null(rows$weights)) counts else counts * rows$weights, bin)
   used <- which(sums[, 1] > 0)
   n <- sums[used, 1]
   new_table(
@@ -127,7 +128,7 @@ consistency_band <- function(rows, level) {
 }
 
 probability_histogram <- function(rows, width) {
-  table <- rates_by_bin(rows, as.integer(pmax(ceiling(rows$score / width), 1)))
+  table <- rates_by_bin(rows, as.integer(ceiling(rows$score / width)) + (rows$score == 0))
   new_table(lower = (table$bin - 1) * width, upper = table$bin * width, share = prop.table(table$n))
 }
 

@@ -3,7 +3,8 @@
 
 # What the C++ side reads: columns, and operations that define further ones.
 bound_table <- function(columns, n_rows, ops = list(), folds = NULL) {
-  list(columns = columns, n_rows = n_rows, ops = ops, folds = folds, threads = thread_count())
+  threads <- if (n_rows > 1) thread_count() else 1L
+  list(columns = columns, n_rows = n_rows, ops = ops, folds = folds, threads = threads)
 }
 
 # Gives the `wanted` results as `columns`, and for each operation how many rows were `unseen` or
@@ -33,7 +34,7 @@ columns_of <- function(table, wanted) run_named(table, wanted)$columns
 
 # Those `columns`, with the counts of run_ops().
 run_named <- function(table, wanted) {
-  made <- intersect(wanted, op_outputs(table$ops))
+  made <- shared_names(wanted, op_outputs(table$ops))
   result <- run_columns(table, made)
   columns <- table$columns
   columns[made] <- result$columns
@@ -78,7 +79,8 @@ with_whole_columns <- function(table, steps = NULL, context = list(), wanted = N
   }
   if (!is.null(wanted)) is_pending <- is_pending & prune_ops(table$ops, wanted)$is_kept
   cache <- context$cache <- context$cache %||% new.env(parent = emptyenv())
-  run <- data.table::rleid(vapply(table$ops, function(op) paste(op$type, op[["step"]]), ""))
+  sorts <- vapply(table$ops, function(op) paste(op$type, op[["step"]]), "")
+  run <- cumsum(sorts != c("", sorts[-length(sorts)]))
   for (number in unique(run[is_pending])) {
     at <- which(is_pending & run == number)
     ops <- table$ops[at]

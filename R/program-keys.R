@@ -12,6 +12,9 @@ index_rows <- function(columns, n_rows, encoded, folds) {
     c(1, choice$rates[choice$anchors])
   )
   most <- length(choice$anchors)
+  if (-expm1(-expected[[most + 1]]) > 1.5 * most_chance) {
+    return(NULL)
+  }
   size <- min(which(expected[-1] < 1e-5), max(min(choice$n_steady, 4), 1), most)
   grown <- function(size) min(max(2 * size, 1), most)
   while (size < most && -expm1(-expected[[size + 1]]) >= 1e-3) size <- grown(size)
@@ -66,8 +69,8 @@ row_keys <- function(index, columns, n_rows) {
 # `mixed`; and what the ties say of the `chance` of a match. Many ties within folds are copies.
 key_ties <- function(index) {
   size <- length(index$anchors)
-  is_tied <- function(x) x[-1] == x[-size]
-  tied <- which(is_tied(index$anchors) & is_tied(index$witnesses))
+  tied <- which(index$anchors == data.table::shift(index$anchors, -1))
+  tied <- tied[index$witnesses[tied] == index$witnesses[tied + 1L]]
   differs <- lapply(Filter(length, index$folds), function(x) x[tied] != x[tied + 1])
   mixed <- sum(Reduce(`|`, differs, FALSE)) / size
   share <- length(tied) / size

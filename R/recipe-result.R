@@ -4,6 +4,7 @@
 #   data        what its operations read when they run, such as a series' last rows
 #   details     further tables for tidy()
 #   state       what the package needs later, but not to predict
+#   idle        columns in which its operations change no training row, so later steps skip them
 #   overwrites  TRUE if its outputs may take the names of existing columns
 #   indicators, derived, retired
 #               the names of new dummies, of columns made from the outcome, and of those that are

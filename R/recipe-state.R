@@ -82,7 +82,10 @@ add_step <- function(source, fitted, result, derives) {
   state$derived <- derived_columns(c(state$derived, result$derived), ops, derives)
   state$keys <- unique(c(other_names(state$keys, if (!fitted$repairs) made), result$retired))
   state$indicators <- c(state$indicators, result$indicators)
-  state$idle <- c(state$idle, if (length(result[["idle"]]) > 0) paste(number, result$idle))
+  # Summaries say nothing of the rows that have no weight.
+  if (length(result[["idle"]]) > 0 && identical(source$design$weights$has_zeros, FALSE)) {
+    state$idle <- c(state$idle, paste(number, result$idle))
+  }
   shown <- ops[!on_outcome & !made %in% result$hidden]
   state <- with_outputs(state, shown, fitted$type, overwrites, outcome)
   state$kinds <- state$kinds[!names(state$kinds) %in% result$replaced]

@@ -102,8 +102,9 @@ joined_units <- function(group, unit) {
 
 # Each row's part. Units go, stratum by stratum and the largest first, to the part that lacks most.
 deal_units <- function(unit, stratum, shares) {
-  firsts <- which(!duplicated(unit))
-  number <- match(unit, unit[firsts])
+  first <- first_copies(list(unit), length(unit))
+  firsts <- which(first == seq_along(first))
+  number <- copy_numbers(first)
   size <- tabulate(number)
   if (any(stratum != stratum[firsts][number])) {
     stratum <- match(stratum, unique(stratum))
@@ -115,7 +116,7 @@ deal_units <- function(unit, stratum, shares) {
     firsts <- by_rarity[!duplicated(number[by_rarity])]
   }
   order <- order(stratum[firsts], -size %/% max(sum(size) / 200, 1), stats::runif(length(size)))
-  deal_sizes_cpp(size[order], shares)[order(order)][number]
+  replace(order, order, deal_sizes_cpp(size[order], shares))[number]
 }
 
 # For units that span strata. Each holds a share of every stratum's rows, and of all the rows, and

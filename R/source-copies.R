@@ -13,7 +13,7 @@ collision_rates <- function(columns, n_rows) {
   rows <- unique(ceiling(seeded_uniform_cpp(min(5 * n_rows, 2000), 1) * n_rows))
   pairs <- max(length(rows) * (length(rows) - 1) / 2, 1)
   vapply(columns, function(x) {
-    counts <- tabulate(vctrs::vec_group_id(unclass(x)[rows]))
+    counts <- tabulate(vctrs::vec_group_id(.subset(x, rows)))
     max(sum(counts * (counts - 1) / 2), 0.5) / pairs
   }, 0)
 }
@@ -24,15 +24,16 @@ most_compared_columns <- 60
 # Like first_copies(), but by hashes, and quick where a few columns tell nearly all rows apart.
 first_equal_rows <- function(columns, n_rows) {
   first_of <- function(columns, n_rows) {
-    vctrs::vec_duplicate_id(new_data_frame(hash_rows(columns, n_rows, TRUE)[c("high", "low")]))
+    first_copies(hash_rows(columns, n_rows, TRUE)[c("high", "low")], n_rows)
   }
   rates <- if (n_rows >= 10000) collision_rates(utils::head(columns, most_compared_columns), n_rows)
   size <- match(TRUE, n_rows * cumprod(sort(as.double(rates))) < 0.01)
   if (is.na(size)) {
     return(first_of(columns, n_rows))
   }
-  anchors <- hash_rows(columns[order(rates)[seq_len(size)]], n_rows, TRUE)$high
-  rows <- which(vctrs::vec_duplicate_detect(anchors))
+  anchors <- hash_rows(columns[order(rates)[seq_len(size)]], n_rows, TRUE)["high"]
+  alike <- first_copies(anchors, n_rows)
+  rows <- which(tabulate(alike, n_rows)[alike] > 1)
   replace(seq_len(n_rows), rows, rows[first_of(as.list(take_rows(columns, rows)), length(rows))])
 }
 
@@ -73,11 +74,11 @@ copied_rows <- function(columns, outcome, first) {
   if (length(rows) == 0 || length(columns) == 0) {
     return(NULL)
   }
-  distinct <- unique(first)
+  distinct <- which(first == seq_len(n_rows))
   values <- lapply(take_rows(columns, distinct), function(x) if (is.null(dim(x))) x else distinct)
   chance <- repeat_chances(values)
   if (length(rows) / n_rows < 3 * mean(pmin(chance, 1))) {
-    rows <- rows[chance[match(first[rows], distinct)] < 0.001]
+    rows <- rows[chance[copy_numbers(first)[rows]] < 0.001]
   }
   if (!is.null(outcome) && length(rows) > 0) {
     class <- first_copies(list(outcome), n_rows)
@@ -93,7 +94,7 @@ repeat_chances <- function(columns) {
   chance <- size
   for (x in columns) {
     value <- first_copies(list(x), size)
-    is_measure <- is.double(x) && size >= 100 && !anyDuplicated(value) && !is_key(x[!is.na(x)])
+    is_measure <- is.double(x) && size >= 100 && all(value == seq_len(size)) && !is_key(x[!is.na(x)])
     chance <- chance * if (is_measure) 0 else tabulate(value, size)[value] / size
   }
   rep_len(chance, size)

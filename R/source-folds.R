@@ -151,7 +151,7 @@ assign_folds <- function(folds, columns, n_rows, copies = NULL) {
   } else if (!is.null(group)) {
     if (isTRUE(folds$is_key)) as.double(group) else group_ranks(group)
   }
-  if (is.null(keys) && !is.null(copies)) keys <- cumsum(copies == seq_len(n_rows))[copies] - 1
+  if (is.null(keys) && !is.null(copies)) keys <- copy_numbers(copies) - 1
   dealt <- deal_folds_cpp(keys, n_rows, folds_per_period(folds), folds$seed)
   if (is.null(folds$time)) {
     return(dealt)

@@ -105,12 +105,14 @@ memory_frequencies <- function(source, columns) {
 
 rows_to_table <- function(rows, fields) {
   values <- matrix(as.double(unlist(rows)), length(fields))
-  list2DF(lapply(rlang::set_names(seq_along(fields), fields), function(k) values[k, ]))
+  new_data_frame(lapply(rlang::set_names(seq_along(fields), fields), function(k) values[k, ]))
 }
 
 memory_products <- function(source, columns, terms, complete_rows) {
-  target <- memory_target(source)
-  products <- sum_products_cpp(memory_table(source, columns), columns, target, terms, complete_rows)
+  products <- sum_products_cpp(
+    memory_table(source, columns), columns, memory_target(source), terms, complete_rows,
+    source$table[["thinning"]] %||% 1
+  )
   structure(products, precision = 2e-14)
 }
 
@@ -123,6 +125,9 @@ memory_rows <- function(source, columns) {
   made <- intersect(columns, op_outputs(source$state$ops))
   rows <- source$table$columns
   rows[made] <- columns_of(memory_table(source, made), made)
+  # An operation that is skipped as idle would still have given doubles.
+  numbers <- made[source$state$kinds[made] %in% "number"]
+  rows[numbers] <- lapply(rows[numbers], as.double)
   rows[columns]
 }
 
@@ -137,10 +142,14 @@ memory_distinct_rows <- function(source, columns, most, folds) {
   c(unname(values), fold, list(weights[rows]))
 }
 
-memory_grouped_rows <- function(source, key, column, folds) {
+memory_grouped_rows <- function(source, key, column, folds, means) {
   columns <- c(key, column)
   target <- memory_target(source, folds = folds)
-  found <- group_rows_cpp(memory_table(source, columns), columns, target)
+  found <- group_rows_cpp(memory_table(source, columns), columns, target, means)
+  # Opposite infinities have no mean, which must not pass for having no values.
+  if (means && any(is.na(found$x) & found$n > 0)) {
+    return(memory_grouped_rows(source, key, column, folds, FALSE))
+  }
   rows <- new_data_frame(found[c("group", "x", if (!is.null(folds)) "fold", "n")])
   list(keys = found$keys, levels = found$levels, rows = rows)
 }

@@ -183,6 +183,12 @@ source_products <- function(source, columns, terms, complete_rows = FALSE) {
   source$table$backend$products(source, columns, terms, complete_rows)
 }
 
+# The source in memory, of whose rows source_products() reads only about one in `thinning`.
+source_thinned <- function(source, thinning) {
+  source$table$thinning <- thinning
+  source
+}
+
 # A logistic model's `deviance`, `gradient` and `information` at some coefficients, the intercept
 # first. With a `thinning` of k, about one row in k is read.
 source_logistic <- function(source, columns, coefficients, thinning = 1) {
@@ -197,12 +203,13 @@ source_is_key <- function(source, column) source$table$backend$is_key(source, co
 source_distinct_rows <- function(source, columns, most = Inf, folds = NULL) {
   rows <- source$table$backend$distinct_rows(source, columns, most, folds)
   size <- length(rows) - 1
-  plain <- function(x) if (is.double(x)) replace(x, is.na(x), NA) else enc2utf8(as.character(x))
+  plain <- function(x) {
+    if (is.double(x)) replace(x, nan_rows_cpp(x), NA) else enc2utf8(as.character(x))
+  }
   rows <- lapply(rows, plain)
   first <- first_copies(rows[seq_len(size)], length(rows[[1]]))
-  is_kept <- first == seq_along(first)
-  weights <- sum_by_group(cbind(rows[[size + 1]]), cumsum(is_kept)[first])
-  rows <- c(take_rows(rows[seq_len(size)], is_kept), list(c(weights)))
+  weights <- sum_by_group(cbind(rows[[size + 1]]), copy_numbers(first))
+  rows <- c(take_rows(rows[seq_len(size)], which(first == seq_along(first))), list(c(weights)))
   names(rows) <- paste0("v", seq_along(rows))
   take_rows(rows, do.call(order, c(rows, method = "radix")))
 }
@@ -210,8 +217,13 @@ source_distinct_rows <- function(source, columns, most = Inf, folds = NULL) {
 # A column's distinct values in each group, where the text `key` is never missing. Gives the sorted
 # `keys`, and ascending `rows`: the position of the `group`, the value `x`, any `fold`, and the
 # weight `n`. A category's values are positions among its sorted `levels`.
-source_grouped_rows <- function(source, key, column, folds = NULL) {
-  (source$table$backend[["grouped_rows"]] %||% group_distinct_rows)(source, key, column, folds)
+# If only `means` are wanted, a group's numbers may come as one row with their mean.
+source_grouped_rows <- function(source, key, column, folds = NULL, means = FALSE) {
+  grouped_rows <- source$table$backend[["grouped_rows"]]
+  if (is.null(grouped_rows)) {
+    return(group_distinct_rows(source, key, column, folds))
+  }
+  grouped_rows(source, key, column, folds, means && is.null(folds))
 }
 
 group_distinct_rows <- function(source, key, column, folds) {

@@ -124,11 +124,7 @@ outcome_variances <- function(rows) {
 }
 
 # The positions of each sample's rows that have an outcome.
-known_by_sample <- function(rows) {
-  known <- which(rows$counts[, 2] > 0)
-  levels <- as.character(seq_along(rows$labels))
-  unname(split(known, structure(as.integer(rows$sample[known]), levels = levels, class = "factor")))
-}
+known_by_sample <- function(rows) rows_by_group_cpp(rows$sample, length(rows$labels), rows$counts, 2)
 
 spread_of <- function(x, weights) {
   sqrt(stats::weighted.mean((x - stats::weighted.mean(x, weights))^2, weights))

@@ -70,7 +70,8 @@ define_step("add_group_stats",
     fits <- Map(function(column, is_outcome) {
       view <- numeric_view(source, column, "add_group_stats")
       grouped <- source_with_columns(source, c(ops, view$ops), numbers = view$column)
-      found <- source_grouped_rows(grouped, key, view$column, if (is_outcome) folds)
+      means <- all(options$statistics == "mean")
+      found <- source_grouped_rows(grouped, key, view$column, if (is_outcome) folds, means)
       group_results(column, key, found$keys, found$rows, if (is_outcome) folds, options)
     }, columns, is_outcome)
     fit <- gather_fits(fits, NULL)

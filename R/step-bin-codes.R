@@ -1,7 +1,6 @@
 # Codes: values that stand for something, as -9 for "no file", and are no point on a column's scale.
 # They are found in the pre-bins that the search for cuts needs anyway.
 
-most_codes_in_a_run <- 6
 code_p_value <- 0.001
 least_code_share <- 0.002
 
@@ -76,9 +75,9 @@ outlying_runs <- function(prebins, outcome) {
   sums <- evidence_sums(pool_folds(prebins$sums, outcome), outcome)
   n <- sums_weight(sums, outcome)
   rows <- which(prebins$upper > -Inf & prebins$lower < Inf)
-  low <- run_size(prebins$lower[rows], prebins$upper[rows], n[rows], is_low = TRUE)
+  low <- outlying_run_cpp(prebins$lower[rows], prebins$upper[rows], n[rows], is_low = TRUE)
   above <- rev(rows[seq_along(rows) > low])
-  high <- run_size(-prebins$upper[above], -prebins$lower[above], n[above], is_low = FALSE)
+  high <- outlying_run_cpp(-prebins$upper[above], -prebins$lower[above], n[above], is_low = FALSE)
   rest <- above[seq_along(above) > high]
   judged <- function(run, rest) {
     if (length(run) == 0) {
@@ -91,36 +90,6 @@ outlying_runs <- function(prebins, outcome) {
     list(values = values, codes = values[is_heavy & any(is_unlike)])
   }
   list(judged(rows[seq_len(low)], rev(rest)), judged(above[seq_len(high)], rest))
-}
-
-# How many of the first pre-bins are single values that are cut off from the rest.
-run_size <- function(lower, upper, n, is_low) {
-  most <- min(sum(cumprod(lower == upper)), most_codes_in_a_run, length(n) - 2)
-  is_run <- vapply(seq_len(max(most, 0)), function(k) {
-    rest <- -seq_len(k)
-    ends <- upper[rest]
-    near <- seq_len(min(length(ends), 4) - 1)
-    step <- sum(ends[near + 1] - ends[near]) / length(near)
-    # The next pre-bin may hold a rarer code beside ordinary values, and then starts too early.
-    reach <- ends[[1]] - upper[[k]]
-    gap <- lower[[k + 1]] - upper[[k]]
-    running <- cumsum(n[rest])
-    total <- sum(n[rest])
-    depth <- ends[c(sum(running <= 0.5 * total), sum(running <= 0.9 * total)) + 1] - ends[[1]]
-    is_far <- (gap > 3 * step && gap > depth[[1]] / 2) || reach > 3 * max(step, depth[[2]])
-    # Of two clusters, the codes are the one with fewer rows, or far fewer values.
-    is_lesser <- k == 1 | sum(n[-rest]) < total | length(ends) > 2 * k
-    isTRUE(is_far & is_lesser) | (is_low & is_negative_run(upper[-rest], ends, step))
-  }, TRUE)
-  max(which(is_run), 0)
-}
-
-# Negative whole numbers below a column that is otherwise never negative. A scale that runs evenly
-# through zero is none, but a lone -1 below a count may be.
-is_negative_run <- function(values, ends, step) {
-  last <- values[[length(values)]]
-  is_cut_off <- ends[[1]] - last > min(step, 1) || (length(values) == 1 && length(ends) > 3)
-  last < 0 && ends[[1]] >= 0 && all(values == round(values)) && isTRUE(is_cut_off)
 }
 
 # Whether a row of `sums` differs from the nearest tenth of the `rest`. A value that `is_next` to

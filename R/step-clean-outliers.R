@@ -76,7 +76,11 @@ define_step("clip_outliers",
     beyond <- bounded_ops(clipped, quote(coalesce(x < lower | x > upper, 0)))
     table$share[is_clipped] <- source_moments(source_with_ops(source, beyond), clipped$column)$mean
     notes <- sprintf("%.4g to %.4g", clipped$lower, clipped$upper)
-    list(ops = ops, table = table, summary = noted("clipped", clipped$column, notes))
+    is_finite <- vapply(prebins, function(x) sum(x$apart[1:2, ]) == 0, TRUE)
+    list(
+      ops = ops, table = table, summary = noted("clipped", clipped$column, notes),
+      idle = columns[!is_clipped & is_finite]
+    )
   },
   plot = function(table, outcome) plot_columns(table, table$share, "Share of training rows clipped")
 )

@@ -89,7 +89,7 @@ define_step("clean_strings",
     summary <- noted("changed", columns[counts > 0], count_of(counts[counts > 0], "level"))
     # Cleaning very many levels again for each later summary would be slow.
     is_idle <- counts == 0 & pluck_all(fits, "has_many", TRUE) & is.null(options$into) &
-      source_kinds(source, columns) == "text" & !isTRUE(source$design$weights$has_zeros)
+      source_kinds(source, columns) == "text"
     gather_fits(fits, summary, idle = columns[is_idle])
   },
   plot = function(table, outcome) plot_levels(table, table$n, "Rows changed")

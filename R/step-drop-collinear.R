@@ -38,6 +38,9 @@ define_step("drop_collinear",
     moments <- source_moments(source, columns)
     has_gaps <- moments$missing + moments$infinite > 0
     examined <- which(moments$n > 0 & is.finite(moments$squares))
+    if (!any(has_gaps) && are_plainly_independent(source, columns, moments)) {
+      return(filter_result(columns, rep(NA, length(columns)), n_terms = NA_integer_))
+    }
     found <- find_combinations(source, columns[examined], moments$mean[examined])
     if (any(has_gaps[examined])) {
       found <- if (attr(found, "n") > length(examined)) {
@@ -56,12 +59,34 @@ define_step("drop_collinear",
   plot = function(table, outcome) plot_filter(table, table$n_terms, "Columns that it is made of")
 )
 
+# Further rows can only add to what the earlier columns leave unexplained of each, so a part of a
+# long table is usually proof enough.
+are_plainly_independent <- function(source, columns, moments) {
+  thinning <- source$table$n_rows %/% max(30000, 20 * length(columns))
+  if (!in_memory(source) || thinning < 4 || !all(is.finite(moments$squares))) {
+    return(FALSE)
+  }
+  products <- centred_products(source_thinned(source, thinning), columns, moments$mean)
+  norms <- sqrt(moments$squares + moments$n * moments$mean^2)
+  products[[1]] > 0 && has_full_rank(gram_root_cpp(products, attr(products, "precision")), norms)
+}
+
+# Of a constant and the columns, over the complete rows.
+centred_products <- function(source, columns, centers) {
+  size <- length(columns)
+  terms <- new_terms(c(1, seq_len(size)), rep(0:1, c(1, size)), c(0, centers))
+  if (size > 0) source_products(source, columns, terms, complete_rows = TRUE) else 0
+}
+
+# What the earlier columns leave of each is on the diagonal. qr() draws the line at 1e-7.
+has_full_rank <- function(root, norms) {
+  nrow(root) > length(norms) && isTRUE(all(diag(root)[-1] > 1e-5 * norms))
+}
+
 # For each dependent column, the weights of the columns that give it. The attribute `n` is the
 # weight of the complete rows.
 find_combinations <- function(source, columns, centers) {
-  size <- length(columns)
-  terms <- new_terms(c(1, seq_len(size)), rep(0:1, c(1, size)), c(0, centers))
-  products <- if (size > 0) source_products(source, columns, terms, complete_rows = TRUE) else 0
+  products <- centred_products(source, columns, centers)
   if (products[[1]] == 0) {
     return(structure(list(), n = 0))
   }
@@ -70,12 +95,11 @@ find_combinations <- function(source, columns, centers) {
   root <- gram_root_cpp(products, attr(products, "precision"))
   stand_in <- root[, -1, drop = FALSE] + outer(root[, 1], centers)
   norms <- sqrt(colSums(stand_in^2))
-  # What the earlier columns leave of each is on the diagonal. qr() draws the line at 1e-7.
-  if (nrow(root) > size && isTRUE(all(diag(root)[-1] > 1e-5 * norms))) {
+  if (has_full_rank(root, norms)) {
     return(structure(list(), names = character(), n = products[[1]]))
   }
   decomposition <- qr(stand_in)
-  dependent <- decomposition$pivot[seq_len(size) > decomposition$rank]
+  dependent <- decomposition$pivot[seq_along(columns) > decomposition$rank]
   coefficients <- qr.coef(decomposition, stand_in[, dependent, drop = FALSE])
   found <- lapply(seq_along(dependent), function(k) {
     weights <- rlang::set_names(coefficients[, k], columns)

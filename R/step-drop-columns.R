@@ -69,8 +69,13 @@ define_step("drop_identifiers",
     # An identifier is distinct by row, whatever the rows weigh.
     source <- source_unweighted(source)
     kinds <- source_kinds(source, columns)
-    distinct <- source_frequencies(source, columns)$distinct
-    observed <- source$table$n_rows - source_missing(source, columns)
+    counts <- source_frequencies(source, columns)
+    distinct <- counts$distinct
+    # So many rows have a value at least. That is all of them if none repeats, and otherwise it
+    # clears most columns.
+    observed <- distinct + pmax(counts$first - 1, 0)
+    doubtful <- which(kinds != "number" & counts$first > 1 & distinct >= 0.95 * observed)
+    observed[doubtful] <- source$table$n_rows - source_missing(source, columns[doubtful])
     ends <- matrix(NA_real_, 2, length(columns))
     unsure <- which(kinds == "number" & distinct == observed)
     ends[, unsure] <- vapply(finite_prebins(source, columns[unsure]), prebin_range, double(2))

@@ -5,9 +5,10 @@ free_text_columns <- function(source, columns) {
   weights <- source$design$weights$values
   is_free <- vapply(source_rows(source, columns), function(x) {
     if (!is.null(weights)) x <- x[weights > 0]
-    tally <- vctrs::vec_count(x, sort = "location")
-    counts <- tally$count
-    texts <- as.character(tally$key)
+    counts <- tabulate(first_copies(list(x), length(x)))
+    firsts <- which(counts > 0)
+    counts <- counts[firsts]
+    texts <- as.character(x[firsts])
     is_given <- !is.na(texts) & nzchar(texts)
     counts <- counts[is_given]
     # One stock phrase, such as "no comment", may fill most rows.

@@ -126,7 +126,8 @@ define_step("impute_missing",
     if (!is.null(local)) notes[] <- paste("by", toString(options$by %||% "neighbours"))
     list(
       ops = c(flags, local$ops, fills), hidden = local$hidden, table = table,
-      indicators = op_outputs(flags), summary = fill_summary(columns, notes, table$n_missing > 0)
+      indicators = op_outputs(flags), summary = fill_summary(columns, notes, table$n_missing > 0),
+      idle = columns[table$n_missing == 0 & kinds %in% c("number", "text")]
     )
   },
   plot = function(table, outcome) plot_columns(table, table$n_missing, "Missing values in training")

@@ -110,9 +110,11 @@ class_indicator <- function(class, outcome) {
 # The deviance is taken to be quadratic about the fit on the unchanged columns.
 logistic_regression <- function(source, columns, others) {
   ridge <- source_weight(source) / source_effective_size(source) / 100
+  # The last pass takes one more step of Newton's, so the fit need only come near.
+  tolerance <- if (source$table$n_rows >= 1e5) 1e-3 else 0
   fit_from <- function(start, thinning) {
     evaluate <- function(coefficients) source_logistic(source, columns, coefficients, thinning)
-    fit_logistic_cpp(evaluate, start, ridge, FALSE)
+    fit_logistic_cpp(evaluate, start, ridge, FALSE, tolerance)
   }
   fit <- fit_from(logistic_start(source, length(columns), fit_from), 1)
   at <- c(fit$coefficients, double(length(others)))

@@ -15,22 +15,20 @@ distinct_values <- function(x) {
 
 # For each row, the first row that equals it. Values are compared exactly.
 first_copies <- function(columns, n_rows) {
-  first <- rep(1L, n_rows)
-  # Only rows that still equal another need the next column.
-  rows <- seq_len(n_rows)
-  for (x in columns) {
-    if (length(rows) == 0) break
-    if (is.matrix(x) || is.data.frame(x)) x <- first_copies(as_columns(as.data.frame(x)), n_rows)
-    x <- comparable(x)
-    if (is.double(x)) x <- replace(unclass(x), is.na(x), NA)
-    if (length(rows) < n_rows) x <- x[rows]
-    same <- match(x, x)
-    if (max(first) > 1) same <- vctrs::vec_duplicate_id(new_table(first = first[rows], same = same))
-    first[rows] <- rows[same]
-    rows <- rows[tabulate(same, length(same))[same] > 1]
-  }
-  first
+  first_copies_cpp(function(j) {
+    x <- comparable(columns[[j]])
+    if (is.matrix(x) || is.data.frame(x)) {
+      first_copies(as_columns(as.data.frame(x)), n_rows)
+    } else if (typeof(x) %in% c("double", "integer", "logical", "character")) {
+      x
+    } else {
+      match(x, x)
+    }
+  }, length(columns), n_rows)
 }
+
+# From each row's first copy, the number of its group, in the order that the groups appear.
+copy_numbers <- function(first) cumsum(first == seq_along(first))[first]
 
 group_statistics <- c(
   "count", "sum", "mean", "median", "quantile", "min", "max", "range", "sd", "var", "skewness",

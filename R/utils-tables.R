@@ -47,7 +47,14 @@ pluck_all <- function(items, field, type) vapply(items, `[[`, type, field, USE.N
 pluck_named <- function(items, field) vapply(items, `[[`, 0, field)
 
 or_else <- function(x, otherwise) {
-  if (is.null(attributes(x)) && !anyNA(x) && length(x) > 0) x else ifelse(is.na(x), otherwise, x)
+  is_plain <- is.null(attributes(x)) && length(x) > 0
+  if (is_plain && !anyNA(x)) {
+    x
+  } else if (is_plain && length(otherwise) == 1 && typeof(otherwise) == typeof(x)) {
+    replace(x, is.na(x), otherwise)
+  } else {
+    ifelse(is.na(x), otherwise, x)
+  }
 }
 
 # A result that is a data frame keeps what its plot needs when rows are taken from it, and is a

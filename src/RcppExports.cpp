@@ -87,6 +87,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// outlying_run_cpp
+int outlying_run_cpp(std::vector<double> lower, std::vector<double> upper, std::vector<double> weights, bool is_low);
+RcppExport SEXP _prepline_outlying_run_cpp(SEXP lowerSEXP, SEXP upperSEXP, SEXP weightsSEXP, SEXP is_lowSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type upper(upperSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_low(is_lowSEXP);
+    rcpp_result_gen = Rcpp::wrap(outlying_run_cpp(lower, upper, weights, is_low));
+    return rcpp_result_gen;
+END_RCPP
+}
 // special_matches_cpp
 Rcpp::List special_matches_cpp(Rcpp::NumericVector special);
 RcppExport SEXP _prepline_special_matches_cpp(SEXP specialSEXP) {
@@ -245,6 +258,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// first_copies_cpp
+Rcpp::IntegerVector first_copies_cpp(Rcpp::Function column_at, int n_columns, int n_rows);
+RcppExport SEXP _prepline_first_copies_cpp(SEXP column_atSEXP, SEXP n_columnsSEXP, SEXP n_rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::Function >::type column_at(column_atSEXP);
+    Rcpp::traits::input_parameter< int >::type n_columns(n_columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_rows(n_rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(first_copies_cpp(column_at, n_columns, n_rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// rows_by_group_cpp
+Rcpp::List rows_by_group_cpp(Rcpp::IntegerVector groups, int n_groups, Rcpp::NumericMatrix counts, int column);
+RcppExport SEXP _prepline_rows_by_group_cpp(SEXP groupsSEXP, SEXP n_groupsSEXP, SEXP countsSEXP, SEXP columnSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type column(columnSEXP);
+    rcpp_result_gen = Rcpp::wrap(rows_by_group_cpp(groups, n_groups, counts, column));
+    return rcpp_result_gen;
+END_RCPP
+}
 // first_rows_cpp
 std::vector<int> first_rows_cpp(Rcpp::IntegerVector groups, int n_groups);
 RcppExport SEXP _prepline_first_rows_cpp(SEXP groupsSEXP, SEXP n_groupsSEXP) {
@@ -293,6 +331,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< Rcpp::NumericVector >::type bins(binsSEXP);
     Rcpp::traits::input_parameter< int >::type n_bins(n_binsSEXP);
     rcpp_result_gen = Rcpp::wrap(sum_by_cell_cpp(counts, samples, n_samples, bins, n_bins));
+    return rcpp_result_gen;
+END_RCPP
+}
+// nan_rows_cpp
+std::vector<int> nan_rows_cpp(Rcpp::NumericVector x);
+RcppExport SEXP _prepline_nan_rows_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(nan_rows_cpp(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -583,15 +631,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // fit_logistic_cpp
-Rcpp::List fit_logistic_cpp(Rcpp::Function evaluate, std::vector<double> start, double penalty, bool non_negative);
-RcppExport SEXP _prepline_fit_logistic_cpp(SEXP evaluateSEXP, SEXP startSEXP, SEXP penaltySEXP, SEXP non_negativeSEXP) {
+Rcpp::List fit_logistic_cpp(Rcpp::Function evaluate, std::vector<double> start, double penalty, bool non_negative, double tolerance);
+RcppExport SEXP _prepline_fit_logistic_cpp(SEXP evaluateSEXP, SEXP startSEXP, SEXP penaltySEXP, SEXP non_negativeSEXP, SEXP toleranceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::Function >::type evaluate(evaluateSEXP);
     Rcpp::traits::input_parameter< std::vector<double> >::type start(startSEXP);
     Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
     Rcpp::traits::input_parameter< bool >::type non_negative(non_negativeSEXP);
-    rcpp_result_gen = Rcpp::wrap(fit_logistic_cpp(evaluate, start, penalty, non_negative));
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(fit_logistic_cpp(evaluate, start, penalty, non_negative, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -795,20 +844,21 @@ BEGIN_RCPP
 END_RCPP
 }
 // group_rows_cpp
-Rcpp::List group_rows_cpp(SEXP data, SEXP columns, SEXP target);
-RcppExport SEXP _prepline_group_rows_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP) {
+Rcpp::List group_rows_cpp(SEXP data, SEXP columns, SEXP target, bool as_means);
+RcppExport SEXP _prepline_group_rows_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP, SEXP as_meansSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
-    rcpp_result_gen = Rcpp::wrap(group_rows_cpp(data, columns, target));
+    Rcpp::traits::input_parameter< bool >::type as_means(as_meansSEXP);
+    rcpp_result_gen = Rcpp::wrap(group_rows_cpp(data, columns, target, as_means));
     return rcpp_result_gen;
 END_RCPP
 }
 // sum_products_cpp
-Rcpp::NumericMatrix sum_products_cpp(SEXP data, SEXP columns, SEXP target, Rcpp::List terms, bool complete_rows);
-RcppExport SEXP _prepline_sum_products_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP, SEXP termsSEXP, SEXP complete_rowsSEXP) {
+Rcpp::NumericMatrix sum_products_cpp(SEXP data, SEXP columns, SEXP target, Rcpp::List terms, bool complete_rows, int thinning);
+RcppExport SEXP _prepline_sum_products_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP targetSEXP, SEXP termsSEXP, SEXP complete_rowsSEXP, SEXP thinningSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
@@ -816,7 +866,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type terms(termsSEXP);
     Rcpp::traits::input_parameter< bool >::type complete_rows(complete_rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(sum_products_cpp(data, columns, target, terms, complete_rows));
+    Rcpp::traits::input_parameter< int >::type thinning(thinningSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_products_cpp(data, columns, target, terms, complete_rows, thinning));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -971,6 +1022,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_find_bins_cpp", (DL_FUNC) &_prepline_find_bins_cpp, 3},
     {"_prepline_cuts_between_cpp", (DL_FUNC) &_prepline_cuts_between_cpp, 3},
     {"_prepline_cuts_at_or_above_cpp", (DL_FUNC) &_prepline_cuts_at_or_above_cpp, 3},
+    {"_prepline_outlying_run_cpp", (DL_FUNC) &_prepline_outlying_run_cpp, 4},
     {"_prepline_special_matches_cpp", (DL_FUNC) &_prepline_special_matches_cpp, 1},
     {"_prepline_kmeans_starts_cpp", (DL_FUNC) &_prepline_kmeans_starts_cpp, 3},
     {"_prepline_pluck_strings_cpp", (DL_FUNC) &_prepline_pluck_strings_cpp, 2},
@@ -985,10 +1037,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_deal_sizes_cpp", (DL_FUNC) &_prepline_deal_sizes_cpp, 2},
     {"_prepline_find_runs_cpp", (DL_FUNC) &_prepline_find_runs_cpp, 2},
     {"_prepline_count_in_runs_cpp", (DL_FUNC) &_prepline_count_in_runs_cpp, 4},
+    {"_prepline_first_copies_cpp", (DL_FUNC) &_prepline_first_copies_cpp, 3},
+    {"_prepline_rows_by_group_cpp", (DL_FUNC) &_prepline_rows_by_group_cpp, 4},
     {"_prepline_first_rows_cpp", (DL_FUNC) &_prepline_first_rows_cpp, 2},
     {"_prepline_least_rows_cpp", (DL_FUNC) &_prepline_least_rows_cpp, 3},
     {"_prepline_summarise_reports_cpp", (DL_FUNC) &_prepline_summarise_reports_cpp, 5},
     {"_prepline_sum_by_cell_cpp", (DL_FUNC) &_prepline_sum_by_cell_cpp, 5},
+    {"_prepline_nan_rows_cpp", (DL_FUNC) &_prepline_nan_rows_cpp, 1},
     {"_prepline_rows_outside_cpp", (DL_FUNC) &_prepline_rows_outside_cpp, 3},
     {"_prepline_column_kinds_cpp", (DL_FUNC) &_prepline_column_kinds_cpp, 1},
     {"_prepline_differing_columns_cpp", (DL_FUNC) &_prepline_differing_columns_cpp, 2},
@@ -1014,7 +1069,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_run_ops_cpp", (DL_FUNC) &_prepline_run_ops_cpp, 2},
     {"_prepline_prebin_quantiles_cpp", (DL_FUNC) &_prepline_prebin_quantiles_cpp, 3},
     {"_prepline_sum_logistic_cpp", (DL_FUNC) &_prepline_sum_logistic_cpp, 5},
-    {"_prepline_fit_logistic_cpp", (DL_FUNC) &_prepline_fit_logistic_cpp, 4},
+    {"_prepline_fit_logistic_cpp", (DL_FUNC) &_prepline_fit_logistic_cpp, 5},
     {"_prepline_order_panel_cpp", (DL_FUNC) &_prepline_order_panel_cpp, 4},
     {"_prepline_compute_windows_cpp", (DL_FUNC) &_prepline_compute_windows_cpp, 4},
     {"_prepline_count_before_cpp", (DL_FUNC) &_prepline_count_before_cpp, 4},
@@ -1031,8 +1086,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_sum_prebins_cpp", (DL_FUNC) &_prepline_sum_prebins_cpp, 6},
     {"_prepline_sum_moments_cpp", (DL_FUNC) &_prepline_sum_moments_cpp, 3},
     {"_prepline_count_frequencies_cpp", (DL_FUNC) &_prepline_count_frequencies_cpp, 3},
-    {"_prepline_group_rows_cpp", (DL_FUNC) &_prepline_group_rows_cpp, 3},
-    {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 5},
+    {"_prepline_group_rows_cpp", (DL_FUNC) &_prepline_group_rows_cpp, 4},
+    {"_prepline_sum_products_cpp", (DL_FUNC) &_prepline_sum_products_cpp, 6},
     {"_prepline_sum_by_group_cpp", (DL_FUNC) &_prepline_sum_by_group_cpp, 3},
     {"_prepline_sum_higher_powers_cpp", (DL_FUNC) &_prepline_sum_higher_powers_cpp, 4},
     {"_prepline_survey_text_cpp", (DL_FUNC) &_prepline_survey_text_cpp, 4},

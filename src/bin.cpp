@@ -2,6 +2,7 @@
 #include "core/solvers/binning.h"
 #include "core/solvers/cuts.h"
 #include "core/solvers/kmeans.h"
+#include "core/solvers/outlying_run.h"
 
 using namespace prepline;
 using Rcpp::_;
@@ -87,6 +88,13 @@ Rcpp::NumericVector cuts_at_or_above_cpp(Rcpp::NumericVector cuts, Rcpp::Numeric
   Rcpp::NumericVector safe(cuts.size());
   for (R_xlen_t i = 0; i < cuts.size(); ++i) safe[i] = placer.at_or_above(cuts[i], limits.at(i));
   return safe;
+}
+
+// [[Rcpp::export(rng = false)]]
+int outlying_run_cpp(std::vector<double> lower, std::vector<double> upper,
+                     std::vector<double> weights, bool is_low) {
+  require(lower.size() == upper.size() && weights.size() == upper.size(), "pre-bins do not match");
+  return static_cast<int>(outlying_run({lower, upper, weights, is_low}));
 }
 
 // The ascending `values` that match special numbers, and the position `of` the one that each does.

@@ -33,11 +33,11 @@ View<T> view(SEXP vector, const T* (*data_of)(SEXP)) {
 
 }  // namespace
 
+void refuse(std::string_view what) { throw std::invalid_argument(std::string(what)); }
+
 std::string_view utf8(SEXP string) {
   const std::string_view text = CHAR(string);
-  const bool is_ascii =
-      std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 128; });
-  if (is_ascii || Rf_getCharCE(string) == CE_BYTES) return text;
+  if (is_ascii(text) || Rf_getCharCE(string) == CE_BYTES) return text;
   return Rf_translateCharUTF8(string);
 }
 

@@ -27,8 +27,14 @@ struct View {
   std::vector<T> copy() const { return {begin(), end()}; }
 };
 
+[[noreturn]] void refuse(std::string_view what);
+
 inline void require(bool condition, std::string_view what) {
-  if (!condition) throw std::invalid_argument(std::string(what));
+  if (!condition) refuse(what);
+}
+
+inline bool is_ascii(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 128; });
 }
 
 // Valid until the call from R returns.

@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "convert.h"
+#include "core/summaries/copies.h"
+#include "inputs.h"
 
 using namespace prepline;
 using Rcpp::_;
@@ -14,6 +15,16 @@ template <typename Number>
 std::size_t position(Number group, int n_groups) {
   if (!(group >= 1 && group <= n_groups)) throw std::invalid_argument("a group is unknown");
   return static_cast<std::size_t>(group) - 1;
+}
+
+template <typename Test>
+std::vector<int> rows_where(Rcpp::NumericVector x, Test test) {
+  std::vector<int> rows;
+  const double* const values = x.begin();
+  for (int i = 0, size = static_cast<int>(x.size()); i < size; ++i) {
+    if (test(values[i])) rows.push_back(i + 1);
+  }
+  return rows;
 }
 
 }  // namespace
@@ -58,6 +69,41 @@ std::vector<int> count_in_runs_cpp(Rcpp::NumericVector times, SEXP runs, Rcpp::N
     counts[i] = static_cast<int>(std::partition_point(first, first + size[i], is_below) - first);
   }
   return counts;
+}
+
+// For each row, the first that equals it in all the columns, which `column_at` gives one by one
+// until no rows are equal.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector first_copies_cpp(Rcpp::Function column_at, int n_columns, int n_rows) {
+  require(n_rows >= 0, "a count is negative");
+  Rcpp::IntegerVector firsts(allocate_column(INTSXP, n_rows));
+  Copies copies(firsts.begin(), n_rows);
+  for (int j = 1; j <= n_columns && !copies.are_all_distinct(); ++j) {
+    const Rcpp::RObject column = column_at(j);
+    Program program;
+    program.n_rows = n_rows;
+    bind_vectors({{column, program.columns.emplace_back()}}, n_rows, 1);
+    interruptible([&] {
+      parallel_for(runtime_with(1), 1, 0, [&](std::size_t) { copies.split(program, 0); });
+    });
+  }
+  return firsts;
+}
+
+// For each group, its rows whose entry in the `column` of `counts` is positive.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List rows_by_group_cpp(Rcpp::IntegerVector groups, int n_groups, Rcpp::NumericMatrix counts,
+                             int column) {
+  const int size = counts.nrow();
+  require(n_groups >= 0 && groups.size() == size && column >= 1 && column <= counts.ncol(),
+          "each row needs a group");
+  std::vector<std::vector<int>> rows(n_groups);
+  const double* const weights = counts.begin() + static_cast<R_xlen_t>(column - 1) * size;
+  const int* const numbers = groups.begin();
+  for (int i = 0; i < size; ++i) {
+    if (weights[i] > 0) rows[position(numbers[i], n_groups)].push_back(i + 1);
+  }
+  return Rcpp::wrap(rows);
 }
 
 // The first row of each group.
@@ -143,13 +189,14 @@ Rcpp::NumericMatrix sum_by_cell_cpp(Rcpp::NumericMatrix counts, Rcpp::IntegerVec
   return totals;
 }
 
+// which(is.na(x)), in one pass.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> nan_rows_cpp(Rcpp::NumericVector x) {
+  return rows_where(x, [](double value) { return std::isnan(value); });
+}
+
 // which(x < lower | x > upper), in one pass.
 // [[Rcpp::export(rng = false)]]
 std::vector<int> rows_outside_cpp(Rcpp::NumericVector x, double lower, double upper) {
-  std::vector<int> rows;
-  const double* const values = x.begin();
-  for (int i = 0, size = static_cast<int>(x.size()); i < size; ++i) {
-    if (values[i] < lower || values[i] > upper) rows.push_back(i + 1);
-  }
-  return rows;
+  return rows_where(x, [=](double value) { return value < lower || value > upper; });
 }

@@ -11,15 +11,15 @@ namespace {
 // Only text beyond ASCII can be stored twice, in different encodings.
 Code add_level(Dictionary& levels, SEXP string) {
   if (string == NA_STRING) return 0;
-  const std::string_view text = utf8(string);
-  const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 128; });
-  return ascii ? levels.append(text, string) : levels.intern(text);
+  const std::string_view bytes = CHAR(string);
+  return is_ascii(bytes) ? levels.append(bytes, string) : levels.intern(utf8(string));
 }
 
 void bind_factor(SEXP factor, Column& column) {
   const SEXP labels = Rf_getAttrib(factor, R_LevelsSymbol);
   require(TYPEOF(labels) == STRSXP || Rf_xlength(labels) == 0, "a factor's levels must be text");
   column.levels = std::make_shared<Dictionary>();
+  column.levels->reserve(Rf_xlength(labels));
   std::vector<Code> recode(Rf_xlength(labels) + 1, 0);
   for (std::size_t k = 1; k < recode.size(); ++k) {
     recode[k] = add_level(*column.levels, STRING_ELT(labels, k - 1));
@@ -27,21 +27,22 @@ void bind_factor(SEXP factor, Column& column) {
   column.kernel = std::make_unique<FactorInput>(INTEGER_RO(factor), std::move(recode));
 }
 
-void bind_strings(const SEXP* strings, DistinctStrings<SEXP> found, Column& column) {
+void bind_strings(DistinctStrings<SEXP> found, Column& column) {
   column.levels = std::make_shared<Dictionary>();
-  std::vector<Code> recode{0};
-  recode.reserve(found.strings.size() + 1);
+  column.levels->reserve(found.strings.size());
+  std::vector<Code> recode(found.strings.size() + 1, 0);
   for (std::size_t k = 0; k < found.strings.size(); ++k) {
     if (k + kAhead < found.strings.size()) prefetch_string(found.strings[k + kAhead]);
-    recode.push_back(add_level(*column.levels, found.strings[k]));
+    recode[k + 1] = add_level(*column.levels, found.strings[k]);
   }
-  if (found.numbers.empty()) {
+  if (column.levels->size() == found.strings.size()) recode.clear();
+  if (found.few) {
     column.kernel =
-        std::make_unique<StringInput<SEXP>>(strings, std::move(found.index), std::move(recode));
-    return;
+        std::make_unique<StringInput<std::uint16_t>>(std::move(found.few), std::move(recode));
+  } else {
+    column.kernel =
+        std::make_unique<StringInput<std::uint32_t>>(std::move(found.many), std::move(recode));
   }
-  for (Code& number : found.numbers) number = recode[number];
-  column.kernel = std::make_unique<CodedInput>(std::move(found.numbers));
 }
 
 void bind_plain(SEXP vector, Column& column) {
@@ -129,7 +130,7 @@ void bind_vectors(const std::vector<Input>& inputs, std::size_t n_rows, int thre
                  [&](std::size_t i) { found[i] = distinct_strings(texts[i], n_rows); });
   });
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    bind_strings(texts[i], std::move(found[i]), *text_columns[i]);
+    bind_strings(std::move(found[i]), *text_columns[i]);
   }
 }
 

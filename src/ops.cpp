@@ -203,6 +203,7 @@ const int* folds_for(const Fields& op, const OpSite& site, std::size_t n_folds) 
 
 std::shared_ptr<Dictionary> to_dictionary(View<SEXP> levels) {
   auto dictionary = std::make_shared<Dictionary>();
+  dictionary->reserve(levels.size);
   for (const SEXP level : levels) dictionary->append(utf8(level), level);
   return dictionary;
 }

@@ -29,7 +29,7 @@ Rcpp::List sum_logistic_cpp(SEXP data, SEXP columns, SEXP target, std::vector<do
 // `evaluate` takes coefficients, and gives what sum_logistic_cpp() does.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List fit_logistic_cpp(Rcpp::Function evaluate, std::vector<double> start, double penalty,
-                            bool non_negative) {
+                            bool non_negative, double tolerance = 0) {
   const std::size_t size = start.size();
   require(size > 0, "the model needs an intercept");
   const auto call_back = [&](const std::vector<double>& coefficients) {
@@ -44,6 +44,7 @@ Rcpp::List fit_logistic_cpp(Rcpp::Function evaluate, std::vector<double> start, 
   };
   GlmRules rules{std::vector(size, 0.0), std::vector(size, penalty), non_negative};
   rules.l2[0] = 0;
+  rules.tolerance = tolerance;
   rules.rounding = 1e-11;  // a database may have added the sums
   const GlmFit fit = fit_glm(call_back, start, rules);
   return Rcpp::List::create(_["coefficients"] = fit.coefficients, _["aliased"] = fit.aliased,

@@ -109,7 +109,7 @@ Rcpp::List count_frequencies_cpp(SEXP data, SEXP columns, SEXP target) {
 
 // `columns` are a key and a value.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List group_rows_cpp(SEXP data, SEXP columns, SEXP target) {
+Rcpp::List group_rows_cpp(SEXP data, SEXP columns, SEXP target, bool as_means) {
   const Table table(data, columns);
   const Program& program = table.program();
   const std::vector<ColumnId>& ids = table.wanted();
@@ -123,8 +123,11 @@ Rcpp::List group_rows_cpp(SEXP data, SEXP columns, SEXP target) {
     n = allocate_column(REALSXP, size);
     return GroupedRows{INTEGER(group), REAL(x), INTEGER(fold), REAL(n)};
   };
-  const GroupLabels labels = interruptible(
-      [&] { return group_rows(program, ids[0], ids[1], to.weights, to.folds, allocate); });
+  require(!as_means || (!to.folds && !program.columns[ids[1]].levels), "means need plain numbers");
+  const GroupLabels labels = interruptible([&] {
+    return as_means ? group_means(program, ids[0], ids[1], to.weights, allocate)
+                    : group_rows(program, ids[0], ids[1], to.weights, to.folds, allocate);
+  });
   const Rcpp::CharacterVector keys = r_levels(labels.keys);
   const Rcpp::CharacterVector levels = r_levels(labels.levels);
   return Rcpp::List::create(_["keys"] = keys, _["levels"] = levels, _["group"] = group, _["x"] = x,
@@ -134,7 +137,8 @@ Rcpp::List group_rows_cpp(SEXP data, SEXP columns, SEXP target) {
 // `terms` has a column (from 1), a power (0, 1 or 2) and a centre for each term.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix sum_products_cpp(SEXP data, SEXP columns, SEXP target, Rcpp::List terms,
-                                     bool complete_rows) {
+                                     bool complete_rows, int thinning) {
+  require(thinning >= 1, "the thinning is below 1");
   const Table table(data, columns);
   const Fields fields(terms);
   const View<int> positions = fields.integers("column");
@@ -147,7 +151,7 @@ Rcpp::NumericMatrix sum_products_cpp(SEXP data, SEXP columns, SEXP target, Rcpp:
   }
   return to_matrix(interruptible([&] {
     return sum_products(runtime_with(table.threads()), table.program(), table.wanted_numbers(),
-                        parsed, to_target(target, table.program()), complete_rows);
+                        parsed, to_target(target, table.program()), complete_rows, thinning);
   }));
 }
 

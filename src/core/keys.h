@@ -73,18 +73,21 @@ class KeyIndex {
   // One more than the key's number, or 0 if it is absent.
   std::uint32_t position(Key key) const { return slots_[slot_of(key)].position; }
 
-  // The same for each of many keys, with the table's shape held in registers.
+  // Inserts many keys, and calls visit(i, position) for each, with the table's shape in registers.
   template <typename KeyAt, typename Visit>
-  void for_each_position(std::size_t size, KeyAt key_at, Visit visit) const {
+  void number_each(std::size_t size, KeyAt key_at, Visit visit) {
     const Slot* slots = slots_.data();
-    const int shift = shift_;
-    const std::size_t prefetched = slots_.size() > kMostCachedSlots ? size : 0;
+    int shift = shift_;
     for (std::size_t i = 0; i < size; ++i) {
-      if (i + kAhead < prefetched)
-        __builtin_prefetch(slots + first_slot(key_at(i + kAhead), shift));
       const Key key = key_at(i);
       const Slot& first = slots[first_slot(key, shift)];
-      visit(i, first.key == key ? first.position : position(key));
+      if (first.key == key && first.position != 0) {
+        visit(i, first.position);
+      } else {
+        visit(i, insert(key) + 1);
+        slots = slots_.data();
+        shift = shift_;
+      }
     }
   }
 
@@ -93,8 +96,6 @@ class KeyIndex {
   const std::vector<Key>& keys() const { return keys_; }
 
  private:
-  static constexpr std::size_t kMostCachedSlots = 1 << 16;
-
   struct Slot {
     Key key = 0;
     std::uint32_t position = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 
 #include "parallel.h"
 
@@ -29,6 +30,12 @@ auto widened(Loop loop) {
   return loop();
 }
 #endif
+
+// Four lanes on every processor, so that the order of additions is the same. It is loaded in place,
+// since passing it by value would depend on the processor.
+using Quad = double __attribute__((vector_size(4 * sizeof(double))));
+
+inline void load(Quad& quad, const double* values) { std::memcpy(&quad, values, sizeof quad); }
 
 // The sum of term(0) to term(size - 1). Fixed lanes hide the latency, and fix the order.
 template <typename Term>

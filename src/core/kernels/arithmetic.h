@@ -17,8 +17,10 @@ class Fill final : public Kernel {
     const double* in = inputs[0].numbers();
     double* out = static_cast<double*>(output);
     const double value = value_;
-    PREPLINE_SIMD
-    for (std::size_t i = 0; i < rows.size; ++i) out[i] = in[i] == in[i] ? in[i] : value;
+    widened([=] {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < rows.size; ++i) out[i] = in[i] == in[i] ? in[i] : value;
+    });
   }
 
  private:
@@ -53,8 +55,10 @@ class Indicator final : public Kernel {
     const Code* in = inputs[0].codes();
     double* out = static_cast<double*>(output);
     const Code code = code_;
-    PREPLINE_SIMD
-    for (std::size_t i = 0; i < rows.size; ++i) out[i] = in[i] == code;
+    widened([=] {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < rows.size; ++i) out[i] = in[i] == code;
+    });
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "../vectors.h"
 #include "program.h"
 
 namespace prepline {
@@ -17,16 +18,27 @@ class Elementwise final : public Kernel {
 
   void run(Rows rows, const Block* inputs, void* output) const override {
     double* out = static_cast<double*>(output);
-    const auto at = [inputs](std::size_t k, std::size_t i) { return inputs[k].numbers()[i]; };
-    for (std::size_t i = 0; i < rows.size; ++i) {
-      if constexpr (kInputs == 0) out[i] = function_();
-      if constexpr (kInputs == 1) out[i] = function_(at(0, i));
-      if constexpr (kInputs == 2) out[i] = function_(at(0, i), at(1, i));
-      if constexpr (kInputs == 3) out[i] = function_(at(0, i), at(1, i), at(2, i));
-    }
+    const auto input = [inputs](std::size_t k) {
+      return k < kInputs ? inputs[k].numbers() : nullptr;
+    };
+    widened([=, function = function_, a = input(0), b = input(1), c = input(2)] {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < rows.size; ++i) {
+        out[i] = at(function, a, b, c, i);
+      }
+    });
   }
 
  private:
+  static double at(Function function, [[maybe_unused]] const double* a,
+                   [[maybe_unused]] const double* b, [[maybe_unused]] const double* c,
+                   [[maybe_unused]] std::size_t i) {
+    if constexpr (kInputs == 0) return function();
+    if constexpr (kInputs == 1) return function(a[i]);
+    if constexpr (kInputs == 2) return function(a[i], b[i]);
+    if constexpr (kInputs == 3) return function(a[i], b[i], c[i]);
+  }
+
   Function function_;
 };
 

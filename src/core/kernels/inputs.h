@@ -76,19 +76,18 @@ class FlagInput final : public Kernel {
 };
 
 // The host stores each distinct string once, so a string is known by its address. Strings are
-// numbered from 1 as they first appear. A few are looked up again as the rows are read; of many,
-// each row's number is kept instead.
+// numbered from 1 as they first appear, and each row's number is kept in one of two widths.
 template <typename Address>
 struct DistinctStrings {
   std::vector<Address> strings;
-  KeyIndex index;
-  std::vector<Code> numbers;
+  std::unique_ptr<std::uint16_t[]> few;
+  std::unique_ptr<std::uint32_t[]> many;
 };
 
 template <typename Address>
 DistinctStrings<Address> number_many_strings(const Address* strings, std::size_t size) {
   DistinctStrings<Address> found;
-  found.numbers.reserve(size);
+  found.many.reset(new std::uint32_t[size]);
   AddressMap map;
   for (std::size_t begin = 0; begin < size; begin += kBlockRows) {
     checkpoint();
@@ -99,7 +98,7 @@ DistinctStrings<Address> number_many_strings(const Address* strings, std::size_t
                      found.strings.push_back(address(i));
                      number = static_cast<std::uint32_t>(found.strings.size());
                    }
-                   found.numbers.push_back(static_cast<Code>(number));
+                   found.many[begin + i] = number;
                  });
   }
   return found;
@@ -108,60 +107,53 @@ DistinctStrings<Address> number_many_strings(const Address* strings, std::size_t
 template <typename Address>
 DistinctStrings<Address> distinct_strings(const Address* strings, std::size_t size) {
   constexpr std::size_t kMostHashed = 16000;
+  DistinctStrings<Address> found;
+  found.few.reset(new std::uint16_t[size]);
+  if (size == 1) {
+    found.strings.push_back(strings[0]);
+    found.few[0] = 1;
+    return found;
+  }
   KeyIndex index;
   for (std::size_t begin = 0; begin < size; begin += kBlockRows) {
     checkpoint();
     if (index.keys().size() > kMostHashed) return number_many_strings(strings, size);
-    const auto address = [&](std::size_t i) {
-      return reinterpret_cast<std::uintptr_t>(strings[begin + i]);
+    const auto address = [block = strings + begin](std::size_t i) {
+      return reinterpret_cast<std::uintptr_t>(block[i]);
     };
     const std::size_t rows = std::min(kBlockRows, size - begin);
-    bool has_new = false;
-    index.for_each_position(rows, address,
-                            [&](std::size_t, std::uint32_t k) { has_new |= k == 0; });
-    for (std::size_t i = 0; has_new && i < rows; ++i) index.insert(address(i));
+    std::uint16_t* numbers = found.few.get() + begin;
+    index.number_each(rows, address, [numbers](std::size_t i, std::uint32_t number) {
+      numbers[i] = static_cast<std::uint16_t>(number);
+    });
   }
-  std::vector<Address> distinct;
-  distinct.reserve(index.keys().size());
+  found.strings.reserve(index.keys().size());
   for (const Key key : index.keys()) {
-    distinct.push_back(reinterpret_cast<Address>(static_cast<std::uintptr_t>(key)));
+    found.strings.push_back(reinterpret_cast<Address>(static_cast<std::uintptr_t>(key)));
   }
-  return {std::move(distinct), std::move(index), {}};
+  return found;
 }
 
-// Codes that were found for all the rows at once.
-class CodedInput final : public Kernel {
- public:
-  explicit CodedInput(std::vector<Code> codes) : codes_(std::move(codes)) {}
-
-  void run(Rows rows, const Block*, void* output) const override {
-    std::copy_n(codes_.data() + rows.begin, rows.size, static_cast<Code*>(output));
-  }
-
- private:
-  std::vector<Code> codes_;
-};
-
-// recode[k] is the code of the string at position k of the index.
-template <typename Address>
+// recode[k] is the code of the string with the number k. It is empty if they are the same.
+template <typename Number>
 class StringInput final : public Kernel {
  public:
-  StringInput(const Address* strings, KeyIndex index, std::vector<Code> recode)
-      : strings_(strings), index_(std::move(index)), recode_(std::move(recode)) {}
+  StringInput(std::unique_ptr<Number[]> numbers, std::vector<Code> recode)
+      : numbers_(std::move(numbers)), recode_(std::move(recode)) {}
 
   void run(Rows rows, const Block*, void* output) const override {
     Code* out = static_cast<Code*>(output);
-    const Address* strings = strings_ + rows.begin;
-    const Code* recode = recode_.data();
-    index_.for_each_position(
-        rows.size,
-        [strings](std::size_t i) { return reinterpret_cast<std::uintptr_t>(strings[i]); },
-        [out, recode](std::size_t i, std::uint32_t k) { out[i] = recode[k]; });
+    const Number* numbers = numbers_.get() + rows.begin;
+    if (recode_.empty()) {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < rows.size; ++i) out[i] = static_cast<Code>(numbers[i]);
+    } else {
+      for (std::size_t i = 0; i < rows.size; ++i) out[i] = recode_[numbers[i]];
+    }
   }
 
  private:
-  const Address* strings_;
-  KeyIndex index_;
+  std::unique_ptr<Number[]> numbers_;
   std::vector<Code> recode_;
 };
 

@@ -23,24 +23,22 @@ class StageNumbers {
 
 }  // namespace
 
+void Dictionary::reserve(std::size_t size) { levels_.reserve(size); }
+
 Code Dictionary::append(std::string_view level, void* handle) {
-  if (levels_.size() == 1) {  // a second level is seldom the last
-    handles_.reserve(16);
-    levels_.reserve(16);
-  }
-  handles_.push_back(handle);
-  levels_.push_back(level);
+  levels_.push_back({level, handle});
   return static_cast<Code>(levels_.size());
 }
 
 Code Dictionary::find(std::string_view level) {
   constexpr std::size_t kFew = 8;
   if (levels_.size() <= kFew) {
-    const auto found = std::find(levels_.begin(), levels_.end(), level);
+    const auto is_it = [level](const Level& known) { return known.text == level; };
+    const auto found = std::find_if(levels_.begin(), levels_.end(), is_it);
     return found == levels_.end() ? 0 : static_cast<Code>(found - levels_.begin() + 1);
   }
   for (; indexed_ < levels_.size(); ++indexed_) {
-    codes_.emplace(levels_[indexed_], static_cast<Code>(indexed_ + 1));
+    codes_.emplace(levels_[indexed_].text, static_cast<Code>(indexed_ + 1));
   }
   const auto found = codes_.find(level);
   return found == codes_.end() ? 0 : found->second;
@@ -58,13 +56,14 @@ void Dictionary::sort(std::vector<std::size_t>& codes) const {
   };
   std::vector<Tie> ties{{0, codes.size(), 0}};
   std::vector<Keyed<std::size_t>> items;
+  items.reserve(codes.size());
   while (!ties.empty()) {
     checkpoint();
     const auto [begin, end, depth] = ties.back();
     ties.pop_back();
     items.clear();
     for (std::size_t i = begin; i < end; ++i) {
-      if (i + 2 * kAhead < end) __builtin_prefetch(&levels_[codes[i + 2 * kAhead] - 1]);
+      if (i + 2 * kAhead < end) prefetch(codes[i + 2 * kAhead]);
       if (i + kAhead < end) __builtin_prefetch((*this)[codes[i + kAhead]].data());
       const std::string_view level = (*this)[codes[i]];
       Key key = 0;
@@ -91,6 +90,7 @@ Cursor::Cursor(const Program& program, const std::vector<ColumnId>& targets,
   StageNumbers staged(program.columns.size(), targets.size());
   std::vector<std::pair<ColumnId, std::size_t>> pending;
   stages_.reserve(std::min(program.columns.size(), 4 * targets.size()));
+  inputs_.reserve(stages_.capacity());
   targets_.reserve(targets.size());
   for (const ColumnId target : targets) {
     pending.emplace_back(target, 0);
@@ -103,10 +103,8 @@ Cursor::Cursor(const Program& program, const std::vector<ColumnId>& targets,
         const ColumnId input = column.inputs[pending.back().second++];
         pending.emplace_back(input, 0);
       } else {
-        Stage stage{&column, {}, nullptr, nullptr, Block()};
-        stage.inputs.reserve(column.inputs.size());
-        for (const ColumnId input : column.inputs) stage.inputs.push_back(staged[input] - 1);
-        stages_.push_back(std::move(stage));
+        stages_.push_back({&column, inputs_.size(), nullptr, nullptr, Block()});
+        for (const ColumnId input : column.inputs) inputs_.push_back(staged[input] - 1);
         staged[id] = stages_.size();
       }
     }
@@ -121,9 +119,7 @@ Cursor::Cursor(const Program& program, const std::vector<ColumnId>& targets,
 // A buffer is used again once its last reader has run.
 void Cursor::assign_scratch(std::size_t block_rows) {
   std::vector<std::size_t> readers(stages_.size(), 0);
-  for (const Stage& stage : stages_) {
-    for (const std::size_t input : stage.inputs) ++readers[input];
-  }
+  for (const std::size_t input : inputs_) ++readers[input];
   for (const std::size_t target : targets_) ++readers[target];
   std::vector<void*> unused;
   for (Stage& stage : stages_) {
@@ -135,9 +131,9 @@ void Cursor::assign_scratch(std::size_t block_rows) {
       stage.scratch = unused.back();
       unused.pop_back();
     }
-    for (const std::size_t input : stage.inputs) {
+    for_each_input(stage, [&](std::size_t input) {
       if (--readers[input] == 0 && stages_[input].scratch) unused.push_back(stages_[input].scratch);
-    }
+    });
   }
 }
 
@@ -154,7 +150,7 @@ void Cursor::evaluate(Rows rows) {
       output = static_cast<unsigned char*>(stage.destination) + rows.begin * cell_size;
     }
     arguments_.clear();
-    for (const std::size_t input : stage.inputs) arguments_.push_back(stages_[input].block);
+    for_each_input(stage, [&](std::size_t input) { arguments_.push_back(stages_[input].block); });
     column.kernel->run(rows, arguments_.data(), output);
     stage.block = Block(output);
   }

@@ -25,20 +25,26 @@ using Code = std::int32_t;
 // is the host's own string, if it has one, which spares the host a search for it.
 class Dictionary {
  public:
+  void reserve(std::size_t size);
   Code append(std::string_view level, void* handle = nullptr);
   Code find(std::string_view level);                            // 0 if absent
   Code intern(std::string_view level, void* handle = nullptr);  // appends it if absent
 
-  void* handle(std::size_t code) const { return handles_[code - 1]; }
+  void* handle(std::size_t code) const { return levels_[code - 1].handle; }
   std::size_t size() const { return levels_.size(); }
-  std::string_view operator[](std::size_t code) const { return levels_[code - 1]; }
+  std::string_view operator[](std::size_t code) const { return levels_[code - 1].text; }
 
   // Sorts some codes by their levels' bytes.
   void sort(std::vector<std::size_t>& codes) const;
+  void prefetch(std::size_t code) const { __builtin_prefetch(&levels_[code - 1]); }
 
  private:
-  std::vector<std::string_view> levels_;
-  std::vector<void*> handles_;
+  struct Level {
+    std::string_view text;
+    void* handle;
+  };
+
+  std::vector<Level> levels_;
   std::unordered_map<std::string_view, Code> codes_;  // filled only when a search needs it
   std::size_t indexed_ = 0;
 };
@@ -108,7 +114,7 @@ class Cursor {
  private:
   struct Stage {
     const Column* column;
-    std::vector<std::size_t> inputs;  // positions in stages_
+    std::size_t first_input;  // its inputs start here in inputs_
     void* destination = nullptr;
     void* scratch = nullptr;
     Block block;
@@ -117,7 +123,15 @@ class Cursor {
   void assign_scratch(std::size_t block_rows);
   void evaluate(Rows rows);
 
+  template <typename Visit>
+  void for_each_input(const Stage& stage, Visit visit) const {
+    for (std::size_t k = 0; k < stage.column->inputs.size(); ++k) {
+      visit(inputs_[stage.first_input + k]);
+    }
+  }
+
   std::vector<Stage> stages_;
+  std::vector<std::size_t> inputs_;  // positions in stages_
   std::vector<std::size_t> targets_;
   std::vector<std::unique_ptr<unsigned char[]>> scratch_;
   std::vector<Block> arguments_;

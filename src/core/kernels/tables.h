@@ -67,14 +67,6 @@ class SortedNumbers {
 
   std::size_t size() const { return size_; }
 
-  std::size_t count_below(double value) const {
-    std::size_t below = 0;
-    for (std::size_t step = half_; step > 0; step /= 2) {
-      below += step * static_cast<std::size_t>(padded_[below + step - 1] < value);
-    }
-    return below;
-  }
-
   // Runs the searches of a block in step, which lets the processor overlap them.
   void count_below(const double* values, std::size_t size, std::uint32_t* below) const {
     std::fill(below, below + size, 0);
@@ -84,7 +76,7 @@ class SortedNumbers {
     }
   }
 
-  // Where a value is the k-th of these numbers, its entry becomes first + k.
+  // Where a value of a block is the k-th of these numbers, its entry becomes first + k.
   void mark(const double* values, std::size_t size, std::size_t first,
             std::uint32_t* entries) const {
     constexpr std::size_t kFew = 6;
@@ -97,16 +89,13 @@ class SortedNumbers {
         }
       });
     }
-    for (std::size_t i = 0; size_ > kFew && i < size; ++i) {
-      const std::size_t k = find(values[i]);
-      if (k < size_) entries[i] = static_cast<std::uint32_t>(first + k);
+    if (size_ <= kFew) return;
+    std::uint32_t below[kBlockRows];
+    count_below(values, size, below);
+    for (std::size_t i = 0; i < size; ++i) {
+      const bool is_met = below[i] < size_ && padded_[below[i]] == values[i];
+      entries[i] = is_met ? static_cast<std::uint32_t>(first + below[i]) : entries[i];
     }
-  }
-
-  // The value's position, or size() if it is not among them.
-  std::size_t find(double value) const {
-    const std::size_t below = count_below(value);
-    return padded_[below] == value ? below : size_;
   }
 
  private:

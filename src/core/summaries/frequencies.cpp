@@ -11,14 +11,13 @@ constexpr std::size_t kMostCachedValues = 4096;
 
 void note_value(Frequencies& result, double weight) {
   result.distinct += weight > 0;
+  if (weight <= result.second) return;
   result.second = std::max(result.second, std::min(result.first, weight));
   result.first = std::max(result.first, weight);
 }
 
 class Tally {
  public:
-  explicit Tally(std::size_t expected) : index_(expected) { weights_.reserve(expected); }
-
   void add(Key key, double weight) {
     const std::size_t k = index_.insert(key);
     if (k == weights_.size()) weights_.push_back(0);
@@ -59,7 +58,7 @@ bool add_binary(Tally& tally, const double* values, std::size_t size) {
 // A tally stops once it is too large for the cache.
 std::vector<Tally> count_few(const Program& program, const std::vector<ColumnId>& columns,
                              const Target& target) {
-  std::vector<Tally> tallies(columns.size(), Tally(0));
+  std::vector<Tally> tallies(columns.size());
   Cursor cursor(program, columns);
   for (const Rows& run : split_rows(program.n_rows, program.n_rows / kBlockRows + 1)) {
     cursor.scan(run, [&](Rows rows, const Block* blocks) {
@@ -97,12 +96,24 @@ Frequencies count_many(const Program& program, ColumnId column, const Target& ta
   });
 
   Frequencies result;
+  std::vector<std::uint32_t> slots;  // the place in the part, from 1, where a value came first
+  std::vector<double> totals;        // by that place
   std::size_t begin = 0;
   for (const std::size_t end : next) {
     checkpoint();
-    Tally tally(std::min(end - begin, kMostCachedValues));
-    for (; begin < end; ++begin) tally.add(keys[begin], weights.empty() ? 1.0 : weights[begin]);
-    tally.report(result);
+    const Key* part = keys.get() + begin;
+    const std::size_t size = end - begin;
+    const int width = bit_width(size) + (size <= 2 * kMostCachedValues ? 3 : 1);
+    slots.assign(std::size_t{1} << width, 0);
+    totals.assign(size, 0.0);
+    for (std::size_t i = 0; i < size; ++i) {
+      std::size_t at = scramble(part[i]) >> (64 - width);
+      while (slots[at] != 0 && part[slots[at] - 1] != part[i]) at = (at + 1) & (slots.size() - 1);
+      if (slots[at] == 0) slots[at] = static_cast<std::uint32_t>(i + 1);
+      totals[slots[at] - 1] += weights.empty() ? 1.0 : weights[begin + i];
+    }
+    for (const double total : totals) note_value(result, total);
+    begin = end;
   }
   return result;
 }

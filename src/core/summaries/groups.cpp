@@ -136,4 +136,34 @@ GroupLabels group_rows(const Program& program, ColumnId key, ColumnId column, co
   return {std::move(groups.levels), std::move(levels.levels)};
 }
 
+// Summed about a group's first value, so that a constant is exactly its own mean.
+GroupLabels group_means(const Program& program, ColumnId key, ColumnId column,
+                        const double* weights,
+                        const std::function<GroupedRows(std::size_t)>& allocate) {
+  struct Total {
+    double pivot = 0, excess = 0, weight = 0;
+  };
+  Ranking groups = rank_levels(program, key, weights);
+  std::vector<Total> totals(groups.counts.size());
+  Cursor(program, {key, column}).scan({0, program.n_rows}, [&](Rows rows, const Block* blocks) {
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const double value = blocks[1].numbers()[i];
+      const double weight = weights ? weights[rows.begin + i] : 1;
+      if (std::isnan(value) || !(weight > 0)) continue;
+      Total& total = totals[groups.ranks[blocks[0].codes()[i]]];
+      if (total.weight == 0 && std::isfinite(value)) total.pivot = value;
+      total.excess += weight * (value - total.pivot);
+      total.weight += weight;
+    }
+  });
+  const GroupedRows out = allocate(groups.levels.size());
+  for (std::size_t at = 0; at < groups.levels.size(); ++at) {
+    const Total& total = totals[at + 1];
+    out.groups[at] = static_cast<int>(at + 1);
+    out.values[at] = total.pivot + total.excess / total.weight;
+    out.weights[at] = total.weight;
+  }
+  return {std::move(groups.levels), {}};
+}
+
 }  // namespace prepline

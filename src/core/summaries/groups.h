@@ -25,4 +25,9 @@ struct GroupLabels {
 GroupLabels group_rows(const Program& program, ColumnId key, ColumnId column, const double* weights,
                        const int* folds, const std::function<GroupedRows(std::size_t)>& allocate);
 
+// The same with one row for each group: the mean of a number, and the weight that is not missing.
+GroupLabels group_means(const Program& program, ColumnId key, ColumnId column,
+                        const double* weights,
+                        const std::function<GroupedRows(std::size_t)>& allocate);
+
 }  // namespace prepline

@@ -14,9 +14,11 @@ double add_rows(Rows rows, std::size_t first, const Block* blocks, const Target&
   double* root = panel[0];
   double* residual = panel[size];
   std::fill(root, root + rows.size, coefficients[0]);
-  for (std::size_t j = 1; j < size; ++j) {
-    add_multiple(root, blocks[j - 1].numbers() + first, coefficients[j], rows.size);
-  }
+  widened([&] {
+    for (std::size_t j = 1; j < size; ++j) {
+      add_multiple(root, blocks[j - 1].numbers() + first, coefficients[j], rows.size);
+    }
+  });
   double deviance = 0;
   for (std::size_t i = 0; i < rows.size; ++i) {
     const std::size_t row = rows.begin + i;
@@ -32,8 +34,10 @@ double add_rows(Rows rows, std::size_t first, const Block* blocks, const Target&
   for (std::size_t j = 1; j < size; ++j) {
     const double* x = blocks[j - 1].numbers() + first;
     double* out = panel[j];
-    PREPLINE_SIMD
-    for (std::size_t i = 0; i < rows.size; ++i) out[i] = x[i] * root[i];
+    widened([=] {
+      PREPLINE_SIMD
+      for (std::size_t i = 0; i < rows.size; ++i) out[i] = x[i] * root[i];
+    });
   }
   return deviance;
 }

@@ -1,6 +1,6 @@
 #include "products.h"
 
-#include <cstring>
+#include <array>
 #include <numeric>
 
 #include "../vectors.h"
@@ -9,13 +9,28 @@
 namespace prepline {
 namespace {
 
-// Two lanes are what every supported processor has, and fix the order of the additions.
-using Pair = double __attribute__((vector_size(2 * sizeof(double))));
+using Tile = std::array<std::array<double, 4>, 2>;
 
-Pair load_pair(const double* values) {
-  Pair pair;
-  std::memcpy(&pair, values, sizeof pair);
-  return pair;
+// The products of two columns with four others. Columns lie `stride` apart.
+Tile tile_products(const double* left, const double* right, std::size_t stride, std::size_t rows) {
+  Quad a0{}, a1{}, a2{}, a3{}, b0{}, b1{}, b2{}, b3{};
+  for (std::size_t i = 0; i < rows; i += 4) {
+    Quad x0, x1, y;
+    load(x0, left + i);
+    load(x1, left + stride + i);
+    const auto add_column = [&](std::size_t k, Quad& a, Quad& b) {
+      load(y, right + k * stride + i);
+      a += x0 * y;
+      b += x1 * y;
+    };
+    add_column(0, a0, b0);
+    add_column(1, a1, b1);
+    add_column(2, a2, b2);
+    add_column(3, a3, b3);
+  }
+  const auto total = [](const Quad& q) { return (q[0] + q[2]) + (q[1] + q[3]); };
+  return {
+      {{total(a0), total(a1), total(a2), total(a3)}, {total(b0), total(b1), total(b2), total(b3)}}};
 }
 
 bool are_finite(const double* values, std::size_t size) {
@@ -80,29 +95,16 @@ ProductPanel::ProductPanel(std::size_t columns)
 void ProductPanel::add_products(std::size_t rows, const std::vector<std::size_t>& places,
                                 Sums& products) {
   const std::size_t columns = places.size();
-  for (std::size_t j = 0; j < columns; ++j) (*this)[j][rows] = 0;  // completes an odd last pair
+  for (std::size_t j = 0; j < columns; ++j) std::fill_n((*this)[j] + rows, 3, 0.0);  // to a Quad
   for (std::size_t a = 0; a < columns; a += 2) {
     if (a % 64 == 62) checkpoint();
     for (std::size_t b = 0; b <= a; b += 4) {
-      const double* left = (*this)[a];
-      const double* right = (*this)[b];
-      Pair sums[2][4] = {};
-      for (std::size_t i = 0; i < rows; i += 2) {
-        const Pair x0 = load_pair(left + i);
-        const Pair x1 = load_pair(left + kStride + i);
-        const auto add_column = [&](std::size_t k) {
-          const Pair y = load_pair(right + k * kStride + i);
-          sums[0][k] += x0 * y;
-          sums[1][k] += x1 * y;
-        };
-        add_column(0);
-        add_column(1);
-        add_column(2);
-        add_column(3);
-      }
+      const Tile tile = widened([=, left = (*this)[a], right = (*this)[b]] {
+        return tile_products(left, right, kStride, rows);
+      });
       for (std::size_t j = a; j < std::min(a + 2, columns); ++j) {
         for (std::size_t k = b; k < std::min(b + 4, j + 1); ++k) {
-          products[places[j]][places[k]] += sums[j - a][k - b][0] + sums[j - a][k - b][1];
+          products[places[j]][places[k]] += tile[j - a][k - b];
         }
       }
     }
@@ -131,13 +133,14 @@ Sums pool_products(const Runtime& runtime, std::vector<Sums> parts, std::size_t 
 
 Sums sum_products(const Runtime& runtime, const Program& program,
                   const std::vector<ColumnId>& columns, const std::vector<Term>& terms,
-                  const Target& target, bool complete_rows) {
+                  const Target& target, bool complete_rows, std::size_t thinning) {
   const std::vector<Rows> runs = split_for_products(program.n_rows, terms.size());
   std::vector<Sums> parts(runs.size());
   parallel_for(runtime, runs.size(), program.cells(terms.size()), [&](std::size_t run) {
     parts[run] = Sums(terms.size(), terms.size());
     TermPanels panels(terms);
-    Cursor(program, columns).scan(runs[run], [&](Rows rows, const Block* blocks) {
+    const Rows range{runs[run].begin, runs[run].size / thinning};
+    Cursor(program, columns).scan(range, [&](Rows rows, const Block* blocks) {
       double root_weights[kBlockRows];
       for (std::size_t i = 0; i < rows.size; ++i) {
         const std::size_t row = rows.begin + i;

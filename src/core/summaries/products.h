@@ -14,10 +14,11 @@ struct Term {
 };
 
 // The weighted sum of the product of every two terms, as a full square matrix. With
-// `complete_rows`, a row counts only if every column is finite in it.
+// `complete_rows`, a row counts only if every column is finite in it. One row in `thinning` is
+// read.
 Sums sum_products(const Runtime& runtime, const Program& program,
                   const std::vector<ColumnId>& columns, const std::vector<Term>& terms,
-                  const Target& target, bool complete_rows);
+                  const Target& target, bool complete_rows, std::size_t thinning);
 
 // A few rows of some columns, laid out for adding up their cross-products.
 class ProductPanel {

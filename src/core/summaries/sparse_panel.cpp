@@ -3,6 +3,23 @@
 #include "../vectors.h"
 
 namespace prepline {
+namespace {
+
+// A bit for each of at most 64 values that is not 0.
+std::uint64_t nonzero_bits(const double* values, std::size_t size) {
+  using Bits = std::uint64_t __attribute__((vector_size(sizeof(Quad))));
+  Bits found{}, bits{1, 2, 4, 8};
+  std::size_t i = 0;
+  for (Quad quad; i + 4 <= size; i += 4, bits <<= 4) {
+    load(quad, values + i);
+    found |= reinterpret_cast<Bits>(quad != Quad{}) & bits;
+  }
+  std::uint64_t mask = found[0] | found[1] | found[2] | found[3];
+  for (; i < size; ++i) mask |= std::uint64_t{values[i] != 0} << i;
+  return mask;
+}
+
+}  // namespace
 
 void SparsePanel::start(const double* root_weights, std::size_t rows) {
   root_weights_ = root_weights;
@@ -17,19 +34,12 @@ void SparsePanel::start(const double* root_weights, std::size_t rows) {
 
 bool SparsePanel::take(std::size_t place, const double* values, double center) {
   if (!std::isfinite(center * center * weight_)) return false;
-  // A bit for each value that is not 0.
   std::uint64_t masks[ProductPanel::kRows / 64] = {};
-  const std::size_t count = widened([&] {
+  const std::size_t count = widened([=, &masks, rows = rows_] {
     std::size_t found = 0;
-    for (std::size_t first = 0; first < rows_; first += 64) {
-      const std::uint64_t size = std::min<std::size_t>(64, rows_ - first);
-      std::uint64_t mask = 0;
-#ifdef _OPENMP
-#pragma omp simd reduction(| : mask)
-#endif
-      for (std::uint64_t i = 0; i < size; ++i) mask |= std::uint64_t{values[first + i] != 0} << i;
-      masks[first / 64] = mask;
-      found += __builtin_popcountll(mask);
+    for (std::size_t first = 0; first < rows; first += 64) {
+      masks[first / 64] = nonzero_bits(values + first, std::min<std::size_t>(64, rows - first));
+      found += __builtin_popcountll(masks[first / 64]);
     }
     return found;
   });
