@@ -325,6 +325,10 @@ nearest_word_cpp <- function(texts, words, typos, n_words) {
     .Call(`_prepline_nearest_word_cpp`, texts, words, typos, n_words)
 }
 
+irregular_texts_cpp <- function(texts) {
+    .Call(`_prepline_irregular_texts_cpp`, texts)
+}
+
 exact_numbers_cpp <- function(numbers, ending) {
     .Call(`_prepline_exact_numbers_cpp`, numbers, ending)
 }

@@ -18,7 +18,7 @@ op_formula <- function(.output, .formula, ...) {
 # Computes a tree; see R/op-tree.R. The result takes the place of its `first` column, or stands
 # after it.
 op_expression <- function(output, tree, first = NULL) {
-  new_op("expression", union(first, tree_columns(tree)), output, "number", tree = tree)
+  new_op("expression", unique.default(c(first, tree_columns(tree))), output, "number", tree = tree)
 }
 
 # An `inverse` is the tree that undoes it. `norm` marks a row's norm, which a sparse matrix computes

@@ -68,7 +68,7 @@ apply_text_op <- function(op, x) {
     trim = trim_text(x),
     lower = lower_text(x),
     upper = stringi::stri_trans_toupper(x, "en"),
-    replace = stringi::stri_replace_all_regex(x, op$pattern, gsub("([\\\\$])", "\\\\\\1", op$with)),
+    replace = replace_pattern(x, op$pattern, op$with),
     extract = stringi::stri_extract_first_regex(x, op$pattern),
     latin = stringi::stri_replace_all_fixed(x, names(to_latin), to_latin, vectorize_all = FALSE),
     recode = ifelse(x %in% op$keys, op$values[match(x, op$keys)], if (op$keeps_others) x else NA),

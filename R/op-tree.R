@@ -23,10 +23,11 @@ tree_macros <- list(
 
 expand_macro <- function(x, depth = 0) {
   check_nesting(depth)
-  if (rlang::is_call(x, "-", n = 1, ns = "")) {
+  name <- if (is.call(x) && is.symbol(x[[1]])) as.character(x[[1]]) else ""
+  if (name == "-" && length(x) == 2) {
     return(call("-", 0, x[[2]]))
   }
-  macro <- if (is.call(x) && is.symbol(x[[1]])) tree_macros[[as.character(x[[1]])]]
+  macro <- tree_macros[[name]]
   if (is.null(macro) || length(x) != length(formals(macro)) + 1 || !is.null(names(x))) {
     return(x)
   }
@@ -38,7 +39,11 @@ tree_column <- function(column, levels = NULL) {
 }
 
 tree_call <- function(name, args) {
-  args <- lapply(unname(args), function(x) if (is.list(x)) x else list(value = as.double(x)))
+  args <- as.list(args)
+  names(args) <- NULL
+  for (i in seq_along(args)) {
+    if (!is.list(args[[i]])) args[[i]] <- list(value = as.double(args[[i]]))
+  }
   is_chain_of_one <- length(args) == 1 && is.na(tree_functions[[name]])
   if (is_chain_of_one) args[[1]] else list(call = name, args = args)
 }
@@ -56,9 +61,9 @@ tree_choice <- function(conditions, results, otherwise) {
 as_tree <- function(.formula, ...) {
   values <- list(..., pi = pi)
   build <- function(x) {
-    x <- expand_macro(x)
+    if (is.call(x)) x <- expand_macro(x)
     if (is.call(x)) {
-      return(tree_call(as.character(x[[1]]), lapply(as.list(x)[-1], build)))
+      return(tree_call(as.character(x[[1]]), lapply(as.vector(x, "list")[-1], build)))
     }
     if (is.symbol(x)) x <- values[[as.character(x)]]
     if (is.character(x)) tree_column(x) else x
@@ -67,7 +72,10 @@ as_tree <- function(.formula, ...) {
 }
 
 tree_columns <- function(tree) {
-  unique(as.character(c(tree[["column"]], unlist(lapply(tree[["args"]], tree_columns)))))
+  leaves <- function(node) {
+    if (is.null(node[["args"]])) node[["column"]] else lapply(node$args, leaves)
+  }
+  unique.default(as.character(unlist(leaves(tree), use.names = FALSE)))
 }
 
 renamed_tree <- function(tree, from, to) {

@@ -113,7 +113,7 @@ source_levels <- function(source, columns, by_outcome = FALSE, folds = NULL) {
     stop_prepline("outcome", "A step that sums by the outcome must declare {.arg needs_outcome}.")
   }
   summaries <- source$table$backend$levels(source, columns, by_outcome, folds)
-  column <- columns[!vapply(summaries, function(summary) all(validUTF8(summary$levels)), TRUE)]
+  column <- columns[lengths(lapply(summaries, function(x) invalid_texts(x$levels))) > 0]
   if (length(column) > 0) {
     stop_prepline("encoding", column = column[[1]], c(
       "Column {.var {column[[1]]}} holds text that is not valid UTF-8.",

@@ -87,7 +87,7 @@ define_step("clip_outliers",
 
 bounded_ops <- function(table, formula) {
   Map(function(column, lower, upper) {
-    op_formula(column, formula, x = column, lower = lower, upper = upper)
+    op_expression(column, as_tree(formula, x = column, lower = lower, upper = upper))
   }, table$column, table$lower, table$upper, USE.NAMES = FALSE)
 }
 

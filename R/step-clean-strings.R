@@ -119,8 +119,9 @@ cleaning_result <- function(column, summary, declared, kind, options, source, by
   clean <- function(x) Reduce(function(x, op) apply_text_op(op, x), ops, x)
   n <- level_weights(summary)
   cleaned <- becomes <- clean(summary$levels)
-  levels <- sort_bytes(unique(cleaned))
-  if (options$respell && length(levels) %in% seq_len(most_spellings)) {
+  levels <- if (identical(cleaned, summary$levels)) cleaned else unique(cleaned[!is.na(cleaned)])
+  if (options$respell && length(levels) > 0 && length(levels) <= most_spellings) {
+    levels <- sort_bytes(levels)
     counts <- sum_by_group(cbind(n[!is.na(cleaned)]), match(stats::na.omit(cleaned), levels))
     forms <- commonest_forms(levels, c(counts))
     meant <- find_spellings(levels, c(counts), options$typos)

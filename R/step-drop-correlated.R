@@ -36,9 +36,10 @@ define_step("drop_correlated",
     check_pair_limit(columns, "drop_correlated")
     correlations <- source_correlations(source, columns)
     varies <- which(is.finite(diag(correlations)))
-    strength <- pmin(abs(correlations[varies, varies, drop = FALSE]), 1)
-    strength[is.na(strength)] <- 0
-    diag(strength) <- 0
+    strength <- abs(correlations[varies, varies, drop = FALSE])
+    strength[rows_outside_cpp(strength, 0, 1)] <- 1
+    strength[nan_rows_cpp(strength)] <- 0
+    strength[cbind(seq_along(varies), seq_along(varies))] <- 0
     find <- if (options$exact %||% (length(varies) < 100)) find_correlated_cpp else find_at_once
     cause <- find(strength, options$cutoff)
     partner <- rep(NA_integer_, length(columns))

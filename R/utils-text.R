@@ -4,16 +4,37 @@ blank_characters <- " \t\n\r\u00a0"
 
 # Blank text is missing.
 trim_text <- function(x) {
-  x <- stringi::stri_trim_both(
-    x, paste0("[^", stringi::stri_escape_unicode(sub(" ", "", blank_characters)), "\\u0020]")
-  )
-  replace(x, which(x == ""), NA)
+  kept <- paste0("[^", stringi::stri_escape_unicode(sub(" ", "", blank_characters)), "\\u0020]")
+  on_irregular(x, function(x) {
+    x <- stringi::stri_trim_both(x, kept)
+    replace(x, which(x == ""), NA)
+  })
+}
+
+# `x` with a change that leaves trimmed ASCII text as it is.
+on_irregular <- function(x, change) {
+  x <- as.character(x)
+  at <- irregular_texts_cpp(x)
+  if (length(at) > 0) replace(x, at, change(x[at])) else x
+}
+
+invalid_texts <- function(x) {
+  at <- irregular_texts_cpp(x)
+  at[!validUTF8(x[at])]
 }
 
 # Bytes that are not UTF-8 become the replacement character.
 valid_text <- function(x) {
-  invalid <- which(!validUTF8(x))
-  replace(x, invalid, iconv(x[invalid], "UTF-8", "UTF-8", sub = "\ufffd"))
+  at <- invalid_texts(x)
+  if (length(at) > 0) replace(x, at, iconv(x[at], "UTF-8", "UTF-8", sub = "\ufffd")) else x
+}
+
+# `with` is plain text.
+replace_pattern <- function(x, pattern, with) {
+  change <- function(x) {
+    stringi::stri_replace_all_regex(x, pattern, gsub("([\\\\$])", "\\\\\\1", with))
+  }
+  if (all(charToRaw(pattern) > 127)) on_irregular(x, change) else change(x)
 }
 
 lower_text <- function(x) stringi::stri_trans_tolower(x, "en")

@@ -983,6 +983,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// irregular_texts_cpp
+std::vector<int> irregular_texts_cpp(Rcpp::CharacterVector texts);
+RcppExport SEXP _prepline_irregular_texts_cpp(SEXP textsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type texts(textsSEXP);
+    rcpp_result_gen = Rcpp::wrap(irregular_texts_cpp(texts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // exact_numbers_cpp
 Rcpp::CharacterVector exact_numbers_cpp(Rcpp::NumericVector numbers, std::string ending);
 RcppExport SEXP _prepline_exact_numbers_cpp(SEXP numbersSEXP, SEXP endingSEXP) {
@@ -1097,6 +1107,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_weigh_terms_cpp", (DL_FUNC) &_prepline_weigh_terms_cpp, 3},
     {"_prepline_fit_term_scores_cpp", (DL_FUNC) &_prepline_fit_term_scores_cpp, 6},
     {"_prepline_nearest_word_cpp", (DL_FUNC) &_prepline_nearest_word_cpp, 4},
+    {"_prepline_irregular_texts_cpp", (DL_FUNC) &_prepline_irregular_texts_cpp, 1},
     {"_prepline_exact_numbers_cpp", (DL_FUNC) &_prepline_exact_numbers_cpp, 2},
     {"_prepline_are_ascending_texts_cpp", (DL_FUNC) &_prepline_are_ascending_texts_cpp, 1},
     {"_prepline_element_types_cpp", (DL_FUNC) &_prepline_element_types_cpp, 1},

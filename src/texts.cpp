@@ -1,6 +1,7 @@
 #include "core/text/typos.h"
 
 #include "convert.h"
+#include "core/keys.h"
 
 using namespace prepline;
 
@@ -18,4 +19,20 @@ Rcpp::IntegerVector nearest_word_cpp(std::vector<std::vector<int>> texts,
     nearest[i] = word == 0 ? NA_INTEGER : static_cast<int>(word);
   }
   return nearest;
+}
+
+// The positions of the texts that are empty, go beyond ASCII, or have a blank at an end. Most have
+// none of that, and need no cleaning.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> irregular_texts_cpp(Rcpp::CharacterVector texts) {
+  std::vector<int> positions;
+  const SEXP* const strings = STRING_PTR_RO(texts);
+  for (std::size_t i = 0, size = texts.size(); i < size; ++i) {
+    if (i + kAhead < size) prefetch_string(strings[i + kAhead]);
+    const std::string_view text = CHAR(strings[i]);
+    if (text.empty() || !is_ascii(text) || text.front() <= ' ' || text.back() <= ' ') {
+      positions.push_back(static_cast<int>(i + 1));
+    }
+  }
+  return positions;
 }
