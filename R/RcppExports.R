@@ -29,6 +29,10 @@ outlying_run_cpp <- function(lower, upper, weights, is_low) {
     .Call(`_prepline_outlying_run_cpp`, lower, upper, weights, is_low)
 }
 
+interval_numbers_cpp <- function(x, cuts, is_right_closed) {
+    .Call(`_prepline_interval_numbers_cpp`, x, cuts, is_right_closed)
+}
+
 special_matches_cpp <- function(special) {
     .Call(`_prepline_special_matches_cpp`, special)
 }

@@ -53,7 +53,7 @@ fit_grades <- function(truth, prob, grades = 8, method = "log_odds", scale = NUL
   }
   rows <- probability_rows(truth, prob, weights, event, na_rm)
   table <- master_scale(scale %||% new_table(upper = grade_limits(rows, grades, method)))
-  grade_of <- function(prob) findInterval(prob, utils::head(table$upper, -1), left.open = TRUE) + 1L
+  grade_of <- function(prob) interval_numbers(prob, utils::head(table$upper, -1))
   rates <- rates_by_bin(rows, grade_of(rows$score))
   at <- match(seq_len(nrow(table)), rates$bin)
   rates <- take_rows(rates, at)
@@ -89,11 +89,12 @@ grade_limits <- function(rows, size, method) {
     stats::plogis(exact_cuts(source, "link", list(method = "kmeans", bins = size))[[1]])
   }
   cuts <- unique(signif(cuts, 3))
-  used <- sort(unique(findInterval(rows$score, cuts, left.open = TRUE))) + 1
+  used <- which(tabulate(interval_numbers(rows$score, cuts)) > 0)
   cuts <- cuts[utils::head(used, -1)]
   safe <- cuts_at_or_above_cpp(cuts, c(cuts[-1], 1), rows$score)
+  is_met <- tabulate(match(rows$score, cuts), length(cuts)) > 0
   # Unrounded probabilities hardly ever fall on a cut, which may then keep its three digits.
-  c(ifelse(cuts %in% rows$score | safe > cuts * (1 + 1e-6), safe, cuts), 1)
+  c(ifelse(is_met | safe > cuts * (1 + 1e-6), safe, cuts), 1)
 }
 
 # A scale's `grade`, `lower`, `upper` and `probability`, which is NA where it was not given.

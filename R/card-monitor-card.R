@@ -23,7 +23,7 @@ card_score_look <- function(card, score, risk, columns) {
   applicants <- card_applicants(card)
   scores <- applicants$scores
   cuts <- band_starts(scores, 10)[-1]
-  band <- function(score) findInterval(score, c(-Inf, cuts))
+  band <- function(score) interval_numbers(score, cuts, "left")
   list(
     predicted = risk %||% -score, has_scale = has_scale(card),
     unit = training_unit(card), columns = columns,

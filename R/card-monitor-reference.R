@@ -138,7 +138,7 @@ watch_binning <- function(reference, woe) {
     cuts <- source_quantile_gaps(memory_source(new_table(x = reference), NULL), "x", 1:9 / 10)[[1]]
     labels <- c(interval_labels(cuts), "(missing)")
     return(structure(cuts = cuts, function(x) {
-      bin <- or_else(findInterval(x, cuts, left.open = TRUE) + 1, length(labels))
+      bin <- or_else(interval_numbers(x, cuts), length(labels))
       factor(bin, seq_along(labels), labels)
     }))
   } else {

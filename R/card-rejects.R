@@ -172,7 +172,7 @@ reject_methods <- list(
 per_accepted <- function(amount, rows, score, bands) {
   at <- order(replace(score, rows$accepted == 0, NA), na.last = NA)
   cuts <- band_starts(list(lower = score[at], n = rows$accepted[at]), bands)[-1]
-  band <- findInterval(score, cuts) + 1
+  band <- interval_numbers(score, cuts, "left")
   sums <- sum_by_group(cbind(amount, rows$accepted), band)
   (sums[, 1] / sums[, 2])[band]
 }

@@ -67,7 +67,7 @@ probability_cuts <- function(rows, bins, method) {
 bin_probabilities <- function(rows, bins, method, closed = "right") {
   check_choice(closed, c("right", "left"))
   cuts <- probability_cuts(rows, bins, method)
-  table <- rates_by_bin(rows, findInterval(rows$score, cuts, left.open = closed == "right") + 1L)
+  table <- rates_by_bin(rows, interval_numbers(rows$score, cuts, closed))
   ends <- list(lower = c(0, cuts)[table$bin], upper = c(cuts, 1)[table$bin])
   new_data_frame(c(table[1], ends, table[-1]))
 }
@@ -86,13 +86,13 @@ rates_by_bin <- function(rows, bin) {
 
 corp_bins <- function(rows) {
   pools <- isotonic_pools(rows)
-  table <- rates_by_bin(rows, pmax(findInterval(rows$score, pools$lower), 1L))
+  table <- rates_by_bin(rows, interval_numbers(rows$score, pools$lower[-1], "left"))
   new_data_frame(c(table[1], pools[c("lower", "upper")], table[-1]))
 }
 
 # The rows' bins in a `table` of them.
 curve_bins <- function(rows, table, is_left_closed = FALSE) {
-  table$bin[pmax(findInterval(rows$score, table$lower, left.open = !is_left_closed), 1L)]
+  table$bin[interval_numbers(rows$score, table$lower[-1], if (is_left_closed) "left" else "right")]
 }
 
 rate_limits <- function(rows, table, is_left_closed, level) {

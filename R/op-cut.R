@@ -33,6 +33,10 @@ cut_sql <- function(op, x, dialect) {
   matches <- special_matches_cpp(op$special)
   specials <- last + matches$of
   special <- sql_decimal(matches$values, dialect)
+  if (last == 1 && length(special) > dialect$most_branches) {
+    present <- match_sql(x, special, entries[specials], entries[[last]])
+    return(case_lines(paste(x, "IS NULL"), entries[[size]], present))
+  }
   if (last == 1 && entries[[size]] == entries[[last]]) {
     return(case_lines(special, short[specials], entries[[last]], subject = x))
   }

@@ -49,7 +49,7 @@ subgroup_labels <- function(column, x) {
   if (is.numeric(x) && length(values) > 12) {
     cuts <- unique(stats::quantile(x[is.finite(x)], 1:3 / 4, names = FALSE, type = 1))
     labels <- interval_labels(cuts)
-    place <- findInterval(x, cuts, left.open = TRUE) + 1
+    place <- interval_numbers(x, cuts)
   } else {
     stop_past_limit(column, length(values), most_samples, "groups", "Merge the small ones.")
     labels <- if (is.numeric(x)) distinct_numbers(values) else values

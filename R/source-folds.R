@@ -156,7 +156,7 @@ assign_folds <- function(folds, columns, n_rows, copies = NULL) {
   if (is.null(folds$time)) {
     return(dealt)
   }
-  earlier <- findInterval(time_numbers(columns[[folds$time]]), folds$cuts, left.open = TRUE)
+  earlier <- interval_numbers(time_numbers(columns[[folds$time]]), folds$cuts) - 1L
   as.integer(dealt + or_else(earlier, 0L) * folds_per_period(folds))
 }
 

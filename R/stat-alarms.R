@@ -41,7 +41,7 @@ calibration_gap <- function(at, rows, predicted) {
     n <- tally$events + tally$others
     list(score = tally$score, n = n, miss = tally$events - n * tally$score)
   }
-  third_of <- function(ranks) findInterval(3 * ranks - 1e-9, c(-Inf, 1, 2), left.open = TRUE)
+  third_of <- function(ranks) interval_numbers(3 * ranks - 1e-9, 1:2)
   total <- sum(sums$n)
   ranks <- if (rows$is_number) {
     weighted_ranks(predicted, weights)

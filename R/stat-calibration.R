@@ -154,7 +154,7 @@ rare_p_value <- function(z, rows) {
 }
 
 hosmer_lemeshow <- function(rows, bins, in_sample) {
-  bin <- findInterval(rows$score, probability_cuts(rows, bins, "quantile"), left.open = TRUE) + 1L
+  bin <- interval_numbers(rows$score, probability_cuts(rows, bins, "quantile"))
   table <- rates_by_bin(rows, bin)
   x <- bin_evidence(rows, bin, table)
   p <- tilted(table$predicted, x$tilt)

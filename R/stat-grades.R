@@ -58,7 +58,7 @@ test_grades <- function(truth, prob, grade = NULL, weights = NULL, event = NULL,
   if (is_cut) {
     cuts <- sort(unique(as.double(grade %||% probability_cuts(rows, 10, "quantile"))))
     labels <- interval_labels(signif(cuts, if (anyDuplicated(signif(cuts, 3))) 15 else 3))
-    position <- findInterval(rows$score, cuts, left.open = TRUE) + 1L
+    position <- interval_numbers(rows$score, cuts)
   } else {
     grade <- grade[!is.na(as.vector(truth)) & !is.na(prob) & plain_weights(weights %||% 1) > 0]
     labels <- sort(unique(grade), method = "radix")

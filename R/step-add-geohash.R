@@ -116,11 +116,15 @@ decode_geohash <- function(x) {
   }
   low <- size <- list(x = double(length(x)), y = double(length(x)))
   bits <- geohash_bits(max(nchar(x), 1, na.rm = TRUE))
-  for (k in seq_len(nrow(bits))) {
-    axis <- bits$axis[[k]]
-    number <- match(substr(x, bits$symbol[[k]], bits$symbol[[k]]), geohash_symbols) - 1
-    size[[axis]][!is.na(number)] <- 2^-bits$depth[[k]]
-    low[[axis]] <- low[[axis]] + or_else(number %/% bits$worth[[k]] %% 2, 0) * size[[axis]]
+  for (place in unique(bits$symbol)) {
+    # The 33rd entry is for a code that has ended.
+    number <- match(substr(x, place, place), geohash_symbols, nomatch = 33L)
+    for (axis in names(low)) {
+      own <- take_rows(bits, bits$symbol == place & bits$axis == axis)
+      offsets <- (outer(0:31, own$worth, `%/%`) %% 2) %*% 2^-own$depth
+      low[[axis]] <- low[[axis]] + c(offsets, 0)[number]
+      size[[axis]][number <= 32] <- 2^-max(own$depth)
+    }
   }
   size <- lapply(size, replace, is.na(x), NA)
   new_table(

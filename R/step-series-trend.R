@@ -113,7 +113,7 @@ trend_pieces <- function(rows, series, n_series, divides) {
   age <- rows$t - origin$t[series]
   starts <- c(0, unique(ceiling(1.3^(0:(log(max(age, 1), 1.3) + 2)))))
   n_pieces <- length(starts)
-  cell <- series + n_series * (findInterval(age, starts) - 1L)
+  cell <- series + n_series * (interval_numbers(age, starts[-1], "left") - 1L)
   x <- rows$x - origin$x[series]
   sums <- sum_by_group(rows$w * cbind(rep(1, nrow(rows)), age, x, age^2, age * x), cell,
     n_series * n_pieces

@@ -100,6 +100,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// interval_numbers_cpp
+Rcpp::IntegerVector interval_numbers_cpp(Rcpp::NumericVector x, std::vector<double> cuts, bool is_right_closed);
+RcppExport SEXP _prepline_interval_numbers_cpp(SEXP xSEXP, SEXP cutsSEXP, SEXP is_right_closedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type x(xSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type cuts(cutsSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_right_closed(is_right_closedSEXP);
+    rcpp_result_gen = Rcpp::wrap(interval_numbers_cpp(x, cuts, is_right_closed));
+    return rcpp_result_gen;
+END_RCPP
+}
 // special_matches_cpp
 Rcpp::List special_matches_cpp(Rcpp::NumericVector special);
 RcppExport SEXP _prepline_special_matches_cpp(SEXP specialSEXP) {
@@ -1033,6 +1045,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_cuts_between_cpp", (DL_FUNC) &_prepline_cuts_between_cpp, 3},
     {"_prepline_cuts_at_or_above_cpp", (DL_FUNC) &_prepline_cuts_at_or_above_cpp, 3},
     {"_prepline_outlying_run_cpp", (DL_FUNC) &_prepline_outlying_run_cpp, 4},
+    {"_prepline_interval_numbers_cpp", (DL_FUNC) &_prepline_interval_numbers_cpp, 3},
     {"_prepline_special_matches_cpp", (DL_FUNC) &_prepline_special_matches_cpp, 1},
     {"_prepline_kmeans_starts_cpp", (DL_FUNC) &_prepline_kmeans_starts_cpp, 3},
     {"_prepline_pluck_strings_cpp", (DL_FUNC) &_prepline_pluck_strings_cpp, 2},

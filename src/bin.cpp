@@ -1,4 +1,5 @@
 #include "convert.h"
+#include "core/kernels/tables.h"
 #include "core/solvers/binning.h"
 #include "core/solvers/cuts.h"
 #include "core/solvers/kmeans.h"
@@ -95,6 +96,37 @@ int outlying_run_cpp(std::vector<double> lower, std::vector<double> upper,
                      std::vector<double> weights, bool is_low) {
   require(lower.size() == upper.size() && weights.size() == upper.size(), "pre-bins do not match");
   return static_cast<int>(outlying_run({lower, upper, weights, is_low}));
+}
+
+// For each number, its interval from 1 among ascending cuts, or NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector interval_numbers_cpp(Rcpp::NumericVector x, std::vector<double> cuts,
+                                         bool is_right_closed) {
+  const auto is_nan = [](double cut) { return std::isnan(cut); };
+  require(
+      std::none_of(cuts.begin(), cuts.end(), is_nan) && std::is_sorted(cuts.begin(), cuts.end()),
+      "cuts must ascend");
+  // Mirrored, the intervals that are closed on the left are closed on the right.
+  const double sign = is_right_closed ? 1 : -1;
+  for (double& cut : cuts) cut *= sign;
+  std::sort(cuts.begin(), cuts.end());
+  const SortedNumbers sorted(cuts.data(), cuts.size());
+  const std::size_t size = x.size();
+  Rcpp::IntegerVector numbers(allocate_column(INTSXP, size));
+  double values[kBlockRows];
+  std::uint32_t below[kBlockRows];
+  for (std::size_t begin = 0; begin < size; begin += kBlockRows) {
+    const std::size_t count = std::min(kBlockRows, size - begin);
+    std::transform(x.begin() + begin, x.begin() + begin + count, values,
+                   [sign](double value) { return sign * value; });
+    sorted.count_below(values, count, below);
+    int* const out = numbers.begin() + begin;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto passed = static_cast<int>(is_right_closed ? below[i] : cuts.size() - below[i]);
+      out[i] = std::isnan(values[i]) ? NA_INTEGER : passed + 1;
+    }
+  }
+  return numbers;
 }
 
 // The ascending `values` that match special numbers, and the position `of` the one that each does.

@@ -1,7 +1,6 @@
-#include "core/text/typos.h"
-
 #include "convert.h"
 #include "core/keys.h"
+#include "core/text/typos.h"
 
 using namespace prepline;
 

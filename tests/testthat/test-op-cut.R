@@ -21,3 +21,12 @@ test_ops(
   c(2, 3, 4, 2, 3, 1, 1),
   damaged = list(special = c(999.99, 0.1, 1))
 )
+
+many_codes <- c(-3, 1:60 * 2, 999.99)
+code_rows <- data.frame(x = c(-4:125, 999.99, 4.5, Inf, NA))
+test_ops(
+  "many special values are searched",
+  list(op_cut("x", double(), c(0, seq_along(many_codes), -1), special = many_codes)), code_rows,
+  ifelse(is.na(code_rows$x), -1, match(code_rows$x, many_codes, 0)),
+  damaged = list(special = rev(many_codes))
+)

@@ -38,3 +38,10 @@ test_that("the dummies of one column each get their own moments and counts", {
   expect_identical(counts$distinct, c(40, rep(2, 40), 2002))
   expect_equal(counts$second[-1], c(n, 1500))
 })
+
+test_that("operations that change no training row are skipped in the fit, and kept for new rows", {
+  data <- data.frame(count = 1:6, size = c(2, 1, 4, 3, 6, 5), kind = c("a", "b"), y = c(0, 1))
+  fit <- fit_recipe(y ~ ., data, impute_missing(), scale_columns(where(is.double)))
+  fresh <- predict(fit, data.frame(count = NA_integer_, size = NA_real_, kind = NA_character_))
+  expect_identical(fresh, data.frame(count = 0, size = 0, kind = "a"))
+})

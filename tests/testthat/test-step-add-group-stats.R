@@ -74,3 +74,21 @@ test_that("very many groups get their own statistics, whatever the order of the 
   expect_equal(predict(fit, data)$x_mean_by_g, replace(expected, is.nan(expected), NA))
   expect_identical(tidy(fit_recipe(~., data[sample(50000), ], step), 1), tidy(fit, 1))
 })
+
+test_that("means alone equal those that come with other statistics", {
+  withr::local_seed(1)
+  data <- data.frame(
+    g = c(sample(c(letters, NA), 300, TRUE), "gaps", "wild", "wild", "high", rep("flat", 3)),
+    x = c(1e9 + sample(c(1:9, NA), 300, TRUE), NA, 1, 2, Inf, rep(0.1, 3)),
+    w = c(sample(0:3, 300, TRUE), rep(1, 7))
+  )
+  means <- function(data, ...) {
+    step <- add_group_stats(x, by = g, statistics = c("mean", ...))
+    table <- step_table(data, step, ~., weights = w)
+    table[table$output == "x_mean_by_g", ]
+  }
+  expect_equal(means(data), means(data, "max"), tolerance = 1e-14)
+  expect_identical(subset(means(data), group == "flat")$value, 0.1)
+  data$x[data$g %in% "wild"] <- c(-Inf, Inf)
+  expect_identical(means(data), means(data, "max"))
+})

@@ -15,3 +15,14 @@ test_that("combinations are found in the worked example, under large offsets and
   money$lacks_cost <- as.numeric(is.na(money$cost))
   expect_identical(dropped_by(money, drop_collinear()), "profit")
 })
+
+test_that("a long table's combinations are found, however few rows tell them", {
+  withr::local_seed(1)
+  data <- data.frame(a = rnorm(150000), b = rnorm(150000), c = rnorm(150000))
+  dropped <- function(data) step_table(data, drop_collinear(), ~.)$dropped
+  expect_identical(dropped(data), logical(3))
+  data$c <- data$a - 2 * data$b
+  expect_identical(dropped(data), c(FALSE, FALSE, TRUE))
+  data$c[[150000]] <- 9
+  expect_identical(dropped(data), logical(3))
+})

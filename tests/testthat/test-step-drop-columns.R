@@ -11,3 +11,11 @@ test_that("useless columns go, and look-alikes stay", {
   history <- tidy(rec, detail = "columns")
   expect_identical(history$reason[history$column == "c"], "a copy of b")
 })
+
+test_that("an identifier is judged among the rows that have a value", {
+  data <- data.frame(
+    gappy = c(sprintf("id%d", c(1:59, 1)), rep(NA, 40)), paired = sprintf("id%d", 1:50),
+    counter = c(1:60, rep(NA, 40)), repeated = c(1:99, 1)
+  )
+  expect_identical(step_table(data, drop_identifiers(), ~.)$dropped, c(TRUE, FALSE, TRUE, FALSE))
+})

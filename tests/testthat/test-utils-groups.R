@@ -27,3 +27,15 @@ test_that("copies are found whichever column tells rows apart", {
   }
   expect_identical(first_copies(list(integer()), 0), integer())
 })
+
+test_that("copies are found among many rows, in text of any encoding, and in lists", {
+  withr::local_seed(1)
+  columns <- list(
+    sample(2, 90000, TRUE), sprintf("id %d", sample(60000, 90000, TRUE)), runif(90000) < 0.5
+  )
+  pasted <- do.call(paste, columns)
+  expect_identical(first_copies(columns, 90000), match(pasted, pasted))
+  text <- c("caf\u00e9", "NA", iconv("caf\u00e9", "UTF-8", "latin1"), NA)
+  expect_identical(first_copies(list(text), 4), c(1L, 2L, 1L, 4L))
+  expect_identical(first_copies(list(list(1:2, "a", 1:2)), 3), c(1L, 2L, 1L))
+})

@@ -29,3 +29,13 @@ test_that("every number is the nearest double", {
 test_that("numbers are written with the fewest digits that read back", {
   expect_identical(exact_numbers(c(0.1, 0.1 + 0.2)), c("0.1", "0.30000000000000004"))
 })
+
+test_that("intervals are numbered as findInterval() does, closed on either side", {
+  withr::local_seed(1)
+  x <- c(sample(-8:8 / 2, 5000, TRUE), -Inf, Inf, NA, NaN)
+  for (cuts in list(double(), 0, c(-1, -1, 2.5), c(-Inf, -3:3, Inf))) {
+    expect_identical(interval_numbers(x, cuts, "left"), findInterval(x, cuts) + 1L)
+    expect_identical(interval_numbers(x, cuts), findInterval(x, cuts, left.open = TRUE) + 1L)
+  }
+  expect_error(interval_numbers(1, 2:1), "ascend")
+})
