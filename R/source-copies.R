@@ -94,7 +94,8 @@ repeat_chances <- function(columns) {
   chance <- size
   for (x in columns) {
     value <- first_copies(list(x), size)
-    is_measure <- is.double(x) && size >= 100 && all(value == seq_len(size)) && !is_key(x[!is.na(x)])
+    is_distinct <- size >= 100 && all(value == seq_len(size))
+    is_measure <- is_distinct && is.double(x) && !is_key(x[!is.na(x)])
     chance <- chance * if (is_measure) 0 else tabulate(value, size)[value] / size
   }
   rep_len(chance, size)

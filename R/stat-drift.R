@@ -124,7 +124,9 @@ outcome_variances <- function(rows) {
 }
 
 # The positions of each sample's rows that have an outcome.
-known_by_sample <- function(rows) rows_by_group_cpp(rows$sample, length(rows$labels), rows$counts, 2)
+known_by_sample <- function(rows) {
+  rows_by_group_cpp(rows$sample, length(rows$labels), rows$counts, 2)
+}
 
 spread_of <- function(x, weights) {
   sqrt(stats::weighted.mean((x - stats::weighted.mean(x, weights))^2, weights))
