@@ -100,12 +100,10 @@ lazy_outcome_keys <- function(source, columns) {
   }, columns[sizes >= fewest_key_values])
 }
 
-# About `size` distinct rows, in order. They come in short runs, which cost little more to read than
-# single rows.
-drawn_rows <- function(size, n_rows, run = 16L) {
-  draws <- seeded_uniform_cpp(size %/% run, 1)
-  starts <- sort.int(unique(as.integer(draws * (n_rows %/% run))), method = "radix")
-  sequence(rep(run, length(starts)), starts * run + 1L)
+# The distinct ones, in order. Runs of rows would be quicker to read, but meet too few groups.
+drawn_rows <- function(size, n_rows) {
+  rows <- sort.int(as.integer(ceiling(seeded_uniform_cpp(size, 1) * n_rows)), method = "radix")
+  rows[c(TRUE, rows[-1] != rows[-size])]
 }
 
 fewest_key_values <- 30

@@ -11,7 +11,7 @@ split_key <- function(keys, n_parts) {
 pasted_key <- function(parts) do.call(paste, c(parts, sep = "\x1f"))
 
 key_text <- function(labels, sep = ", ") {
-  labels <- as.character(labels)
+  if (!is.character(labels)) labels <- as.character(labels)
   at <- grep("[\x1e\x1f]", labels, perl = TRUE, useBytes = TRUE)
   text <- gsub("\x1f", sep, gsub("\x1e", "(missing)", labels[at], fixed = TRUE), fixed = TRUE)
   replace(labels, at, text)

@@ -38,5 +38,5 @@ are_one_number <- function(x) length(x) > 0 && is_rounding(max(x) - min(x), x[[1
 # Each number's interval, from 1, among some ascending cuts. On many rows findInterval() is several
 # times slower.
 interval_numbers <- function(x, cuts, closed = "right") {
-  interval_numbers_cpp(x, as.double(cuts), closed == "right")
+  interval_numbers_cpp(if (is.object(x)) as.double(x) else x, as.double(cuts), closed == "right")
 }

@@ -71,3 +71,12 @@ test_that("an amount that most rows lack is no key, though each of its values ha
   expect_silent(fit_model(y ~ ., data))
   expect_refusal(fit_model(y ~ ., data[data$gain > 0, ]), "key", "gain")
 })
+
+test_that("a key is found in a long table that is sorted by it and has few events", {
+  withr::local_seed(1)
+  account <- rep(1:10000, each = 20)
+  for (draw in 1:3) {
+    data <- data.frame(key = paste0("k", account), y = account %in% sample(10000, 10))
+    expect_refusal(fit_recipe(y ~ ., data, encode_target()), "key", "key")
+  }
+})

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "../sums.h"
+
 namespace prepline {
 
 // Pre-bins, from that end inwards and signed so that they ascend.
@@ -28,7 +30,10 @@ inline bool is_far_run(const ColumnEnd& end, std::size_t run) {
   for (std::size_t i = 0; i < size; ++i) (i < run ? own : rest) += end.weights[i];
   const auto depth = [&](double share) {
     std::size_t i = run;
-    for (double running = 0; i + 1 < size && (running += end.weights[i]) <= share * rest;) ++i;
+    for (double running = 0; i + 1 < size; ++i) {
+      running += end.weights[i];
+      if (lenient(running) > share * rest) break;
+    }
     return end.upper[i] - end.upper[run];
   };
   const double step = step_after(end, run);
@@ -38,7 +43,7 @@ inline bool is_far_run(const ColumnEnd& end, std::size_t run) {
   const bool is_far =
       (gap > 3 * step && gap > depth(0.5) / 2) || reach > 3 * std::max(step, depth(0.9));
   // Of two clusters, the codes are the one with fewer rows, or far fewer values.
-  return is_far && (run == 1 || own < rest || size - run > 2 * run);
+  return is_far && (run == 1 || own < lenient(rest) || size - run > 2 * run);
 }
 
 // Negative whole numbers below a column that is otherwise never negative. A scale that runs evenly
