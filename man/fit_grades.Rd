@@ -84,7 +84,8 @@ you have, and tests each grade's probability against what happened.
 \details{
 A scale is built from the probabilities alone, so the outcomes remain a fair test of it, as long
 as the model was not fitted on these rows. \code{"log_odds"} makes the rows of each grade as alike as
-can be, by least squares on their log odds, after capping the most extreme 1\% at each end.
+can be, by least squares on their log odds, after capping the most extreme 1\% at each end. Past
+20,000 rows the log odds are first rounded to three decimals.
 \code{"quantile"} makes grades of about equal size. Cuts have three digits, or more where rounded
 probabilities would fall on them. You get fewer grades than you asked for if the probabilities
 have too few distinct values.
