@@ -25,6 +25,12 @@ predict_program <- function(program, newdata, keep = NULL, training = NULL, hist
       table$columns[outputs[!program$is_computed]], newdata, keep
     )
   }
+  # A data.table is changed in place, so the result must not share columns with the input. Text
+  # that no operation changed would.
+  if (inherits(newdata, "data.table")) {
+    may_be_shared <- !is_computed | vapply(columns, is.character, TRUE)
+    columns[may_be_shared] <- lapply(columns[may_be_shared], data.table::copy)
+  }
   names(columns) <- c(names(outputs), keep)
   rebuild_table(columns, newdata)
 }
@@ -34,8 +40,7 @@ passed_columns <- function(inputs, newdata, keep) {
   if (length(inputs) > 0 && !anyNA(names(inputs))) inputs <- as_given(inputs, newdata)
   passed <- c(inputs, given_columns(newdata, as.character(keep)))
   if (anyNA(names(passed))) stop_damaged("its outputs do not match its operations")
-  # A data.table is changed in place, so the result must not share columns with the input.
-  if (inherits(newdata, "data.table")) data.table::copy(passed) else passed
+  passed
 }
 
 # For a fit that gives a number for each row, or with `classes` a matrix, unless the table is lazy.

@@ -71,8 +71,10 @@ row_totals <- function(source, trees, weights, options) {
   named <- function(name) hidden_name(paste(options$name, name), source)
   center <- as_tree(quote(a / b), a = named("plain"), b = named("count"))
   across <- function(formula, call = "+") {
-    terms <- Map(function(x, w) as_tree(formula, x = x, w = w, center = center), trees, weights)
-    tree_call(call, terms)
+    function() {
+      terms <- Map(function(x, w) as_tree(formula, x = x, w = w, center = center), trees, weights)
+      tree_call(call, terms)
+    }
   }
   totals <- list(
     count = across(quote(!is.na(x))), plain = across(quote(coalesce(x, 0))),
@@ -82,6 +84,10 @@ row_totals <- function(source, trees, weights, options) {
     low = across(quote(coalesce(x, Inf)), "pmin"), high = across(quote(coalesce(x, -Inf)), "pmax"),
     squares = across(quote(ifelse(is.na(x), 0, (x - center)^2)))
   )
+  # On a wide table each total is a long formula.
+  needed <- c("count", unlist(lapply(row_formulas[options$statistics], all.vars)))
+  if ("squares" %in% needed) needed <- c(needed, "plain")
+  totals <- lapply(totals[names(totals) %in% needed], function(build) build())
   names <- vapply(names(totals), named, "")
   list(ops = unname(Map(op_expression, names, totals)), trees = lapply(names, tree_column))
 }

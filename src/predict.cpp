@@ -4,23 +4,24 @@ namespace prepline {
 namespace {
 
 // Storing a string is a call into R, on its own thread. Most steps leave most cells as they were,
-// so the result starts as a copy of the column that it came from.
+// so the result is the column that it came from, which is copied when a first cell differs.
 SEXP spell_out(const Table& table, ColumnId id) {
   const Program& program = table.program();
   const Dictionary& levels = *program.columns[id].levels;
   Rcpp::CharacterVector labels(levels.size() + 1, NA_STRING);
   for (std::size_t code = 1; code <= levels.size(); ++code) labels[code] = r_level(levels, code);
   const Rcpp::RObject origin = table.origin_of(id);
-  const bool is_plain_text = TYPEOF(origin) == STRSXP && origin.attributeNames().empty();
-  const Rcpp::Shield<SEXP> column(is_plain_text
-                                      ? Rcpp::unwindProtect([&] { return Rf_duplicate(origin); })
-                                      : allocate_column(STRSXP, program.n_rows));
+  bool is_shared = TYPEOF(origin) == STRSXP && origin.attributeNames().empty();
+  Rcpp::RObject column = is_shared ? SEXP(origin) : allocate_column(STRSXP, program.n_rows);
   const SEXP* entries = STRING_PTR_RO(labels);
-  const SEXP* before = is_plain_text ? STRING_PTR_RO(origin) : STRING_PTR_RO(column);
+  const SEXP* before = STRING_PTR_RO(column);
   scan_column(program, id, [&](Rows rows, Block block) {
     for (std::size_t i = 0; i < rows.size; ++i) {
       const SEXP entry = entries[block.codes()[i]];
-      if (entry != before[rows.begin + i]) SET_STRING_ELT(column, rows.begin + i, entry);
+      if (entry == before[rows.begin + i]) continue;
+      if (is_shared) column = Rcpp::unwindProtect([&] { return Rf_duplicate(origin); });
+      is_shared = false;
+      SET_STRING_ELT(column, rows.begin + i, entry);
     }
   });
   return column;

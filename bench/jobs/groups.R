@@ -13,11 +13,12 @@ delayedAssign("aggregates", fit_recipe(~., clients, add_aggregates(
   ledger, spent = sum(amount), count = n(), by = client, time = paid, cutoff = day
 )))
 compare(
-  "groups", "add_aggregates(), one row of a million", function() predict(aggregates, one),
-  read_floor(one),
+  "groups", "add_aggregates(), one row of a million", predicting(aggregates, one), read_floor(one),
   peer(
-    "keyed data.table",
-    function() keyed[one$client][paid < one$day, list(spent = sum(amount), count = .N)],
+    "keyed data.table", local({
+      force(keyed)
+      function() keyed[one$client][paid < one$day, list(spent = sum(amount), count = .N)]
+    }),
     function(ours, theirs) is_close(unlist(ours[names(theirs)]), unlist(theirs)), target = 1
   )
 )
@@ -27,8 +28,7 @@ delayedAssign("joined", fit_recipe(
   ~., clients, add_joined(rates, by = client, time = paid, cutoff = day)
 ))
 compare(
-  "groups", "add_joined() by time, one row of a million", function() predict(joined, one),
-  read_floor(one),
+  "groups", "add_joined() by time, one row of a million", predicting(joined, one), read_floor(one),
   peer(
     "keyed data.table", function() rates[list(one$client, one$day), roll = TRUE],
     function(ours, theirs) is_close(ours$amount, theirs$amount), target = 1
@@ -83,8 +83,10 @@ compare(
 delayedAssign("recent", transform(loans(5e5), day = as.Date("2024-01-01") + 0:499 %% 366))
 delayedAssign("card", quietly(fit_scorecard(y ~ . - day, recent[1:30000, ], method = "woe")))
 compare(
-  "groups", "monitor(), 500,000 rows in 12 months", function() monitor(card, recent, period = day),
-  read_floor(recent),
+  "groups", "monitor(), 500,000 rows in 12 months", local({
+    force(card)
+    function() monitor(card, recent, period = day)
+  }), read_floor(recent),
   peer(
     "predict() alone", function() predict(card, recent),
     function(ours, risk) is_close(with(ours$periods, weighted.mean(expected, n)), mean(risk)),

@@ -34,16 +34,13 @@ mixes <- list(
 )
 for (name in names(mixes)) {
   delayedAssign("rec", fit_recipe(y ~ ., data, mixes[[name]]))
-  compare("long", paste("predict:", name), local({
-    force(rec)
-    function() predict(rec, data)
-  }), copy_floor(data), copy_peer(data))
+  compare("long", paste("predict:", name), predicting(rec, data), copy_floor(data), copy_peer(data))
 }
 delayedAssign("fresh", loans(1e6, seed = 2))
-compare("long", "predict: encode_target(), new rows", local({
-  rec <- fit_recipe(y ~ ., data, encode_target())
-  function() predict(rec, fresh)
-}), copy_floor(fresh), copy_peer(fresh))
+compare(
+  "long", "predict: encode_target(), new rows",
+  predicting(fit_recipe(y ~ ., data, encode_target()), fresh), copy_floor(fresh), copy_peer(fresh)
+)
 # Without the search for training rows, which reads the whole table once more.
 compare(
   "long", "predict: all four, training = FALSE", function() predict(rec, data, training = FALSE),

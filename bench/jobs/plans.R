@@ -24,6 +24,12 @@ fit_and_apply <- function(data, plan, ...) {
   function() predict(fit_recipe(y ~ ., data, plan), data, training = TRUE, ...)
 }
 
+# The fit is made first, so that it counts in neither the time nor the peak.
+predicting <- function(fit, data) {
+  force(list(fit, data))
+  function() predict(fit, data)
+}
+
 # Roles are set directly, since recipes' formula fails on a wide table.
 base_recipe <- function(data) {
   roles <- ifelse(names(data) == "y", "outcome", "predictor")

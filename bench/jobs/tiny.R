@@ -12,7 +12,7 @@ compare(
   peer("by hand in collapse", plain_by_hand(data), same_cells, target = 1)
 )
 compare(
-  "tiny", "that recipe on one row", function() predict(ours, row), copy_floor(row),
+  "tiny", "that recipe on one row", predicting(ours, row), copy_floor(row),
   peer("recipes::bake()", function() recipes::bake(theirs, row), same_cells, target = 100)
 )
 

@@ -25,3 +25,11 @@ test_that("history may have 64-bit keys, further odd columns, and other types th
   expect_refusal(predict(rec, rows, history = replace(history, "day", NA)), "time")
   expect_refusal(predict(rec, replace(rows, "day", NA), history = history), "time")
 })
+
+test_that("text that a step leaves alone is not shared with a data.table", {
+  data <- data.table::data.table(whole = c("a", "b", "a"), gappy = c("a", NA, "a"))
+  result <- predict(fit_recipe(~., data, impute_missing()), data)
+  expect_identical(result$gappy, rep("a", 3))
+  data.table::set(result, 1L, "whole", "z")
+  expect_identical(as.list(data), list(whole = c("a", "b", "a"), gappy = c("a", NA, "a")))
+})
