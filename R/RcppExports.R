@@ -61,6 +61,10 @@ gram_root_cpp <- function(gram, precision) {
     .Call(`_prepline_gram_root_cpp`, gram, precision)
 }
 
+fold_aucs_cpp <- function(sums, tested, learns, values) {
+    .Call(`_prepline_fold_aucs_cpp`, sums, tested, learns, values)
+}
+
 hash_rows_cpp <- function(data, columns, by_row) {
     .Call(`_prepline_hash_rows_cpp`, data, columns, by_row)
 }

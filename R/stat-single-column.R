@@ -15,51 +15,40 @@ either_test <- function(trend, shape_log_p) {
 
 auc_tests <- function(source, columns, folds, any_shape = FALSE) {
   outcome <- source_outcome(source)
+  test <- fold_auc_tester(outcome, folds)
   by_kind(source, columns, function(columns) {
     found <- source_prebins(source, columns, 1:999 / 1000, 2000, by_outcome = TRUE, folds = folds)
     lapply(found, function(prebins) {
-      x <- pmin(pmax(prebins$lower, -1e300), 1e300)
       sums <- evidence_sums(rbind(prebins$sums, prebins$apart), outcome)
-      trend <- fold_auc_test(sums, outcome, folds, function(sums) {
-        n <- rowSums(sums)[seq_along(x)]
-        x <- c(x, c(x, 0)[which.max(c(cumsum(n) >= sum(n) / 2, TRUE))])
-        parts <- x * (sums[, 2] / sum(sums[, 2]) - sums[, 1] / sum(sums[, 1]))
-        x * sign(sum(parts)) * (abs(sum(parts)) > 1e-12 * sum(abs(parts)))
-      })
+      trend <- test(sums, pmin.int(pmax.int(prebins$lower, -1e300), 1e300))
       if (!any_shape) {
         return(trend)
       }
-      n <- rowSums(sums)[seq_along(x)]
+      n <- sums_weight(sums, outcome)[-nrow(sums)]
       # By the middle of each pre-bin, so that a common value does not swallow its neighbours.
       decile <- c(ceiling(10 * (cumsum(n) - n / 2) / sum(n)), 11)
-      deciles <- sum_by_group(sums, match(decile, unique(decile)))
-      either_test(trend, fold_auc_test(deciles, outcome, folds, rate_scores)[[2]])
+      either_test(trend, test(sum_by_group(sums, match(decile, unique(decile))))[[2]])
     })
   }, function(columns) {
     lapply(source_levels(source, columns, by_outcome = TRUE, folds = folds), function(summary) {
-      fold_auc_test(evidence_sums(summary$sums, outcome), outcome, folds, rate_scores)
+      test(evidence_sums(summary$sums, outcome))
     })
   })
 }
 
-rate_scores <- function(sums) {
-  signif((sums[, 2] + sum(sums[, 2]) / sum(sums)) / (rowSums(sums) + 1), 12)
-}
-
-# `score_with` takes the other folds' sums, and gives each pre-bin's score. The folds' errors are
-# not independent, since each helps to score the others; that doubles the variance.
-fold_auc_test <- function(sums, outcome, folds, score_with) {
-  check_fold_sums(sums, outcome, folds)
-  results <- vapply(tested_folds(folds), function(fold) {
-    own <- sums[, 2 * fold - 1:0, drop = FALSE]
-    score <- or_else(score_with(learnable_sums(sums, fold, outcome, folds)), 0)
-    tied <- sum_by_group(own, match(score, score))
-    variance <- sum(1 / colSums(own)) / 12 * (1 - sum((rowSums(tied) / sum(own))^3))
-    c(grouped_gini(score, own[, 2], own[, 1]) / 2, variance)
-  }, c(0, 0))
-  results <- results[, !is.na(results[1, ]), drop = FALSE]
-  z <- sum(results[1, ]) / sqrt(2 * sum(results[2, ]))
-  c(0.5 + mean(results[1, ]), stats::pnorm(z, lower.tail = FALSE, log.p = TRUE))
+# A test of sums by fold. Their rows are scored by the other folds: by the trend of their `values`,
+# or else by their rates. The folds' errors are not independent, since each helps to score the
+# others; that doubles the variance.
+fold_auc_tester <- function(outcome, folds) {
+  tested <- tested_folds(folds)
+  learns <- vapply(tested, other_folds, logical(folds$count), folds = folds)
+  function(sums, values = NULL) {
+    check_fold_sums(sums, outcome, folds)
+    results <- fold_aucs_cpp(sums, tested, learns, values)
+    results <- results[, !is.na(results[1, ]), drop = FALSE]
+    z <- sum(results[1, ]) / sqrt(2 * sum(results[2, ]))
+    c(0.5 + mean(results[1, ]), stats::pnorm(z, lower.tail = FALSE, log.p = TRUE))
+  }
 }
 
 table_tests <- function(source, columns, method) {

@@ -46,7 +46,7 @@ candidate_groups <- function(prebins, outcome, candidates) {
   pivots <- findInterval(c(1, candidates) / (candidates + 1) * sum(n) * (1 - 1e-13), cumsum(n),
     left.open = TRUE
   ) + 1L
-  pmin(pmax(seq_along(n), pivots[[1]] - 1L), pivots[[2]] + 1L)
+  pmin.int(pmax.int(seq_along(n), pivots[[1]] - 1L), pivots[[2]] + 1L)
 }
 
 # The pre-bins with the `codes` among the special values, and the others joined in their `groups`.

@@ -189,6 +189,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// fold_aucs_cpp
+Rcpp::NumericMatrix fold_aucs_cpp(Rcpp::NumericMatrix sums, std::vector<int> tested, Rcpp::LogicalMatrix learns, SEXP values);
+RcppExport SEXP _prepline_fold_aucs_cpp(SEXP sumsSEXP, SEXP testedSEXP, SEXP learnsSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type tested(testedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::LogicalMatrix >::type learns(learnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(fold_aucs_cpp(sums, tested, learns, values));
+    return rcpp_result_gen;
+END_RCPP
+}
 // hash_rows_cpp
 Rcpp::List hash_rows_cpp(SEXP data, SEXP columns, bool by_row);
 RcppExport SEXP _prepline_hash_rows_cpp(SEXP dataSEXP, SEXP columnsSEXP, SEXP by_rowSEXP) {
@@ -1053,6 +1066,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_seeded_uniform_cpp", (DL_FUNC) &_prepline_seeded_uniform_cpp, 2},
     {"_prepline_find_correlated_cpp", (DL_FUNC) &_prepline_find_correlated_cpp, 2},
     {"_prepline_gram_root_cpp", (DL_FUNC) &_prepline_gram_root_cpp, 2},
+    {"_prepline_fold_aucs_cpp", (DL_FUNC) &_prepline_fold_aucs_cpp, 4},
     {"_prepline_hash_rows_cpp", (DL_FUNC) &_prepline_hash_rows_cpp, 3},
     {"_prepline_witnesses_cpp", (DL_FUNC) &_prepline_witnesses_cpp, 1},
     {"_prepline_find_rows_cpp", (DL_FUNC) &_prepline_find_rows_cpp, 2},

@@ -20,3 +20,36 @@ test_that("single-column tests equal base R's", {
   expected <- entropy(deciles$score) + entropy(deciles$total) - entropy(deciles)
   expect_near(score(total ~ score, "mutual_information")[[1]], expected)
 })
+
+test_that("the cross-validated AUC equals one from ranks, with ties and gaps", {
+  withr::local_seed(1)
+  data <- data.frame(
+    y = rbinom(300, 1, 0.4), fold = sample(3, 300, TRUE), level = sample(letters[1:5], 300, TRUE)
+  )
+  data$number <- replace(round(rnorm(300) - 0.3 * data$y, 1), 1:40, NA)
+  by_trend <- function(learned, own) {
+    middle <- quantile(learned$number, 0.5, type = 1, na.rm = TRUE)
+    filled <- function(x) replace(x, is.na(x), middle)
+    filled(own$number) * sign(cor(filled(learned$number), learned$y))
+  }
+  by_rate <- function(learned, own) {
+    rates <- tapply(learned$y, learned$level, function(y) {
+      (sum(y) + mean(learned$y)) / (length(y) + 1)
+    })
+    rates[own$level]
+  }
+  expected <- vapply(list(by_rate, by_trend), function(score_with) {
+    folds <- vapply(1:3, function(k) {
+      own <- data[data$fold == k, ]
+      ranks <- rank(score_with(data[data$fold != k, ], own))
+      n <- table(own$y)
+      excess <- diff(tapply(ranks, own$y, mean)) / sum(n)
+      c(excess, sum(1 / n) * mean((ranks - mean(ranks))^2) / sum(n)^2)
+    }, c(0, 0))
+    z <- sum(folds[1, ]) / sqrt(2 * sum(folds[2, ]))
+    c(0.5 + mean(folds[1, ]), pnorm(-z, log.p = TRUE))
+  }, c(0, 0))
+  found <- step_table(data, drop_unrelated(method = "auc", folds = fold))
+  expect_near(found$score, expected[1, ])
+  expect_near(found$log_p, expected[2, ])
+})
