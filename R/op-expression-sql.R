@@ -11,6 +11,9 @@ tree_sql <- function(tree, nodes, dialect, is_bounded = FALSE, is_operand = FALS
     return(plain_tree_sql(tree, nodes, dialect))
   }
   number <- function(x) sql_number(x, dialect)
+  if (tree$call %in% c("!", "&", "|", "ifelse", names(sql_comparisons))) {
+    return(choice_sql(tree, nodes, dialect))
+  }
   args <- unlist(Map(
     tree_sql, tree$args, list(nodes), list(dialect), bounded_args(tree, is_bounded),
     tree$call %in% c("+", "-", "*")
@@ -23,9 +26,6 @@ tree_sql <- function(tree, nodes, dialect, is_bounded = FALSE, is_operand = FALS
   } else {
     refusal_sql("A result is infinite, which this database cannot hold", "''", dialect)
   }
-  truth <- function(yes, no) case_when(c(yes, no), number(1:0), number(NA))
-  compare <- function(sign) truth(paste(a, sign, b), sprintf("NOT (%s %s %s)", a, sign, b))
-  each <- function(test, joint) balanced_sql(paste(args, test), joint)
   switch(tree$call,
     abs = sprintf("ABS(%s)", a),
     sign = case_when(paste(a, c("> 0", "< 0", "= 0")), number(c(1, -1, 0)), number(NA)),
@@ -44,21 +44,46 @@ tree_sql <- function(tree, nodes, dialect, is_bounded = FALSE, is_operand = FALS
       sprintf("%s(%s)", toupper(tree$call), a), number(NA)
     ),
     is.na = case_when(paste(a, "IS NULL"), number(1), number(0)),
-    `!` = truth(paste(a, "= 0"), paste(a, "<> 0")),
-    `&` = truth(each("<> 0", "AND"), each("= 0", "OR")),
-    `|` = truth(each("<> 0", "OR"), each("= 0", "AND")),
     `+` = ,
     `-` = ,
     `*` = ,
     `/` = sprintf(known, arithmetic_sql(tree, args, infinity, dialect)),
     `^` = power_sql(a, b, tree$args[[2]][["value"]] %||% NA, infinity, dialect),
     pmin = ,
-    pmax = case_when(each("IS NULL", "OR"), number(NA), extreme_sql(args, tree$call, dialect)),
-    coalesce = sprintf("COALESCE(%s)", toString(args)),
-    ifelse = case_when(paste(a, c("<> 0", "= 0")), args[2:3], number(NA)),
-    `==` = compare("="),
-    `!=` = compare("<>"),
-    compare(tree$call)
+    pmax = case_when(
+      balanced_sql(paste(args, "IS NULL"), "OR"), number(NA), extreme_sql(args, tree$call, dialect)
+    ),
+    coalesce = sprintf("COALESCE(%s)", toString(args))
+  )
+}
+
+# An ifelse(), or a condition as 1 or 0.
+choice_sql <- function(tree, nodes, dialect) {
+  is_ifelse <- tree$call == "ifelse"
+  test <- condition_sql(if (is_ifelse) tree$args[[1]] else tree, nodes, dialect)
+  results <- if (is_ifelse) {
+    vapply(tree$args[2:3], tree_sql, "", nodes, dialect)
+  } else {
+    sql_number(1:0, dialect)
+  }
+  case_when(c(test, paste("NOT", test)), results, sql_number(NA, dialect))
+}
+
+# A tree as a condition, in brackets. SQL's NULL follows the logic of R's NA. To make each part a
+# number first would write it twice at every depth.
+condition_sql <- function(tree, nodes, dialect) {
+  call <- tree[["call"]] %||% ""
+  parts <- function(to_sql, ...) vapply(tree$args, to_sql, "", nodes, dialect, ...)
+  if (call %in% names(sql_comparisons)) {
+    sides <- parts(tree_sql, is_bounded = TRUE)
+    return(sprintf("(%s %s %s)", sides[[1]], sql_comparisons[[call]], sides[[2]]))
+  }
+  switch(call,
+    `!` = sprintf("(NOT %s)", parts(condition_sql)),
+    `&` = balanced_sql(parts(condition_sql), "AND"),
+    `|` = balanced_sql(parts(condition_sql), "OR"),
+    is.na = sprintf("(%s IS NULL)", parts(tree_sql, is_bounded = TRUE)),
+    sprintf("(%s <> 0)", tree_sql(tree, nodes, dialect))
   )
 }
 
@@ -83,7 +108,7 @@ is_constant_tree <- function(trees) vapply(trees, function(tree) !is.null(tree[[
 # For each argument of a call, whether the largest number can stand for infinity in it.
 bounded_args <- function(tree, is_bounded) {
   varies <- !is_constant_tree(tree$args)
-  if (tree$call %in% c("<", "<=", ">", ">=", "==", "!=", "sign", "is.na")) {
+  if (tree$call %in% c("sign", "is.na")) {
     return(TRUE)
   }
   keeps_size <- tree$call %in% c("+", "-", "/", "abs") && sum(varies) == 1

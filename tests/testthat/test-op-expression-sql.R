@@ -30,3 +30,23 @@ test_that("MySQL stops at an infinite result", {
     expect_error(run_sql(formula_sql(list(formula), "mysql"), "mysql"), "infinite")
   }
 })
+
+for_each_dialect("conditions follow R's logic of missing values", function(dialect) {
+  formulas <- expression(
+    a > 0 & b > 0, a > 0 | b > 0, !(a > 0 & b != 3), !a, a & b, a | !b, (a > 0) + (b <= 0),
+    (a < 0) == (b < 0), is.na(a) | a > 1, !is.na(a > 0 & b > 0),
+    ifelse(a > 0 | (b == 0 & !(a < -3)), a, b), ifelse(a, 1, ifelse(is.na(a), 2, b >= 3))
+  )
+  expected <- lapply(formulas, function(formula) as.double(eval(formula, extremes)))
+  names(expected) <- paste0("z", seq_along(formulas))
+  expect_same_rows(
+    run_sql(formula_sql(formulas, dialect), dialect), cbind(extremes["id"], expected)
+  )
+})
+
+test_that("nested conditions are not written again at every depth", {
+  formula <- quote(a > 0)
+  for (k in 1:10) formula <- bquote(a > .(k) | (b < .(k) & .(formula)))
+  sql <- tree_sql(as_tree(formula, a = "a", b = "b"), c(a = "a", b = "b"), sql_dialect("duckdb"))
+  expect_lt(nchar(sql), 6 * nchar(deparse1(formula)))
+})
