@@ -1,6 +1,12 @@
+# The table is uploaded first, so that a test skips where the database's packages are absent.
+open_uploaded <- function(data, dialect) {
+  lazy <- as_lazy(data, dialect)
+  open_lazy(lazy)
+}
+
 # A source for the table in a database, which asks for every summary in SQL.
 lazy_source <- function(data, dialect, weights = NULL) {
-  sql_source(open_lazy(as_lazy(data, dialect)), weights)
+  sql_source(open_uploaded(data, dialect), weights)
 }
 
 # How many times the queries that `fit` sends for a table in SQLite or PostgreSQL read its rows.

@@ -6,7 +6,7 @@ for_each_dialect("prebins in SQL equal those in memory on hard columns", functio
   ))
   if (dialect == "mysql") data$wide[1:4] <- NA
   special <- list(double(), double(), 0, Inf, c(1, 99), 0)
-  in_sql <- sql_source(open_lazy(as_lazy(data, dialect)), NULL)
+  in_sql <- lazy_source(data, dialect)
   for (at in list(1:6, 1)) {
     probabilities <- 0:(10 * length(at)) / (10 * length(at))
     prebins <- function(x) source_prebins(x, names(data)[at], probabilities, 20, special[at])

@@ -53,7 +53,7 @@ test_that("the number of scans does not grow with the columns, and nothing is wr
 })
 
 test_that("a summary of no columns is empty, as in memory", {
-  sources <- list(open_source(open_lazy(as_lazy(cars, "sqlite"))), open_source(cars))
+  sources <- list(open_source(open_uploaded(cars, "sqlite")), open_source(cars))
   for (summary in c(source_moments, source_frequencies)) {
     expect_identical(summary(sources[[1]], character()), summary(sources[[2]], character()))
   }

@@ -74,7 +74,7 @@ test_that("a card and a recipe are the same whole, in batches, and by SQL", {
 })
 
 test_that("a table that fits is fetched once, and only the columns that are needed", {
-  database <- open_lazy(as_lazy(stream_table(), "duckdb"))
+  database <- open_uploaded(stream_table(), "duckdb")
   sent <- character()
   database$dialect$query <- function(connection, sql) {
     sent <<- c(sent, sql)
