@@ -139,7 +139,8 @@ as_lazy <- function(data, dialect) dplyr::tbl(connect(dialect), upload(data, dia
 # Spark's results come through Parquet, so that sparklyr's conversions play no part.
 run_sql <- function(sql, dialect) {
   if (dialect != "spark") {
-    return(DBI::dbGetQuery(connect(dialect), sql))
+    connection <- connect(dialect)
+    return(DBI::dbGetQuery(connection, sql))
   }
   folder <- withr::local_tempfile()
   sparklyr::invoke(sparklyr::invoke(run_in_spark(sql), "write"), "parquet", folder)
