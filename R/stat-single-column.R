@@ -16,7 +16,7 @@ either_test <- function(trend, shape_log_p) {
 auc_tests <- function(source, columns, folds, any_shape = FALSE) {
   outcome <- source_outcome(source)
   test <- fold_auc_tester(outcome, folds)
-  by_kind(source, columns, function(columns) {
+  of_numbers <- function(columns) {
     found <- source_prebins(source, columns, 1:999 / 1000, 2000, by_outcome = TRUE, folds = folds)
     lapply(found, function(prebins) {
       sums <- evidence_sums(rbind(prebins$sums, prebins$apart), outcome)
@@ -29,6 +29,11 @@ auc_tests <- function(source, columns, folds, any_shape = FALSE) {
       decile <- c(ceiling(10 * (cumsum(n) - n / 2) / sum(n)), 11)
       either_test(trend, test(sum_by_group(sums, match(decile, unique(decile))))[[2]])
     })
+  }
+  by_kind(source, columns, function(columns) {
+    # A column's pre-bins take 200 kB, so those of a wide table are not all held at once.
+    parts <- split(columns, (seq_along(columns) - 1) %/% 500)
+    unlist(lapply(unname(parts), of_numbers), recursive = FALSE)
   }, function(columns) {
     lapply(source_levels(source, columns, by_outcome = TRUE, folds = folds), function(summary) {
       test(evidence_sums(summary$sums, outcome))

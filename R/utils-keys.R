@@ -12,7 +12,8 @@ pasted_key <- function(parts) do.call(paste, c(parts, sep = "\x1f"))
 
 key_text <- function(labels, sep = ", ") {
   if (!is.character(labels)) labels <- as.character(labels)
-  at <- grep("[\x1e\x1f]", labels, perl = TRUE, useBytes = TRUE)
+  holds <- function(mark) grepl(mark, labels, fixed = TRUE, useBytes = TRUE)
+  at <- which(holds("\x1e") | holds("\x1f"))
   text <- gsub("\x1f", sep, gsub("\x1e", "(missing)", labels[at], fixed = TRUE), fixed = TRUE)
   replace(labels, at, text)
 }

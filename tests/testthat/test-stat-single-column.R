@@ -53,3 +53,11 @@ test_that("the cross-validated AUC equals one from ranks, with ties and gaps", {
   expect_near(found$score, expected[1, ])
   expect_near(found$log_p, expected[2, ])
 })
+
+test_that("a column's test is the same in a wide table as in a narrow one", {
+  withr::local_seed(1)
+  data <- data.frame(y = 0:1, fold = rep(1:2, each = 20), matrix(rnorm(40 * 1003), 40))
+  tests <- function(data) step_table(data, drop_unrelated(folds = fold))[c("score", "log_p")]
+  at <- c(1, 500, 501, 1003)
+  expect_identical(as.list(tests(data)[at, ]), as.list(tests(data[c(1:2, at + 2)])))
+})
