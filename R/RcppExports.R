@@ -73,6 +73,10 @@ witnesses_cpp <- function(values) {
     .Call(`_prepline_witnesses_cpp`, values)
 }
 
+sort_keys_cpp <- function(keys, threads) {
+    .Call(`_prepline_sort_keys_cpp`, keys, threads)
+}
+
 find_rows_cpp <- function(index, keys) {
     .Call(`_prepline_find_rows_cpp`, index, keys)
 }

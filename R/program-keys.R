@@ -20,9 +20,11 @@ index_rows <- function(columns, n_rows, encoded, folds) {
   while (size < most && -expm1(-expected[[size + 1]]) >= 1e-3) size <- grown(size)
   repeat {
     index <- list(anchor = utils::head(choice$anchors, size), witness = choice$witness)
-    keys <- row_keys(index, columns, n_rows)
-    order <- order(keys$anchors, keys$witnesses, method = "radix")
-    index <- c(without_nulls(index), take_rows(keys, order), list(folds = folds_at(folds, order)))
+    keys <- sort_keys_cpp(row_keys(index, columns, n_rows), thread_count())
+    index <- c(
+      without_nulls(index), keys[c("anchors", "witnesses")],
+      list(folds = folds_at(folds, keys$rows))
+    )
     ties <- key_ties(index)
     chance <- max(ties$chance, -expm1(-expected[[size + 1]]))
     if ((ties$mixed <= 0.001 && chance < 1e-3) || size >= most) break

@@ -224,6 +224,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// sort_keys_cpp
+Rcpp::List sort_keys_cpp(SEXP keys, int threads);
+RcppExport SEXP _prepline_sort_keys_cpp(SEXP keysSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type keys(keysSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(sort_keys_cpp(keys, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // find_rows_cpp
 Rcpp::List find_rows_cpp(SEXP index, SEXP keys);
 RcppExport SEXP _prepline_find_rows_cpp(SEXP indexSEXP, SEXP keysSEXP) {
@@ -1069,6 +1080,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prepline_fold_aucs_cpp", (DL_FUNC) &_prepline_fold_aucs_cpp, 4},
     {"_prepline_hash_rows_cpp", (DL_FUNC) &_prepline_hash_rows_cpp, 3},
     {"_prepline_witnesses_cpp", (DL_FUNC) &_prepline_witnesses_cpp, 1},
+    {"_prepline_sort_keys_cpp", (DL_FUNC) &_prepline_sort_keys_cpp, 2},
     {"_prepline_find_rows_cpp", (DL_FUNC) &_prepline_find_rows_cpp, 2},
     {"_prepline_deal_folds_cpp", (DL_FUNC) &_prepline_deal_folds_cpp, 4},
     {"_prepline_deal_sizes_cpp", (DL_FUNC) &_prepline_deal_sizes_cpp, 2},

@@ -1,3 +1,4 @@
+#include "core/radix_sort.h"
 #include "core/solvers/row_index.h"
 #include "core/summaries/row_hashes.h"
 #include "table.h"
@@ -25,6 +26,34 @@ Rcpp::IntegerVector witnesses_cpp(Rcpp::NumericVector values) {
   Rcpp::IntegerVector witnesses(Rcpp::no_init(values.size()));
   std::transform(values.begin(), values.end(), witnesses.begin(), witness_of);
   return witnesses;
+}
+
+// The `anchors` and `witnesses` of `keys` in ascending order, with the `rows` that they came from.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List sort_keys_cpp(SEXP keys, int threads) {
+  const Fields given(keys);
+  const View<int> anchors = given.integers("anchors"), witnesses = given.integers("witnesses");
+  require(anchors.size == witnesses.size, "the keys of rows do not match");
+  constexpr std::int64_t kOffset = std::int64_t{1} << 31;  // makes an int's order that of a key
+  const auto item = [&](std::size_t i) {
+    const auto high = static_cast<Key>(anchors[i] + kOffset);
+    return Keyed<int>{high << 32 | static_cast<Key>(witnesses[i] + kOffset), static_cast<int>(i)};
+  };
+  const auto sorted = interruptible([&] {
+    return SortedParts<Keyed<int>>(runtime_with(threads), anchors.size, item,
+                                   [](std::size_t) { return 0; });
+  });
+  const auto column = [&](auto value_of) {
+    Rcpp::IntegerVector values(allocate_column(INTSXP, anchors.size));
+    std::transform(sorted.begin(0), sorted.end(0), values.begin(), value_of);
+    return values;
+  };
+  const auto half = [](Key bits) {
+    return static_cast<int>(static_cast<std::int64_t>(bits & 0xFFFFFFFF) - kOffset);
+  };
+  return Rcpp::List::create(_["anchors"] = column([&](auto x) { return half(x.key >> 32); }),
+                            _["witnesses"] = column([&](auto x) { return half(x.key); }),
+                            _["rows"] = column([](auto x) { return x.payload + 1; }));
 }
 
 // `keys` has each row's `anchors`, and its `witnesses` or a range of them up to `highest`. Gives

@@ -18,3 +18,16 @@ test_that("the stated chance of a match is close to the share of fresh rows that
 test_that("columns that do not tell rows apart give no keys", {
   expect_null(index_of(noise_table()[c("y", "shop")]))
 })
+
+test_that("the keys of rows are sorted as order() sorts them, on any number of threads", {
+  withr::local_seed(1)
+  ends <- c(-1L, 1L) * .Machine$integer.max
+  for (size in c(0, 1, 50, 2e5)) {
+    keys <- list(
+      anchors = sample(c(ends, -300:300), size, TRUE), witnesses = sample(c(ends, -9:9), size, TRUE)
+    )
+    rows <- order(keys$anchors, keys$witnesses)
+    expected <- c(lapply(keys, `[`, rows), list(rows = rows))
+    for (threads in 1:2) expect_identical(sort_keys_cpp(keys, threads), expected)
+  }
+})
