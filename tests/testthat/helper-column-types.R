@@ -37,6 +37,7 @@ stored_tables <- new.env()
 
 # As upload(), but only once, and in those types. `types` chooses them for some columns.
 upload_typed <- function(data, dialect, types = NULL) {
+  connection <- connect(dialect)
   types <- replace(vapply(data, ordinary_type, ""), names(types), types)
   name <- paste0("t", rlang::hash(list(data, types, dialect)))
   types[] <- ordinary_types[types, dialect]
@@ -48,7 +49,7 @@ upload_typed <- function(data, dialect, types = NULL) {
       run_in_spark(sprintf("CREATE TEMP VIEW %s AS SELECT %s FROM %s", name, fields, from))
     } else {
       rows <- storable(data, dialect)
-      DBI::dbWriteTable(connect(dialect), name, rows, field.types = types, temporary = TRUE)
+      DBI::dbWriteTable(connection, name, rows, field.types = types, temporary = TRUE)
     }
     name
   })

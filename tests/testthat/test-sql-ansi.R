@@ -50,6 +50,12 @@ test_that("the ANSI form has nothing that one of the databases lacks", {
   expect_identical(stringi::stri_count_fixed(lists, "'k"), c(1000L, 1000L, 500L))
 })
 
+test_that("a name that is already quoted is used as it is", {
+  skip_if_not_installed("DBI")
+  rec <- fit_recipe(~speed, cars, scale_columns())
+  expect_match(as_sql(rec, DBI::SQL("[my table]"), "ansi"), "FROM [my table] t", fixed = TRUE)
+})
+
 test_that("what the databases would read differently is refused", {
   coded <- function(x) fit_recipe(~x, data.frame(x = x[c(1, 2, 2)]), encode_frequency())
   for (level in c("O'Brien", "a\\b", "two\nlines", "${x}", "")) {
@@ -61,7 +67,6 @@ test_that("what the databases would read differently is refused", {
   rec <- coded(c("a", "b"))
   expect_refusal(as_sql(rec, "t", "ansi", keep = "order"), "names", "order")
   expect_refusal(as_sql(rec, "my table", "ansi"), "names", "my table")
-  expect_match(as_sql(rec, DBI::SQL("[my table]"), "ansi"), "FROM [my table] t", fixed = TRUE)
   logged <- fit_recipe(~speed, cars, add_columns(z = log(speed)))
   expect_refusal(as_sql(logged, "t", "ansi"), "dialect", "add_columns")
   cleaned <- fit_recipe(~x, data.frame(x = c("A ", "b")), clean_strings())

@@ -22,9 +22,8 @@ for_each_dialect("aliases are safe whatever the columns are called", function(di
 })
 
 test_that("a subquery does not hide a table of its name", {
-  DBI::dbWriteTable(
-    connect("sqlite"), "Inputs", data.frame(x = 5), temporary = TRUE, overwrite = TRUE
-  )
+  connection <- connect("sqlite")
+  DBI::dbWriteTable(connection, "Inputs", data.frame(x = 5), temporary = TRUE, overwrite = TRUE)
   rec <- fit_recipe(~x, data.frame(x = 1:3), scale_columns())
   expect_identical(run_sql(as_sql(rec, "Inputs", "sqlite"), "sqlite")$x, 3)
 })
